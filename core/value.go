@@ -1,0 +1,151 @@
+package core
+
+import (
+	"bytes"
+	"math"
+	"slices"
+)
+
+// canonicalNaN stands for every NaN: no program can tell two apart.
+const canonicalNaN = 0x7ff8000000000000
+
+// A Value is what a running program holds. It is immutable, and does not know
+// its full type. The zero Value is unit.
+//
+// Values that cross a stage boundary are of a type of their own, canon.Value.
+type Value struct {
+	kind  Kind
+	bits  uint64 // a scalar, or a sum's constructor
+	parts *parts
+}
+
+type parts struct {
+	fields []Value
+	array  *Array
+}
+
+// An Array holds the elements of a read-only array, in the one slice that
+// Element selects.
+type Array struct {
+	Element Kind // KindF64, KindI64 or KindByte
+	F64     []float64
+	I64     []int64
+	Bytes   []byte
+}
+
+// Len returns the number of elements.
+func (a *Array) Len() int { return len(a.F64) + len(a.I64) + len(a.Bytes) }
+
+// At returns element i. A byte is read as an I64.
+func (a *Array) At(i int) Value {
+	switch a.Element {
+	case KindF64:
+		return F64Value(a.F64[i])
+	case KindI64:
+		return I64Value(a.I64[i])
+	default:
+		return I64Value(int64(a.Bytes[i]))
+	}
+}
+
+// Equal reports whether a and b have the same canonical bytes.
+func (a *Array) Equal(b *Array) bool {
+	return a == b || a.Element == b.Element && bytes.Equal(a.Bytes, b.Bytes) && slices.Equal(a.I64, b.I64) &&
+		slices.EqualFunc(a.F64, b.F64, func(x, y float64) bool { return F64Value(x) == F64Value(y) })
+}
+
+// BoolValue returns a Bool.
+func BoolValue(b bool) Value {
+	if b {
+		return Value{kind: KindBool, bits: 1}
+	}
+	return Value{kind: KindBool}
+}
+
+// I64Value returns an I64.
+func I64Value(n int64) Value { return Value{kind: KindI64, bits: uint64(n)} }
+
+// F64Value returns an F64. Every NaN gives the same value.
+func F64Value(x float64) Value {
+	if math.IsNaN(x) {
+		return Value{kind: KindF64, bits: canonicalNaN}
+	}
+	return Value{kind: KindF64, bits: math.Float64bits(x)}
+}
+
+// TupleValue returns a tuple, which keeps the slice.
+func TupleValue(fields ...Value) Value { return Value{kind: KindTuple, parts: &parts{fields: fields}} }
+
+// SumValue returns a sum value, which keeps the slice.
+func SumValue(constructor uint32, fields ...Value) Value {
+	return Value{kind: KindSum, bits: uint64(constructor), parts: &parts{fields: fields}}
+}
+
+// ArrayValue returns an array value, which keeps a.
+func ArrayValue(a *Array) Value { return Value{kind: KindArray, parts: &parts{array: a}} }
+
+// Kind returns the outermost form of v.
+func (v Value) Kind() Kind { return v.kind }
+
+// IsScalar reports whether v can be a literal.
+func (v Value) IsScalar() bool { return v.kind <= KindF64 }
+
+// ScalarType returns the type of a scalar.
+func (v Value) ScalarType() *Type { return [...]*Type{Unit, Bool, I64, F64}[v.kind] }
+
+// Bool returns the value of a Bool.
+func (v Value) Bool() bool { return v.bits != 0 }
+
+// I64 returns the value of an I64.
+func (v Value) I64() int64 { return int64(v.bits) }
+
+// F64 returns the value of an F64.
+func (v Value) F64() float64 { return math.Float64frombits(v.bits) }
+
+// Constructor returns the constructor of a sum value.
+func (v Value) Constructor() uint32 { return uint32(v.bits) }
+
+// Fields returns the fields of a tuple or sum value. The caller must not change them.
+func (v Value) Fields() []Value { return v.parts.fields }
+
+// Array returns the elements of an array value. The caller must not change them.
+func (v Value) Array() *Array { return v.parts.array }
+
+// Arm returns which arm of an If or a Case the value v selects.
+func (v Value) Arm() int {
+	if v.kind == KindBool {
+		return int(1 - v.bits)
+	}
+	return int(v.bits)
+}
+
+// Equal reports whether two values of one type have the same canonical bytes:
+// NaN equals NaN, and 0.0 differs from -0.0.
+func (v Value) Equal(w Value) bool {
+	switch {
+	case v.kind != w.kind || v.bits != w.bits:
+		return false
+	case v.parts == w.parts:
+		return true
+	case v.kind == KindArray:
+		return v.Array().Equal(w.Array())
+	}
+	return slices.EqualFunc(v.Fields(), w.Fields(), Value.Equal)
+}
+
+// Fits reports whether v is a value of type t.
+func (v Value) Fits(t *Type) bool {
+	if v.kind != t.kind {
+		return false
+	}
+	switch t.kind {
+	case KindTuple:
+		return slices.EqualFunc(v.Fields(), t.fields, Value.Fits)
+	case KindSum:
+		return v.bits < uint64(len(t.constructors)) && slices.EqualFunc(v.Fields(), t.constructors[v.bits].Fields, Value.Fits)
+	case KindArray:
+		return v.Array().Element == t.Element().kind
+	default:
+		return true
+	}
+}
