@@ -1,0 +1,76 @@
+// Package testenv gives tests the real binaries, the checkout's files and the
+// shared material.
+package testenv
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"sync"
+	"testing"
+
+	"github.com/gofrs/flock"
+)
+
+// Path returns the absolute path of a file in the checkout.
+func Path(elements ...string) string {
+	_, self, _, _ := runtime.Caller(0)
+	return filepath.Join(append([]string{filepath.Dir(self), "..", ".."}, elements...)...)
+}
+
+// Shared returns the path of a file in the shared folder beside the checkout. It
+// skips the test if the file is not there.
+func Shared(t testing.TB, elements ...string) string {
+	t.Helper()
+	path := Path(append([]string{"..", "shared"}, elements...)...)
+	if _, err := os.Stat(path); err != nil {
+		t.Skipf("no shared material: %v", err)
+	}
+	return path
+}
+
+// Bin returns a folder that holds nauxflow and every stock plugin, built from the
+// checkout. Tests must not change it.
+func Bin(t testing.TB) string {
+	t.Helper()
+	dir, err := stock()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+// Build builds a main package of the checkout, given as "./some/folder", and
+// returns the executable's path. Tests must not change the file.
+func Build(t testing.TB, pkg string) string {
+	t.Helper()
+	dir, err := build("helpers", pkg)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return filepath.Join(dir, filepath.Base(pkg))
+}
+
+var stock = sync.OnceValues(func() (string, error) { return build("stock", "./cmd/...") })
+
+// build keeps its results under bin/, where the go command leaves alone what is up
+// to date, so that test packages share one build.
+func build(folder, pattern string) (string, error) {
+	dir := Path("bin", "test", folder)
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return "", err
+	}
+	lock := flock.New(dir + ".lock")
+	if err := lock.Lock(); err != nil {
+		return "", err
+	}
+	defer lock.Close()
+	cmd := exec.Command("go", "build", "-buildvcs=false", "-o", dir+string(filepath.Separator), pattern)
+	cmd.Dir = Path()
+	if out, err := cmd.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("building %s: %w\n%s", pattern, err, out)
+	}
+	return dir, nil
+}
