@@ -104,7 +104,7 @@ func (w *writer) block(b *core.Block) {
 func (w *writer) rvalue(r *core.RValue) {
 	if r.Kind == core.Constant {
 		w.u8(constantTag)
-		w.value(arrayOf(r.Array))
+		w.constant(r.Array)
 		return
 	}
 	w.u8(uint8(r.Kind))

@@ -122,9 +122,7 @@ func (r *reader) rvalue() core.RValue {
 		v.Callee, v.Args = core.FunctionID(r.u32()), readList(r, r.operand)
 	case tag == constantTag && r.x1:
 		r.usedX1 = true
-		if array := ToCore(r.array(r.u8())); r.err == nil {
-			return core.RValue{Kind: core.Constant, Array: array.Array()}
-		}
+		return core.RValue{Kind: core.Constant, Array: r.constant()}
 	default:
 		r.unknownTag("rvalue tag", tag, 6, 7, 8, 9, 10, 11)
 	}

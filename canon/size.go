@@ -2,9 +2,9 @@ package canon
 
 import "github.com/nauxflow/nauxflow/core"
 
-// ProgramFits reports whether p encodes to at most limit bytes. Types and array
-// constants are written out at every use, so a small tree can have a vast
-// encoding: ProgramFits takes time in proportion to limit at most, and no memory.
+// ProgramFits reports whether p encodes to at most limit bytes. Types are
+// written out at every use, so a small tree can have a vast encoding, which
+// ProgramFits never builds.
 func ProgramFits(p *core.Program, limit uint64) bool {
 	w := &writer{}
 	w.programHeader(p)
@@ -37,7 +37,10 @@ func ProgramFits(p *core.Program, limit uint64) bool {
 func rvalueSize(w *writer, r *core.RValue, typ func(*core.Type) uint64) uint64 {
 	switch r.Kind {
 	case core.Constant:
-		return 1 + valueSize(arrayOf(r.Array), 1<<40)
+		if _, isNew := w.constants.add(r.Array); isNew {
+			return 5 + valueSize(arrayOf(r.Array), 0)
+		}
+		return 5
 	case core.Construct:
 		return typ(r.Sum) + 8 + operandsSize(w, r.Args)
 	default:

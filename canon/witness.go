@@ -42,6 +42,7 @@ const (
 	ConstructorPattern                    // Index, Parts
 	StaticPattern                         // Index: the value of that slot of the declaration
 	FieldPattern                          // Index, Parts[0]: that field of a static or field pattern
+	AnyPattern                            // any value at all: one that makes no difference
 )
 
 // A Pattern describes a value in terms of a residual function's parameters.
@@ -111,7 +112,7 @@ func DecodeWitness(b []byte) (*Witness, error) {
 }
 
 func (r *reader) pattern(reference func() uint32) Pattern {
-	p := Pattern{Kind: PatternKind(r.tag("pattern tag", uint8(FieldPattern)+1))}
+	p := Pattern{Kind: PatternKind(r.tag("pattern tag", uint8(AnyPattern)+1))}
 	switch p.Kind {
 	case KnownPattern:
 		if tag := r.u8(); tag < tupleTag {

@@ -10,6 +10,8 @@ import (
 // A writer appends the notation of docs/formats.md to b.
 type writer struct {
 	b []byte
+	// constants has the array constants of the program being written.
+	constants constantTable
 }
 
 func newWriter(d Domain) *writer {
