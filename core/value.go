@@ -2,8 +2,11 @@ package core
 
 import (
 	"bytes"
+	"fmt"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 )
 
 // canonicalNaN stands for every NaN: no program can tell two apart.
@@ -147,5 +150,45 @@ func (v Value) Fits(t *Type) bool {
 		return v.Array().Element == t.Element().kind
 	default:
 		return true
+	}
+}
+
+// String describes v for a message, and cuts a large value short. A constructor
+// appears as its number: #1(9).
+func (v Value) String() string { return v.describe(2) }
+
+func (v Value) describe(depth int) string {
+	list := func(count int, item func(int) Value) string {
+		const most = 4
+		var texts []string
+		for i := range count {
+			if i == most || depth == 0 {
+				texts = append(texts, "...")
+				break
+			}
+			texts = append(texts, item(i).describe(depth-1))
+		}
+		return strings.Join(texts, ", ")
+	}
+	field := func(i int) Value { return v.Fields()[i] }
+	switch v.kind {
+	case KindBool:
+		return strconv.FormatBool(v.Bool())
+	case KindI64:
+		return strconv.FormatInt(v.I64(), 10)
+	case KindF64:
+		text := strings.ToLower(strings.TrimPrefix(strconv.FormatFloat(v.F64(), 'g', -1, 64), "+"))
+		if !strings.ContainsAny(text, ".en") {
+			text += ".0"
+		}
+		return text
+	case KindTuple:
+		return "(" + list(len(v.Fields()), field) + ")"
+	case KindSum:
+		return fmt.Sprintf("#%d(%s)", v.bits, list(len(v.Fields()), field))
+	case KindArray:
+		return "[" + list(v.Array().Len(), v.Array().At) + "]"
+	default:
+		return "()"
 	}
 }

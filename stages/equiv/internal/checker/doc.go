@@ -1,0 +1,51 @@
+// Package checker proves that a residual program, given dynamic arguments, does
+// what its source does given those and the static values, for all inputs: the same
+// result, the same fault, or no end on both sides. It is the trusted part of
+// equiv.check. It knows nothing of how the residual was made, and shares only core
+// and canon with whatever made it.
+//
+// # Why it is sound
+//
+// The witness makes one claim for each residual function r: for all arguments xs,
+// r(xs) behaves as the source call f(patterns(xs)) does, and needs no more stack.
+// The entry's claim must be the declared question, so if every claim holds, the
+// residual is right. Both programs are verified and every pattern has its
+// parameter's type, so no run gets stuck, and terms are compared only at one type.
+//
+// To check a claim, the checker gives xs fresh symbols and runs both bodies with
+// one evaluator. Under any assignment of values to the symbols, a term denotes a
+// value, and equal terms denote equal values. An operation that is total, and a
+// branch on a known value, cannot be observed, so each side does those silently.
+// What remains are events, and the two sides must agree on each in turn:
+//
+//   - An operation that may raise has equal operands on both sides. So both raise
+//     the same fault, or both get the same value, which becomes a fresh symbol.
+//   - A branch is on the same symbol. So both take the same arm, with the same
+//     fields, which become fresh symbols. Every arm is checked.
+//   - A fault that is certain is of the same kind. A result is the same term.
+//   - A residual call pairs with a source call that is an instance of the callee's
+//     claim. If that claim holds, both calls raise alike, or neither ends, or both
+//     give the same value, which becomes a fresh symbol.
+//
+// Any other call is unfolded, which is just running it. The check ends, so between
+// two events each side does a finite amount of silent work.
+//
+// The last rule assumes the claims that are being checked. That is not circular,
+// because a check starts inside both bodies: each side has entered a function
+// before a claim is used. Suppose that either side of a claim ends after n calls.
+// Each call of that run that was paired ends after fewer, so by induction on n its
+// partner ends in the same way, and with the rules above, so does the other side of
+// the claim. Hence one side ends exactly when the other does, and alike. A residual
+// that only calls itself is proved only against a source that never ends.
+//
+// The same induction bounds the stack. A residual call that takes a frame pairs
+// only where the source holds one too, and a residual call that is unfolded goes no
+// deeper than the source does between the same two events. Steps are a resource
+// and not behaviour: nothing is proved about them.
+//
+// A [Guide] only chooses which calls to pair, so a wrong one can make the check
+// fail, but never pass. Running out of budget is Unknown, which admits nothing.
+//
+// term.go has the terms, machine.go the evaluator, claim.go the patterns and
+// check.go the rules above. explain.go only words the rejections.
+package checker
