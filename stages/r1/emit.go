@@ -1,0 +1,125 @@
+package r1
+
+import (
+	"github.com/nauxflow/nauxflow/canon"
+	"github.com/nauxflow/nauxflow/core"
+)
+
+// An emitter writes variants as Core functions, each with its claim. Functions are
+// numbered from the entry, 0, in the order that calls to them are written, and the
+// locals of each from 0.
+type emitter struct {
+	queue    []*variant
+	patterns *patternTable
+
+	// Of the function being written:
+	locals core.Local
+	hints  []canon.Hint
+}
+
+func emit(entry *variant, slots []canon.Slot) (*core.Program, *canon.Witness) {
+	e := &emitter{patterns: newPatternTable(entry, slots)}
+	program, witness := &core.Program{Entry: e.id(entry)}, &canon.Witness{}
+	for i := 0; i < len(e.queue); i++ {
+		v := e.queue[i]
+		f := &core.Function{ID: v.id, Result: v.function.Result}
+		e.locals, e.hints = 0, nil
+		for _, param := range v.params {
+			if param.live {
+				f.Params = append(f.Params, core.Param{Local: e.bind(param), Type: param.typ})
+			}
+		}
+		claim := canon.Claim{Residual: v.id, Source: v.function.original.ID, Arguments: e.patterns.arguments(v)}
+		f.Body = e.block(&v.body, 0, 0)
+		claim.Hints = e.hints
+		program.Functions, witness.Claims = append(program.Functions, f), append(witness.Claims, claim)
+	}
+	witness.Patterns = e.patterns.all
+	return program, witness
+}
+
+func (e *emitter) id(v *variant) core.FunctionID {
+	if once(&v.hasID) {
+		v.id = core.FunctionID(len(e.queue))
+		e.queue = append(e.queue, v)
+	}
+	return v.id
+}
+
+func (e *emitter) bind(l *local) core.Local {
+	l.emitted = core.Read(e.locals)
+	e.locals++
+	return e.locals - 1
+}
+
+func (o operand) emitted() core.Operand {
+	if o.local == nil {
+		return core.Literal(o.literal)
+	}
+	return o.local.emitted
+}
+
+// call writes a call that pairs with a source call. unfolded counts the source calls
+// since the last pairing that lie before the start of the calling variant.
+func (e *emitter) call(c *call, unfolded uint64) (core.FunctionID, []core.Operand) {
+	var args []core.Operand
+	for i, param := range c.callee.params {
+		if param.live {
+			args = append(args, c.args[i].emitted())
+		}
+	}
+	e.hints = append(e.hints, canon.Hint(unfolded+c.unfolded))
+	return e.id(c.callee), args
+}
+
+// block writes b, which stands within depth branches.
+func (e *emitter) block(b *block, depth int, unfolded uint64) (out core.Block) {
+	for {
+		for _, l := range b.lets {
+			if !l.live {
+				continue
+			}
+			r := core.RValue{Kind: l.kind, Primitive: l.primitive, Index: l.index, Array: l.array}
+			if l.call != nil {
+				r.Callee, r.Args = e.call(l.call, unfolded)
+				unfolded = 0
+			} else {
+				r.Args = make([]core.Operand, len(l.args))
+				for i, arg := range l.args {
+					r.Args[i] = arg.emitted()
+				}
+			}
+			if l.kind == core.Construct {
+				r.Sum = l.typ
+			}
+			out.Lets = append(out.Lets, core.Let{Local: e.bind(l), Type: l.typ, Value: r})
+		}
+		if b.call == nil || len(b.call.callee.calls) > 1 || depth+b.call.callee.height > core.MaxDepth {
+			break
+		}
+		// The callee's body takes the call's place, so the checker unfolds that call too.
+		callee := b.call.callee
+		for i, param := range callee.params {
+			param.emitted = b.call.args[i].emitted()
+		}
+		callee.inlined, unfolded, b = true, unfolded+b.call.unfolded+1, &callee.body
+	}
+
+	out.Exit.Kind = b.exit
+	if b.call != nil {
+		out.Exit.Callee, out.Exit.Args = e.call(b.call, unfolded)
+		return out
+	}
+	out.Exit.Args, out.Exit.Arms = []core.Operand{b.operand.emitted()}, make([]core.Arm, len(b.arms))
+	for i := range b.arms {
+		arm := &out.Exit.Arms[i]
+		if b.exit == core.Case {
+			arm.Constructor = uint32(i)
+		}
+		for _, binding := range b.arms[i].bindings {
+			arm.Bindings = append(arm.Bindings, e.bind(binding))
+		}
+		arm.Body = e.block(&b.arms[i].body, depth+1, unfolded)
+	}
+	return out
+}

@@ -1,0 +1,39 @@
+package r1
+
+// markLive finds the locals that the residual needs. Whatever may raise or not end
+// stays, and so does what a branch or a Return reads. An argument is needed only if
+// the parameter is, so a register that an interpreter only hands on disappears.
+func markLive(variants []*variant) {
+	var work []*local
+	need := func(o operand) {
+		if o.local != nil && once(&o.local.live) {
+			work = append(work, o.local)
+		}
+	}
+	for _, param := range variants[0].params {
+		param.live = true // the entry's are as declared
+	}
+	for _, v := range variants {
+		v.body.each(func(b *block) {
+			for _, let := range b.lets {
+				if let.call != nil || let.mayRaise() {
+					need(operand{local: let})
+				}
+			}
+			need(b.operand)
+		})
+	}
+	for len(work) > 0 {
+		l := work[len(work)-1]
+		switch work = work[:len(work)-1]; {
+		case l.owner != nil:
+			for _, c := range l.owner.calls {
+				need(c.args[l.index])
+			}
+		case l.call == nil:
+			for _, arg := range l.args {
+				need(arg)
+			}
+		}
+	}
+}
