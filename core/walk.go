@@ -123,3 +123,22 @@ func (p *Program) NodeCount() int {
 	}
 	return count
 }
+
+// LocalTypes returns the type of every local that f binds. f must be verified.
+func (f *Function) LocalTypes() map[Local]*Type {
+	types := make(map[Local]*Type, len(f.Params))
+	for _, param := range f.Params {
+		types[param.Local] = param.Type
+	}
+	for b := range f.Body.Blocks() {
+		for i := range b.Lets {
+			types[b.Lets[i].Local] = b.Lets[i].Type
+		}
+		for i := range b.Exit.Arms {
+			for j, local := range b.Exit.Arms[i].Bindings {
+				types[local] = types[b.Exit.Args[0].Local()].constructors[i].Fields[j]
+			}
+		}
+	}
+	return types
+}

@@ -3,6 +3,7 @@
 package testenv
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -73,4 +74,33 @@ func build(folder, pattern string) (string, error) {
 		return "", fmt.Errorf("building %s: %w\n%s", pattern, err, out)
 	}
 	return dir, nil
+}
+
+// Must returns a function that gives v, or fails the test with err:
+//
+//	p := testenv.Must(canon.DecodeProgram(b))(t)
+func Must[T any](v T, err error) func(testing.TB) T {
+	return func(t testing.TB) T {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return v
+	}
+}
+
+// Read returns the content of a file.
+func Read(t testing.TB, path ...string) []byte {
+	t.Helper()
+	return Must(os.ReadFile(filepath.Join(path...)))(t)
+}
+
+// Write makes a file, and its folder, and returns its path.
+func Write[T string | []byte](t testing.TB, dir, name string, content T) string {
+	t.Helper()
+	path := filepath.Join(dir, name)
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644)); err != nil {
+		t.Fatal(err)
+	}
+	return path
 }
