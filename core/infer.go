@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// Infer gives each function of p the least regions and effects that let it verify.
+// Infer adds to each function of p the least regions and effects that let it verify.
 // The functions must be in order, and every callee must exist.
 func Infer(p *Program) {
 	effects := make([]faultSet, len(p.Functions))
@@ -13,6 +13,7 @@ func Infer(p *Program) {
 	var changed []int
 	for i, f := range p.Functions {
 		regions := regionSet{}
+		effects[i].add(f.Effects)
 		regions.add(f.Result)
 		for _, param := range f.Params {
 			regions.add(param.Type)
@@ -34,7 +35,9 @@ func Infer(p *Program) {
 				calls(b.Exit.Callee)
 			}
 		}
-		f.Regions, changed = slices.Sorted(maps.Keys(regions.found)), append(changed, i)
+		f.Regions = slices.AppendSeq(slices.Clone(f.Regions), maps.Keys(regions.found))
+		slices.Sort(f.Regions)
+		f.Regions, changed = slices.Compact(f.Regions), append(changed, i)
 	}
 	for len(changed) > 0 {
 		callee := changed[len(changed)-1]

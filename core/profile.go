@@ -24,7 +24,11 @@ func CheckP1V0(p *Program) error {
 				continue
 			}
 			if what := letInX1(n.Let); what != "" {
-				return needsX1(what).At(path.String())
+				d := needsX1(what).At(path.String())
+				if r := &n.Let.Value; r.Kind == Apply && r.Primitive == I64CmpEq {
+					d.Hint += "; or compare with < and >=, which R0 has"
+				}
+				return d
 			}
 		}
 	}

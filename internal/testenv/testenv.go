@@ -104,3 +104,13 @@ func Write[T string | []byte](t testing.TB, dir, name string, content T) string 
 	}
 	return path
 }
+
+// Glob returns the paths that match a pattern, of which there must be some.
+func Glob(t testing.TB, pattern ...string) []string {
+	t.Helper()
+	paths, _ := filepath.Glob(filepath.Join(pattern...))
+	if len(paths) == 0 {
+		t.Fatalf("nothing matches %v", pattern)
+	}
+	return paths
+}

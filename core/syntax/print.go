@@ -1,0 +1,220 @@
+package syntax
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/nauxflow/nauxflow/core"
+)
+
+// Print returns a verified program as text that compiles back to the same bytes.
+// Its entry is named main. names may be nil, partial or wrong.
+func Print(p *core.Program, names *core.Names) string {
+	w := &printer{globals: newNamer(nil), sums: map[core.TypeKey]*printedSum{}, arrays: map[*core.Array]string{}, functions: map[core.FunctionID]string{}}
+	w.functions[p.Entry] = w.globals.take("main", "")
+	inferred := &core.Program{}
+	for _, f := range p.Functions {
+		if f.ID != p.Entry {
+			w.functions[f.ID] = w.globals.take(cmp.Or(names.Function(f.ID), &core.FunctionNames{}).Name, fmt.Sprintf("f%d", f.ID))
+		}
+		inferred.Functions = append(inferred.Functions, &core.Function{ID: f.ID, Params: f.Params, Result: f.Result, Body: f.Body})
+		w.declareAll(f)
+	}
+	core.Infer(inferred)
+	next := uint64(0)
+	for i, f := range p.Functions {
+		if w.Len() > 0 {
+			w.WriteByte('\n')
+		}
+		w.function(f, pin(&next, uint32(f.ID)), inferred.Functions[i], cmp.Or(names.Function(f.ID), &core.FunctionNames{}))
+	}
+	return w.String()
+}
+
+type printer struct {
+	strings.Builder
+	globals   *namer
+	sums      map[core.TypeKey]*printedSum
+	arrays    map[*core.Array]string
+	functions map[core.FunctionID]string
+
+	// Of the function being printed:
+	namer     *namer
+	given     map[core.Local]string
+	locals    map[core.Local]string
+	types     map[core.Local]*core.Type
+	reads     map[core.Local]int
+	nextLocal uint64
+}
+
+// pin returns what to write after a name so that it gets this id.
+func pin(next *uint64, id uint32) string {
+	follows := *next == uint64(id)
+	if *next = uint64(id) + 1; follows {
+		return ""
+	}
+	return "#" + strconv.FormatUint(uint64(id), 10)
+}
+
+func listOf[T any](items []T, text func(T) string) string {
+	texts := make([]string, len(items))
+	for i, item := range items {
+		texts[i] = text(item)
+	}
+	return strings.Join(texts, ", ")
+}
+
+// tupleOfText tells a tuple of one or none from brackets and from unit.
+func tupleOfText[T any](items []T, text func(T) string) string {
+	if len(items) < 2 {
+		return "(" + listOf(items, text) + ",)"
+	}
+	return "(" + listOf(items, text) + ")"
+}
+
+func (w *printer) function(f *core.Function, id string, inferred *core.Function, names *core.FunctionNames) {
+	w.namer, w.given, w.locals, w.nextLocal = newNamer(w.globals), map[core.Local]string{}, map[core.Local]string{}, 0
+	w.types, w.reads = f.LocalTypes(), map[core.Local]int{}
+	for _, l := range names.Locals {
+		w.given[l.Local] = l.Name
+	}
+	for n := range f.Nodes() {
+		if n.Kind == core.OperandNode && n.Operand.IsLocal() {
+			w.reads[n.Operand.Local()]++
+		}
+	}
+	params := listOf(f.Params, func(p core.Param) string { return w.bind(p.Local) + ": " + w.typ(p.Type) })
+	fmt.Fprintf(w, "fn %s%s(%s) -> %s ", w.functions[f.ID], id, params, w.typ(f.Result))
+	if !slices.Equal(f.Regions, inferred.Regions) {
+		fmt.Fprintf(w, "regions(%s) ", listOf(f.Regions, func(r core.Region) string { return fmt.Sprint(r) }))
+	}
+	if !slices.Equal(f.Effects, inferred.Effects) {
+		fmt.Fprintf(w, "raises(%s) ", listOf(f.Effects, core.Fault.String))
+	}
+	w.block(&f.Body, 0)
+	w.WriteByte('\n')
+}
+
+func (w *printer) bind(l core.Local) string {
+	w.locals[l] = w.namer.take(w.given[l], fmt.Sprintf("v%d", l))
+	return w.locals[l] + pin(&w.nextLocal, uint32(l))
+}
+
+// line starts a line. Indentation stops growing, so that the text stays linear in size.
+func (w *printer) line(depth int) {
+	const deepest = 24
+	w.WriteByte('\n')
+	w.WriteString(strings.Repeat("  ", min(depth, deepest)))
+}
+
+func (w *printer) block(b *core.Block, depth int) {
+	w.WriteByte('{')
+	operand := ""
+	for i := range b.Lets {
+		let := &b.Lets[i]
+		value := w.rvalue(&let.Value)
+		if i == len(b.Lets)-1 && w.needsNoName(let, &b.Exit) {
+			operand = value
+			w.nextLocal++
+			break
+		}
+		w.line(depth + 1)
+		if w.WriteString("let " + w.bind(let.Local)); let.Value.Kind == core.Constant && let.Type.Region() != 0 {
+			w.WriteString(": " + w.typ(let.Type))
+		}
+		w.WriteString(" = " + value + ";")
+	}
+	if b.Exit.Kind != core.TailCall && operand == "" {
+		operand = w.operand(b.Exit.Args[0])
+	}
+	w.line(depth + 1)
+	w.exit(&b.Exit, operand, depth+1)
+	w.line(depth)
+	w.WriteByte('}')
+}
+
+// needsNoName reports whether compiling the exit with the Let's value in it makes
+// that very Let again.
+func (w *printer) needsNoName(let *core.Let, e *core.Exit) bool {
+	kind := let.Value.Kind
+	return e.Kind != core.TailCall && e.Args[0] == core.Read(let.Local) && w.reads[let.Local] == 1 && w.nextLocal == uint64(let.Local) &&
+		w.given[let.Local] == "" && kind != core.Use && kind != core.Constant && (kind != core.Call || e.Kind != core.Return)
+}
+
+func (w *printer) exit(e *core.Exit, operand string, depth int) {
+	switch e.Kind {
+	case core.Return:
+		w.WriteString(operand)
+	case core.TailCall:
+		w.WriteString(w.functions[e.Callee] + "(" + listOf(e.Args, w.operand) + ")")
+	case core.If:
+		w.WriteString("if " + operand + " ")
+		w.block(&e.Arms[0].Body, depth)
+		w.WriteString(" else ")
+		w.block(&e.Arms[1].Body, depth)
+	case core.Case:
+		w.WriteString("match " + operand + " {")
+		for i := range e.Arms {
+			w.line(depth + 1)
+			if w.WriteString(w.sums[w.types[e.Args[0].Local()].Key()].constructors[i]); len(e.Arms[i].Bindings) > 0 {
+				w.WriteString("(" + listOf(e.Arms[i].Bindings, w.bind) + ")")
+			}
+			w.WriteString(" => ")
+			w.block(&e.Arms[i].Body, depth+1)
+		}
+		w.line(depth)
+		w.WriteByte('}')
+	}
+}
+
+func (w *printer) operand(o core.Operand) string {
+	if o.IsLocal() {
+		return w.locals[o.Local()]
+	}
+	return o.Value().String()
+}
+
+func (w *printer) rvalue(r *core.RValue) string {
+	switch r.Kind {
+	case core.Use:
+		return w.operand(r.Args[0])
+	case core.Tuple:
+		return tupleOfText(r.Args, w.operand)
+	case core.Project:
+		return fmt.Sprintf("%s.%d", w.operand(r.Args[0]), r.Index)
+	case core.Construct:
+		s := w.sums[r.Sum.Key()]
+		if len(r.Args) == 0 {
+			return s.name + "." + s.constructors[r.Index]
+		}
+		return s.name + "." + s.constructors[r.Index] + "(" + listOf(r.Args, w.operand) + ")"
+	case core.Call:
+		return w.functions[r.Callee] + "(" + listOf(r.Args, w.operand) + ")"
+	case core.Constant:
+		return w.arrays[r.Array]
+	default:
+		return w.primitive(r)
+	}
+}
+
+// Operator returns the operator or built-in function that applies a primitive.
+// Indexing is "[]".
+func Operator(p core.Primitive) string {
+	return operations[slices.IndexFunc(operations, func(op operation) bool { return op.primitive == p })].text
+}
+
+func (w *printer) primitive(r *core.RValue) string {
+	switch text, first := Operator(r.Primitive), w.operand(r.Args[0]); {
+	case text == "[]":
+		return first + "[" + w.operand(r.Args[1]) + "]"
+	case len(r.Args) == 2:
+		return first + " " + text + " " + w.operand(r.Args[1])
+	case text == "-" && r.Args[0].IsLocal():
+		return "-" + first
+	default:
+		return text + "(" + first + ")"
+	}
+}
