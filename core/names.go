@@ -2,6 +2,7 @@ package core
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 )
 
@@ -66,6 +67,40 @@ func (s *Shape) Part(i int) *Shape {
 		return nil
 	}
 	return s.Parts[i]
+}
+
+// NamesFields reports whether s is a record of this many fields.
+func (s *Shape) NamesFields(count int) bool { return s != nil && count > 0 && len(s.Fields) == count }
+
+// A Parameter is one of an entry's, with what the user called it.
+type Parameter struct {
+	Name  string
+	Type  *Type
+	Shape *Shape
+}
+
+// Signature returns the parameters of p's entry, and the shape of its result. p is the
+// source that n describes, or a residual of it. n may be nil. A parameter with no name
+// is v and its id.
+func (n *Names) Signature(p *Program) (params []Parameter, result *Shape) {
+	entry := p.Function(p.Entry)
+	for _, param := range entry.Params {
+		params = append(params, Parameter{Name: fmt.Sprintf("v%d", param.Local), Type: param.Type})
+	}
+	if n == nil || n.Function(n.Entry) == nil {
+		return params, nil
+	}
+	f := n.Function(n.Entry)
+	for i := range params {
+		position := i
+		if len(params) == len(n.Dynamic) {
+			position = int(n.Dynamic[i])
+		}
+		if position < min(len(f.Params), len(f.Locals)) {
+			params[i].Name, params[i].Shape = f.Locals[position].Name, f.Params[position]
+		}
+	}
+	return params, f.Result
 }
 
 // Function returns the names of a function, or nil. n may be nil.

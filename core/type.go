@@ -107,6 +107,18 @@ func (t *Type) Kind() Kind { return t.kind }
 // Fields returns the fields of a tuple. The caller must not change them.
 func (t *Type) Fields() []*Type { return t.fields }
 
+// FieldsOf returns the fields of a tuple, or of one of a sum's constructors, and
+// otherwise nothing. The caller must not change them.
+func (t *Type) FieldsOf(constructor uint32) []*Type {
+	switch {
+	case t.kind == KindTuple:
+		return t.fields
+	case int64(constructor) < int64(len(t.constructors)):
+		return t.constructors[constructor].Fields
+	}
+	return nil
+}
+
 // Name returns the name of a sum.
 func (t *Type) Name() string { return t.name }
 

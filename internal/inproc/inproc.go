@@ -11,7 +11,11 @@ import (
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/sdk"
 	"github.com/nauxflow/nauxflow/stages/b0"
+	"github.com/nauxflow/nauxflow/stages/bpf"
+	"github.com/nauxflow/nauxflow/stages/difftest"
 	"github.com/nauxflow/nauxflow/stages/equiv"
+	"github.com/nauxflow/nauxflow/stages/gogen"
+	"github.com/nauxflow/nauxflow/stages/lightgbm"
 	"github.com/nauxflow/nauxflow/stages/r0a"
 	"github.com/nauxflow/nauxflow/stages/r0b"
 	"github.com/nauxflow/nauxflow/stages/r0c"
@@ -24,7 +28,7 @@ func Operations() []sdk.Operation { return operations }
 
 var operations = slices.Concat(
 	b0.Operations(), r0a.Operations(), r0b.Operations(), r0c.Operations(), r0d.Operations(),
-	equiv.Operations(), r1.Operations(),
+	equiv.Operations(), r1.Operations(), difftest.Operations(), gogen.Operations(), lightgbm.Operations(), bpf.Operations(),
 )
 
 // A Job holds the artifacts so far, each under the name of the inputs that take it.

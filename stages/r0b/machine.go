@@ -86,7 +86,7 @@ func (m *machine) execute(f *function, first, count int) bool {
 // outOfSteps blames the first node that the budget does not cover, in a run from first.
 func (m *machine) outOfSteps(f *function, first int) error {
 	return diag.New("StepBudgetExceeded", "the static part of the program takes more than %d steps", m.budget).
-		At(f.original.PathOf(first+int(m.budget-m.steps)).String()).
+		At(f.original.PathOf(first + int(m.budget-m.steps)).String()).
 		Try("if this loop is meant to end, raise max_specialization_steps; otherwise check its exit condition")
 }
 

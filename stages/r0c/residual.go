@@ -116,7 +116,9 @@ func use(local core.Local, scalar core.Value) core.Let {
 	return core.Let{Local: local, Type: scalar.ScalarType(), Value: core.RValue{Kind: core.Use, Args: []core.Operand{core.Literal(scalar)}}}
 }
 
-func returning(o core.Operand) core.Exit { return core.Exit{Kind: core.Return, Args: []core.Operand{o}} }
+func returning(o core.Operand) core.Exit {
+	return core.Exit{Kind: core.Return, Args: []core.Operand{o}}
+}
 
 // scalar returns v if it is one.
 func scalar(v canon.Value) (core.Value, bool) {

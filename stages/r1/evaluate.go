@@ -274,7 +274,7 @@ func (s *specializer) complete(c cursor, out *block) (height int, err error) {
 		inner, arm := c, &out.arms[i]
 		s.out, s.unfolded = &arm.body, unfolded
 		for j, slot := range inner.take(i).Bindings {
-			binding := &local{typ: fieldTypes(v.local.typ, uint32(i))[j], widened: v.local.widened}
+			binding := &local{typ: v.local.typ.FieldsOf(uint32(i))[j], widened: v.local.widened}
 			arm.bindings = append(arm.bindings, binding)
 			inner.slots[slot] = s.split(binding)
 		}

@@ -1,9 +1,8 @@
 package r1
 
 import (
-	"slices"
-
 	"github.com/nauxflow/nauxflow/core"
+	"github.com/nauxflow/nauxflow/internal/graph"
 )
 
 // This file decides which parameters the variants of a recursive function keep
@@ -157,43 +156,15 @@ func traceFlows(functions []function) (all, params []*flow) {
 	return all, params
 }
 
-// cycles numbers the strongly connected components of the call graph, by Kosaraju's
-// two searches. Neither uses the Go stack, since a chain of calls can be long.
+// cycles gives two functions the same number if each can lead to a call of the other.
 func cycles(functions []function) []int {
-	callees, callers := make([][]int, len(functions)), make([][]int, len(functions))
+	callees := make([][]int, len(functions))
 	for i := range functions {
 		for n := range functions[i].Nodes() {
 			if callee, _, ok := n.Callee(); ok {
-				callees[i], callers[callee] = append(callees[i], int(callee)), append(callers[callee], i)
+				callees[i] = append(callees[i], int(callee))
 			}
 		}
 	}
-	search := func(root int, edges [][]int, seen []bool, finish func(int)) {
-		if !once(&seen[root]) {
-			return
-		}
-		for stack := []int{root}; len(stack) > 0; {
-			top := stack[len(stack)-1]
-			if len(edges[top]) == 0 {
-				finish(top)
-				stack = stack[:len(stack)-1]
-				continue
-			}
-			next := edges[top][0]
-			if edges[top] = edges[top][1:]; once(&seen[next]) {
-				stack = append(stack, next)
-			}
-		}
-	}
-	var order []int
-	seen := make([]bool, len(functions))
-	for i := range functions {
-		search(i, callees, seen, func(f int) { order = append(order, f) })
-	}
-	clear(seen)
-	component := make([]int, len(functions))
-	for _, root := range slices.Backward(order) {
-		search(root, callers, seen, func(f int) { component[f] = root })
-	}
-	return component
+	return graph.Components(callees)
 }

@@ -113,7 +113,7 @@ func (t *patternTable) compound(v value, typ *core.Type) uint32 {
 		constructor, _ := v.arm()
 		p.Kind, p.Index = canon.ConstructorPattern, uint32(constructor)
 	}
-	for i, field := range fieldTypes(typ, p.Index) {
+	for i, field := range typ.FieldsOf(p.Index) {
 		p.Parts = append(p.Parts, t.of(v.field(i), field))
 	}
 	return t.add(p)

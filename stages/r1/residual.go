@@ -114,7 +114,7 @@ func (s *specializer) build(v value, t *core.Type) operand {
 		constructor, _ := v.arm()
 		l.kind, l.index = core.Construct, uint32(constructor)
 	}
-	for i, field := range fieldTypes(t, l.index) {
+	for i, field := range t.FieldsOf(l.index) {
 		l.args = append(l.args, s.build(v.field(i), field))
 	}
 	s.steps += uint64(len(l.args))

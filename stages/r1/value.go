@@ -57,18 +57,10 @@ func compound(t *core.Type, constructor uint32, fields []value) value {
 	return value{known: core.SumValue(constructor, known...)}
 }
 
-// fieldTypes returns the fields of a tuple, or of one of a sum's constructors.
-func fieldTypes(t *core.Type, constructor uint32) []*core.Type {
-	if t.Kind() == core.KindTuple {
-		return t.Fields()
-	}
-	return t.Constructors()[constructor].Fields
-}
-
 // anyValue returns some value of a type, for a Return that is never reached.
 func anyValue(t *core.Type) core.Value {
 	fields := func() (all []core.Value) {
-		for _, field := range fieldTypes(t, 0) {
+		for _, field := range t.FieldsOf(0) {
 			all = append(all, anyValue(field))
 		}
 		return all
@@ -120,7 +112,7 @@ func (v value) describe(t *core.Type) string {
 		constructor, _ = v.arm()
 		name = t.Constructors()[constructor].Name
 	}
-	types := fieldTypes(t, uint32(constructor))
+	types := t.FieldsOf(uint32(constructor))
 	var texts []string
 	for i, field := range types {
 		if i == most || field.Depth() > 1 || t.HasArray() && v.isKnown() {

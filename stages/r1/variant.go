@@ -99,7 +99,7 @@ func (v *variant) abstract(arg value, t *core.Type) value {
 	switch {
 	case arg.parts != nil:
 		fields := make([]value, len(arg.parts.fields))
-		for i, field := range fieldTypes(t, arg.parts.constructor) {
+		for i, field := range t.FieldsOf(arg.parts.constructor) {
 			fields[i] = v.abstract(arg.parts.fields[i], field)
 		}
 		return value{parts: &parts{arg.parts.constructor, fields}}

@@ -212,7 +212,7 @@ func (c *checker) agree(s, r event) bool {
 func (c *checker) followArms(source, residual *machine, on term) error {
 	source.shared, residual.shared = source.depth, residual.depth
 	for arm := range residual.block.Exit.Arms {
-		fields := compound(tuple, 0, c.freshAll(fieldTypes(on.node.typ, uint32(arm))))
+		fields := compound(tuple, 0, c.freshAll(on.node.typ.FieldsOf(uint32(arm))))
 		s, r := *source, *residual
 		s.take(arm, fields)
 		r.take(arm, fields)

@@ -34,24 +34,16 @@ func (c *checker) resolve(slots []canon.Slot) error {
 			c.constants[i] = constant{c.statics[p.Index], params[p.Index].Type}
 		case canon.FieldPattern:
 			whole := c.constants[p.Parts[0]]
-			fields := fieldTypes(whole.typ, whole.value.Constructor())
+			var fields []*core.Type
+			if whole.typ != nil {
+				fields = whole.typ.FieldsOf(whole.value.Constructor())
+			}
 			if int64(p.Index) >= int64(len(fields)) {
 				return badWitness("pattern %d names a field that is not there", i)
 			}
 			c.constants[i] = constant{whole.value.Fields()[p.Index], fields[p.Index]}
 		default:
 		}
-	}
-	return nil
-}
-
-// fieldTypes returns the fields of a tuple, or of one of a sum's constructors.
-func fieldTypes(t *core.Type, constructor uint32) []*core.Type {
-	switch {
-	case t != nil && t.Kind() == core.KindTuple:
-		return t.Fields()
-	case t != nil && int64(constructor) < int64(len(t.Constructors())):
-		return t.Constructors()[constructor].Fields
 	}
 	return nil
 }
@@ -80,7 +72,7 @@ func (c *checker) hasType(pattern uint32, t *core.Type, residual *core.Function)
 	c.spent++
 	p := &c.patterns[pattern]
 	parts := func() bool {
-		return slices.EqualFunc(p.Parts, fieldTypes(t, p.Index), func(p uint32, t *core.Type) bool { return c.hasType(p, t, residual) })
+		return slices.EqualFunc(p.Parts, t.FieldsOf(p.Index), func(p uint32, t *core.Type) bool { return c.hasType(p, t, residual) })
 	}
 	switch p.Kind {
 	case canon.KnownPattern:
@@ -109,7 +101,7 @@ func (c *checker) instantiate(pattern uint32, t *core.Type, args []term) term {
 		return c.fresh(t)
 	case canon.TuplePattern, canon.ConstructorPattern:
 		parts := make([]term, len(p.Parts))
-		for i, t := range fieldTypes(t, p.Index) {
+		for i, t := range t.FieldsOf(p.Index) {
 			parts[i] = c.instantiate(p.Parts[i], t, args)
 		}
 		if p.Kind == canon.TuplePattern {

@@ -1,0 +1,151 @@
+// Package inputs makes seeded arguments for a program, leaning to the values at which
+// programs go wrong.
+package inputs
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/nauxflow/nauxflow/core"
+)
+
+// A Source makes values of any type.
+type Source struct {
+	*rand.Rand
+	// The constants that it has been shown.
+	integers []int64
+	floats   []float64
+	seen     map[core.Value]bool
+	// longest is the largest constant that could be an index.
+	longest int
+}
+
+// New returns a source that gives the same values for the same seed.
+func New(seed uint64) *Source {
+	return &Source{Rand: rand.New(rand.NewPCG(seed, seed)), seen: map[core.Value]bool{}}
+}
+
+// LearnProgram notes the constants of a program, whose neighbours are worth trying.
+func (s *Source) LearnProgram(p *core.Program) {
+	for _, f := range p.Functions {
+		for n := range f.Nodes() {
+			if n.Kind == core.OperandNode && !n.Operand.IsLocal() {
+				s.Learn(n.Operand.Value())
+			}
+		}
+	}
+}
+
+// Learn notes the numbers in a value.
+func (s *Source) Learn(v core.Value) {
+	const mostElements, longestArray = 256, 2048
+	if s.seen[v] {
+		return
+	}
+	switch s.seen[v] = true; v.Kind() {
+	case core.KindI64:
+		if s.integers = append(s.integers, v.I64()); v.I64() < longestArray {
+			s.longest = max(s.longest, int(max(v.I64(), 0)))
+		}
+	case core.KindF64:
+		s.floats = append(s.floats, v.F64())
+	case core.KindArray:
+		for i := range min(v.Array().Len(), mostElements) {
+			s.Learn(v.Array().At(i))
+		}
+	case core.KindTuple, core.KindSum:
+		for _, field := range v.Fields() {
+			s.Learn(field)
+		}
+	default:
+	}
+}
+
+var (
+	edgeIntegers = []int64{0, 1, -1, math.MaxInt64, math.MinInt64, math.MaxInt64 - 1, math.MinInt64 + 1, 1 << 31, 1 << 32, 63, 64}
+	edgeFloats   = []float64{
+		0, math.Copysign(0, -1), math.NaN(), math.Inf(1), math.Inf(-1), 1, -1,
+		math.MaxFloat64, -math.MaxFloat64, math.SmallestNonzeroFloat64, 1 << 53, 1 << 63, -1 << 63,
+	}
+)
+
+// Pick returns one of some choices.
+func Pick[T any](s *Source, choices []T) T { return choices[s.IntN(len(choices))] }
+
+func (s *Source) integer() int64 {
+	switch roll := s.IntN(8); {
+	case roll < 2:
+		return Pick(s, edgeIntegers)
+	case roll < 5 && len(s.integers) > 0:
+		return Pick(s, s.integers) + s.Int64N(3) - 1
+	case roll < 7:
+		return s.Int64N(14) - 3
+	}
+	return int64(s.Uint64()) >> s.IntN(64)
+}
+
+func (s *Source) float() float64 {
+	switch roll := s.IntN(8); {
+	case roll < 2:
+		return Pick(s, edgeFloats)
+	case roll < 5 && len(s.floats) > 0:
+		x := Pick(s, s.floats)
+		return math.Nextafter(x, Pick(s, []float64{math.Inf(-1), x, math.Inf(1)}))
+	case roll < 7:
+		return float64(s.IntN(41)-20) / 4
+	}
+	return math.Float64frombits(s.Uint64())
+}
+
+// Values returns a value of each type.
+func (s *Source) Values(types []*core.Type) []core.Value {
+	values := make([]core.Value, len(types))
+	for i, t := range types {
+		values[i] = s.Value(t)
+	}
+	return values
+}
+
+// Arguments returns a value for each parameter of p's entry.
+func (s *Source) Arguments(p *core.Program) (values []core.Value) {
+	for _, param := range p.Function(p.Entry).Params {
+		values = append(values, s.Value(param.Type))
+	}
+	return values
+}
+
+// Value returns a value of a type.
+func (s *Source) Value(t *core.Type) core.Value {
+	switch t.Kind() {
+	case core.KindBool:
+		return core.BoolValue(s.IntN(2) == 0)
+	case core.KindI64:
+		return core.I64Value(s.integer())
+	case core.KindF64:
+		return core.F64Value(s.float())
+	case core.KindTuple:
+		return core.TupleValue(s.Values(t.Fields())...)
+	case core.KindSum:
+		c := s.IntN(len(t.Constructors()))
+		return core.SumValue(uint32(c), s.Values(t.Constructors()[c].Fields)...)
+	case core.KindArray:
+		return core.ArrayValue(s.array(t.Element().Kind()))
+	default:
+		return core.Value{}
+	}
+}
+
+func (s *Source) array(element core.Kind) *core.Array {
+	a := &core.Array{Element: element}
+	for range Pick(s, []int{0, 1 + s.IntN(4), 1 + s.IntN(8), s.IntN(s.longest + 2), s.longest + 1}) {
+		switch element {
+		case core.KindF64:
+			a.F64 = append(a.F64, s.float())
+		case core.KindI64:
+			a.I64 = append(a.I64, s.integer())
+		default:
+			a.Bytes = append(a.Bytes, byte(s.integer()))
+		}
+	}
+	return a
+}

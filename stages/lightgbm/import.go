@@ -1,0 +1,110 @@
+// Package lightgbm imports LightGBM's model.txt for the evaluator in examples/lightgbm.
+package lightgbm
+
+import (
+	"math"
+
+	"github.com/nauxflow/nauxflow/canon"
+	"github.com/nauxflow/nauxflow/diag"
+)
+
+// A model has the trees of one class, their nodes and leaves end to end. It is the
+// record Model of examples/lightgbm/lightgbm.nx, which explains the fields.
+type model struct {
+	roots, feature, decision, left, right, setStart, setWords, sets canon.ArrayI64
+	threshold, leaf                                                 canon.ArrayF64
+}
+
+func importModel(file []byte, class int64) (canon.Value, error) {
+	var (
+		m                        model
+		classes, features, trees int64
+	)
+	err := eachSection(file, func(s *section) {
+		if classes == 0 {
+			classes, features = readHeader(s, class)
+			return
+		}
+		into := &m
+		if trees%classes != class {
+			into = &model{} // checked all the same
+		}
+		into.addTree(s, features)
+		trees++
+	})
+	return canon.Tuple{m.roots, m.feature, m.decision, m.threshold, m.left, m.right, m.leaf, m.setStart, m.setWords, m.sets}, err
+}
+
+func readHeader(s *section, class int64) (classes, features int64) {
+	_, averaged := s.keys["average_output"]
+	s.need(!averaged, "average_output", diag.New(unsupported, "this is an averaged (random forest) model, whose trees are not simply added up").
+		Try("train with boosting gbdt, goss or dart"))
+	classes = s.integer("num_tree_per_iteration")
+	s.need(classes > 0, "num_tree_per_iteration", diag.New(invalid, "num_tree_per_iteration must be at least 1").Try(resave))
+	s.need(0 <= class && class < classes, "num_tree_per_iteration", diag.New("UnknownClass", "the model has no class %d", class).
+		Try("choose a class from 0 to %d", classes-1))
+	return classes, s.integer("max_feature_idx") + 1
+}
+
+func (m *model) addTree(s *section, features int64) {
+	_, marked := s.keys["is_linear"]
+	s.need(!marked || s.integer("is_linear") == 0, "is_linear", diag.New(unsupported, "this is a linear tree, whose leaves are formulas").
+		Try("train with linear_tree=false"))
+	leaves := s.integer("num_leaves")
+	nodes := leaves - 1
+	feature, decision, threshold := s.integers("split_feature", nodes), s.integers("decision_type", nodes), s.floats("threshold", nodes)
+	left, right, values := s.integers("left_child", nodes), s.integers("right_child", nodes), s.floats("leaf_value", leaves)
+	boundaries, sets := readSets(s)
+	if s.err != nil {
+		return
+	}
+
+	// Each node and leaf may have one parent, and the root none: so no path comes round again.
+	firstNode, firstLeaf, seen := int64(len(m.feature)), int64(len(m.leaf)), map[int64]bool{}
+	place := func(key string, child int64) int64 {
+		if seen[child] || child >= nodes || ^child >= leaves {
+			s.need(false, key, diag.New(invalid, "the child %d does not exist, or has two parents", child).Try(resave))
+		}
+		if seen[child] = true; child < 0 {
+			return child - firstLeaf
+		}
+		return child + firstNode
+	}
+	m.roots = append(m.roots, place("num_leaves", min(nodes-1, 0)))
+	for i := range nodes {
+		const categorical, lastDecision = 1, 11
+		if feature[i] < 0 || feature[i] >= features {
+			s.need(false, "split_feature", diag.New(invalid, "the model has no feature %d", feature[i]).Try(resave))
+		}
+		if decision[i] < 0 || decision[i] > lastDecision {
+			s.need(false, "decision_type", diag.New(invalid, "%d is no decision type", decision[i]).Try(resave))
+		}
+		var start, words int64
+		switch t := threshold[i]; {
+		case decision[i]&categorical == 0 && !math.IsNaN(t):
+		case t >= 0 && t < float64(len(boundaries)-1) && t == math.Trunc(t):
+			start, words = int64(len(m.sets))+boundaries[int(t)], boundaries[int(t)+1]-boundaries[int(t)]
+		default:
+			s.need(false, "threshold", diag.New(invalid, "the threshold %v is not a number, or names no set of categories", t).Try(resave))
+		}
+		m.setStart, m.setWords = append(m.setStart, start), append(m.setWords, words)
+		m.left, m.right = append(m.left, place("left_child", left[i])), append(m.right, place("right_child", right[i]))
+	}
+	m.feature, m.decision, m.threshold = append(m.feature, feature...), append(m.decision, decision...), append(m.threshold, threshold...)
+	m.leaf, m.sets = append(m.leaf, values...), append(m.sets, sets...)
+}
+
+// readSets returns a tree's bit sets of categories, and where each starts.
+func readSets(s *section) (boundaries, sets []int64) {
+	count := s.integer("num_cat")
+	if count == 0 {
+		return nil, nil
+	}
+	last := int64(0)
+	boundaries = s.integers("cat_boundaries", count+1)
+	for _, boundary := range boundaries {
+		s.need(boundary >= last, "cat_boundaries", diag.New(invalid, "cat_boundaries must not decrease").Try(resave))
+		last = boundary
+	}
+	return boundaries, s.integers("cat_threshold", last)
+}
