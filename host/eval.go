@@ -1,0 +1,206 @@
+package host
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/nauxflow/nauxflow/canon"
+	"github.com/nauxflow/nauxflow/core"
+	"github.com/nauxflow/nauxflow/diag"
+	"github.com/nauxflow/nauxflow/host/internal/bundle"
+	"github.com/nauxflow/nauxflow/host/internal/declare"
+	"github.com/nauxflow/nauxflow/host/internal/exit"
+	"github.com/nauxflow/nauxflow/host/internal/text"
+	"github.com/nauxflow/nauxflow/host/internal/values"
+	"github.com/nauxflow/nauxflow/internal/jsonform"
+)
+
+const (
+	defaultEvalSteps = 100_000_000
+	longestBatchLine = 128 << 20
+	maxResultSize    = 256 << 20
+)
+
+// EvalOptions are the flags of `nauxflow eval`.
+type EvalOptions struct {
+	// Program is a .nx file, a canonical program or a bundle.
+	Program, Entry string
+	// Args are each NAME=JSON. Batch, instead, is a file or "-" for Stdin.
+	Args  []string
+	Batch string
+	// MaxSteps bounds each run, and is 100,000,000 if zero.
+	MaxSteps uint64
+}
+
+type evaluator struct {
+	interpreter *core.Interpreter
+	params      []core.Parameter
+	result      *core.Type
+	shape       *core.Shape
+	maxSteps    uint64
+	out         *bufio.Writer
+}
+
+// Eval runs a program, or a bundle's residual once the bundle is admitted.
+func (h *Host) Eval(ctx context.Context, o EvalOptions) error {
+	if o.Batch != "" && len(o.Args) > 0 {
+		return exit.Usage.Wrap(diag.New("BadUsage", "both --arg and --batch are given").Try("keep one"))
+	}
+	p, names, err := h.program(ctx, o)
+	if err != nil {
+		return err
+	}
+	e := &evaluator{result: p.Function(p.Entry).Result, maxSteps: cmp.Or(o.MaxSteps, defaultEvalSteps), out: bufio.NewWriter(h.Stdout)}
+	e.params, e.shape = names.Signature(p)
+	if e.interpreter, err = core.NewInterpreter(p); err != nil {
+		return err
+	}
+	switch o.Batch {
+	case "":
+		err = e.once(o.Args)
+	case "-":
+		err = e.batch(ctx, "stdin", h.Stdin)
+	default:
+		file, openErr := os.Open(o.Batch)
+		if openErr != nil {
+			return text.Unreadable(o.Batch, openErr)
+		}
+		defer file.Close()
+		err = e.batch(ctx, o.Batch, file)
+	}
+	if err = cmp.Or(e.out.Flush(), err); err == nil {
+		return nil
+	}
+	text.NewPrinter(h.Stderr).Diagnostics("", exit.Diagnostics(err)) // stdout holds results only
+	return reported(exit.Of(err))
+}
+
+func (h *Host) program(ctx context.Context, o EvalOptions) (*core.Program, *core.Names, error) {
+	if info, err := os.Stat(o.Program); err != nil || !info.IsDir() {
+		source, err := declare.ReadSource(o.Program, o.Entry)
+		if err != nil {
+			return nil, nil, err
+		}
+		return source.Program, source.Names, nil
+	}
+	if o.Entry != "" {
+		return nil, nil, exit.Usage.Wrap(diag.New("BadUsage", "a bundle has one entry").Try("leave --entry out"))
+	}
+	t, err := h.toolkit(ctx, toolkitOptions{})
+	if err != nil {
+		return nil, nil, err
+	}
+	defer t.close()
+	a, err := t.admit(ctx, o.Program)
+	if err != nil {
+		return nil, nil, err
+	}
+	residual, err := canon.DecodeProgram(a.Files[bundle.Residual])
+	return residual, a.source.NamesFor("", a.question.Slots), err
+}
+
+func (e *evaluator) once(given []string) error {
+	byName, err := pairs("--arg", given)
+	if err != nil {
+		return err
+	}
+	names, args := values.Names(e.params), make([]canon.Value, len(e.params))
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		i, value := values.Index(names, name), byName[name]
+		if i < 0 {
+			return exit.Usage.Wrap(values.UnknownParameter(name, names))
+		}
+		if _, err := strconv.ParseFloat(value, 64); err == nil && !json.Valid([]byte(value)) && e.params[i].Type == core.F64 {
+			value = strconv.Quote(value) // the shell has taken the quotes off "nan"
+		}
+		if args[i], err = values.NewReader(strings.NewReader(value)).One(e.params[i]); err != nil {
+			return exit.Rewrite(err, func(d *diag.Diagnostic) { d.Place.File = "--arg " + name })
+		}
+	}
+	if i := slices.Index(args, nil); i >= 0 {
+		return exit.Usage.Wrap(diag.New("MissingArgument", "%s has no value", names[i]).Try("pass --arg %s=VALUE, of type %s", names[i], e.params[i].Type))
+	}
+	fault, err := e.run(args)
+	if fault != core.NoFault {
+		return exit.Refused.Wrap(diag.New(diag.Code(fault.String()), "the program raised %s on these arguments", fault))
+	}
+	return err
+}
+
+func (e *evaluator) batch(ctx context.Context, name string, file io.Reader) error {
+	lines := bufio.NewScanner(text.Decode(flushing{file, e.out}))
+	lines.Buffer(nil, longestBatchLine)
+	number := 1
+	for ; lines.Scan(); number++ {
+		line := lines.Bytes()
+		if len(bytes.TrimSpace(line)) == 0 {
+			continue
+		}
+		r := values.NewReader(bytes.NewBuffer(line))
+		args, err := r.List(e.params)
+		if err == nil {
+			_, err = e.run(args)
+		}
+		if err = cmp.Or(err, context.Cause(ctx)); err != nil {
+			offset, _ := r.Fault()
+			return exit.Rewrite(err, func(d *diag.Diagnostic) {
+				d.Place = diag.PlaceIn(name, string(line), int(offset))
+				d.Place.Line = number
+			})
+		}
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return exit.Usage.Wrap(diag.New("FileTooLarge", "line %d of %s is longer than %d MiB", number, name, longestBatchLine>>20).Try("give one list of arguments a line"))
+	} else if lines.Err() != nil {
+		return text.Unreadable(name, lines.Err())
+	}
+	return nil
+}
+
+// flushing sends the results so far before it waits for more lines.
+type flushing struct {
+	io.Reader
+	out *bufio.Writer
+}
+
+func (f flushing) Read(b []byte) (int, error) {
+	_ = f.out.Flush() // the error stays, for the last flush
+	return f.Reader.Read(b)
+}
+
+// run writes one line: the result, or the fault.
+func (e *evaluator) run(args []canon.Value) (core.Fault, error) {
+	frame := make([]core.Value, len(args))
+	for i, arg := range args {
+		frame[i] = canon.ToCore(arg)
+	}
+	outcome, err := e.interpreter.Run(frame, e.maxSteps)
+	switch {
+	case errors.Is(err, core.ErrOutOfSteps):
+		err = diag.New("StepBudgetExceeded", "the run took more than %d steps", e.maxSteps).Try("if it is meant to end, raise --max-steps")
+	case errors.Is(err, core.ErrTooDeep):
+		err = diag.New("FrameBudgetExceeded", "%v", err).Try("make the recursive call the last thing that its function does")
+	case err != nil:
+		return core.NoFault, err
+	case outcome.Fault != core.NoFault:
+		_, err = fmt.Fprintf(e.out, "{\"error\":%q}\n", outcome.Fault)
+		return outcome.Fault, err
+	case !e.result.IsScalar() && canon.ValueSize(canon.FromCore(outcome.Value, e.result), maxResultSize) > maxResultSize:
+		err = diag.New("ResultTooLarge", "written out, the result takes more than %d MiB", maxResultSize>>20).Try("return less")
+	default:
+		_, err = e.out.Write(append(appendSafeJSON(nil, string(jsonform.Append(nil, outcome.Value, e.result, e.shape))), '\n'))
+		return core.NoFault, err
+	}
+	return core.NoFault, exit.Refused.Wrap(err)
+}

@@ -1,0 +1,137 @@
+// Package config reads pipeline files. It evaluates the HCL, and starts no plugin and
+// reads no source. docs/pipelines.md describes the language.
+package config
+
+import (
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/nauxflow/nauxflow/diag"
+	"github.com/nauxflow/nauxflow/host/internal/exit"
+	"github.com/nauxflow/nauxflow/host/internal/folder"
+	"github.com/nauxflow/nauxflow/host/internal/process"
+	"github.com/nauxflow/nauxflow/host/internal/text"
+	"github.com/nauxflow/nauxflow/pipelines"
+)
+
+// A File is an evaluated pipeline file.
+type File struct {
+	Plugins map[string]*Plugin
+	// Pipelines has the file's own, in order.
+	Pipelines []*Pipeline
+	// Specs are in the file's order, and those of one block in the order of their keys.
+	Specs []*Spec
+}
+
+// Load reads a file. vars are the values given for its variables, as text.
+func Load(path string, vars map[string]string) (*File, error) {
+	b, err := text.ReadBytes(path, MaxFileSize)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, text.Of(b), vars)
+}
+
+// Parse is [Load] for a file that has been read.
+func Parse(path, content string, vars map[string]string) (*File, error) {
+	l := &loader{path: path, dir: filepath.Dir(path), content: content, given: vars}
+	var file *File
+	if err := l.guarded(func() { file = l.file() }); err != nil {
+		return nil, exit.Usage.Wrap(err)
+	}
+	return file, nil
+}
+
+var builtIn = sync.OnceValue(func() map[string]func() *Pipeline {
+	byName := map[string]func() *Pipeline{}
+	files, _ := fs.Glob(pipelines.Files, "*.hcl")
+	for _, file := range files {
+		byName[file[:len(file)-len(".hcl")]] = sync.OnceValue(func() *Pipeline {
+			content, _ := pipelines.Files.ReadFile(file)
+			return (&loader{path: "(built in) " + file, content: string(content)}).onlyPipeline()
+		})
+	}
+	return byName
+})
+
+// BuiltIn returns one of the pipelines that ship with nauxflow.
+func BuiltIn(name string) *Pipeline { return builtIn()[name]() }
+
+func (l *loader) onlyPipeline() *Pipeline { return l.pipeline(l.parse().Blocks[0].AsHCLBlock()) }
+
+var fileSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
+	named("variable"), {Type: "locals"}, {Type: "limits"}, named("plugin"), named("pipeline"), named("specialization"),
+}}
+
+func named(block string) hcl.BlockHeaderSchema {
+	return hcl.BlockHeaderSchema{Type: block, LabelNames: []string{"name"}}
+}
+
+func (l *loader) file() *File {
+	content := l.body(l.parse(), fileSchema)
+	l.declareVariables(content.Blocks.OfType("variable"))
+	l.declareLocals(content.Blocks.OfType("locals"))
+	f, limits := &File{Plugins: map[string]*Plugin{}}, l.limits(content, scope{})
+	for _, block := range content.Blocks.OfType("plugin") {
+		f.Plugins[block.Labels[0]] = l.plugin(block)
+	}
+	known := maps.Clone(builtIn())
+	for _, block := range content.Blocks.OfType("pipeline") {
+		p := l.pipeline(block)
+		f.Pipelines, known[p.Name] = append(f.Pipelines, p), func() *Pipeline { return p }
+	}
+	for _, block := range content.Blocks.OfType("specialization") {
+		f.Specs = append(f.Specs, l.specializations(block, known, limits)...)
+	}
+	return f
+}
+
+// body checks a body against its schema, and that no block is there twice.
+func (l *loader) body(body hcl.Body, schema *hcl.BodySchema) *hcl.BodyContent {
+	content, diagnostics := body.Content(schema)
+	l.check(diagnostics)
+	seen := map[[2]string]*hcl.Block{}
+	for _, block := range content.Blocks {
+		key, what := [2]string{block.Type}, block.Type
+		if len(block.Labels) > 0 {
+			key[1], what = block.Labels[0], what+" "+block.Labels[0]
+			l.checkName(block.LabelRanges[0], "the name", key[1])
+		}
+		if first := seen[key]; first != nil && block.Type != "locals" && block.Type != "validation" {
+			l.fail(block.DefRange, diag.New("DuplicateBlock", "%s is already declared, on line %d", what, first.DefRange.Start.Line).Try("rename or remove one"))
+		}
+		seen[key] = block
+	}
+	return content
+}
+
+func (l *loader) checkName(at hcl.Range, what, name string) {
+	l.must(at, folder.CheckName(what, name))
+}
+
+// identifier returns the label of a block that expressions refer to.
+func (l *loader) identifier(block *hcl.Block) string {
+	if name := block.Labels[0]; !hclsyntax.ValidIdentifier(name) {
+		l.fail(block.LabelRanges[0], diag.New("BadName", "%q cannot name a %s", name, block.Type).Try("use letters, digits, - and _, starting with a letter"))
+	}
+	return block.Labels[0]
+}
+
+func attributes(required []string, optional ...string) (schema []hcl.AttributeSchema) {
+	for _, name := range slices.Concat(required, optional) {
+		schema = append(schema, hcl.AttributeSchema{Name: name, Required: slices.Contains(required, name)})
+	}
+	return schema
+}
+
+// A Plugin is a plugin block.
+type Plugin struct {
+	process.Source
+	Limits process.Limits
+}

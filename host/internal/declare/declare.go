@@ -1,0 +1,167 @@
+package declare
+
+import (
+	"io"
+	"maps"
+	"slices"
+
+	"github.com/nauxflow/nauxflow/canon"
+	"github.com/nauxflow/nauxflow/core"
+	"github.com/nauxflow/nauxflow/diag"
+	"github.com/nauxflow/nauxflow/host/internal/bundle"
+	"github.com/nauxflow/nauxflow/host/internal/config"
+	"github.com/nauxflow/nauxflow/host/internal/exit"
+	"github.com/nauxflow/nauxflow/host/internal/text"
+	"github.com/nauxflow/nauxflow/host/internal/values"
+	"github.com/nauxflow/nauxflow/sdk"
+)
+
+// The limits on a static_file, and on the encoding of all static values.
+const (
+	maxStaticFileSize = 1 << 30
+	maxStaticSize     = 192 << 20
+)
+
+// A Declared specialization has its source and static values read.
+type Declared struct {
+	Spec   *config.Spec
+	Source *Source
+	Params []core.Parameter
+	// Slots has neither field set for a value that an importer has yet to give.
+	Slots []canon.Slot
+}
+
+// Read reads what a specialization names.
+func Read(spec *config.Spec, sources *Sources) (*Declared, error) {
+	source, err := sources.Read(spec.Source, spec.Entry)
+	if err != nil {
+		return nil, placed(err, spec.Place("source"))
+	}
+	d := &Declared{Spec: spec, Source: source, Params: source.Params()}
+	for _, param := range d.Params {
+		d.Slots = append(d.Slots, canon.Slot{Dynamic: param.Type})
+	}
+	if spec.StaticFile != "" {
+		if err := d.readFile(); err != nil {
+			return nil, placed(err, spec.Place("static_file"))
+		}
+	}
+	for _, name := range slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Keys(spec.Static)), slices.Collect(maps.Keys(spec.Imported))))) {
+		if err := d.readStatic(name); err != nil {
+			return nil, placed(err, spec.Place("static", name))
+		}
+	}
+	return d, d.checkSize()
+}
+
+// placed gives a place to the diagnostics that have no file.
+func placed(err error, at diag.Place) error {
+	return exit.Rewrite(err, func(d *diag.Diagnostic) {
+		if d.Place.File == "" {
+			at.Artifact, at.Node = d.Place.Artifact, d.Place.Node
+			d.Place = at
+		}
+	})
+}
+
+func (d *Declared) readFile() error {
+	file, size, err := text.Open(d.Spec.StaticFile, maxStaticFileSize)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	r := values.NewReader(text.Decode(file))
+	static, err := r.Object(d.Params)
+	if err != nil {
+		offset, _ := r.Fault()
+		return placed(err, text.PlaceAt(d.Spec.StaticFile, text.Decode(io.NewSectionReader(file, 0, size)), offset))
+	}
+	for i, v := range static {
+		if v != nil {
+			d.Slots[i] = canon.Slot{Static: v}
+		}
+	}
+	return nil
+}
+
+func (d *Declared) readStatic(name string) error {
+	names := values.Names(d.Params)
+	i := values.Index(names, name)
+	if i < 0 {
+		return exit.Usage.Wrap(values.UnknownParameter(name, names))
+	}
+	if d.Slots[i].Dynamic == nil {
+		return exit.Usage.Wrap(diag.New("RepeatedKey", "%s has a value both here and in %s", name, d.Spec.StaticFile).Try("keep one"))
+	}
+	d.Slots[i] = canon.Slot{}
+	v, written := d.Spec.Static[name]
+	if !written {
+		return nil
+	}
+	r := values.FromHCL(v)
+	var err error
+	if d.Slots[i].Static, err = r.One(d.Params[i]); err != nil {
+		_, path := r.Fault()
+		return placed(err, d.Spec.Place("static", append([]string{name}, path...)...))
+	}
+	return nil
+}
+
+// checkSize matters because each sum value holds its whole type.
+func (d *Declared) checkSize() error {
+	room := uint64(maxStaticSize)
+	for _, slot := range d.Slots {
+		if slot.Static == nil {
+			continue
+		}
+		size := canon.ValueSize(slot.Static, room)
+		if size > room {
+			return placed(exit.Refused.Wrap(diag.New("StaticValuesTooLarge", "written out, the static values take more than %d MiB", maxStaticSize>>20).
+				Try("keep bulk data in arrays: each value of a sum repeats its type")), d.Spec.Place("static"))
+		}
+		room -= size
+	}
+	return nil
+}
+
+// Import takes an importer's output as the declared value of a parameter.
+func (d *Declared) Import(name string, encoding []byte) error {
+	i := values.Index(values.Names(d.Params), name)
+	v, err := canon.DecodeValue(encoding)
+	if err != nil {
+		return placed(diag.New("StageFailed", "the importer of %s gave no value: %s", name, diag.From(err)[0].Message).Try("mend the importer"), d.Spec.Place("static", name))
+	}
+	if !canon.Fits(v, d.Params[i].Type) {
+		return placed(exit.Usage.Wrap(diag.New("MistypedValue", "the imported value does not have the type of %s, %s", name, d.Params[i].Type).
+			Try("give the parameter the type that the importer's documentation states")), d.Spec.Place("static", name))
+	}
+	d.Slots[i].Static = v
+	return d.checkSize()
+}
+
+// Question returns what a bundle must answer.
+func (d *Declared) Question() bundle.Question {
+	return bundle.Question{Source: d.Source.Bytes, Slots: d.Slots, Budgets: d.Spec.Budgets}
+}
+
+// Inputs returns the artifacts that a pipeline starts from.
+func (s *Source) Inputs(title string, q bundle.Question) sdk.Artifacts {
+	declaration := canon.Declaration{Slots: q.Slots, R0: q.Budgets.R0, Proof: q.Budgets.Proof, Marks: s.Marks}
+	return sdk.Artifacts{
+		"source": s.Bytes, "b0_request": canon.NewB0Request(canon.HashOf(s.Bytes), q.Slots, q.Budgets.B0).Encode(),
+		"declaration": declaration.Encode(), "names": canon.EncodeNames(s.NamesFor(title, q.Slots)),
+	}
+}
+
+// Split names the static parameters, and the dynamic ones.
+func (d *Declared) Split() (static, dynamic []string) {
+	static, dynamic = []string{}, []string{}
+	for i, param := range d.Params {
+		if d.Slots[i].Dynamic == nil {
+			static = append(static, param.Name)
+		} else {
+			dynamic = append(dynamic, param.Name)
+		}
+	}
+	return static, dynamic
+}

@@ -1,0 +1,124 @@
+// Package report says what a run did: as it goes, as a summary, and as JSON.
+// docs/commands.md describes the JSON.
+package report
+
+import (
+	"github.com/nauxflow/nauxflow/canon"
+	"github.com/nauxflow/nauxflow/diag"
+	"github.com/nauxflow/nauxflow/host/internal/bundle"
+	"github.com/nauxflow/nauxflow/host/internal/engine"
+	"github.com/nauxflow/nauxflow/host/internal/exit"
+)
+
+// A Run is the report of `nauxflow run`.
+type Run struct {
+	ExitCode        exit.Code         `json:"exit_code"`
+	Enforced        Enforced          `json:"enforced"`
+	Specializations []*Specialization `json:"specializations"`
+}
+
+// Enforced says what every stage was held to.
+type Enforced struct {
+	Confinement []string `json:"confinement"`
+	Limits      []string `json:"limits"`
+}
+
+// A Specialization is what became of one.
+type Specialization struct {
+	Name     string    `json:"name"`
+	Pipeline string    `json:"pipeline"`
+	Status   string    `json:"status"`
+	ExitCode exit.Code `json:"exit_code"`
+	// Bundle is where it was published, and Stale where an older result still is.
+	Bundle      string                `json:"bundle,omitempty"`
+	Stale       string                `json:"stale,omitempty"`
+	Validators  []string              `json:"validators"`
+	Unvalidated string                `json:"unvalidated,omitempty"`
+	Trusted     []string              `json:"trusted_importers,omitempty"`
+	Tested      string                `json:"tested,omitempty"`
+	Nodes       *Nodes                `json:"nodes,omitempty"`
+	Identities  map[string]canon.Hash `json:"identities,omitempty"`
+	Stages      []Stage               `json:"stages"`
+	Diagnostics diag.List             `json:"diagnostics"`
+}
+
+// Nodes are the sizes of the two programs.
+type Nodes struct {
+	Source   int `json:"source"`
+	Residual int `json:"residual"`
+}
+
+// NodesOf returns nil unless files has both programs.
+func NodesOf(files bundle.Files) *Nodes {
+	source, err := canon.DecodeProgram(files[bundle.Source])
+	if err != nil {
+		return nil
+	}
+	residual, err := canon.DecodeProgram(files[bundle.Residual])
+	if err != nil {
+		return nil
+	}
+	return &Nodes{source.NodeCount(), residual.NodeCount()}
+}
+
+// IdentitiesOf returns the identity of each file that a validator takes.
+func IdentitiesOf(files bundle.Files) map[string]canon.Hash {
+	identities := map[string]canon.Hash{}
+	for name, b := range files {
+		if bundle.IsRole(name) {
+			identities[name] = canon.IdentityOf(b)
+		}
+	}
+	return identities
+}
+
+// A Stage is one call of a plugin.
+type Stage struct {
+	Name         string        `json:"name"`
+	Operation    string        `json:"operation"`
+	Status       engine.Status `json:"status"`
+	Milliseconds float64       `json:"milliseconds"`
+	Plugin       *Plugin       `json:"plugin,omitempty"`
+	Limits       Limits        `json:"limits"`
+}
+
+// A Plugin is the binary that did a stage.
+type Plugin struct {
+	Name   string     `json:"name"`
+	Path   string     `json:"path"`
+	SHA256 canon.Hash `json:"sha256"`
+	Stock  bool       `json:"stock"`
+}
+
+// Limits are those of a stage.
+type Limits struct {
+	Memory uint64  `json:"memory_bytes"`
+	Output uint64  `json:"output_bytes"`
+	Time   float64 `json:"time_seconds"`
+	Idle   float64 `json:"idle_seconds"`
+}
+
+// StagesOf describes some calls.
+func StagesOf(calls []engine.Call) []Stage {
+	stages := []Stage{}
+	for _, c := range calls {
+		stage := Stage{
+			Name: c.Step.Name, Operation: c.Step.Run, Status: c.Status, Milliseconds: float64(c.Time.Microseconds()) / 1000,
+			Limits: Limits{c.Limits.Memory, c.Limits.Output, c.Limits.Time.Seconds(), c.Limits.Idle.Seconds()},
+		}
+		if p := c.Plugin; p != nil {
+			stage.Plugin = &Plugin{p.Name, p.Path, p.Digest, p.Stock}
+		}
+		stages = append(stages, stage)
+	}
+	return stages
+}
+
+// Finish sets the status from how the specialization ended.
+func (s *Specialization) Finish(err error) {
+	s.ExitCode, s.Diagnostics = exit.Of(err), append(diag.List{}, exit.Diagnostics(err)...)
+	s.Status = []string{exit.Done: "admitted", exit.Refused: "refused", exit.Usage: "invalid", exit.Failed: "failed"}[s.ExitCode]
+	if err == nil && len(s.Validators) == 0 {
+		s.Status = "unvalidated"
+	}
+}

@@ -1,0 +1,129 @@
+package report
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/nauxflow/nauxflow/canon"
+	"github.com/nauxflow/nauxflow/host/internal/engine"
+	"github.com/nauxflow/nauxflow/host/internal/exit"
+	"github.com/nauxflow/nauxflow/host/internal/text"
+)
+
+// Print writes the summary. Of many specializations it gives a line each, and totals.
+func (r *Run) Print(p *text.Printer) {
+	const mostInFull = 8
+	full := len(r.Specializations) <= mostInFull
+	counts := map[string]int{}
+	for _, s := range r.Specializations {
+		s.print(p, full)
+		counts[s.Status]++
+	}
+	if !full {
+		r.printTotals(p)
+	}
+	var parts []string
+	for _, status := range slices.Sorted(maps.Keys(counts)) {
+		parts = append(parts, fmt.Sprintf("%d %s", counts[status], status))
+	}
+	if parts == nil {
+		parts = []string{"no specializations"}
+	}
+	p.Printf("%s; %s", strings.Join(parts, ", "), r.Enforced.String())
+}
+
+func (e Enforced) String() string {
+	confinement := "NOT confined"
+	if len(e.Confinement) > 0 {
+		confinement = "confined by " + strings.Join(e.Confinement, " and ")
+	}
+	return fmt.Sprintf("stages %s, with limits on %s", confinement, strings.Join(e.Limits, ", "))
+}
+
+func (s *Specialization) print(p *text.Printer, full bool) {
+	colour, heading := text.Red, s.Status+", and nothing was published"
+	if s.ExitCode == exit.Done {
+		if colour, heading = text.Green, "admitted by "+strings.Join(s.Validators, " and "); s.Unvalidated != "" {
+			colour, heading = text.Yellow, "UNVALIDATED: "+s.Unvalidated
+		}
+	}
+	if !full && s.Bundle != "" {
+		if s.Nodes != nil {
+			heading += fmt.Sprintf(", %d -> %d nodes", s.Nodes.Source, s.Nodes.Residual)
+		}
+		heading += ", in " + s.Bundle
+	}
+	p.Printf("%s: %s", s.Name, p.Paint(colour, heading))
+	if s.Stale != "" {
+		p.Printf("  %s %s is an older result, and is not from this run", p.Paint(text.Yellow, "stale:"), s.Stale)
+	}
+	for _, importer := range s.Trusted {
+		p.Printf("  trusted: %s, since no validator checks an importer", importer)
+	}
+	if !full {
+		return
+	}
+	PrintStages(p, s.Stages)
+	if s.Bundle != "" {
+		PrintResult(p, s.Nodes, s.Identities)
+		if s.Tested != "" {
+			p.Printf("  %-15s %s", "tested", s.Tested)
+		}
+		p.Printf("  %-15s %s", "bundle", s.Bundle)
+	}
+	p.Printf("")
+}
+
+// PrintStages writes a line for each stage.
+func PrintStages(p *text.Printer, stages []Stage) {
+	for _, stage := range stages {
+		outcome := string(stage.Status)
+		if stage.Status == engine.Ran {
+			outcome = fmt.Sprintf("%.1f ms", stage.Milliseconds)
+		}
+		if stage.Plugin != nil && !stage.Plugin.Stock {
+			outcome = fmt.Sprintf("%10s  by %s (%.12s)", outcome, stage.Plugin.Path, stage.Plugin.SHA256)
+		}
+		p.Printf("  %-15s %-18s %10s", stage.Name, stage.Operation, outcome)
+	}
+}
+
+// PrintResult writes the sizes of the programs, and the identities.
+func PrintResult(p *text.Printer, nodes *Nodes, identities map[string]canon.Hash) {
+	if nodes != nil {
+		p.Printf("  %-15s %d -> %d", "nodes", nodes.Source, nodes.Residual)
+	}
+	for _, name := range []string{"source.core", "residual.core", "r0d.evidence", "equiv.witness"} {
+		if identity, ok := identities[name]; ok {
+			p.Printf("  %-15s %s", name, identity)
+		}
+	}
+}
+
+func (r *Run) printTotals(p *text.Printer) {
+	type total struct {
+		ran, cached  int
+		milliseconds float64
+	}
+	totals, order := map[string]*total{}, []string(nil)
+	for _, s := range r.Specializations {
+		for _, stage := range s.Stages {
+			if totals[stage.Operation] == nil {
+				totals[stage.Operation], order = &total{}, append(order, stage.Operation)
+			}
+			t := totals[stage.Operation]
+			if t.milliseconds += stage.Milliseconds; stage.Status == engine.Cached {
+				t.cached++
+			} else if stage.Status != engine.Skipped {
+				t.ran++
+			}
+		}
+	}
+	p.Printf("")
+	for _, operation := range order {
+		t := totals[operation]
+		p.Printf("  %-18s %6d ran %6d cached %10.1f ms", operation, t.ran, t.cached, t.milliseconds)
+	}
+}

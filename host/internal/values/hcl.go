@@ -1,0 +1,65 @@
+package values
+
+import (
+	"bytes"
+	"math"
+	"math/big"
+	"strconv"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// FromHCL returns a reader of v, which the caller has bounded in size. HCL values go
+// by way of JSON so that both are read by the same rules.
+func FromHCL(v cty.Value) *Reader { return NewReader(bytes.NewBuffer(appendJSON(nil, v))) }
+
+func appendJSON(b []byte, v cty.Value) []byte {
+	switch t := v.Type(); {
+	case v.IsNull():
+		return append(b, "null"...)
+	case t == cty.Bool:
+		return strconv.AppendBool(b, v.True())
+	case t == cty.Number:
+		return appendNumber(b, v.AsBigFloat())
+	case t == cty.String:
+		b, _ = jsontext.AppendQuote(b, v.AsString())
+		return b
+	case t.IsCapsuleType():
+		return append(b, `"(an artifact, which must be a whole parameter)"`...)
+	}
+	keyed, brackets := v.Type().IsObjectType() || v.Type().IsMapType(), "[]"
+	if keyed {
+		brackets = "{}"
+	}
+	b = append(b, brackets[0])
+	for it, start := v.ElementIterator(), len(b); it.Next(); {
+		key, element := it.Element()
+		if len(b) > start {
+			b = append(b, ',')
+		}
+		if keyed {
+			b = append(appendJSON(b, key), ':')
+		}
+		b = appendJSON(b, element)
+	}
+	return append(b, brackets[1])
+}
+
+// appendNumber keeps what the reader must judge: whether n is whole, and whether it
+// is within range.
+func appendNumber(b []byte, n *big.Float) []byte {
+	const digits = 160 // all that cty's 512 bits hold
+	if i, accuracy := n.Int64(); accuracy == big.Exact && i != 0 {
+		return strconv.AppendInt(b, i, 10)
+	}
+	switch x, _ := n.Float64(); {
+	case math.IsInf(x, 0):
+		return append(b, "1e999"...)
+	case x == 0 && n.Sign() != 0:
+		return append(b, "1e-999"...)
+	case x == 0 || x != math.Trunc(x):
+		return strconv.AppendFloat(b, x, 'g', -1, 64)
+	}
+	return n.Append(b, 'g', digits)
+}

@@ -1,0 +1,162 @@
+package host
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/nauxflow/nauxflow/canon"
+	"github.com/nauxflow/nauxflow/diag"
+	"github.com/nauxflow/nauxflow/host/internal/config"
+	"github.com/nauxflow/nauxflow/host/internal/exit"
+	"github.com/nauxflow/nauxflow/host/internal/folder"
+	"github.com/nauxflow/nauxflow/host/internal/plan"
+	"github.com/nauxflow/nauxflow/host/internal/report"
+	"github.com/nauxflow/nauxflow/host/internal/text"
+	"github.com/nauxflow/nauxflow/sdk"
+)
+
+type listedPlugin struct {
+	report.Plugin
+	Operations  []listedOperation `json:"operations"`
+	Diagnostics diag.List         `json:"diagnostics,omitempty"`
+}
+
+type listedOperation struct {
+	Name    string       `json:"name"`
+	Summary string       `json:"summary"`
+	Inputs  []listedPort `json:"inputs"`
+	Outputs []listedPort `json:"outputs"`
+}
+
+type listedPort struct {
+	Name     string   `json:"name"`
+	Kind     sdk.Kind `json:"kind"`
+	Optional bool     `json:"optional,omitempty"`
+}
+
+// ListPlugins prints the path, digest and operations of the stock plugins, and of
+// those that the project names.
+func (h *Host) ListPlugins(ctx context.Context, project Project) error {
+	file, _, err := project.load()
+	if err != nil {
+		return err
+	}
+	t, err := h.toolkit(ctx, toolkitOptions{plugins: file.Plugins})
+	if err != nil {
+		return err
+	}
+	defer t.close()
+	var listing struct {
+		ExitCode exit.Code      `json:"exit_code"`
+		Plugins  []listedPlugin `json:"plugins"`
+	}
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(plan.StockNames(), pluginsOf(file))))) {
+		listed, err := list(t.catalog.Provider(name))
+		listed.Diagnostics, listing.ExitCode = exit.Diagnostics(err), max(listing.ExitCode, exit.Of(err))
+		listing.Plugins = append(listing.Plugins, listed)
+		text.NewPrinter(h.Stderr).Diagnostics("", listed.Diagnostics)
+	}
+	err = h.result(listing, func(p *text.Printer) {
+		for _, plugin := range listing.Plugins {
+			plugin.print(p)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return reported(listing.ExitCode)
+}
+
+// pluginsOf lists, sorted, the plugins that a file declares or runs.
+func pluginsOf(file *config.File) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(pluginsNamed(file), maps.Keys(file.Plugins)))))
+}
+
+func list(provider *plan.Provider) (listedPlugin, error) {
+	listed := listedPlugin{Plugin: report.Plugin{Name: provider.Name, Path: provider.Path, Stock: provider.Stock}, Operations: []listedOperation{}}
+	plugin, err := provider.Load()
+	if err != nil {
+		return listed, err
+	}
+	listed.Path, listed.SHA256 = plugin.Path, plugin.Digest
+	ports := func(ports []sdk.Port) []listedPort {
+		all := []listedPort{}
+		for _, port := range ports {
+			all = append(all, listedPort(port))
+		}
+		return all
+	}
+	signatures, err := provider.Operations()
+	for _, s := range signatures {
+		listed.Operations = append(listed.Operations, listedOperation{s.Name, s.Summary, ports(s.Inputs), ports(s.Outputs)})
+	}
+	return listed, err
+}
+
+func (l listedPlugin) print(p *text.Printer) {
+	if l.Diagnostics != nil {
+		p.Printf("%s: %s", l.Name, p.Paint(text.Red, string(l.Diagnostics[0].Code)))
+		return
+	}
+	p.Printf("%s: %s\n  sha256 %s", l.Name, l.Path, l.SHA256)
+	ports := func(ports []listedPort) string {
+		var all []string
+		for _, port := range ports {
+			if port.Optional {
+				port.Name += "?"
+			}
+			all = append(all, port.Name+": "+string(port.Kind))
+		}
+		return strings.Join(all, ", ")
+	}
+	for _, op := range l.Operations {
+		p.Printf("  %s: %s\n    (%s) -> (%s)", op.Name, op.Summary, ports(op.Inputs), ports(op.Outputs))
+	}
+}
+
+// PinPlugins writes into a pipeline file the digest of each plugin that it declares or
+// runs. It starts none of them.
+func (h *Host) PinPlugins(ctx context.Context, project Project) error {
+	file, _, err := project.load()
+	if err != nil {
+		return err
+	}
+	original, err := text.ReadBytes(project.File, config.MaxFileSize)
+	if err != nil {
+		return err
+	}
+	for _, plugin := range file.Plugins {
+		plugin.Pin = ""
+	}
+	t, err := h.toolkit(ctx, toolkitOptions{plugins: file.Plugins})
+	if err != nil {
+		return err
+	}
+	defer t.close()
+	digests := map[string]canon.Hash{}
+	for _, name := range pluginsOf(file) {
+		plugin, err := t.catalog.Provider(name).Load()
+		if err != nil {
+			return err
+		}
+		digests[name] = plugin.Digest
+	}
+	pinned, err := config.Pin(project.File, original, digests)
+	if err != nil {
+		return err
+	}
+	vars, _ := pairs("--var", project.Vars)
+	if _, err := config.Parse(project.File, text.Of(pinned), vars); err != nil {
+		return diag.New("CannotPin", "the pins would break %s, which is left as it is: %v", project.File, err).Try("put each part of a plugin block on a line of its own")
+	}
+	if err := folder.WriteFile(project.File, pinned); err != nil {
+		return err
+	}
+	return h.result(map[string]map[string]canon.Hash{"pinned": digests}, func(p *text.Printer) {
+		for _, name := range slices.Sorted(maps.Keys(digests)) {
+			p.Printf("pinned %-10s %s", name, digests[name])
+		}
+	})
+}

@@ -1,0 +1,101 @@
+package host
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/nauxflow/nauxflow/diag"
+	"github.com/nauxflow/nauxflow/host/internal/config"
+	"github.com/nauxflow/nauxflow/host/internal/exit"
+	"github.com/nauxflow/nauxflow/host/internal/plan"
+	"github.com/nauxflow/nauxflow/host/internal/process"
+)
+
+// A Project is a pipeline file, as the command line adjusts it.
+type Project struct {
+	File string
+	// Vars and Plugins are each NAME=VALUE.
+	Vars, Plugins []string
+	// Only, if not empty, chooses specializations by NAME or NAME/KEY.
+	Only []string
+}
+
+// load returns the file, and the specializations chosen. With no File, it is empty.
+func (p Project) load() (*config.File, []*config.Spec, error) {
+	vars, err := pairs("--var", p.Vars)
+	if err != nil {
+		return nil, nil, err
+	}
+	file := &config.File{Plugins: map[string]*config.Plugin{}}
+	if p.File != "" {
+		if file, err = config.Load(p.File, vars); err != nil {
+			return nil, nil, err
+		}
+	}
+	if err := p.swapPlugins(file); err != nil {
+		return nil, nil, err
+	}
+	var names []string
+	for _, spec := range file.Specs {
+		names = append(names, spec.Name, spec.Title)
+	}
+	for _, name := range p.Only {
+		if !slices.Contains(names, name) {
+			return nil, nil, exit.Usage.Wrap(diag.New("UnknownSpecialization", "%s has no specialization %.80q", p.File, name).Try("%s", diag.Suggest(name, names)))
+		}
+	}
+	return file, slices.DeleteFunc(slices.Clone(file.Specs), func(s *config.Spec) bool {
+		return len(p.Only) > 0 && !slices.Contains(p.Only, s.Name) && !slices.Contains(p.Only, s.Title)
+	}), nil
+}
+
+// swapPlugins sets paths. What else a plugin block says, its pin too, still holds.
+func (p Project) swapPlugins(file *config.File) error {
+	paths, err := pairs("--plugin", p.Plugins)
+	if err != nil {
+		return err
+	}
+	known := slices.Concat(plan.StockNames(), pluginsNamed(file), slices.Collect(maps.Keys(file.Plugins)))
+	for _, name := range slices.Sorted(maps.Keys(paths)) {
+		if p.File != "" && !slices.Contains(known, name) {
+			return exit.Usage.Wrap(diag.New("UnknownPlugin", "--plugin names %.80q, which no stage runs", name).Try("%s", diag.Suggest(name, known)))
+		}
+		if file.Plugins[name] == nil {
+			file.Plugins[name] = &config.Plugin{Source: process.Source{Name: name}}
+		}
+		if file.Plugins[name].Path, err = filepath.Abs(paths[name]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// pluginsNamed lists, sorted, the plugins that a file's stages run.
+func pluginsNamed(file *config.File) []string {
+	names := map[string]bool{}
+	note := func(stages []*config.Stage) {
+		for _, stage := range stages {
+			names[stage.Plugin()] = true
+		}
+	}
+	for _, p := range file.Pipelines {
+		note(p.Stages)
+	}
+	for _, spec := range file.Specs {
+		note(spec.Importers)
+		note(spec.Pipeline.Stages)
+	}
+	return slices.Sorted(maps.Keys(names))
+}
+
+// plan checks a file's graphs.
+func (t *toolkit) plan(file *config.File, specs []*config.Spec) ([]*plan.Job, error) {
+	named := pluginsNamed(file)
+	for _, name := range slices.Sorted(maps.Keys(file.Plugins)) {
+		if !slices.Contains(named, name) {
+			t.Log.Warn("no stage runs this plugin", "plugin", name, "hint", diag.Suggest(name, named))
+		}
+	}
+	return t.catalog.Jobs(file, specs)
+}
