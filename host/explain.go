@@ -91,7 +91,7 @@ func (q *inquiry) explain(ctx context.Context, title string) (err error) {
 		return err
 	}
 	q.Method = cmp.Or(q.Method, "proved, but made by a stage other than the stock ones, so its lines cannot be explained")
-	q.Lines, q.Explanation.Residual = q.sheet.Lines(), show.Residual(q.residual, q.source.NamesFor("", q.question.Slots), keptIDs)
+	q.Lines, q.Residual = q.sheet.Lines(), show.Residual(q.residual, q.source.NamesFor("", q.question.Slots), keptIDs)
 	q.countBudgets()
 	return nil
 }

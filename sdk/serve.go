@@ -18,6 +18,7 @@ import (
 	"os"
 	"runtime/debug"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/go-hclog"
 	"github.com/hashicorp/go-plugin"
@@ -70,7 +71,10 @@ func (s *server) Describe(context.Context, *wire.DescribeRequest) (*wire.Describ
 func (s *server) Run(stream wire.Stage_RunServer) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			_, _ = s.stderr.Write(debug.Stack())
+			// The host shows the end of stderr, so that must be where the panic was.
+			_, frames, _ := strings.Cut(string(debug.Stack()), "\npanic(")
+			lines := strings.SplitAfter(frames, "\n")
+			_, _ = io.WriteString(s.stderr, strings.Join(lines[min(2, len(lines)):min(14, len(lines))], ""))
 			err = fmt.Errorf("panic: %v", cause)
 		}
 	}()

@@ -268,6 +268,9 @@ func (b *builder) apply(e *expr, text string, args []*expr) computation {
 		}
 		return computation{core.RValue{Kind: core.Apply, Primitive: op.primitive}, values, typ{Type: op.primitive.Result()}, e.at}
 	}
+	if text == "==" && first.Type == core.Bool {
+		fail(e.at, diag.New(core.TypeMismatch, "`==` and `!=` compare only numbers").Try("for a == b on Bools, write: if a { b } else { !b }"))
+	}
 	fail(e.at, diag.New(core.TypeMismatch, "`%s` cannot take a value of type %s", text, first).Try("it takes, for instance, %s; docs/language.md lists the operators", takes))
 	return computation{}
 }

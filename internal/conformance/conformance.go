@@ -47,7 +47,9 @@ var all = sync.OnceValue(func() (vectors []Vector) {
 
 // NeedsProof reports whether an operation may give any residual or witness that
 // equiv.check admits.
-func NeedsProof(operation string) bool { return operation == "r1.specialize" || operation == "equiv.derive" }
+func NeedsProof(operation string) bool {
+	return operation == "r1.specialize" || operation == "equiv.derive"
+}
 
 // exact reports whether an operation has only one right answer.
 func exact(operation string) bool {

@@ -12,9 +12,10 @@ import (
 	"github.com/nauxflow/nauxflow/stages/internal/lines"
 )
 
+const invalid diag.Code = "InvalidFilter"
+
 const (
-	invalid diag.Code = "InvalidFilter"
-	remake            = "make the file with: tcpdump -ddd 'FILTER' > filter.txt"
+	remake = "make the file with: tcpdump -ddd 'FILTER' > filter.txt"
 
 	maxInstructions = 1 << 16
 	scratchWords    = 16

@@ -107,10 +107,9 @@ func (j *job) check(residual *core.Program) error {
 	return diag.New(residualRejected, "the residual is not a valid program: %s", diag.From(err)[0].Message).Try(useR1)
 }
 
-const (
-	residualRejected diag.Code = "ResidualRejected"
-	useR1                      = `set pipeline = "r1"`
-)
+const residualRejected diag.Code = "ResidualRejected"
+
+const useR1 = `set pipeline = "r1"`
 
 func use(local core.Local, scalar core.Value) core.Let {
 	return core.Let{Local: local, Type: scalar.ScalarType(), Value: core.RValue{Kind: core.Use, Args: []core.Operand{core.Literal(scalar)}}}

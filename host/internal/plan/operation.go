@@ -40,7 +40,7 @@ func (c *Catalog) resolve(stage *config.Stage) (*Step, error) {
 	switch {
 	case len(step.Providers) == 0:
 		return nil, mistake(stage.RunPlace, diag.New("UnknownOperation", "plugin %s has no operation %.80q", name, stage.Run).Try("%s", diag.Suggest(stage.Run, namesOf(offered))))
-	case isOffered && isStock && !(samePorts(signature.Inputs, usual.Inputs) && samePorts(signature.Outputs, usual.Outputs)):
+	case isOffered && isStock && (!samePorts(signature.Inputs, usual.Inputs) || !samePorts(signature.Outputs, usual.Outputs)):
 		return nil, Blame(stage, diag.New("WrongSignature", "plugin %s describes %s with other inputs or outputs than the stock operation has", name, stage.Run).
 			Try("offer the signature that `nauxflow plugins list` shows, or give the operation a name of its own"))
 	}

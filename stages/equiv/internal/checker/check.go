@@ -207,7 +207,7 @@ func (c *checker) agree(s, r event) bool {
 	return s.kind == r.kind && s.primitive == r.primitive && s.fault == r.fault && slices.EqualFunc(s.args, r.args, c.equal)
 }
 
-// followArms checks each arm of a branch on one symbol. A symbol has one type, so
+// followArms checks each arm of a branch on one term. A term has one type, so
 // both sides have the same arms.
 func (c *checker) followArms(source, residual *machine, on term) error {
 	source.shared, residual.shared = source.depth, residual.depth

@@ -29,7 +29,7 @@ type node struct {
 	// number is a construction's constructor, or what a symbol is called in messages.
 	number uint32
 	parts  []term
-	// typ is the type of a symbol.
+	// typ is the type of a symbol or an application.
 	typ *core.Type
 }
 
@@ -75,7 +75,7 @@ func (ts *terms) apply(p core.Primitive, a, b term) term {
 	key := applicationKey{p, a, b}
 	n := ts.applications[key]
 	if n == nil {
-		n = &node{form: application, primitive: p, parts: []term{a, b}}
+		n = &node{form: application, primitive: p, parts: []term{a, b}, typ: p.Result()}
 		ts.applications[key] = n
 	}
 	return term{node: n}

@@ -1,0 +1,9 @@
+variable "pipeline" {
+  default = "r0"
+}
+
+specialization "year" {
+  source   = "fees.nx"
+  pipeline = var.pipeline
+  static   = { months = 12 }
+}
