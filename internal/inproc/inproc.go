@@ -6,9 +6,13 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"testing"
 
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/core"
+	"github.com/nauxflow/nauxflow/core/syntax"
+	"github.com/nauxflow/nauxflow/internal/testenv"
+	"github.com/nauxflow/nauxflow/internal/testgen"
 	"github.com/nauxflow/nauxflow/sdk"
 	"github.com/nauxflow/nauxflow/stages/b0"
 	"github.com/nauxflow/nauxflow/stages/bpf"
@@ -107,4 +111,21 @@ func (j Job) With(name string, b []byte) Job {
 	j = maps.Clone(j)
 	j[name] = b
 	return j
+}
+
+// Generated returns the job for a generated program.
+func Generated(seed uint64, x1 bool) Job {
+	c := testgen.New(seed, x1)
+	d := Declare(c.Program, c.Static...)
+	d.R0.Steps, d.Proof.ProofSteps, d.Marks = 5000, 200_000, c.Marks
+	return NewJob(canon.EncodeProgram(c.Program), d, canon.MaxB0Budget())
+}
+
+// Compile returns the job for a .nx text. A nil value is dynamic.
+func Compile(t testing.TB, text string, static ...canon.Value) Job {
+	t.Helper()
+	unit := testenv.Must(syntax.Compile("test.nx", text, ""))(t)
+	d := Declare(unit.Program, static...)
+	d.Marks = unit.Marks
+	return NewJob(canon.EncodeProgram(unit.Program), d, canon.MaxB0Budget())
 }

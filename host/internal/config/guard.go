@@ -24,7 +24,7 @@ const (
 	maxValueParts = 2_000_000
 	maxValueText  = 64 << 20
 	maxInstances  = 100_000
-	maxTime       = 4 * time.Second
+	maxTime       = 3 * time.Second
 	maxMemory     = 384 << 20
 )
 

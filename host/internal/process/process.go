@@ -101,6 +101,7 @@ func (p *Process) spawn() (dir string, err error) {
 			plugin.EnvUnixSocketDir + "=.",                   // a socket's whole path must be short
 			"PLUGIN_MIN_PORT=10000", "PLUGIN_MAX_PORT=25000", // for Windows
 			"PATH=/usr/local/bin:/usr/bin:/bin", "HOME=" + dir, "TMPDIR=" + dir,
+			"OPENSSL_CONF=" + os.DevNull, // Node will not start if it may not read the usual file
 			"NAUXFLOW_LOG=" + p.plugin.runner.log.GetLevel().String(),
 			"GOTRACEBACK=none", "GOMEMLIMIT=" + strconv.FormatUint(p.limits.Memory/4*3, 10),
 		},

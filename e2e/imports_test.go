@@ -1,0 +1,41 @@
+package e2e
+
+import (
+	"os/exec"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/nauxflow/nauxflow/internal/testenv"
+)
+
+func TestImportsPointOneWay(t *testing.T) {
+	const module = "github.com/nauxflow/nauxflow/"
+	const base = `diag|core|canon|sdk|internal/wire|stages/internal/.*`
+	// Each package may link, of this module, only what its pattern matches.
+	for pkg, allowed := range map[string]string{
+		"diag": ``, "core": `diag`, "canon": `diag|core`, "sdk": `diag|internal/wire`,
+		"cmd/nauxflow":                  `diag|core|core/syntax|canon|sdk|pipelines|host(/.*)?|internal/(wire|conformance|inputs|jsonform)`,
+		"cmd/nauxflow-b0":               base + `|stages/b0`,
+		"cmd/nauxflow-r0a":              base + `|stages/(b0|r0a)`,
+		"cmd/nauxflow-r0b":              base + `|stages/(b0|r0[ab])`,
+		"cmd/nauxflow-r0c":              base + `|stages/(b0|r0[abc])`,
+		"cmd/nauxflow-r0d":              base + `|stages/(b0|r0[abcd])`,
+		"cmd/nauxflow-equiv":            base + `|stages/equiv(/.*)?`,
+		"cmd/nauxflow-r1":               base + `|stages/r1|internal/graph`,
+		"cmd/nauxflow-gogen":            base + `|stages/gogen|internal/graph`,
+		"cmd/nauxflow-difftest":         base + `|stages/difftest|internal/(inputs|jsonform)`,
+		"cmd/nauxflow-lightgbm":         base + `|stages/lightgbm`,
+		"cmd/nauxflow-bpf":              base + `|stages/bpf`,
+		"stages/equiv/internal/checker": `diag|core|canon`,
+	} {
+		cmd := exec.Command("go", "list", "-deps", "./"+pkg)
+		cmd.Dir = testenv.Path()
+		pattern := regexp.MustCompile("^(" + pkg + "|" + allowed + ")$")
+		for path := range strings.FieldsSeq(string(testenv.Must(cmd.Output())(t))) {
+			if own, ok := strings.CutPrefix(path, module); ok && !pattern.MatchString(own) {
+				t.Errorf("%s links %s", pkg, own)
+			}
+		}
+	}
+}

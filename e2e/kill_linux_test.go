@@ -1,0 +1,116 @@
+package e2e
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/nauxflow/nauxflow/internal/testenv"
+)
+
+func TestRunsKilledAtRandomMomentsLeaveNothingWrong(t *testing.T) {
+	t.Parallel()
+	p, random := newProject(t), rand.New(rand.NewPCG(1, 2))
+	// Each run asks for one of three results, so that it has an old one to replace.
+	const results = 3
+	var whole [results]map[string]string
+	for k := range results {
+		p.write(fmt.Sprintf("%d.hcl", k), fmt.Sprintf(scaleSpec, k))
+		p.run(0, "run", fmt.Sprintf("%d.hcl", k), "--no-cache")
+		whole[k] = p.tree("out/s")
+	}
+	// span follows how long a run takes, so that the kills fall all through one.
+	span, killed, replaced := 100*time.Millisecond, 0, 0
+	for i := 0; killed < 200; i++ {
+		if i%7 == 0 {
+			p.run(0, "cache", "prune")
+		}
+		before, cmd := p.tree("out/s"), p.command("run", fmt.Sprintf("%d.hcl", i%results))
+		if err := cmd.Start(); err != nil {
+			t.Fatal(err)
+		}
+		signal := []os.Signal{syscall.SIGKILL, syscall.SIGKILL, syscall.SIGINT}[random.IntN(3)]
+		timer := time.AfterFunc(time.Duration(random.Float64()*float64(span)), func() { _ = cmd.Process.Signal(signal) })
+		if err := cmd.Wait(); err == nil {
+			span = span * 8 / 10
+		} else if killed, span = killed+1, span*105/100; cmd.ProcessState.Exited() && cmd.ProcessState.ExitCode() != 3 {
+			t.Fatalf("run %d, on %v: %v", i, signal, err)
+		}
+		timer.Stop()
+		p.leftNoProcess()
+		after := p.tree("out/s")
+		if !maps.Equal(after, before) {
+			if replaced++; !maps.Equal(after, whole[i%results]) {
+				t.Fatalf("run %d left neither the old result nor the new", i)
+			}
+		}
+	}
+	t.Logf("%d runs were killed, and %d replaced the result", killed, replaced)
+	for k := range results {
+		for _, stage := range p.report(0, fmt.Sprintf("%d.hcl", k)).Specializations[0].Stages {
+			if stage.Status != "ran" && stage.Status != "cached" || !maps.Equal(p.tree("out/s"), whole[k]) {
+				t.Errorf("afterwards, result %d is different", k)
+			}
+		}
+	}
+	if len(p.tree("out")) != len(whole[0]) {
+		t.Errorf("a whole run did not clear up: %v", slices.Collect(maps.Keys(p.tree("out"))))
+	}
+}
+
+func TestAStageDoesNotOutliveTheHost(t *testing.T) {
+	t.Parallel()
+	newProject(t).needConfinement()
+	for _, c := range []struct {
+		mode, marker string
+		signal       syscall.Signal
+		flags        []string
+	}{
+		{"escape", "escaped", syscall.SIGKILL, nil},
+		{"escape", "escaped", syscall.SIGINT, nil},
+		{"fork", "/bin/sleep", syscall.SIGKILL, []string{"--no-sandbox"}},
+	} {
+		p := newProject(t)
+		p.write("p.hcl", p.swap("r0b", c.mode)+p.read("p.hcl"))
+		cmd := p.command(append([]string{"run", "p.hcl"}, c.flags...)...)
+		if err := cmd.Start(); err != nil {
+			t.Fatal(err)
+		}
+		p.await("the stage misbehaved", func() bool { return strings.Contains(strings.Join(p.stages(), " "), c.marker) })
+		_, _ = cmd.Process.Signal(c.signal), cmd.Wait()
+		p.leftNoProcess()
+		p.publishedNothing()
+	}
+}
+
+func TestAFullDiskLeavesTheOldResult(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	_ = os.Mkdir(p.path("disk"), 0o755)
+	p.write("new.hcl", fmt.Sprintf(scaleSpec, 4))
+	// The small disk is mounted in a namespace of the script's own.
+	private := func(script string) *exec.Cmd {
+		cmd := exec.Command("sh", "-c", "mount -t tmpfs -o size=48k tmpfs disk || exit 77\n"+script)
+		cmd.Dir, cmd.Env = p.dir, []string{"PATH=" + testenv.Bin(t) + ":" + os.Getenv("PATH"), "NAUXFLOW_CACHE=" + p.cache, "TMPDIR=" + p.tmp}
+		cmd.SysProcAttr = &syscall.SysProcAttr{
+			Cloneflags: syscall.CLONE_NEWUSER, Unshareflags: syscall.CLONE_NEWNS,
+			UidMappings: []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}}, GidMappings: []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}},
+		}
+		return cmd
+	}
+	if err := private("").Run(); err != nil {
+		t.Skipf("cannot mount a small disk: %v", err)
+	}
+	p.finish(0, private(`
+		nauxflow run p.hcl --out disk/out --no-cache || exit 10
+		nauxflow run new.hcl --out disk/out; [ $? = 3 ] || exit 11
+		[ "$(ls -A disk/out)" = s ] || exit 12
+		nauxflow verify disk/out/s --against p.hcl`)).says("no space left on device", "stale: disk/out/s")
+}

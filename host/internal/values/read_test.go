@@ -1,0 +1,107 @@
+package values_test
+
+import (
+	"bytes"
+	"strings"
+	"testing"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/nauxflow/nauxflow/canon"
+	"github.com/nauxflow/nauxflow/core"
+	"github.com/nauxflow/nauxflow/core/syntax"
+	"github.com/nauxflow/nauxflow/diag"
+	"github.com/nauxflow/nauxflow/host/internal/config"
+	"github.com/nauxflow/nauxflow/host/internal/show"
+	"github.com/nauxflow/nauxflow/host/internal/values"
+	"github.com/nauxflow/nauxflow/internal/testenv"
+)
+
+func parameters(t testing.TB) []core.Parameter {
+	unit := testenv.Must(syntax.Compile("a.nx", `
+		type Point = { x: I64, y: F64 }
+		type Shape = Dot | Box(Point) | Cafe as "Cafe`+"\u0301"+`"
+		fn main(u: (), b: Bool, i: I64, f: F64, t: (I64, Bool), p: Point, s: Shape, a: [F64], bytes: [Byte]) -> I64 { 0 }`, ""))(t)
+	params, _ := unit.Names.Signature(unit.Program)
+	return params
+}
+
+func fromHCL(text string, p core.Parameter) (canon.Value, error) {
+	file, err := config.Parse("a.hcl", "specialization \"s\" {\nsource = \"a.nx\"\nstatic = { v = "+text+"\n}\n}\n", nil)
+	if err != nil {
+		return nil, err
+	}
+	if len(file.Specs) != 1 || file.Specs[0].Static["v"] == cty.NilVal {
+		return nil, diag.New("NotAValue", "the text is more than a value")
+	}
+	return values.FromHCL(file.Specs[0].Static["v"]).One(p)
+}
+
+// Each text is both JSON and HCL, and must be read alike. A result that starts with !
+// is part of an error.
+func TestValues(t *testing.T) {
+	params := parameters(t)
+	for _, c := range [][3]string{
+		{"u", `null`, `null`}, {"u", `0`, `!must be null`},
+		{"b", `true`, `true`}, {"b", `1`, `!true or false`},
+		{"i", `9223372036854775807`, `9223372036854775807`}, {"i", `-9223372036854775808`, `-9223372036854775808`},
+		{"i", `9007199254740993`, `9007199254740993`}, {"i", `1.0`, `1`}, {"i", `1e3`, `1000`}, {"i", `-0`, `0`},
+		{"i", `9223372036854775808`, `!not an I64`}, {"i", `-9223372036854775809`, `!not an I64`}, {"i", `1.5`, `!not an I64`},
+		{"i", `1.00000000000000000000000001`, `!not an I64`}, {"i", `9007199254740993.5`, `!not an I64`}, {"i", `1e-400`, `!not an I64`},
+		{"i", `"3"`, `!the string "3"`}, {"i", `null`, `!is null`},
+		{"f", `1`, `1.0`}, {"f", `0.1`, `0.1`}, {"f", `5e-324`, `5e-324`}, {"f", `-0.0`, `"-0.0"`}, {"f", `"-0.0"`, `"-0.0"`},
+		{"f", `"nan"`, `"nan"`}, {"f", `"-inf"`, `"-inf"`}, {"f", `"0x1.8p1"`, `3.0`},
+		{"f", `1e999`, `!does not fit`}, {"f", `1e-400`, `!does not fit`}, {"f", `"1e999"`, `!not an F64`}, {"f", `"one"`, `!not an F64`},
+		{"t", `[1, true]`, `[1,true]`}, {"t", `[1]`, `!must list 2`}, {"t", `[1, true, 2]`, `!must list 2`}, {"t", `[1, 2]`, `!t[1] must be`},
+		{"p", `{"y": 2, "x": 1}`, `{"x":1,"y":2.0}`}, {"p", `[1, 2]`, `{"x":1,"y":2.0}`}, {"p", `{"x": 1}`, `!lacks the field "y"`},
+		{"p", `{"x": 1, "y": 2, "z": 3}`, `!no field "z"`}, {"p", `{"x": 1, "x": 2, "y": 3}`, `!key`},
+		{"s", `{"Dot": []}`, `{"Dot":[]}`}, {"s", `{"Box": [{"x": 1, "y": "inf"}]}`, `{"Box":[{"x":1,"y":"inf"}]}`},
+		{"s", "{\"Caf\u00e9\": []}", "{\"Cafe\u0301\":[]}"}, {"s", `{"Bux": []}`, `!no constructor "Bux"`}, {"s", `{}`, `!no constructor`},
+		{"s", `{"Box": [[1, 2]], "Dot": []}`, `!more than one`}, {"s", `{"Box": [{"x": 0.5, "y": 1}]}`, `!s.Box[0].x is 0.5`},
+		{"a", `[]`, `[]`}, {"a", `[1, "nan"]`, `[1.0,"nan"]`}, {"a", `[1, 2, true]`, `!a[2] must be`},
+		{"bytes", `[0, 255]`, `[0,255]`}, {"bytes", `[256]`, `!bytes[0] is 256`},
+	} {
+		p := params[values.Index(values.Names(params), c[0])]
+		for form, read := range map[string]func() (canon.Value, error){
+			"JSON": func() (canon.Value, error) { return values.NewReader(strings.NewReader(c[1])).One(p) },
+			"HCL":  func() (canon.Value, error) { return fromHCL(c[1], p) },
+		} {
+			v, err := read()
+			if part, fails := strings.CutPrefix(c[2], "!"); fails && (err == nil || !strings.Contains(err.Error(), part) || diag.From(err)[0].Hint == "") ||
+				!fails && (err != nil || show.Value(v, p.Shape) != c[2]) {
+				t.Errorf("%s = %s in %s: got %v, %v; want %s", c[0], c[1], form, v, err, c[2])
+			}
+		}
+	}
+}
+
+// fuzz checks that whatever is read has its type, and is read the same once written.
+func fuzz(f *testing.F, read func(string, core.Parameter) (canon.Value, error)) {
+	params := parameters(f)
+	for i, text := range []string{`null`, `true`, `-12`, `"0x1p-2"`, `[1, false]`, `{"x": 1, "y": 2e3}`, `{"Box": [[1, 2]]}`, `[0.5, "nan"]`, `[1, 2]`} {
+		f.Add(uint8(i), text)
+	}
+	f.Add(uint8(7), `[for i in range(3) : i * 1.5 if i != 1 ? true : "a${i}" == format("%d", 2)]`)
+	f.Fuzz(func(t *testing.T, which uint8, text string) {
+		p := params[int(which)%len(params)]
+		v, err := read(text, p)
+		if err != nil {
+			if diag.From(err) == nil {
+				t.Fatal(err)
+			}
+			return
+		}
+		again := testenv.Must(values.NewReader(strings.NewReader(show.Value(v, p.Shape))).One(p))(t)
+		if !canon.Fits(v, p.Type) || !bytes.Equal(canon.EncodeValue(v), canon.EncodeValue(again)) {
+			t.Fatalf("%q gives %v, and then %v", text, v, again)
+		}
+	})
+}
+
+func FuzzHCL(f *testing.F) { fuzz(f, fromHCL) }
+
+func FuzzJSON(f *testing.F) {
+	fuzz(f, func(text string, p core.Parameter) (canon.Value, error) {
+		return values.NewReader(strings.NewReader(text)).One(p)
+	})
+}
