@@ -141,7 +141,9 @@ func (h *Host) PinPlugins(ctx context.Context, project Project) error {
 		if err != nil {
 			return err
 		}
-		digests[name] = plugin.Digest
+		if digests[name], err = plugin.Digest(); err != nil {
+			return err
+		}
 	}
 	pinned, err := config.Pin(project.File, original, digests)
 	if err != nil {

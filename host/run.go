@@ -132,7 +132,9 @@ func (r *run) one(ctx context.Context, job *plan.Job, s *report.Specialization) 
 }
 
 func describe(s *report.Specialization, job *plan.Job, outcome *engine.Outcome) {
-	s.Unvalidated, s.Nodes, s.Identities = outcome.Unvalidated, report.NodesOf(outcome.Files), report.IdentitiesOf(outcome.Files)
+	if s.Unvalidated, s.Nodes = outcome.Unvalidated, report.NodesOf(outcome.Files); s.Unvalidated == "" {
+		s.Identities = report.IdentitiesOf(outcome.Files)
+	}
 	for _, v := range outcome.Validators {
 		s.Validators = append(s.Validators, v.Operation)
 	}

@@ -38,6 +38,9 @@ func (x *Execution) run(ctx context.Context, step *plan.Step, early bool) {
 	if r.err != nil {
 		return
 	}
+	if x.Cached && step.Validator == nil {
+		_, _ = r.calls[0].Plugin.Fingerprint() // while earlier steps work; lookUp reports any error
+	}
 	var started *process.Process
 	start := x.missed
 	if step.Validator != nil {

@@ -40,7 +40,7 @@ type Source struct {
 type Plugin struct {
 	Source
 	// Digest is that of the executable.
-	Digest canon.Hash
+	Digest func() (canon.Hash, error)
 	// Fingerprint covers the arguments and all that it may read as well.
 	Fingerprint func() (canon.Hash, error)
 
@@ -123,13 +123,24 @@ func (r *Runner) load(source Source) (*Plugin, error) {
 			Try("check the path, build the plugin, and make it executable with chmod +x")
 	}
 	r.onClose(image.Close)
-	if source.Pin != "" && source.Pin != image.Digest.String() {
-		return nil, exit.Refused.Wrap(diag.New("PluginDigestMismatch", "plugin %s was not started: it is pinned to sha256 %s, but %s has %s",
-			source.Name, source.Pin, source.Path, image.Digest).Try("if you trust the new file, run `nauxflow plugins pin` on the pipeline file"))
-	}
 	p := &Plugin{Source: source, Digest: image.Digest, image: image, runner: r}
 	p.Fingerprint = sync.OnceValues(p.fingerprint)
+	if err := p.checkPin(); err != nil {
+		return nil, err
+	}
 	return p, nil
+}
+
+func (p *Plugin) checkPin() error {
+	if p.Pin == "" {
+		return nil
+	}
+	digest, err := p.Digest()
+	if err != nil || digest.String() == p.Pin {
+		return err
+	}
+	return exit.Refused.Wrap(diag.New("PluginDigestMismatch", "plugin %s was not started: it is pinned to sha256 %s, but %s has %s", p.Name, p.Pin, p.Path, digest).
+		Try("if you trust the new file, run `nauxflow plugins pin` on the pipeline file"))
 }
 
 // Installed returns the path of nauxflow-NAME, beside this executable or else in an
@@ -160,8 +171,12 @@ func OnPath(file string) string {
 }
 
 func (p *Plugin) fingerprint() (canon.Hash, error) {
+	digest, err := p.Digest()
+	if err != nil {
+		return digest, err
+	}
 	hash := sha256.New()
-	fmt.Fprintf(hash, "%s %q %q\n", p.Digest, p.Args, p.Read)
+	fmt.Fprintf(hash, "%s %q %q\n", digest, p.Args, p.Read)
 	for _, root := range p.Read {
 		root, err := filepath.EvalSymlinks(root)
 		if err != nil {

@@ -61,11 +61,14 @@ func NodesOf(files bundle.Files) *Nodes {
 	return &Nodes{source.NodeCount(), residual.NodeCount()}
 }
 
-// IdentitiesOf returns the identity of each file that a validator takes.
+// IdentitiesOf returns the identity of each file that a validator has admitted. It takes
+// a seal at its word, since the validator has checked that.
 func IdentitiesOf(files bundle.Files) map[string]canon.Hash {
 	identities := map[string]canon.Hash{}
 	for name, b := range files {
-		if bundle.IsRole(name) {
+		if name == bundle.Certificate {
+			_, identities[name] = canon.Unseal(b)
+		} else if bundle.IsRole(name) {
 			identities[name] = canon.IdentityOf(b)
 		}
 	}
@@ -84,10 +87,30 @@ type Stage struct {
 
 // A Plugin is the binary that did a stage.
 type Plugin struct {
-	Name   string     `json:"name"`
-	Path   string     `json:"path"`
-	SHA256 canon.Hash `json:"sha256"`
-	Stock  bool       `json:"stock"`
+	Name   string `json:"name"`
+	Path   string `json:"path"`
+	SHA256 Digest `json:"sha256"`
+	Stock  bool   `json:"stock"`
+}
+
+// A Digest is computed when it is printed.
+type Digest func() (canon.Hash, error)
+
+// MarshalText implements encoding.TextMarshaler.
+func (d Digest) MarshalText() ([]byte, error) {
+	if d == nil {
+		return nil, nil
+	}
+	hash, err := d()
+	return []byte(hash.String()), err
+}
+
+func (d Digest) String() string {
+	text, err := d.MarshalText()
+	if err != nil {
+		return err.Error()
+	}
+	return string(text)
 }
 
 // Limits are those of a stage.

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"sync"
 	"time"
 
 	"github.com/nauxflow/nauxflow/canon"
@@ -29,12 +30,14 @@ type Spec struct {
 // An Image is a private copy of an executable, so that the bytes which were hashed
 // are the bytes that run.
 type Image struct {
-	Digest canon.Hash
+	// Digest hashes the copy the first time that it is called. That costs more than
+	// starting the image, and many commands never need it.
+	Digest func() (canon.Hash, error)
 	name   string
 	file   *os.File
 }
 
-// Load copies and hashes an executable. It may keep the copy in dir.
+// Load copies an executable. It may keep the copy in dir.
 func Load(path, dir string) (*Image, error) {
 	info, err := os.Stat(path)
 	if err != nil {
@@ -52,11 +55,11 @@ func Load(path, dir string) (*Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	hash := sha256.New()
-	if _, err := io.CopyBuffer(hash, io.NewSectionReader(file, 0, 1<<62), make([]byte, 256<<10)); err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
-	return &Image{Digest: canon.Hash(hash.Sum(nil)), name: path, file: file}, nil
+	return &Image{name: path, file: file, Digest: sync.OnceValues(func() (canon.Hash, error) {
+		hash := sha256.New()
+		_, err := io.CopyBuffer(hash, io.NewSectionReader(file, 0, 1<<62), make([]byte, 64<<10))
+		return canon.Hash(hash.Sum(nil)), err
+	})}, nil
 }
 
 // Close releases the copy.

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"strconv"
 	"sync"
@@ -49,8 +48,10 @@ func privateCopy(original *os.File, _ string) (*os.File, error) {
 	}
 	file := os.NewFile(uintptr(fd), original.Name())
 	defer file.Close()
-	if _, err := io.CopyBuffer(struct{ io.Writer }{file}, struct{ io.Reader }{original}, make([]byte, 256<<10)); err != nil {
-		return nil, err
+	for sent := 1; sent != 0; {
+		if sent, err = unix.Sendfile(fd, int(original.Fd()), nil, 1<<30); err != nil && !errors.Is(err, unix.EINTR) {
+			return nil, err
+		}
 	}
 	if _, err := unix.FcntlInt(file.Fd(), unix.F_ADD_SEALS, unix.F_SEAL_WRITE|unix.F_SEAL_GROW|unix.F_SEAL_SHRINK|unix.F_SEAL_SEAL); err != nil {
 		return nil, err
