@@ -77,8 +77,12 @@ func plainFilter(program [][4]uint32) string {
 			at := map[uint32]string{0x20: k, 0x40: "int(x)+" + k}[code&0xe0]
 			load := map[uint32]string{0: "+4 { return 0 }; a = be.Uint32(p[%[1]s:])", 8: "+2 { return 0 }; a = uint32(be.Uint16(p[%[1]s:]))", 16: "+1 { return 0 }; a = uint32(p[%[1]s])"}
 			statements[pc] = fmt.Sprintf("if len(p) < %[1]s"+load[code&0x18], at)
+		case code == 0x84:
+			statements[pc] = "a = -a"
+		case code == 0x3c || code == 0x9c:
+			statements[pc] = "if x == 0 { return 0 }; a " + map[uint32]string{0x3c: "/", 0x9c: "%"}[code] + "= x"
 		case class == 4:
-			statements[pc] = "a " + map[uint32]string{0: "+", 1: "-", 2: "*", 4: "|", 5: "&", 6: "<<", 7: ">>", 10: "^"}[code>>4] + "= " + operand
+			statements[pc] = "a " + map[uint32]string{0: "+", 1: "-", 2: "*", 3: "/", 4: "|", 5: "&", 6: "<<", 7: ">>", 9: "%", 10: "^"}[code>>4] + "= " + operand
 		case class == 5:
 			test := map[uint32]string{1: "a == %s", 2: "a > %s", 3: "a >= %s", 4: "a&%s != 0"}[code>>4]
 			statements[pc] = fmt.Sprintf("if "+test+" { %s }; %s", operand, jump(in[1]), jump(in[2]))

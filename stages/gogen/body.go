@@ -2,6 +2,7 @@ package gogen
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -25,8 +26,6 @@ type body struct {
 	locals     map[core.Local]string
 	localTypes map[core.Local]*core.Type
 	reads      map[core.Local]int
-	// checked has the length that each array is known to have, on this path.
-	checked map[core.Local]int64
 }
 
 func (b *body) line(parts ...string) {
@@ -60,19 +59,23 @@ func (b *body) function() {
 	first := b.group.members[0]
 	params, declared := b.signature(), b.group.members[1:]
 	results := b.types.name(b.program.Functions[first].Result)
-	if b.group.fallible {
+	if b.group.exported {
+		results = "(" + results + ", error)"
+	} else if b.group.fallible {
 		results = "(" + results + ", uint8)"
 	}
 	if len(b.group.entries) > 1 {
 		declared = b.group.members
 	}
-	b.line()
+	if b.line(); b.group.exported {
+		b.WriteString(runComment)
+	}
 	b.braces(fmt.Sprintf("func %s(%s) %s ", b.group.name, strings.Join(params, ", "), results), func() {
 		if b.current = b.program.Functions[first]; b.recursive {
 			b.raiseIf("depth > "+strconv.Itoa(core.MaxCallDepth), "tooDeep")
 		}
 		for _, member := range declared {
-			reads := readsOf(b.program.Functions[member])
+			reads := b.readsOf(b.program.Functions[member])
 			for i, param := range b.program.Functions[member].Params {
 				if b.line("var ", b.params[member][i], " ", b.types.name(param.Type)); reads[param.Local] == 0 {
 					b.line("_ = ", b.params[member][i])
@@ -152,13 +155,16 @@ func (b *body) jump(to int, args []string) {
 
 func (b *body) member(member int) {
 	f := b.program.Functions[member]
-	b.current, b.localTypes, b.reads = f, f.LocalTypes(), readsOf(f)
-	b.locals, b.checked = map[core.Local]string{}, map[core.Local]int64{}
+	b.current, b.localTypes, b.reads = f, f.LocalTypes(), b.readsOf(f)
+	b.locals = map[core.Local]string{}
 	for i, param := range f.Params {
 		b.locals[param.Local] = b.params[member][i]
 	}
 	if b.jumpedTo[member] {
 		b.WriteString(b.label(member) + ":\n")
+	}
+	if member == b.group.members[0] && len(b.group.entries) == 1 {
+		b.assertLengths(member)
 	}
 	if len(b.group.members) == 1 {
 		b.block(&f.Body)
@@ -167,9 +173,19 @@ func (b *body) member(member int) {
 	}
 }
 
+// assertLengths tells the Go compiler once what callers have checked, so that it need
+// not check each read.
+func (b *body) assertLengths(member int) {
+	for i, least := range b.least[member] {
+		if param := b.current.Params[i].Local; least > 0 && b.reads[param] > 1 {
+			b.line("_ = ", b.locals[param], "[", strconv.FormatInt(least-1, 10), "]")
+		}
+	}
+}
+
 // readsOf counts the reads of each local, but for those by Lets that can be dropped.
 // Go refuses a variable that nothing reads.
-func readsOf(f *core.Function) map[core.Local]int {
+func (b *body) readsOf(f *core.Function) map[core.Local]int {
 	reads := map[core.Local]int{}
 	count := func(args []core.Operand) {
 		for _, arg := range args {
@@ -181,16 +197,12 @@ func readsOf(f *core.Function) map[core.Local]int {
 	for _, block := range slices.Backward(slices.Collect(f.Body.Blocks())) {
 		count(block.Exit.Args)
 		for i := range slices.Backward(block.Lets) {
-			if let := &block.Lets[i]; reads[let.Local] > 0 || hasEffect(&let.Value) {
+			if let := &block.Lets[i]; reads[let.Local] > 0 || b.hasEffect(let) {
 				count(let.Value.Args)
 			}
 		}
 	}
 	return reads
-}
-
-func hasEffect(r *core.RValue) bool {
-	return r.Kind == core.Call || r.Kind == core.Apply && len(r.Primitive.Faults()) > 0
 }
 
 func (b *body) operand(o core.Operand) string {
@@ -210,6 +222,9 @@ func (b *body) operands(args []core.Operand) []string {
 
 // raiseIf writes a return with a fault.
 func (b *body) raiseIf(condition, fault string) {
+	if b.group.exported {
+		fault = cmp.Or(map[string]string{"bounds": "ErrBounds"}[fault], "faults[fault]")
+	}
 	b.braces("if "+condition+" ", func() { b.line("return ", b.types.zero(b.current.Result), ", ", fault) })
 }
 
@@ -220,13 +235,13 @@ func (b *body) bind(l core.Local) string {
 	return b.locals[l]
 }
 
-func (b *body) block(block *core.Block) {
+func (b *body) lets(block *core.Block) {
 	for i := range block.Lets {
 		let := &block.Lets[i]
 		switch {
 		case let.Value.Kind == core.Call:
 			b.nestedCall(let)
-		case hasEffect(&let.Value):
+		case b.hasEffect(let):
 			b.partial(let)
 		case b.reads[let.Local] == 0:
 		case i == len(block.Lets)-1 && let.Value.Kind == core.Apply && b.reads[let.Local] == 1 &&
@@ -237,6 +252,10 @@ func (b *body) block(block *core.Block) {
 			b.line(b.bind(let.Local), " := ", value)
 		}
 	}
+}
+
+func (b *body) block(block *core.Block) {
+	b.lets(block)
 	switch exit := &block.Exit; exit.Kind {
 	case core.Return:
 		b.give(b.operand(exit.Args[0]))
@@ -250,7 +269,9 @@ func (b *body) block(block *core.Block) {
 }
 
 func (b *body) give(value string) {
-	if b.group.fallible {
+	if b.group.exported {
+		value += ", nil"
+	} else if b.group.fallible {
 		value += ", 0"
 	}
 	b.line("return ", value)
@@ -311,6 +332,9 @@ func (b *body) tailCall(e *core.Exit) {
 	switch callee, args := b.callee(e.Callee, e.Args); {
 	case b.groupOf[callee] == b.group:
 		b.jump(callee, args)
+	case b.groupOf[callee].fallible && b.group.exported:
+		b.line("result, fault := ", b.call(callee, args, "depth"))
+		b.line("return result, faults[fault]")
 	case b.groupOf[callee].fallible:
 		b.line("return ", b.call(callee, args, "depth"))
 	default:

@@ -23,6 +23,8 @@ type group struct {
 	entries  []int
 	nodes    int
 	fallible bool
+	// exported says that the group is Run itself.
+	exported bool
 }
 
 type layout struct {
@@ -33,6 +35,7 @@ type layout struct {
 	jumpedTo []bool
 	// recursive says that calls may nest without bound, so that their depth is counted.
 	recursive bool
+	*safety
 }
 
 type callGraph struct {
@@ -75,6 +78,12 @@ func layOut(p *core.Program) layout {
 	for _, call := range calls.nested {
 		called[call[1]], l.recursive = true, l.recursive || cycle[call[0]] == cycle[call[1]]
 	}
+	members := map[int]int{}
+	for _, i := range calls.reached {
+		members[cycle[i]]++
+	}
+	l.safety = findSafety(p, slices.SortedFunc(slices.Values(calls.reached), func(a, b int) int { return cycle[a] - cycle[b] }),
+		func(i int) bool { return members[cycle[i]] > 1 || slices.Contains(calls.all[i], i) })
 	// tailCallers has the groups that tail-call each function from outside its loop.
 	tailCallers := make([][]*group, len(p.Functions))
 	order := slices.SortedFunc(slices.Values(calls.reached), func(a, b int) int { return cmp.Or(loop[a]-loop[b], a-b) })
@@ -124,7 +133,7 @@ func (l *layout) place(p *core.Program, loop []int, called map[int]bool, tailCal
 		g.nodes += own.nodes
 	} else {
 		first := p.Functions[own.entries[0]]
-		own.name, own.fallible = fmt.Sprintf("f%d", first.ID), l.recursive || len(first.Effects) > 0
+		own.name, own.fallible = fmt.Sprintf("f%d", first.ID), l.recursive || l.raises[own.entries[0]]
 		own.members = own.entries[:1:1]
 		l.groups = append(l.groups, own)
 	}

@@ -119,12 +119,11 @@ func truncate(x float64) int64 {
 `,
 	"pick": `
 // pick compiles to a conditional move, which Go makes only of integers.
-func pick(condition bool, then, otherwise float64) float64 {
-	chosen, other := math.Float64bits(otherwise), math.Float64bits(then)
+func pick(condition bool, then, otherwise uint64) uint64 {
 	if condition {
-		chosen = other
+		otherwise = then
 	}
-	return math.Float64frombits(chosen)
+	return otherwise
 }
 `,
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/nauxflow/nauxflow/core"
@@ -42,7 +41,7 @@ func (b *body) helper(name string, args ...string) string {
 	return name + "(" + strings.Join(args, ", ") + ")"
 }
 
-// forms has the total primitives that are Go expressions. Converting a product stops
+// forms has the primitives that are Go expressions. Converting a product stops
 // Go from fusing it with a later sum.
 var forms = map[core.Primitive]string{
 	core.I64AddWrapping: "%s + %s", core.I64SubWrapping: "%s - %s", core.I64MulWrapping: "%s * %s",
@@ -52,6 +51,7 @@ var forms = map[core.Primitive]string{
 	core.F64CmpLt: "%s < %s", core.F64CmpLe: "%s <= %s", core.F64CmpEq: "%s == %s",
 	core.F64Neg: "-%s", core.F64Abs: "math.Abs(%s)", core.F64Sqrt: "math.Sqrt(%s)", core.I64ToF64: "float64(%s)",
 	core.ArrayLenF64: "int64(len(%s))", core.ArrayLenI64: "int64(len(%s))", core.ArrayLenByte: "int64(len(%s))",
+	core.ArrayGetF64: "%s[%s]", core.ArrayGetI64: "%s[%s]", core.ArrayGetByte: "int64(%s[%s])",
 }
 
 // helperOf has the primitives that are calls.
@@ -95,25 +95,17 @@ func (b *body) partial(let *core.Let) {
 }
 
 func (b *body) index(let *core.Let) {
-	array, at := let.Value.Args[0].Local(), let.Value.Args[1]
-	name, index := b.locals[array], b.operand(at)
-	switch constant := at.Value().I64(); {
-	case at.IsLocal() || constant < 0 || constant >= math.MaxInt32:
-		if !at.IsLocal() {
+	name, index := b.operand(let.Value.Args[0]), b.operand(let.Value.Args[1])
+	if _, constant := constantIndex(&let.Value); constant {
+		b.raiseIf("len("+name+") <= "+index, "bounds")
+	} else {
+		if !let.Value.Args[1].IsLocal() {
 			index = b.variable()
-			b.line(index, " := ", b.typed(at))
+			b.line(index, " := ", b.typed(let.Value.Args[1]))
 		}
 		b.raiseIf("uint64("+index+") >= uint64(len("+name+"))", "bounds")
-	case constant >= b.checked[array]:
-		b.raiseIf("len("+name+") <= "+strconv.FormatInt(constant, 10), "bounds")
-		b.checked[array] = constant + 1
-	case b.reads[let.Local] == 0:
-		b.line("_ = ", name)
 	}
-	if element := name + "[" + index + "]"; b.reads[let.Local] > 0 {
-		if let.Value.Primitive == core.ArrayGetByte {
-			element = "int64(" + element + ")"
-		}
-		b.line(b.bind(let.Local), " := ", element)
+	if b.reads[let.Local] > 0 {
+		b.line(b.bind(let.Local), " := ", fmt.Sprintf(forms[let.Value.Primitive], name, index))
 	}
 }

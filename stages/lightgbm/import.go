@@ -32,7 +32,7 @@ func importModel(file []byte, class int64) (canon.Value, error) {
 		into.addTree(s, features)
 		trees++
 	})
-	return canon.Tuple{m.roots, m.feature, m.decision, m.threshold, m.left, m.right, m.leaf, m.setStart, m.setWords, m.sets}, err
+	return canon.Tuple{m.roots, m.feature, m.decision, m.threshold, m.left, m.right, m.leaf, m.setStart, m.setWords, m.sets, canon.I64(features)}, err
 }
 
 func readHeader(s *section, class int64) (classes, features int64) {
