@@ -1,0 +1,156 @@
+package e2e
+
+import (
+	"bytes"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/nauxflow/nauxflow/internal/testenv"
+)
+
+func pages(t *testing.T) []string {
+	return slices.Concat([]string{testenv.Path("README.md")}, testenv.Glob(t, testenv.Path("docs", "*.md")),
+		testenv.Glob(t, testenv.Path("examples", "*.md")), testenv.Glob(t, testenv.Path("examples", "*", "README.md")))
+}
+
+func blocks(page []byte, language string) (all []string) {
+	for _, match := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllSubmatch(page, -1) {
+		all = append(all, string(match[1]))
+	}
+	return all
+}
+
+// clone copies the checkout, without what is built in it.
+func clone(t *testing.T) string {
+	dir := t.TempDir()
+	err := fs.WalkDir(os.DirFS(testenv.Path()), ".", func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && slices.Contains([]string{".git", ".tools", "bin", "dist", "out", "node_modules"}, entry.Name()) {
+			return fs.SkipDir
+		}
+		if err == nil && entry.Type().IsRegular() {
+			testenv.Write(t, dir, path, testenv.Read(t, testenv.Path(path)))
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+func (p *project) shell(dir, command string) (string, error) {
+	cmd := exec.Command("sh", "-ec", command)
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "PATH="+p.bin+":"+os.Getenv("PATH"), "GOBIN="+p.bin, "GOFLAGS=-trimpath", "NAUXFLOW_CACHE="+p.cache, "NAUXFLOW_LOG=warn")
+	out, err := cmd.CombinedOutput()
+	return string(out), err
+}
+
+// In a console block, each line after "$ " is run from the top of a clone. The lines
+// below it must be in its output, in order, and "..." stands for anything. It may fail
+// only if they show an error.
+func TestTheManualsSessions(t *testing.T) {
+	t.Parallel()
+	p, dir := newProject(t), clone(t)
+	p.bin = t.TempDir()
+	for _, command := range blocks(testenv.Read(t, testenv.Path("README.md")), "sh") {
+		if out, err := p.shell(dir, strings.ReplaceAll(command, "go test ./...", "")); err != nil {
+			t.Fatalf("%s: %v\n%s", command, err, out)
+		}
+	}
+	if out, err := p.shell(p.dir, "nauxflow run '"+dir+"/examples/retry/pipeline.hcl'"); err != nil {
+		t.Fatalf("outside the checkout: %v\n%s", err, out)
+	}
+	for _, page := range pages(t) {
+		if strings.Contains(page, "stage-node") {
+			continue // it has a test of its own
+		}
+		for _, block := range blocks(testenv.Read(t, page), "console") {
+			for _, session := range strings.Split("\n"+block, "\n$ ")[1:] {
+				command, shown, _ := strings.Cut(session, "\n")
+				pattern := strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSpace(shown)), "\n", "\n(.*\n)*?")
+				out, err := p.shell(dir, command)
+				if (err != nil) != strings.Contains(shown, "error[") || !regexp.MustCompile(strings.NewReplacer(`\.\.\.`+"\n", "", `\.\.\.`, ".*").Replace(pattern)).MatchString(out) {
+					t.Errorf("%s: %s gives (%v):\n%s", page, command, err, out)
+				}
+			}
+		}
+	}
+}
+
+func TestTheManualsCodeAndLinks(t *testing.T) {
+	t.Parallel()
+	p, link := newProject(t), regexp.MustCompile(`\]\(([^)#:]+)(#[^)]*)?\)`)
+	for _, page := range pages(t) {
+		text := testenv.Read(t, page)
+		for _, block := range blocks(text, "nx") {
+			p.run(0, "show", p.write("block.nx", block))
+		}
+		for _, match := range link.FindAllSubmatch(text, -1) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(page), string(match[1]))); err != nil {
+				t.Errorf("%s: %v", page, err)
+			}
+		}
+	}
+	// The README's first screen is the power example, and the Go that really comes of it.
+	readme := testenv.Read(t, testenv.Path("README.md"))
+	p.write("power.nx", blocks(readme, "nx")[0])
+	p.run(0, "run", p.write("p.hcl", blocks(readme, "hcl")[0]))
+	if !strings.Contains(p.read("out/power/go/residual.go"), blocks(readme, "go")[0]) {
+		t.Errorf("the Go is now:\n%s", p.read("out/power/go/residual.go"))
+	}
+}
+
+func TestAStageInNode(t *testing.T) {
+	t.Parallel()
+	dir := testenv.Path("examples", "stage-node")
+	if _, err := exec.LookPath("node"); err != nil {
+		t.Skip("Node is not installed")
+	}
+	if _, err := os.Stat(filepath.Join(dir, "node_modules")); err != nil {
+		t.Skip("run npm ci in examples/stage-node first")
+	}
+	p := newProject(t)
+	p.needConfinement()
+	p.run(0, "run", dir+"/pipeline.hcl").says("admitted by equiv.check", "trusted: csv.import gave `taps`", "confined by")
+	p.run(0, "eval", "out/smooth", "--arg", "window=[4, 8, 16]").says("9.0\n")
+	p.run(1, "run", dir+"/pipeline.hcl", "--var", "taps="+p.write("taps.csv", "\ufeff1\r\n\r\nmany\r\n")).says("error[NotANumber]", "taps.csv:3")
+}
+
+func TestAReleaseIsReproducibleAndRunsAnywhere(t *testing.T) {
+	t.Parallel()
+	p, name := newProject(t), "nauxflow-1.2.3-linux-"+runtime.GOARCH
+	for _, checkout := range []string{testenv.Path(), clone(t)} {
+		before, _ := os.ReadFile(p.path(name + ".tar.gz"))
+		goCommand(t, checkout, "run", "./internal/release", "-version", "1.2.3", "-out", p.dir, "linux/"+runtime.GOARCH)
+		if before != nil && !bytes.Equal(before, []byte(p.read(name+".tar.gz"))) {
+			t.Error("a build in another folder gives other bytes")
+		}
+	}
+	if out, err := p.shell(p.dir, "sha256sum -c SHA256SUMS && tar xzf *.tar.gz"); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	p.bin = p.path(name)
+	p.run(0, "--version").says("1.2.3")
+	for _, stage := range p.report(0, name+"/examples/lightgbm/pipeline.hcl").Specializations[0].Stages {
+		if filepath.Dir(stage.Plugin.Path) != p.bin {
+			t.Errorf("it ran %s", stage.Plugin.Path)
+		}
+	}
+	p.run(0, "run", name+"/examples/pricing/pipeline.hcl").says("3 admitted")
+}
+
+func TestTheGuidesEvaluatorBuildsAndConforms(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	guide := p.write("main.go", blocks(testenv.Read(t, testenv.Path("docs", "writing-a-stage.md")), "go")[0])
+	goCommand(t, testenv.Path("examples", "stage-go"), "build", "-o", p.path("mine"), guide)
+	p.run(0, "plugins", "test", "r0b=./mine", "--no-sandbox").says("r0b.evaluate passes")
+	p.run(0, "run", "p.hcl", "--plugin", "r0b=./mine", "--no-sandbox").says("by " + p.path("mine"))
+}

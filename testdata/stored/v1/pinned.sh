@@ -1,0 +1,2 @@
+#!/bin/sh
+echo "the pinned script ran" >&2
