@@ -52,6 +52,12 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestALoneCarriageReturnEndsAComment(t *testing.T) {
+	p := newProject(t)
+	p.write("a.nx", "fn main(x: I64) -> I64 {\n  // double it\r  let x = x * 2;\n  x\n}\n")
+	p.run(0, "eval", "a.nx", "--arg", "x=21").says("42\n")
+}
+
 func TestATerminalShowsLiveProgress(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)

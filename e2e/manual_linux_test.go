@@ -47,7 +47,7 @@ func clone(t *testing.T) string {
 
 func (p *project) shell(dir, command string) (string, error) {
 	cmd := exec.Command("sh", "-ec", command)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "PATH="+p.bin+":"+os.Getenv("PATH"), "GOBIN="+p.bin, "GOFLAGS=-trimpath", "NAUXFLOW_CACHE="+p.cache, "NAUXFLOW_LOG=warn")
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "PATH="+p.bin+":"+os.Getenv("PATH"), "GOBIN="+p.bin, "NAUXFLOW_CACHE="+p.cache, "NAUXFLOW_LOG=warn")
 	out, err := cmd.CombinedOutput()
 	return string(out), err
 }
@@ -60,7 +60,7 @@ func TestTheManualsSessions(t *testing.T) {
 	p, dir := newProject(t), clone(t)
 	p.bin = t.TempDir()
 	for _, command := range blocks(testenv.Read(t, testenv.Path("README.md")), "sh") {
-		if out, err := p.shell(dir, strings.ReplaceAll(command, "go test ./...", "")); err != nil {
+		if out, err := p.shell(dir, strings.ReplaceAll(command, "go test", "true")); err != nil {
 			t.Fatalf("%s: %v\n%s", command, err, out)
 		}
 	}

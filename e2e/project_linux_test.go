@@ -103,14 +103,13 @@ func (p *project) measure(code int, args ...string) (result, int) {
 	return r, testenv.Must(strconv.Atoi(p.read("peak")))(p) / 1e6
 }
 
-func (r result) says(parts ...string) result {
+func (r result) says(parts ...string) {
 	r.Helper()
 	for _, part := range parts {
 		if !strings.Contains(r.stdout+r.stderr, part) {
 			r.Errorf("the output lacks %q:\n%.3000s\n%.3000s", part, r.stdout, r.stderr)
 		}
 	}
-	return r
 }
 
 // A report is what `run --json` prints, as docs/commands.md has it.

@@ -56,7 +56,7 @@ func (g *program) add(bundle, batch, arguments string) []string {
 func (g *program) check() {
 	g.write("go.mod", "module test\n\ngo 1.26\n")
 	g.write("main.go", "package main\nimport (\"encoding/json\"; \"fmt\"; \"os\"; \"strconv\"; \"strings\")\n"+g.imports+batchRunner+"func main() {\n"+g.calls+"}\n")
-	if got := strings.Fields(goCommand(g.T, g.dir, "run", "-trimpath", ".")); !slices.EqualFunc(got, g.want, sameNumber) {
+	if got := strings.Fields(goCommand(g.T, g.dir, "run", ".")); !slices.EqualFunc(got, g.want, sameNumber) {
 		g.Error("the compiled Go gives other results")
 	}
 	g.Logf("%d results", len(g.want))
@@ -120,7 +120,7 @@ func TestFiltersAcceptWhatTcpdumpDoes(t *testing.T) {
 	dir, g, batch := testenv.Shared(t, "workloads", "bpf"), &program{project: newProject(t)}, ""
 	for rest := testenv.Read(t, dir, "packets.pcap")[24:]; len(rest) > 0; {
 		end := 16 + binary.LittleEndian.Uint32(rest[8:])
-		batch += fmt.Sprintf("[%s,%d]\n", strings.ReplaceAll(fmt.Sprint(rest[16:end]), " ", ","), binary.LittleEndian.Uint32(rest[12:]))
+		batch += fmt.Sprintf("[%s,%d]\n", strings.ReplaceAll(fmt.Sprintf("%d", rest[16:end]), " ", ","), binary.LittleEndian.Uint32(rest[12:]))
 		rest = rest[end:]
 	}
 	g.write("packets.jsonl", batch)

@@ -47,6 +47,9 @@ func (h *Host) Run(ctx context.Context, o RunOptions) error {
 	if err != nil {
 		return err
 	}
+	if file.Blocks == 0 {
+		return exit.Usage.Wrap(diag.New("NothingToRun", "%s has no specialization block", o.File).Try("check that it is the file you meant; `nauxflow init` writes one that works"))
+	}
 	r := &run{out: folder.NewRoot(o.Out)}
 	defer r.out.Close()
 	if o.Keep != "" {

@@ -156,7 +156,7 @@ func (m *module) check(t *testing.T) {
 	t.Helper()
 	testenv.Write(t, m.dir, "go.mod", "module test\n\ngo 1.26\n")
 	testenv.Write(t, m.dir, "main.go", "package main\nimport (\"fmt\"; \"math\"; \"reflect\"; \"runtime/debug\")\n"+m.imports.String()+driver+m.calls.String()+"func main() {}\n")
-	cmd := exec.Command("go", "run", "-trimpath", ".")
+	cmd := exec.Command("go", "run", ".")
 	cmd.Dir = m.dir
 	out, err := cmd.CombinedOutput()
 	if err != nil {

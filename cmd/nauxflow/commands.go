@@ -16,7 +16,7 @@ func (c *cli) stageFlags(cmd *cobra.Command) *cobra.Command {
 	flags := cmd.Flags()
 	flags.BoolVar(&c.host.NoSandbox, "no-sandbox", false, "do not confine stages")
 	flags.StringVar(&c.host.MaxMemory, "max-memory", "", "limit each stage's memory to `SIZE` (default 2GiB)")
-	flags.StringVar(&c.host.MaxOutput, "max-output", "", "limit each stage's outputs, and a bundle, to `SIZE` (default 256MiB)")
+	flags.StringVar(&c.host.MaxOutput, "max-output", "", "limit each stage's outputs, and each file of a bundle, to `SIZE` (default 256MiB)")
 	flags.StringVar(&c.host.MaxTime, "max-time", "", "limit each stage to `TIME` (default 5m)")
 	flags.StringVar(&c.host.MaxIdle, "max-idle", "", "end a stage that uses no processor for `TIME` (default 10s)")
 	return cmd

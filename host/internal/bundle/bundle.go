@@ -109,7 +109,7 @@ type Bundle struct {
 	Validators []*Validator
 }
 
-// Read reads a bundle whose files are together at most limit bytes.
+// Read reads a bundle whose files are each at most limit bytes, and together twice that.
 func Read(dir string, limit uint64) (*Bundle, error) {
 	const mostListed = 1000
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
@@ -120,7 +120,7 @@ func Read(dir string, limit uint64) (*Bundle, error) {
 		return nil, text.Unreadable(dir, err)
 	}
 	defer root.Close()
-	b, r := &Bundle{Files: Files{}}, reader{root, limit, limit}
+	b, r := &Bundle{Files: Files{}}, reader{root, limit, 2 * limit}
 	for _, v := range Validators {
 		for _, name := range v.Files {
 			if _, err := root.Lstat(name); os.IsNotExist(err) || b.Files[name] != nil {
@@ -180,8 +180,8 @@ func (r *reader) read(name string) ([]byte, error) {
 	if !info.Mode().IsRegular() {
 		return nil, diag.New("NotARegularFile", "%s is a link, folder, pipe or device", name).Try(again)
 	}
-	if uint64(info.Size()) > r.room {
-		return nil, diag.New("BundleTooLarge", "with %s the bundle is larger than the limit of %s", name, humanize.IBytes(r.limit)).
+	if uint64(info.Size()) > min(r.limit, r.room) {
+		return nil, diag.New("BundleTooLarge", "%s takes the bundle past its limit of %s a file, and twice that in all", name, humanize.IBytes(r.limit)).
 			Try("if you expect a bundle so large, raise --max-output")
 	}
 	r.room -= uint64(info.Size())

@@ -27,6 +27,8 @@ type File struct {
 	Pipelines []*Pipeline
 	// Specs are in the file's order, and those of one block in the order of their keys.
 	Specs []*Spec
+	// Blocks counts the specialization blocks.
+	Blocks int
 }
 
 // Load reads a file. vars are the values given for its variables, as text.
@@ -87,7 +89,7 @@ func (l *loader) file() *File {
 		f.Pipelines, known[p.Name] = append(f.Pipelines, p), func() *Pipeline { return p }
 	}
 	for _, block := range content.Blocks.OfType("specialization") {
-		f.Specs = append(f.Specs, l.specializations(block, known, limits)...)
+		f.Specs, f.Blocks = append(f.Specs, l.specializations(block, known, limits)...), f.Blocks+1
 	}
 	return f
 }

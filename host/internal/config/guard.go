@@ -54,12 +54,12 @@ func (l *loader) guarded(work func()) error {
 	}()
 	tick := time.NewTicker(interval)
 	defer tick.Stop()
-	for deadline := time.Now().Add(maxTime); ; {
+	for deadline, allowed := time.Now().Add(maxTime), workDone()+maxTime; ; {
 		select {
 		case err := <-done:
 			return err
 		case now := <-tick.C:
-			if now.After(deadline) {
+			if now.After(deadline) && workDone() > allowed {
 				return l.here(tooComplex("evaluating the file takes more than %v", maxTime))
 			}
 			if memoryInUse() > limit {

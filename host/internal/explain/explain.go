@@ -74,7 +74,7 @@ type mark struct {
 	span core.Span
 	fate Fate
 	why  string
-	// minor marks count only on a line that has no others.
+	// minor marks are plain returns, which count only on a line that has no others.
 	minor bool
 }
 
@@ -123,13 +123,16 @@ func (s *Sheet) spanOf(op operation) core.Span {
 
 func (s *Sheet) mark(op operation, fate Fate, why string) {
 	span := s.spanOf(op)
-	line := s.lineOf(span)
-	s.marks[line] = append(s.marks[line], mark{span, fate, why, op.Exit != nil && op.Exit.Kind == core.Return})
+	line, minor := s.lineOf(span), op.Exit != nil && op.Exit.Kind == core.Return && (fate == Kept || fate == Partly || why == "")
+	s.marks[line] = append(s.marks[line], mark{span, fate, why, minor})
 }
 
-// quote returns an operation's own text, or "this" if that is long.
+// quote returns the name that a Let binds, or else its text if that is short.
 func (s *Sheet) quote(op operation) string {
-	const longest = 40
+	const longest = 60
+	if name, _, ok := s.names.NameOf(op.function.ID.LocalPlace(op.Let.Local)); ok {
+		return "`" + name + "`"
+	}
 	span := s.spanOf(op)
 	if text := s.names.Text[span.Start:span.End]; len(text) <= longest && !strings.Contains(text, "\n") {
 		return "`" + text + "`"
@@ -157,7 +160,7 @@ func (s *Sheet) Lines() (lines []Line) {
 		line := Line{Number: len(lines) + 1, Text: strings.TrimSuffix(text, "\n")}
 		marks := s.marks[line.Number]
 		if slices.ContainsFunc(marks, func(m mark) bool { return !m.minor && m.fate != Removed }) {
-			marks = slices.DeleteFunc(marks, func(m mark) bool { return m.minor && m.fate != Removed })
+			marks = slices.DeleteFunc(marks, func(m mark) bool { return m.minor })
 		}
 		line.Fate, line.Why = fateOf(marks), reasonsOf(marks)
 		lines = append(lines, line)

@@ -54,14 +54,16 @@ type Runner struct {
 	noSandbox bool
 	scratch   func() (*folder.Temp, error)
 	notice    sync.Once
-	running   sync.WaitGroup
-	mutex     sync.Mutex
-	cleanup   []func()
+	// starting keeps a great many starts from making one another miss their handshakes.
+	starting chan struct{}
+	running  sync.WaitGroup
+	mutex    sync.Mutex
+	cleanup  []func()
 }
 
 // NewRunner returns a runner, which must be closed.
 func NewRunner(log hclog.Logger, noSandbox bool) *Runner {
-	r := &Runner{log: log, noSandbox: noSandbox}
+	r := &Runner{log: log, noSandbox: noSandbox, starting: make(chan struct{}, 8*runtime.GOMAXPROCS(0))}
 	r.scratch = sync.OnceValues(func() (*folder.Temp, error) {
 		temp, err := folder.NewTemp(scratchParent(), "nauxflow-scratch-")
 		if err != nil {

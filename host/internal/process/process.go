@@ -1,6 +1,7 @@
 package process
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -57,13 +58,18 @@ func (p *Plugin) Start(ctx context.Context, limits Limits) *Process {
 func (p *Process) Close() { p.end(errClosed) }
 
 func (p *Process) live() {
+	p.plugin.runner.starting <- struct{}{}
+	started := func() {
+		<-p.plugin.runner.starting
+		close(p.ready)
+	}
 	dir, err := p.spawn()
 	if dir != "" {
 		defer os.RemoveAll(dir)
 	}
 	if err != nil {
 		p.end(err)
-		close(p.ready)
+		started()
 		close(p.dead)
 		return
 	}
@@ -77,7 +83,7 @@ func (p *Process) live() {
 	if err != nil {
 		p.broke(err)
 	}
-	close(p.ready)
+	started()
 	<-p.dead
 	if client != nil {
 		client.Kill()
@@ -86,7 +92,7 @@ func (p *Process) live() {
 
 func (p *Process) spawn() (dir string, err error) {
 	confined, err := p.plugin.confined()
-	if err != nil {
+	if err = cmp.Or(context.Cause(p.life), err); err != nil {
 		return "", err
 	}
 	scratch, _ := p.plugin.runner.scratch() // loading the plugin made it

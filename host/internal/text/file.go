@@ -70,7 +70,7 @@ func Decode(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOv
 // Of returns the text of a file's bytes, with LF line ends.
 func Of(b []byte) string {
 	b, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), b)
-	return strings.ReplaceAll(string(b), "\r\n", "\n")
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(b))
 }
 
 // PlaceAt returns the place of an offset in decoded text, which it does not hold whole.
