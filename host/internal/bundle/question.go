@@ -21,7 +21,7 @@ type Budgets struct {
 // DefaultBudgets returns the budgets that hold unless the user sets others. Bundles
 // state them, so changing one would make stored bundles differ from their declarations.
 func DefaultBudgets() Budgets {
-	b := Budgets{canon.MaxB0Budget(), canon.MaxR0Budget(), canon.ProofBudget{Variants: 500_000, ProofSteps: 100_000_000, TestInputs: 1000, TestSteps: 100_000}}
+	b := Budgets{canon.MaxB0Budget(), canon.MaxR0Budget(), canon.ProofBudget{Variants: 300_000, ProofSteps: 100_000_000, TestInputs: 1000, TestSteps: 100_000}}
 	b.R0.Steps, b.R0.ResidualBytes = 10_000_000, 256<<20
 	return b
 }

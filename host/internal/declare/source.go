@@ -61,8 +61,11 @@ func Decode(path string, b []byte) (*Source, error) {
 
 func compile(path, content, entry string) (*Source, error) {
 	unit, err := syntax.Compile(filepath.Base(path), content, entry)
-	if err == nil && !canon.ProgramFits(unit.Program, maxSourceSize) {
-		err = diag.New(core.StructuralLimit, "with its types written out, the program takes more than %d MiB", maxSourceSize>>20).Try("use smaller types")
+	// Core writes a type out at each use, so a short text can name a vast program.
+	most := min(uint64(2<<20+200*len(content)), maxSourceSize)
+	if err == nil && !canon.ProgramFits(unit.Program, most) {
+		err = diag.New(core.StructuralLimit, "with its types written out at each use, the program takes more than %d MiB", most>>20).
+			Try("use smaller types, and keep bulk data in arrays")
 	}
 	if err != nil {
 		return nil, exit.Rewrite(exit.Usage.Wrap(err), func(d *diag.Diagnostic) { d.Place.File = path })

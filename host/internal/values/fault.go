@@ -47,6 +47,8 @@ func (r *Reader) malformed(err error) error {
 		d.Message, r.at = fmt.Sprintf("this is not JSON: %v", e.Err), e.ByteOffset
 	}
 	switch {
+	case errors.Is(err, errLongToken):
+		return diag.New("BadJSON", "%v", errLongToken).Try("check that it is the file you meant")
 	case errors.Is(err, jsontext.ErrDuplicateName):
 		return diag.New("RepeatedKey", "an object has this key twice").Try("keep one")
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):

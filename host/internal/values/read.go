@@ -3,6 +3,7 @@
 package values
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -29,7 +30,34 @@ type Reader struct {
 }
 
 // NewReader returns a reader of UTF-8 text.
-func NewReader(text io.Reader) *Reader { return &Reader{json: jsontext.NewDecoder(text)} }
+func NewReader(text io.Reader) *Reader {
+	r := &Reader{}
+	if _, inMemory := text.(*bytes.Buffer); !inMemory {
+		text = &tokenLimit{Reader: text, owner: r}
+	}
+	r.json = jsontext.NewDecoder(text)
+	return r
+}
+
+// longestToken bounds what the decoder holds at once: a string, a number or a run of spaces.
+const longestToken = 16 << 20
+
+var errLongToken = fmt.Errorf("a string, a number or a run of spaces is longer than %d MiB", longestToken>>20)
+
+type tokenLimit struct {
+	io.Reader
+	owner *Reader
+	read  int64
+}
+
+func (t *tokenLimit) Read(b []byte) (int, error) {
+	if t.read-t.owner.json.InputOffset() > longestToken {
+		return 0, errLongToken
+	}
+	n, err := t.Reader.Read(b)
+	t.read += int64(n)
+	return n, err
+}
 
 // Fault says where the reader met its error: the offset in the text, and the keys
 // and indexes that lead there from the last parameter.

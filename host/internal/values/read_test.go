@@ -75,6 +75,13 @@ func TestValues(t *testing.T) {
 	}
 }
 
+func TestAnEndlessTokenIsRefused(t *testing.T) {
+	_, err := values.NewReader(strings.NewReader(`"` + strings.Repeat("1", 40<<20))).One(parameters(t)[3])
+	if err == nil || !strings.Contains(err.Error(), "longer than 16 MiB") {
+		t.Errorf("got %v", err)
+	}
+}
+
 // fuzz checks that whatever is read has its type, and is read the same once written.
 func fuzz(f *testing.F, read func(string, core.Parameter) (canon.Value, error)) {
 	params := parameters(f)
