@@ -25,7 +25,7 @@ const (
 	maxValueText  = 64 << 20
 	maxInstances  = 100_000
 	maxTime       = 3 * time.Second
-	maxMemory     = 384 << 20
+	maxMemory     = 256 << 20 // one more growth of the lexer's list of tokens may add 200 MiB
 )
 
 const useStaticFile = "simplify it, or keep bulk data in a static_file, which has no such limit"
