@@ -51,29 +51,20 @@ func JudgmentSize(depth int) int { return NodeSize(depth) + 3 }
 // Judgments is a list of judgments, held in its encoded form.
 type Judgments struct {
 	count int
-	w     writer
+	b     []byte
 }
 
 // Len returns the number of judgments.
 func (l *Judgments) Len() int { return l.count }
-
-// Grow makes room for size more bytes of judgments.
-func (l *Judgments) Grow(size int) { l.w.grow(size) }
-
-// Add appends a judgment.
-func (l *Judgments) Add(j Judgment) {
-	l.count++
-	l.w.b = append(append(l.w.b, j.Node...), byte(j.Kind), byte(j.Time), byte(j.Eligibility))
-}
 
 // Pop takes the first judgment off l, if there is one. A copy of l keeps it.
 func (l *Judgments) Pop() (Judgment, bool) {
 	if l.count == 0 {
 		return Judgment{}, false
 	}
-	b := l.w.b
+	b := l.b
 	end := 4 + int(binary.BigEndian.Uint32(b))
-	l.count, l.w.b = l.count-1, b[end+3:]
+	l.count, l.b = l.count-1, b[end+3:]
 	return Judgment{b[:end:end], core.NodeKind(b[end]), Time(b[end+1]), Eligibility(b[end+2])}, true
 }
 
@@ -99,7 +90,11 @@ type Summary struct {
 }
 
 // Encode returns the encoding of c, without a seal.
-func (c *Certificate) Encode() []byte {
+func (c *Certificate) Encode() []byte { return c.EncodeWith(c.Judgments.All(), len(c.Judgments.b)) }
+
+// EncodeWith is Encode with other judgments than c's, which it writes as they come.
+// It makes room for size bytes of them.
+func (c *Certificate) EncodeWith(judgments iter.Seq[Judgment], size int) []byte {
 	tail := &writer{}
 	writeList(tail, c.Summaries, func(s Summary) {
 		tail.u32(uint32(s.Function))
@@ -117,10 +112,15 @@ func (c *Certificate) Encode() []byte {
 	}
 	w.u32(uint32(c.Entry))
 	writeList(w, c.Times, w.time)
-	w.count(c.Judgments.count)
-	w.grow(len(c.Judgments.w.b) + len(tail.b) + len(Hash{})) // with room for the seal
-	w.b = append(append(w.b, c.Judgments.w.b...), tail.b...)
-	return w.b
+	w.count(0)
+	start, count := len(w.b), uint32(0)
+	w.grow(size + len(tail.b) + len(Hash{})) // with room for the seal
+	for j := range judgments {
+		w.b = append(append(w.b, j.Node...), byte(j.Kind), byte(j.Time), byte(j.Eligibility))
+		count++
+	}
+	binary.BigEndian.PutUint32(w.b[start-4:], count)
+	return append(w.b, tail.b...)
 }
 
 // DecodeCertificate reads a certificate, without its seal. The judgments share b.
@@ -147,5 +147,5 @@ func (r *reader) judgments() Judgments {
 		r.time()
 		r.eligibility()
 	}
-	return Judgments{int(count), writer{b: r.b[start:r.at:r.at]}}
+	return Judgments{int(count), r.b[start:r.at:r.at]}
 }

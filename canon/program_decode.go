@@ -78,8 +78,8 @@ func (r *reader) term(depth int) uint8 {
 func (r *reader) block(depth int) core.Block {
 	var b core.Block
 	tag := r.term(depth)
-	for ; tag == letTag && r.err == nil; tag = r.term(depth) {
-		b.Lets = append(b.Lets, core.Let{Local: r.local(), Type: r.typ(0), Value: r.rvalue()})
+	for r.lets = r.lets[:0]; tag == letTag && r.err == nil; tag = r.term(depth) {
+		r.lets = append(r.lets, core.Let{Local: r.local(), Type: r.typ(0), Value: r.rvalue()})
 		if !r.x1 {
 			depth++
 		}
@@ -87,6 +87,7 @@ func (r *reader) block(depth int) core.Block {
 	if r.err != nil {
 		return core.Block{}
 	}
+	b.Lets = append(b.Lets, r.lets...)
 	switch tag {
 	case ifTag:
 		b.Exit = core.Exit{Kind: core.If, Args: r.oneOperand(), Arms: []core.Arm{{Body: r.block(depth + 1)}, {Body: r.block(depth + 1)}}}

@@ -22,6 +22,8 @@ type reader struct {
 	// types has each composite type read so far, so that repeats share memory.
 	types map[core.TypeKey]*core.Type
 	terms int
+	// lets gathers the Lets of one block after another.
+	lets []core.Let
 	// constants has the array constants of the program being read.
 	constants constantTable
 }

@@ -13,9 +13,9 @@ type Linked struct {
 // functions in order, and the position of the entry.
 func Link(p *Program) (functions []Linked, entry int) {
 	functions = make([]Linked, len(p.Functions))
-	l := linker{program: p}
+	l := linker{program: p, slots: map[Local]Local{}}
 	for i, f := range p.Functions {
-		l.slots, l.most = make(map[Local]Local), 0
+		l.most = 0
 		linked := *f
 		linked.ID = FunctionID(i)
 		linked.Params = make([]Param, len(f.Params))
@@ -31,7 +31,7 @@ func Link(p *Program) (functions []Linked, entry int) {
 
 type linker struct {
 	program *Program
-	slots   map[Local]Local
+	slots   map[Local]Local // never cleared: a verified function reads only what it has bound
 	most    int
 	spare   []Operand // operand lists are cut from here, to spare the allocator
 }

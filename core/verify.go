@@ -88,7 +88,7 @@ func (v *verifier) fail(code diag.Code, format string, args ...any) {
 
 func (v *verifier) function(f *Function) {
 	v.current, v.node = f, -1
-	v.locals, v.regions, v.checked = map[Local]*Type{}, map[Region]bool{}, map[TypeKey]bool{}
+	v.locals, v.regions, v.checked = emptied(v.locals), emptied(v.regions), emptied(v.checked)
 	for i, region := range f.Regions {
 		if i > 0 && region <= f.Regions[i-1] {
 			v.fail(NonCanonicalOrder, "regions must increase, but %d follows %d", region, f.Regions[i-1])
@@ -112,6 +112,15 @@ func (v *verifier) function(f *Function) {
 	v.written(f.Result)
 	v.node = 0
 	v.block(&f.Body, 0)
+}
+
+// emptied reuses a small map. Clearing a large one for each function would be quadratic.
+func emptied[K comparable, V *Type | bool](m map[K]V) map[K]V {
+	if m == nil || len(m) > 256 {
+		return map[K]V{}
+	}
+	clear(m)
+	return m
 }
 
 func (v *verifier) bind(l Local, t *Type) {

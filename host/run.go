@@ -126,16 +126,18 @@ func (r *run) one(ctx context.Context, job *plan.Job, s *report.Specialization) 
 	if err = cmp.Or(err, context.Cause(ctx)); err != nil {
 		return err
 	}
+	nodes := make(chan *report.Nodes, 1)
+	go func() { nodes <- report.NodesOf(outcome.Files) }() // while the files are written
 	if err := r.out.Publish(job.Name, outcome.Files); err != nil {
 		return err
 	}
-	s.Bundle = r.out.Path(job.Name)
+	s.Bundle, s.Nodes = r.out.Path(job.Name), <-nodes
 	describe(s, job, outcome)
 	return nil
 }
 
 func describe(s *report.Specialization, job *plan.Job, outcome *engine.Outcome) {
-	if s.Unvalidated, s.Nodes = outcome.Unvalidated, report.NodesOf(outcome.Files); s.Unvalidated == "" {
+	if s.Unvalidated = outcome.Unvalidated; s.Unvalidated == "" {
 		s.Identities = report.IdentitiesOf(outcome.Files)
 	}
 	for _, v := range outcome.Validators {

@@ -52,6 +52,7 @@ func (r *Receiver) Add(c *Chunk) error {
 		}
 		// Pages that are never written cost nothing, so a false size does no harm.
 		r.artifacts[name] = make([]byte, 0, c.GetSize())
+		preferHugePages(r.artifacts[name])
 		r.name, r.missing, r.Room = name, c.GetSize(), r.Room-c.GetSize()
 	}
 	switch {

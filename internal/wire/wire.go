@@ -23,7 +23,7 @@ const PluginName = "stage"
 
 // Window is how much either end may send ahead. Fixing it spares a short-lived
 // connection the round trips of finding out.
-const Window = 8 * ChunkSize
+const Window = 2 * ChunkSize
 
 // Plugin joins the Stage service to go-plugin. The host leaves Stage nil.
 type Plugin struct {

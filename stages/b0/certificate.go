@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"iter"
 	"slices"
+	"sync"
 
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/core"
@@ -37,11 +38,7 @@ func certify(q *request) ([]byte, error) {
 		Schema: canon.V1(), Source: q.Source, Semantics: q.Semantics, Policy: q.Policy, Request: q.identity,
 		Entry: q.source.Entry, Times: q.Times, Summaries: a.summaries, Declared: q.Budget, Used: a.used,
 	}
-	c.Judgments.Grow(size)
-	for j := range a.all() {
-		c.Judgments.Add(j)
-	}
-	return canon.Seal(c.Encode()), nil
+	return canon.Seal(c.EncodeWith(a.all(), size)), nil
 }
 
 // all yields the judgments as a certificate holds them.
@@ -90,17 +87,22 @@ func (c *Certified) Identities() (source, request, certificate canon.Hash) {
 // Verify checks the first three layers of admission.
 func Verify(source, request, certificate []byte) (*Certified, error) {
 	encoding, declared := canon.Unseal(certificate)
-	hashed := make(chan canon.Hash, 1)
-	go func() { hashed <- canon.HashOf(encoding) }() // the certificate is by far the largest file
+	// The certificate is by far the largest file, so it is read beside the source.
+	var (
+		reading  sync.WaitGroup
+		identity canon.Hash
+		c        *canon.Certificate
+		damage   error
+	)
+	reading.Go(func() { identity = canon.HashOf(encoding) })
+	reading.Go(func() { c, damage = canon.DecodeCertificate(encoding) })
 	q, err := admit(source, request)
 	if err != nil {
 		return nil, err
 	}
-	c, err := canon.DecodeCertificate(encoding)
-	if err != nil {
-		return nil, layer.Place(layer.Certificate, err)
+	if reading.Wait(); damage != nil {
+		return nil, layer.Place(layer.Certificate, damage)
 	}
-	identity := <-hashed
 	faults := &layer.Faults{Layer: layer.Certificate}
 	layer.Same(faults, "CertificateHashMismatch", "its own identity", declared, identity)
 	if q.checkForm(c, faults); faults.Err() != nil {
