@@ -26,35 +26,66 @@ func (f *function) encodePaths() {
 	}
 }
 
-// A trace writes out the nodes executed, a run at a time.
+// A trace writes out the nodes executed, a run at a time. The writing is done beside
+// the machine, a batch of runs behind it.
 type trace struct {
-	out *bufio.Writer
+	batch       [][]byte
+	full, empty chan [][]byte
 	// The run that is still growing.
 	function   *function
 	first, end int
 }
 
-// newTrace's buffer is small enough to stay in the processor's nearest cache.
-func newTrace(to io.Writer) *trace { return &trace{out: bufio.NewWriterSize(to, 16<<10)} }
+func newTrace(to io.Writer) *trace {
+	const batches, runs = 4, 4096
+	t := &trace{full: make(chan [][]byte, batches), empty: make(chan [][]byte, batches)}
+	for range batches {
+		t.empty <- make([][]byte, 0, runs)
+	}
+	t.batch = <-t.empty
+	go func() {
+		defer close(t.empty)
+		out := bufio.NewWriterSize(to, 16<<10) // small enough to stay in the processor's nearest cache
+		for batch := range t.full {
+			for _, run := range batch {
+				_, _ = out.Write(run)
+			}
+			t.empty <- batch[:0]
+		}
+		_ = out.Flush()
+	}()
+	return t
+}
 
 func (t *trace) add(f *function, first, count int) {
 	if f != t.function || first != t.end {
-		t.writeRun()
+		t.endRun()
 		t.function, t.first = f, first
 	}
 	t.end = first + count
 }
 
-func (t *trace) writeRun() {
-	if f := t.function; f != nil {
-		if f.paths.starts == nil {
-			f.encodePaths()
-		}
-		_, _ = t.out.Write(f.paths.bytes[f.paths.starts[t.first]:f.paths.starts[t.end]])
+func (t *trace) endRun() {
+	f := t.function
+	if f == nil {
+		return
 	}
+	if f.paths.starts == nil {
+		f.encodePaths()
+	}
+	if len(t.batch) == cap(t.batch) {
+		t.full <- t.batch
+		t.batch = <-t.empty
+	}
+	t.batch = append(t.batch, f.paths.bytes[f.paths.starts[t.first]:f.paths.starts[t.end]])
 }
 
+// close returns once all is written.
 func (t *trace) close() {
-	t.writeRun()
-	_ = t.out.Flush()
+	t.endRun()
+	t.full <- t.batch
+	close(t.full)
+	for open := true; open; {
+		_, open = <-t.empty
+	}
 }
