@@ -107,10 +107,10 @@ func shiftRightZero(a, count int64) int64 { return int64(uint64(a) >> uint64(cou
 	"truncate": `
 func truncate(x float64) int64 {
 	switch {
-	case x >= 1<<63:
-		return math.MaxInt64
-	case x > -1<<63:
+	case math.Abs(x) < 1<<63:
 		return int64(x)
+	case x > 0:
+		return math.MaxInt64
 	case x < 0:
 		return math.MinInt64
 	}
