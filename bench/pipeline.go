@@ -29,7 +29,7 @@ func (b *bench) pipelines() {
 		{"fib", "SHA-256 over its evaluation, twice", 2 * 280_537_819},
 		{"wide", "SHA-256 over 800 MB", 800e6},
 	} {
-		c := medians(5, b.nauxflow(filepath.Join(b.vector(w.name), "pipeline.hcl")), hashing(w.bytes))
+		c := medians(15, b.nauxflow(filepath.Join(b.vector(w.name), "pipeline.hcl")), hashing(w.bytes))
 		row("`"+w.name+"` through `r0`", c[0], w.floor, c[1])
 	}
 	c := medians(21, b.nauxflow(b.tenantFile(1)), func() cost { return b.command(b.bin+"idle", "b0", "r0a", "r0b", "r0c", "r0d") })
