@@ -52,8 +52,8 @@ func MaxR0Budget() R0Budget {
 	}
 }
 
-// MaxProofBudget returns the hard caps of the stages beyond R0.
-func MaxProofBudget() ProofBudget {
+// maxProofBudget returns the hard caps of the stages beyond R0.
+func maxProofBudget() ProofBudget {
 	return ProofBudget{Variants: 1_000_000, ProofSteps: 1_000_000_000, TestInputs: 1_000_000, TestSteps: 1_000_000_000}
 }
 

@@ -25,15 +25,6 @@ type Node []byte
 // NodeSize returns the length of a [Node] whose path has this many steps.
 func NodeSize(depth int) int { return nodeStepsAt + depth*stepSize }
 
-// NodeOf encodes a path.
-func NodeOf(p core.Path) Node {
-	n := bodyNode(p.Function)
-	for i, step := range p.Steps {
-		n = n.enter(i+1, step)
-	}
-	return n
-}
-
 // Nodes yields every node of f, in node order, with its encoded path, which is good
 // until the next one.
 func Nodes(f *core.Function) iter.Seq2[core.Node, Node] {

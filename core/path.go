@@ -67,8 +67,8 @@ func (id FunctionID) Place() string { return fmt.Sprintf("function[%d]", id) }
 // LocalPlace names one of its locals in a diagnostic: "function[2].local[7]".
 func (id FunctionID) LocalPlace(l Local) string { return fmt.Sprintf("%s.local[%d]", id.Place(), l) }
 
-// ParsePath reads what [Path.String] writes.
-func ParsePath(s string) (Path, bool) {
+// parsePath reads what [Path.String] writes.
+func parsePath(s string) (Path, bool) {
 	var p Path
 	for i, part := range strings.Split(strings.TrimSuffix(s, ".body"), ".") {
 		name, rest, _ := strings.Cut(part, "[")
@@ -86,9 +86,9 @@ func ParsePath(s string) (Path, bool) {
 	return p, p.String() == s
 }
 
-// Enter moves p to n. Called on each node of [Function.Nodes] in turn, it keeps
+// enter moves p to n. Called on each node of [Function.Nodes] in turn, it keeps
 // p the path of the current node in constant time.
-func (p *Path) Enter(n Node) {
+func (p *Path) enter(n Node) {
 	if n.Depth == 0 {
 		p.Steps = p.Steps[:0]
 		return
@@ -105,7 +105,7 @@ func (f *Function) PathOf(number int) Path {
 func (f *Function) Find(match func(Node) bool) Path {
 	path := Path{Function: f.ID}
 	for n := range f.Nodes() {
-		if path.Enter(n); match(n) {
+		if path.enter(n); match(n) {
 			return path
 		}
 	}

@@ -15,7 +15,7 @@ func (n *Names) SpanOf(p *Program, part string) (Span, bool) {
 	if _, span, ok := n.NameOf(part); ok {
 		return span, true
 	}
-	path, ok := ParsePath(part)
+	path, ok := parsePath(part)
 	f, names := p.Function(path.Function), n.Function(path.Function)
 	if !ok || f == nil || names == nil {
 		return Span{}, false

@@ -15,7 +15,7 @@ func CheckP1V0(p *Program) error {
 		}
 		path := Path{Function: f.ID}
 		for n := range f.Nodes() {
-			path.Enter(n)
+			path.enter(n)
 			if n.Kind == TermNode && n.Depth > MaxDepth {
 				return diag.New(StructuralLimit, "more than %d Lets and branches follow one another here, which needs profile X1", MaxDepth).
 					At(path.String()).Try("move part of the function into a function of its own, or %s", useR1)
