@@ -121,7 +121,14 @@ func TestSmallInputsThatWouldBlowUpAreRefused(t *testing.T) {
 		"doubled lists":             {hcl: chain("[1]", "[L, L]", 60), says: "HCLLimit"},
 		"doubled strings":           {hcl: chain(`"ab"`, `"${L}${L}"`, 60), says: "HCLLimit"},
 		"nested loops":              {hcl: static("[for a in range(1000) : [for b in range(1000) : [for c in range(1000) : 1]]]"), says: "HCLLimit"},
-		"a wide format":             {hcl: static(`format("%2000000000s", "")`), says: "HCLLimit"},
+		"a wide format":             {hcl: static(`format("%2000000000s", "")`), says: "format would give more"},
+		"a long fraction":           {hcl: static(`format("%.2000000000f", 1)`), says: "format would give more"},
+		"an argument used again":    {hcl: static(`format("` + strings.Repeat("%[1]s", 2000) + `", format("%1000000s", ""))`), says: "format would give more"},
+		"many wide rows":            {hcl: static(`formatlist("%2000000d", range(1000))`), says: "formatlist would give more"},
+		"a deep indent":             {hcl: static(`indent(2000000000, "\n")`), says: "indent would give more"},
+		"a long separator":          {hcl: static(`join(format("%2000000s", ""), range(1000))`), says: "join would give more"},
+		"a long replacement":        {hcl: static(`replace(format("%50000s", ""), " ", format("%50000s", ""))`), says: "replace would give more"},
+		"a vast product":            {hcl: static(`setproduct(range(1000), range(1000), range(1000))`), says: "setproduct would give more"},
 		"deep JSON":                 {hcl: static(`jsondecode("` + strings.Repeat("[", 1e6) + `")`), says: "depth"},
 		"zero by zero":              {hcl: static("0 / 0"), says: "p.hcl:3"},
 		"a device as a source":      {hcl: `specialization "s" { source = "/dev/zero" }`, says: "not a regular file"},
@@ -136,11 +143,30 @@ func TestSmallInputsThatWouldBlowUpAreRefused(t *testing.T) {
 			}
 			p.write("p.hcl", c.hcl)
 			r, peak := p.measure(cmp.Or(c.code, 2), "run", "p.hcl")
-			if r.says(c.says, "hint:"); peak > 512 {
-				t.Errorf("it took %d MB", peak)
+			r.says(c.says, "hint:")
+			if t.Logf("it took %d MB", peak); peak > 512 {
+				t.Fail()
 			}
 		})
 	}
+}
+
+func TestFunctionsThatAreSizedFirstStillWork(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.write("a.nx", "fn main(a: [I64]) -> [I64] { a }")
+	p.write("p.hcl", `specialization "s" {
+		source   = "a.nx"
+		pipeline = "r1"
+		static = { a = [
+			tonumber(format("%d%03d%[1]d", 1, 2)), length(format("%v|%.2f|100%%", null, 1)),
+			tonumber(join("0", formatlist("%s%d", "7", [1, 2]))), length(indent(3, "a\nb")),
+			tonumber(replace("1x2x", "x", "00")), tonumber(replace("1x2y", "/[a-z]/", "5")),
+			length(setproduct([1, 2], toset(["a", "b", "c"]))), length(setproduct([], [1])),
+		] }
+	}`)
+	p.run(0, "run", "p.hcl")
+	p.run(0, "eval", "out/s").says("[10021,14,71072,6,100200,1525,6,0]")
 }
 
 func TestALongTypedListIsRead(t *testing.T) {

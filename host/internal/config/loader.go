@@ -1,6 +1,7 @@
 package config
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -58,6 +59,9 @@ func (l *loader) check(diagnostics hcl.Diagnostics) {
 	for _, d := range diagnostics {
 		detail, _, _ := strings.Cut(d.Detail, "\ngoroutine ") // cty reports 0/0 as a panic
 		fault := diag.New("BadHCL", "%s", d.Summary).Try("%s", text.Cut(strings.Join(strings.Fields(detail), " "), 600))
+		if call, ok := hcl.DiagnosticExtra[hclsyntax.FunctionCallDiagExtra](d); ok && errors.Is(call.FunctionCallError(), errResultTooLarge) {
+			fault = tooComplex("%s would give more than %d parts or %d MiB of text", call.CalledFunctionName(), maxValueParts, maxValueText>>20)
+		}
 		if fault.Place.File = l.path; d.Subject != nil {
 			fault.Place = l.place(*d.Subject)
 		}
