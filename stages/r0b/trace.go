@@ -85,7 +85,6 @@ func (t *trace) close() {
 	t.endRun()
 	t.full <- t.batch
 	close(t.full)
-	for open := true; open; {
-		_, open = <-t.empty
+	for range t.empty { // the writer closes it last
 	}
 }

@@ -19,7 +19,7 @@ var errResultTooLarge = errors.New("its result would be too large")
 // floats so that they cannot overflow.
 func bounded(f function.Function, share func(args []cty.Value) float64) function.Function {
 	return function.New(&function.Spec{
-		Params: f.Params(), VarParam: f.VarParam(), Type: f.ReturnTypeForValues,
+		Params: f.Params(), VarParam: f.VarParam(), Type: function.StaticReturnType(cty.DynamicPseudoType),
 		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
 			if share(args) > 1 {
 				return cty.NilVal, errResultTooLarge
