@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/nauxflow/nauxflow/canon"
-	"github.com/nauxflow/nauxflow/internal/inproc"
+	"github.com/nauxflow/nauxflow/internal/test/inproc"
 )
 
 var models = []string{"regression", "large", "missing", "zero-missing", "categorical", "stump"}

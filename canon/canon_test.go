@@ -11,9 +11,9 @@ import (
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/internal/testenv"
-	"github.com/nauxflow/nauxflow/internal/testgen"
-	"github.com/nauxflow/nauxflow/internal/vectors"
+	"github.com/nauxflow/nauxflow/internal/test/testenv"
+	"github.com/nauxflow/nauxflow/internal/test/testgen"
+	"github.com/nauxflow/nauxflow/internal/test/vectors"
 )
 
 func TestLockedIdentities(t *testing.T) {

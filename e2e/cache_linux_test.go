@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"github.com/nauxflow/nauxflow/canon"
-	"github.com/nauxflow/nauxflow/internal/testenv"
+	"github.com/nauxflow/nauxflow/internal/test/testenv"
 )
 
 func (p *project) tenants(count int) {

@@ -12,7 +12,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/nauxflow/nauxflow/internal/testenv"
+	"github.com/nauxflow/nauxflow/internal/test/testenv"
 )
 
 func TestEachForbiddenActionWorksOnlyWithoutConfinement(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/sys/unix"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/nauxflow/nauxflow/internal/testenv"
+	"github.com/nauxflow/nauxflow/internal/test/testenv"
 )
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/nauxflow/nauxflow/internal/testenv"
+	"github.com/nauxflow/nauxflow/internal/test/testenv"
 )
 
 func TestImportsPointOneWay(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/nauxflow/nauxflow/internal/testenv"
+	"github.com/nauxflow/nauxflow/internal/test/testenv"
 )
 
 func TestRunsKilledAtRandomMomentsLeaveNothingWrong(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/nauxflow/nauxflow/internal/testenv"
+	"github.com/nauxflow/nauxflow/internal/test/testenv"
 )
 
 func pages(t *testing.T) []string {
@@ -128,7 +128,7 @@ func TestAReleaseIsReproducibleAndRunsAnywhere(t *testing.T) {
 	p, name := newProject(t), "nauxflow-1.2.3-linux-"+runtime.GOARCH
 	for _, checkout := range []string{testenv.Path(), clone(t)} {
 		before, _ := os.ReadFile(p.path(name + ".tar.gz"))
-		goCommand(t, checkout, "run", "./internal/release", "-version", "1.2.3", "-out", p.dir, "linux/"+runtime.GOARCH)
+		goCommand(t, checkout, "run", "./internal/tools/release", "-version", "1.2.3", "-out", p.dir, "linux/"+runtime.GOARCH)
 		if before != nil && !bytes.Equal(before, []byte(p.read(name+".tar.gz"))) {
 			t.Error("a build in another folder gives other bytes")
 		}

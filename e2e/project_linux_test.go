@@ -17,7 +17,7 @@ import (
 	"time"
 
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/internal/testenv"
+	"github.com/nauxflow/nauxflow/internal/test/testenv"
 )
 
 // A project is a working folder, with a cache and a TMPDIR of its own.

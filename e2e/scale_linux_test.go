@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"github.com/nauxflow/nauxflow/canon"
-	"github.com/nauxflow/nauxflow/internal/testenv"
-	"github.com/nauxflow/nauxflow/internal/vectors"
+	"github.com/nauxflow/nauxflow/internal/test/testenv"
+	"github.com/nauxflow/nauxflow/internal/test/vectors"
 )
 
 var sixFiles = []string{"source.core", "b0.request", "b0.certificate", "r0.request", "residual.core", "r0d.evidence"}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/nauxflow/nauxflow/internal/testenv"
+	"github.com/nauxflow/nauxflow/internal/test/testenv"
 )
 
 // In a script, "exits N ARGS" runs nauxflow, which must exit with that code.

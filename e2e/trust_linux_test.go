@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/nauxflow/nauxflow/internal/testenv"
+	"github.com/nauxflow/nauxflow/internal/test/testenv"
 )
 
 func withPipeline(name string) string {

@@ -1,3 +1,2 @@
-// Package stages holds the stock stages, one in each folder. Its own tests are those
-// that take a program through several of them.
+// Package stages holds the stock stages, one in each folder.
 package stages

@@ -10,8 +10,8 @@ import (
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/core/syntax"
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/internal/testenv"
-	"github.com/nauxflow/nauxflow/internal/testgen"
+	"github.com/nauxflow/nauxflow/internal/test/testenv"
+	"github.com/nauxflow/nauxflow/internal/test/testgen"
 )
 
 const declarations = `

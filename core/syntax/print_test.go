@@ -7,8 +7,8 @@ import (
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/core/syntax"
-	"github.com/nauxflow/nauxflow/internal/testenv"
-	"github.com/nauxflow/nauxflow/internal/vectors"
+	"github.com/nauxflow/nauxflow/internal/test/testenv"
+	"github.com/nauxflow/nauxflow/internal/test/vectors"
 )
 
 func roundTrip(t testing.TB, p *core.Program, names *core.Names) {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/hashicorp/go-hclog"
 
-	"github.com/nauxflow/nauxflow/internal/inproc"
+	"github.com/nauxflow/nauxflow/internal/test/inproc"
 	"github.com/nauxflow/nauxflow/sdk"
 )
 

@@ -13,11 +13,11 @@ import (
 
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/internal/conformance"
-	"github.com/nauxflow/nauxflow/internal/inproc"
 	"github.com/nauxflow/nauxflow/internal/inputs"
-	"github.com/nauxflow/nauxflow/internal/testenv"
-	"github.com/nauxflow/nauxflow/internal/testgen"
-	"github.com/nauxflow/nauxflow/internal/vectors"
+	"github.com/nauxflow/nauxflow/internal/test/inproc"
+	"github.com/nauxflow/nauxflow/internal/test/testenv"
+	"github.com/nauxflow/nauxflow/internal/test/testgen"
+	"github.com/nauxflow/nauxflow/internal/test/vectors"
 	"github.com/nauxflow/nauxflow/sdk"
 	"github.com/nauxflow/nauxflow/sdk/sdktest"
 )

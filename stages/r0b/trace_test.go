@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/nauxflow/nauxflow/canon"
-	"github.com/nauxflow/nauxflow/internal/inproc"
-	"github.com/nauxflow/nauxflow/internal/testenv"
+	"github.com/nauxflow/nauxflow/internal/test/inproc"
+	"github.com/nauxflow/nauxflow/internal/test/testenv"
 	"github.com/nauxflow/nauxflow/stages/r0a"
 	"github.com/nauxflow/nauxflow/stages/r0b"
 )

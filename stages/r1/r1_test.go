@@ -1,7 +1,6 @@
-package stages_test
+package r1_test
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -9,8 +8,8 @@ import (
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/internal/inproc"
-	"github.com/nauxflow/nauxflow/internal/testenv"
+	"github.com/nauxflow/nauxflow/internal/test/inproc"
+	"github.com/nauxflow/nauxflow/internal/test/testenv"
 )
 
 func TestWhateverR1ProducesIsProved(t *testing.T) {
@@ -26,10 +25,10 @@ func TestWhateverR1ProducesIsProved(t *testing.T) {
 			continue
 		}
 		if produced++; j.Run("equiv.check") != nil {
-			t.Fatalf("seed %d: %v\n%s", seed, j.Run("equiv.check"), show(t, j))
+			t.Fatalf("seed %d: %v\n%s", seed, j.Run("equiv.check"), j.Show(t))
 		}
-		if how := differs(t, j, 10); how != "" {
-			t.Fatalf("seed %d: %s\n%s", seed, how, show(t, j))
+		if how := j.Differs(t, 10); how != "" {
+			t.Fatalf("seed %d: %s\n%s", seed, how, j.Show(t))
 		}
 	}
 	if t.Logf("%d of %d programs were specialized", produced, seeds); produced < seeds*3/4 {
@@ -43,7 +42,7 @@ func proved(t *testing.T, j inproc.Job) *core.Program {
 	if err := j.Run("r1.specialize", "equiv.check"); err != nil {
 		t.Fatal(err)
 	}
-	if how := differs(t, j, 50); how != "" {
+	if how := j.Differs(t, 50); how != "" {
 		t.Fatal(how)
 	}
 	return testenv.Must(canon.DecodeProgram(j["residual"]))(t)
@@ -83,20 +82,10 @@ func TestR1RefusalsNameTheCause(t *testing.T) {
 		"VariantBudgetExceeded": `fn go(static n: I64, x: I64) -> I64 { if x < n { n } else { go(n +% 1, x) } } fn main(x: I64) -> I64 { go(0, x) }`,
 	} {
 		err := inproc.Compile(t, text).Run("r1.specialize")
-		if wantRefusal(t, err, code); !strings.Contains(err.Error(), "function[0].local[0]") {
+		if inproc.WantRefusal(t, err, code); !strings.Contains(err.Error(), "function[0].local[0]") {
 			t.Errorf("%v does not name the parameter", err)
 		}
 	}
-}
-
-// filter returns the job for the example interpreter on some BPF instructions.
-func filter(t *testing.T, instructions [][4]int) inproc.Job {
-	text := fmt.Sprintln(len(instructions))
-	for _, in := range instructions {
-		text += fmt.Sprintln(in[0], in[1], in[2], in[3])
-	}
-	value := testenv.Must(inproc.Job{"program": []byte(text)}.Call("bpf.import"))(t)["value"]
-	return inproc.Compile(t, example(t, "bpf/bpf.nx"), testenv.Must(canon.DecodeValue(value))(t))
 }
 
 // Each shape, at twice the size, must give at most a little over twice the residual.
@@ -129,7 +118,7 @@ func TestResidualsGrowLinearly(t *testing.T) {
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			half, whole := proved(t, filter(t, shape.program(shape.size/2))).NodeCount(), proved(t, filter(t, shape.program(shape.size))).NodeCount()
+			half, whole := proved(t, inproc.Filter(t, shape.program(shape.size/2))).NodeCount(), proved(t, inproc.Filter(t, shape.program(shape.size))).NodeCount()
 			if t.Logf("%d and %d nodes", half, whole); whole > half*5/2 {
 				t.Error("that is more than linear")
 			}

@@ -1,4 +1,4 @@
-package stages_test
+package r0d_test
 
 import (
 	"bytes"
@@ -11,9 +11,9 @@ import (
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/internal/inproc"
-	"github.com/nauxflow/nauxflow/internal/testenv"
-	"github.com/nauxflow/nauxflow/internal/vectors"
+	"github.com/nauxflow/nauxflow/internal/test/inproc"
+	"github.com/nauxflow/nauxflow/internal/test/testenv"
+	"github.com/nauxflow/nauxflow/internal/test/vectors"
 )
 
 func caseJob(t *testing.T, c vectors.Case) inproc.Job {
@@ -86,19 +86,19 @@ func describeOutcome(o canon.Outcome, steps uint64) vectors.Slice {
 }
 
 func checkRuns(t *testing.T, c vectors.Case, j inproc.Job) {
-	p := newPair(t, j)
+	p := j.Pair(t)
 	for i, run := range c.Runs {
 		var dynamic []core.Value
 		for _, b := range run.Dynamic {
 			dynamic = append(dynamic, canon.ToCore(testenv.Must(canon.DecodeValue(b))(t)))
 		}
-		source, residual, ok := p.run(dynamic, 100_000_000)
+		source, residual, ok := p.Run(dynamic, 100_000_000)
 		if !ok || source.Steps != run.SourceSteps || residual.Steps != run.ResidualSteps {
 			t.Errorf("run %d took %d and %d steps, want %d and %d", i, source.Steps, residual.Steps, run.SourceSteps, run.ResidualSteps)
 		}
 		for _, got := range []core.Outcome{source, residual} {
 			if run.Raises != "" && got.Fault.String() != run.Raises ||
-				run.Raises == "" && (got.Fault != core.NoFault || !bytes.Equal(canon.EncodeValue(canon.FromCore(got.Value, p.result)), run.Returns)) {
+				run.Raises == "" && (got.Fault != core.NoFault || !bytes.Equal(canon.EncodeValue(canon.FromCore(got.Value, p.Result)), run.Returns)) {
 				t.Errorf("run %d gave %v, %v", i, got.Value, got.Fault)
 			}
 		}

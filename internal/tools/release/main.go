@@ -1,7 +1,7 @@
 // Command release builds the release archives and their checksums. The same commit
 // and Go version give the same bytes anywhere. Run it from the top of the checkout:
 //
-//	go run ./internal/release -version 1.0.0 [-out dist] [OS/ARCH]...
+//	go run ./internal/tools/release -version 1.0.0 [-out dist] [OS/ARCH]...
 package main
 
 import (

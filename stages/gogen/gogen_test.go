@@ -1,4 +1,4 @@
-package stages_test
+package gogen_test
 
 import (
 	"bytes"
@@ -13,9 +13,9 @@ import (
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/core/syntax"
-	"github.com/nauxflow/nauxflow/internal/inproc"
 	"github.com/nauxflow/nauxflow/internal/inputs"
-	"github.com/nauxflow/nauxflow/internal/testenv"
+	"github.com/nauxflow/nauxflow/internal/test/inproc"
+	"github.com/nauxflow/nauxflow/internal/test/testenv"
 )
 
 // A module gathers generated packages, with calls of them and what each must print.

@@ -1,4 +1,4 @@
-package stages_test
+package equiv_test
 
 import (
 	"strings"
@@ -6,10 +6,10 @@ import (
 
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/internal/inproc"
 	"github.com/nauxflow/nauxflow/internal/inputs"
-	"github.com/nauxflow/nauxflow/internal/testenv"
-	"github.com/nauxflow/nauxflow/internal/testgen"
+	"github.com/nauxflow/nauxflow/internal/test/inproc"
+	"github.com/nauxflow/nauxflow/internal/test/testenv"
+	"github.com/nauxflow/nauxflow/internal/test/testgen"
 )
 
 func TestNoMutantThatBehavesDifferentlyIsProved(t *testing.T) {
@@ -35,9 +35,9 @@ func TestNoMutantThatBehavesDifferentlyIsProved(t *testing.T) {
 				_ = m.Run("equiv.derive")
 			}
 			mutants++
-			how, err := differs(t, m, 12), m.Run("equiv.check")
+			how, err := m.Differs(t, 12), m.Run("equiv.check")
 			if err == nil && how != "" {
-				t.Fatalf("seed %d, try %d: proved, but %s\n%s", seed, try, how, show(t, m))
+				t.Fatalf("seed %d, try %d: proved, but %s\n%s", seed, try, how, m.Show(t))
 			}
 			if err != nil {
 				if rejected++; diag.From(err) == nil {
@@ -52,19 +52,6 @@ func TestNoMutantThatBehavesDifferentlyIsProved(t *testing.T) {
 	if t.Logf("%d mutants: %d behaved differently, %d were rejected", mutants, different, rejected); different < mutants/10 {
 		t.Error("too few mutants behave differently")
 	}
-}
-
-// claimed returns a job whose residual is some other text, with the derived witness.
-func claimed(t *testing.T, source, residual string, static ...canon.Value) inproc.Job {
-	t.Helper()
-	j := inproc.Compile(t, source, static...).With("residual", inproc.Compile(t, residual)["source"])
-	d := testenv.Must(canon.DecodeDeclaration(j["declaration"]))(t)
-	d.Proof.ProofSteps = 100_000
-	j["declaration"] = d.Encode()
-	if err := j.Run("equiv.derive"); err != nil {
-		t.Fatal(err)
-	}
-	return j
 }
 
 func TestWrongResidualsAreRejectedWithAnyHint(t *testing.T) {
@@ -90,11 +77,11 @@ func TestWrongResidualsAreRejectedWithAnyHint(t *testing.T) {
 		"another result type":          {`fn main(x: I64) -> I64 { 0 }`, `fn main(x: I64) -> F64 { 0.0 }`, "InvalidWitness"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if err := claimed(t, c.source, c.source).Run("equiv.check"); err != nil {
+			if err := inproc.Claimed(t, c.source, c.source).Run("equiv.check"); err != nil {
 				t.Fatalf("the source itself is not proved: %v", err)
 			}
-			j := claimed(t, c.source, c.residual)
-			wantRefusal(t, j.Run("equiv.check"), c.code)
+			j := inproc.Claimed(t, c.source, c.residual)
+			inproc.WantRefusal(t, j.Run("equiv.check"), c.code)
 			for _, hint := range []canon.Hint{0, 1, 2, canon.Run} {
 				w := testenv.Must(canon.DecodeWitness(j["witness"]))(t)
 				for _, claim := range w.Claims {
@@ -111,7 +98,7 @@ func TestWrongResidualsAreRejectedWithAnyHint(t *testing.T) {
 }
 
 func TestWrongClaimsAreRejected(t *testing.T) {
-	j := claimed(t,
+	j := inproc.Claimed(t,
 		`fn f(x: I64) -> I64 { x + 1 } fn main(k: I64, x: I64) -> I64 { f(x) }`,
 		`fn f(x: I64) -> I64 { x + 1 } fn main(x: I64) -> I64 { f(x) }`, canon.I64(3))
 	if err := j.Run("equiv.check"); err != nil {
@@ -133,13 +120,13 @@ func TestWrongClaimsAreRejected(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			w := testenv.Must(canon.DecodeWitness(j["witness"]))(t)
 			change(w)
-			wantRefusal(t, j.With("witness", w.Encode()).Run("equiv.check"), "InvalidWitness")
+			inproc.WantRefusal(t, j.With("witness", w.Encode()).Run("equiv.check"), "InvalidWitness")
 		})
 	}
 }
 
 func TestARejectionSaysWhereTheProgramsPart(t *testing.T) {
-	err := claimed(t, `fn main(x: I64) -> I64 { if x < 0 { x } else { x + 1 } }`, `fn main(x: I64) -> I64 { if x < 0 { x } else { 7 } }`).Run("equiv.check")
+	err := inproc.Claimed(t, `fn main(x: I64) -> I64 { if x < 0 { x } else { x + 1 } }`, `fn main(x: I64) -> I64 { if x < 0 { x } else { 7 } }`).Run("equiv.check")
 	for _, part := range []string{"function[0].LetNext[0].IfElse[0]", "residual function 0", "I64Add", "returns 7"} {
 		if err == nil || !strings.Contains(err.Error(), part) {
 			t.Errorf("%v lacks %q", err, part)

@@ -1,4 +1,4 @@
-package stages_test
+package r0d_test
 
 import (
 	"bytes"
@@ -8,8 +8,8 @@ import (
 
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/internal/inproc"
-	"github.com/nauxflow/nauxflow/internal/testenv"
+	"github.com/nauxflow/nauxflow/internal/test/inproc"
+	"github.com/nauxflow/nauxflow/internal/test/testenv"
 )
 
 // eachAdmitted gives the generated programs that R0 admits, which must be most of them.
@@ -33,11 +33,11 @@ func eachAdmitted(t *testing.T, seeds uint64, test func(seed uint64, j inproc.Jo
 func TestR0ResidualsAgreeWithTheirSourcesAndAreProved(t *testing.T) {
 	t.Parallel()
 	eachAdmitted(t, 1500, func(seed uint64, j inproc.Job) {
-		if how := differs(t, j, 20); how != "" {
-			t.Fatalf("seed %d: %s\n%s", seed, how, show(t, j))
+		if how := j.Differs(t, 20); how != "" {
+			t.Fatalf("seed %d: %s\n%s", seed, how, j.Show(t))
 		}
 		if err := j.Run("equiv.derive", "equiv.check"); err != nil {
-			t.Fatalf("seed %d: %v\n%s", seed, err, show(t, j))
+			t.Fatalf("seed %d: %v\n%s", seed, err, j.Show(t))
 		}
 	})
 }
@@ -78,7 +78,7 @@ func TestEachBudgetPassesAtItsUseAndFailsOneBelow(t *testing.T) {
 		for code, budget := range budgets {
 			if *budget--; *budget > 0 {
 				short, err := run()
-				if wantRefusal(t, err, code); short["residual"] != nil {
+				if inproc.WantRefusal(t, err, code); short["residual"] != nil {
 					t.Fatalf("seed %d: %s left a residual", seed, code)
 				}
 				failed[code]++
@@ -114,7 +114,7 @@ func TestFlippingAnyByteOfABundleGetsItRejected(t *testing.T) {
 
 func TestR0RefusesX1AndNamesTheConstruct(t *testing.T) {
 	err := inproc.Compile(t, `fn main(x: F64) -> F64 { x * x }`).R0()
-	wantRefusal(t, err, "UnsupportedProfileFeature")
+	inproc.WantRefusal(t, err, "UnsupportedProfileFeature")
 	if d := diag.From(err)[0]; d.Place.Node != "function[0].LetValue[0]" || !bytes.Contains([]byte(d.Hint), []byte(`"r1"`)) {
 		t.Errorf("got %+v", d)
 	}

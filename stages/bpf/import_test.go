@@ -1,4 +1,4 @@
-package stages_test
+package bpf_test
 
 import (
 	"bytes"
@@ -8,45 +8,39 @@ import (
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/internal/inproc"
-	"github.com/nauxflow/nauxflow/internal/testenv"
+	"github.com/nauxflow/nauxflow/internal/test/inproc"
+	"github.com/nauxflow/nauxflow/internal/test/testenv"
 )
 
-func example(t testing.TB, path string) string {
-	return string(testenv.Read(t, testenv.Path("examples", path)))
-}
-
-func importText(operation, text string) ([]byte, error) {
-	outputs, err := inproc.Job{"model": []byte(text), "program": []byte(text)}.Call(operation)
+func importText(text string) ([]byte, error) {
+	outputs, err := inproc.Job{"program": []byte(text)}.Call("bpf.import")
 	return outputs["value"], err
 }
 
-func TestImportersRefuseByNameAndLine(t *testing.T) {
-	model, filter := example(t, "lightgbm/model.txt"), example(t, "bpf/ipv4-udp.txt")
+func TestARefusalNamesItsCauseAndLine(t *testing.T) {
+	text := testenv.Example(t, "bpf/ipv4-udp.txt")
 	for _, c := range []struct {
-		operation, text, old, changed, want string
-		line                                int
+		old, changed, want string
+		line               int
 	}{
-		{"lightgbm.import", model, "is_linear=0", "is_linear=1", "linear tree", 20},
-		{"lightgbm.import", model, "objective=regression", "average_output", "random forest", 7},
-		{"lightgbm.import", model, "right_child=1 -3", "right_child=1 0", "two parents", 18},
-		{"lightgbm.import", model, "split_feature=0 1", "split_feature=0 3", "no feature 3", 14},
-		{"lightgbm.import", model, "leaf_value=180 265.5 340", "leaf_value=180 265.5", "leaf_value", 19},
-		{"bpf.import", filter, "21 0 1 17", "21 0 9 17", "past the end", 5},
-		{"bpf.import", filter, "48 0 0 23", "255 0 0 23", "not an opcode", 4},
-		{"bpf.import", filter, "48 0 0 23", "2 0 0 16", "no scratch word 16", 4},
-		{"bpf.import", filter, "6\n", "7\n", "7 instructions", 1},
+		{"21 0 1 17", "21 0 9 17", "past the end", 5},
+		{"48 0 0 23", "255 0 0 23", "not an opcode", 4},
+		{"48 0 0 23", "2 0 0 16", "no scratch word 16", 4},
+		{"6\n", "7\n", "7 instructions", 1},
 	} {
-		_, err := importText(c.operation, strings.Replace(c.text, c.old, c.changed, 1))
+		_, err := importText(strings.Replace(text, c.old, c.changed, 1))
 		if list := diag.From(err); list == nil || !strings.Contains(list[0].Message, c.want) || list[0].Place.Line != c.line {
 			t.Errorf("%s: got %+v, want %q on line %d", c.changed, list, c.want, c.line)
 		}
 	}
-	for operation, text := range map[string]string{"lightgbm.import": model, "bpf.import": filter} {
-		want := testenv.Must(importText(operation, text))(t)
-		if got := testenv.Must(importText(operation, "\ufeff"+strings.ReplaceAll(text, "\n", "\r\n\r\n")))(t); !bytes.Equal(got, want) {
-			t.Errorf("%s reads CRLF, a BOM and blank lines differently", operation)
-		}
+}
+
+func TestCRLFABOMAndBlankLinesChangeNothing(t *testing.T) {
+	text := testenv.Example(t, "bpf/ipv4-udp.txt")
+	want := testenv.Must(importText(text))(t)
+	got := testenv.Must(importText("\ufeff" + strings.ReplaceAll(text, "\n", "\r\n\r\n")))(t)
+	if !bytes.Equal(got, want) {
+		t.Error("the value differs")
 	}
 }
 
@@ -85,27 +79,24 @@ func TestEveryClassicBPFInstruction(t *testing.T) {
 	}
 	args := []core.Value{core.ArrayValue(&core.Array{Element: core.KindByte, Bytes: []byte{1, 2, 3, 4, 5, 0x46}}), core.I64Value(100)}
 	for _, c := range cases {
-		j := filter(t, c.program)
+		j := inproc.Filter(t, c.program)
 		if err := j.Run("r1.specialize", "equiv.check"); err != nil {
 			t.Fatalf("%x: %v", c.program, err)
 		}
-		source, residual, ended := newPair(t, j).run(args, 100_000)
+		source, residual, ended := j.Pair(t).Run(args, 100_000)
 		if !ended || source.Fault != core.NoFault || source.Value.I64() != c.want || residual.Value != source.Value {
 			t.Errorf("%x gives %+v and %+v, want %#x", c.program, source, residual, c.want)
 		}
 	}
 }
 
-func fuzzImporter(f *testing.F, operation, path string) {
-	f.Add(example(f, path))
+func FuzzBPF(f *testing.F) {
+	f.Add(testenv.Example(f, "bpf/ipv4-udp.txt"))
 	f.Fuzz(func(t *testing.T, text string) {
-		if value, err := importText(operation, text); err == nil {
+		if value, err := importText(text); err == nil {
 			testenv.Must(canon.DecodeValue(value))(t)
 		} else if diag.From(err) == nil {
 			t.Fatal(err)
 		}
 	})
 }
-
-func FuzzLightGBM(f *testing.F) { fuzzImporter(f, "lightgbm.import", "lightgbm/model.txt") }
-func FuzzBPF(f *testing.F)      { fuzzImporter(f, "bpf.import", "bpf/ipv4-udp.txt") }

@@ -18,7 +18,7 @@ import (
 // Path returns the absolute path of a file in the checkout.
 func Path(elements ...string) string {
 	_, self, _, _ := runtime.Caller(0)
-	return filepath.Join(append([]string{filepath.Dir(self), "..", ".."}, elements...)...)
+	return filepath.Join(append([]string{filepath.Dir(self), "..", "..", ".."}, elements...)...)
 }
 
 // Shared returns the path of a file in the shared folder beside the checkout. It
@@ -113,4 +113,10 @@ func Glob(t testing.TB, pattern ...string) []string {
 		t.Fatalf("nothing matches %v", pattern)
 	}
 	return paths
+}
+
+// Example returns the text of a file under examples/.
+func Example(t testing.TB, path string) string {
+	t.Helper()
+	return string(Read(t, Path("examples", path)))
 }

@@ -1,0 +1,8 @@
+// Package internal holds no code. Its folders stand in three layers, and no layer
+// imports a later one:
+//
+//   - wire, graph, inputs, jsonform and conformance are the stage protocol and the
+//     libraries that the product links. They import neither the host nor a stage.
+//   - test/ is support for tests. It may import anything, and the product never links it.
+//   - tools/ holds the programs that check and release the repository.
+package internal
