@@ -91,7 +91,13 @@ func (s *server) Run(stream wire.Stage_RunServer) (err error) {
 		return err
 	}
 	s.log.Debug("running", "operation", first.GetOperation(), "inputs", len(inputs))
-	outputs, err := s.operations[i].Run(hclog.WithContext(stream.Context(), s.log), inputs)
+	ctx, warnings := CollectWarnings(hclog.WithContext(stream.Context(), s.log))
+	outputs, err := s.operations[i].Run(ctx, inputs)
+	trailer, trailerErr := wire.TrailerOf(warnings())
+	if trailerErr != nil {
+		return trailerErr
+	}
+	stream.SetTrailer(trailer)
 	if refusal := diag.From(err); len(refusal) > 0 {
 		return stream.Send(&wire.RunResponse{Part: &wire.RunResponse_Refusal{Refusal: wire.RefusalOf(refusal)}})
 	}

@@ -37,6 +37,8 @@ type Unit struct {
 	Names   *core.Names
 	// Marks are the parameters written with "static".
 	Marks []core.Mark
+	// Warnings are about text that compiles, and may not mean what its author thinks.
+	Warnings diag.List
 }
 
 // Compile turns the text of a file into Core. The entry is the function so named,

@@ -68,6 +68,9 @@ func (p *Process) Run(op sdk.Signature, inputs sdk.Artifacts) (sdk.Artifacts, er
 		response, err := stream.Recv()
 		switch {
 		case errors.Is(err, io.EOF):
+			if err := p.readWarnings(stream.Trailer()); err != nil {
+				return nil, p.badReply(err)
+			}
 			outputs, err := r.finish()
 			if exit.Of(err) != exit.Failed {
 				return outputs, err

@@ -40,6 +40,8 @@ type Process struct {
 	firstCall sync.Once
 	// dead is closed once all that the process wrote is in output.
 	dead chan struct{}
+	// warnings are those of the operation that ran.
+	warnings diag.List
 }
 
 // errClosed is the cause when nothing went wrong.
