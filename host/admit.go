@@ -11,8 +11,8 @@ import (
 	"github.com/nauxflow/nauxflow/host/internal/bundle"
 	"github.com/nauxflow/nauxflow/host/internal/declare"
 	"github.com/nauxflow/nauxflow/host/internal/engine"
-	"github.com/nauxflow/nauxflow/host/internal/exit"
-	"github.com/nauxflow/nauxflow/host/internal/process"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
+	"github.com/nauxflow/nauxflow/host/internal/quota"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 )
 
@@ -28,13 +28,13 @@ type admitted struct {
 }
 
 func (t *toolkit) admit(ctx context.Context, dir string) (*admitted, error) {
-	b, err := bundle.Read(dir, t.Limits.Or(process.DefaultLimits()).Output)
+	b, err := bundle.Read(dir, t.Limits.Or(quota.DefaultLimits()).Output)
 	if err != nil {
 		return nil, err
 	}
 	a := &admitted{Bundle: b, steps: map[string]uint64{}}
 	refusal := a.validate(ctx, t)
-	if exit.Of(refusal) == exit.Failed {
+	if problem.ClassOf(refusal) == problem.Failed {
 		return nil, refusal
 	}
 	if a.source, err = declare.Decode(bundle.Source, b.Files[bundle.Source]); err != nil {
@@ -47,14 +47,14 @@ func (t *toolkit) admit(ctx context.Context, dir string) (*admitted, error) {
 	if !fit && slices.Contains(b.Unchecked, bundle.Names) {
 		t.Log.Warn("the bundle's names are not those of its source, and are not used", "bundle", text.Line(dir))
 	}
-	a.question.Budgets = bundle.DefaultBudgets()
+	a.question.Budgets = quota.DefaultBudgets()
 	for i, v := range b.Validators {
 		q, err := v.Question(b.Files, a.question.Budgets)
 		if err != nil {
 			return nil, err
 		}
 		if i > 0 && !bundle.SameSlots(q.Slots, a.question.Slots) {
-			return nil, exit.Refused.Wrap(diag.New("SlotMismatch", "r0.request and declaration state different static values").
+			return nil, problem.Refused.Wrap(diag.New("SlotMismatch", "r0.request and declaration state different static values").
 				Try("these files do not belong together: do not use them, and produce them again from the source"))
 		}
 		a.question = q
@@ -76,10 +76,10 @@ func (a *admitted) validate(ctx context.Context, t *toolkit) error {
 	}
 	all.Wait()
 	var faults diag.List
-	code := exit.Done
+	code := problem.None
 	for i, x := range executions {
 		a.calls = append(a.calls, x.Calls()...)
-		code, faults = max(code, exit.Of(x.Err())), append(faults, exit.Diagnostics(x.Err())...)
+		code, faults = max(code, problem.ClassOf(x.Err())), append(faults, problem.Diagnostics(x.Err())...)
 		if verdict, err := canon.DecodeVerdict(x.Outputs(x.Graph.Steps[0])["verdict"]); err == nil {
 			a.steps[a.Validators[i].Operation] = verdict.Steps
 		}

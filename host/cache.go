@@ -8,7 +8,7 @@ import (
 
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/cache"
-	"github.com/nauxflow/nauxflow/host/internal/exit"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 )
 
@@ -32,7 +32,7 @@ func (h *Host) PruneCache(o PruneOptions) error {
 	if o.MaxSize != "" {
 		var err error
 		if most, err = humanize.ParseBytes(o.MaxSize); err != nil {
-			return exit.Usage.Wrap(diag.New("BadUsage", "--max-size is %.40q", o.MaxSize).Try(`give a size such as "1GiB"`))
+			return problem.Invalid.Wrap(diag.New("BadUsage", "--max-size is %.40q", o.MaxSize).Try(`give a size such as "1GiB"`))
 		}
 	}
 	return h.prune(before, most)

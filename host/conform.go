@@ -10,10 +10,11 @@ import (
 	"strings"
 
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/exit"
 	"github.com/nauxflow/nauxflow/host/internal/folder"
 	"github.com/nauxflow/nauxflow/host/internal/plan"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/process"
+	"github.com/nauxflow/nauxflow/host/internal/quota"
 	"github.com/nauxflow/nauxflow/host/internal/show"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 	"github.com/nauxflow/nauxflow/internal/conformance"
@@ -51,7 +52,7 @@ func (h *Host) TestPlugins(ctx context.Context, o TestOptions) error {
 	for _, given := range o.Plugins {
 		name, _, _ := strings.Cut(given, "=")
 		if !slices.Contains(plan.StockNames(), name) {
-			return exit.Usage.Wrap(diag.New("UnknownPlugin", "there are no vectors for a plugin named %.80q", name).Try("%s", diag.Suggest(name, plan.StockNames())))
+			return problem.Invalid.Wrap(diag.New("UnknownPlugin", "there are no vectors for a plugin named %.80q", name).Try("%s", diag.Suggest(name, plan.StockNames())))
 		}
 		results, err := t.conform(ctx, t.catalog.Provider(name), o.Keep)
 		if err != nil {
@@ -86,7 +87,7 @@ func (t *toolkit) conform(ctx context.Context, provider *plan.Provider, keep str
 		results = append(results, passed{op.Name, len(vectors)})
 	}
 	if results == nil {
-		return nil, exit.Refused.Wrap(diag.New("NotConformant", "%s offers no operation of plugin %s", provider.Path, provider.Name).Try("check the name before the ="))
+		return nil, problem.Refused.Wrap(diag.New("NotConformant", "%s offers no operation of plugin %s", provider.Path, provider.Name).Try("check the name before the ="))
 	}
 	return results, nil
 }
@@ -97,7 +98,7 @@ func (t *toolkit) conformOperation(ctx context.Context, provider *plan.Provider,
 		if err != nil {
 			return nil, err
 		}
-		return plugin.Start(ctx, t.Limits.Or(provider.Limits).Or(process.DefaultLimits())), nil
+		return plugin.Start(ctx, t.Limits.Or(provider.Limits).Or(quota.DefaultLimits())), nil
 	}
 	p, err := start(provider)
 	if err != nil {
@@ -122,11 +123,11 @@ func (t *toolkit) conformOperation(ctx context.Context, provider *plan.Provider,
 				difference = fmt.Errorf("equiv.check rejects what it gave: %w", err)
 			}
 		}
-		if exit.Of(err) == exit.Failed {
-			return exit.Rewrite(err, func(d *diag.Diagnostic) { d.Message = op.Name + " on " + v.Name + ": " + d.Message })
+		if problem.ClassOf(err) == problem.Failed {
+			return problem.Rewrite(err, func(d *diag.Diagnostic) { d.Message = op.Name + " on " + v.Name + ": " + d.Message })
 		}
 		if difference != nil {
-			return cmp.Or(keepVector(keep, v, outputs), exit.Refused.Wrap(diag.New("NotConformant", "%s on %s: %v%s", op.Name, v.Name, difference, inWords(difference)).
+			return cmp.Or(keepVector(keep, v, outputs), problem.Refused.Wrap(diag.New("NotConformant", "%s on %s: %v%s", op.Name, v.Name, difference, inWords(difference)).
 				Try("--keep DIR saves this vector's files, which `nauxflow show` prints")))
 		}
 	}

@@ -20,7 +20,7 @@ import (
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/bundle"
 	"github.com/nauxflow/nauxflow/host/internal/declare"
-	"github.com/nauxflow/nauxflow/host/internal/exit"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 	"github.com/nauxflow/nauxflow/host/internal/values"
 	"github.com/nauxflow/nauxflow/internal/jsonform"
@@ -55,7 +55,7 @@ type evaluator struct {
 // Eval runs a program, or a bundle's residual once the bundle is admitted.
 func (h *Host) Eval(ctx context.Context, o EvalOptions) error {
 	if o.Batch != "" && len(o.Args) > 0 {
-		return exit.Usage.Wrap(diag.New("BadUsage", "both --arg and --batch are given").Try("keep one"))
+		return problem.Invalid.Wrap(diag.New("BadUsage", "both --arg and --batch are given").Try("keep one"))
 	}
 	p, names, err := h.program(ctx, o)
 	if err != nil {
@@ -82,8 +82,8 @@ func (h *Host) Eval(ctx context.Context, o EvalOptions) error {
 	if err = cmp.Or(e.out.Flush(), err); err == nil {
 		return nil
 	}
-	text.NewPrinter(h.Stderr).Diagnostics("", exit.Diagnostics(err)) // stdout holds results only
-	return reported(exit.Of(err))
+	text.NewPrinter(h.Stderr).Diagnostics("", problem.Diagnostics(err)) // stdout holds results only
+	return reported(problem.ClassOf(err))
 }
 
 func (h *Host) program(ctx context.Context, o EvalOptions) (*core.Program, *core.Names, error) {
@@ -95,7 +95,7 @@ func (h *Host) program(ctx context.Context, o EvalOptions) (*core.Program, *core
 		return source.Program, source.Names, nil
 	}
 	if o.Entry != "" {
-		return nil, nil, exit.Usage.Wrap(diag.New("BadUsage", "a bundle has one entry").Try("leave --entry out"))
+		return nil, nil, problem.Invalid.Wrap(diag.New("BadUsage", "a bundle has one entry").Try("leave --entry out"))
 	}
 	t, err := h.toolkit(ctx, toolkitOptions{})
 	if err != nil {
@@ -119,21 +119,21 @@ func (e *evaluator) once(given []string) error {
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
 		i, value := values.Index(names, name), byName[name]
 		if i < 0 {
-			return exit.Usage.Wrap(values.UnknownParameter(name, names))
+			return problem.Invalid.Wrap(values.UnknownParameter(name, names))
 		}
 		if _, err := strconv.ParseFloat(value, 64); err == nil && !json.Valid([]byte(value)) && e.params[i].Type == core.F64 {
 			value = strconv.Quote(value) // the shell has taken the quotes off "nan"
 		}
 		if args[i], err = values.NewReader(strings.NewReader(value)).One(e.params[i]); err != nil {
-			return exit.Rewrite(err, func(d *diag.Diagnostic) { d.Place.File = "--arg " + name })
+			return problem.Rewrite(err, func(d *diag.Diagnostic) { d.Place.File = "--arg " + name })
 		}
 	}
 	if i := slices.Index(args, nil); i >= 0 {
-		return exit.Usage.Wrap(diag.New("MissingArgument", "%s has no value", names[i]).Try("pass --arg %s=VALUE, of type %s", names[i], e.params[i].Type))
+		return problem.Invalid.Wrap(diag.New("MissingArgument", "%s has no value", names[i]).Try("pass --arg %s=VALUE, of type %s", names[i], e.params[i].Type))
 	}
 	fault, err := e.run(args)
 	if fault != core.NoFault {
-		return exit.Refused.Wrap(diag.New(diag.Code(fault.String()), "the program raised %s on these arguments", fault))
+		return problem.Refused.Wrap(diag.New(diag.Code(fault.String()), "the program raised %s on these arguments", fault))
 	}
 	return err
 }
@@ -154,14 +154,14 @@ func (e *evaluator) batch(ctx context.Context, name string, file io.Reader) erro
 		}
 		if err = cmp.Or(err, context.Cause(ctx)); err != nil {
 			offset, _ := r.Fault()
-			return exit.Rewrite(err, func(d *diag.Diagnostic) {
+			return problem.Rewrite(err, func(d *diag.Diagnostic) {
 				d.Place = diag.PlaceIn(name, string(line), int(offset))
 				d.Place.Line = number
 			})
 		}
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return exit.Usage.Wrap(diag.New("FileTooLarge", "line %d of %s is longer than %d MiB", number, name, longestBatchLine>>20).Try("give one list of arguments a line"))
+		return problem.Invalid.Wrap(diag.New("FileTooLarge", "line %d of %s is longer than %d MiB", number, name, longestBatchLine>>20).Try("give one list of arguments a line"))
 	} else if lines.Err() != nil {
 		return text.Unreadable(name, lines.Err())
 	}
@@ -202,5 +202,5 @@ func (e *evaluator) run(args []canon.Value) (core.Fault, error) {
 		_, err = e.out.Write(append(appendSafeJSON(nil, string(jsonform.Append(nil, outcome.Value, e.result, e.shape))), '\n'))
 		return core.NoFault, err
 	}
-	return core.NoFault, exit.Refused.Wrap(err)
+	return core.NoFault, problem.Refused.Wrap(err)
 }

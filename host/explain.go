@@ -13,10 +13,11 @@ import (
 	"github.com/nauxflow/nauxflow/host/internal/bundle"
 	"github.com/nauxflow/nauxflow/host/internal/config"
 	"github.com/nauxflow/nauxflow/host/internal/engine"
-	"github.com/nauxflow/nauxflow/host/internal/exit"
 	"github.com/nauxflow/nauxflow/host/internal/explain"
 	"github.com/nauxflow/nauxflow/host/internal/folder"
 	"github.com/nauxflow/nauxflow/host/internal/plan"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
+	"github.com/nauxflow/nauxflow/host/internal/quota"
 	"github.com/nauxflow/nauxflow/host/internal/show"
 	"github.com/nauxflow/nauxflow/sdk"
 )
@@ -83,11 +84,11 @@ func (q *inquiry) explain(ctx context.Context, title string) (err error) {
 		err = q.asR1(ctx)
 	}
 	keptIDs := false
-	if q.Method == "" && exit.Of(err) != exit.Failed {
+	if q.Method == "" && problem.ClassOf(err) != problem.Failed {
 		err = q.asR0(ctx)
 		keptIDs = q.Method != ""
 	}
-	if exit.Of(err) == exit.Failed {
+	if problem.ClassOf(err) == problem.Failed {
 		return err
 	}
 	q.Method = cmp.Or(q.Method, "proved, but made by a stage other than the stock ones, so its lines cannot be explained")
@@ -138,7 +139,7 @@ func (q *inquiry) asR0(ctx context.Context) error {
 	if q.Method = "specialized by R0, which folds what is static in the entry"; r.Basic {
 		q.Method = "specialized by r0-basic, which puts known scalars into the entry, and proved"
 	}
-	for _, budget := range (bundle.Budgets{B0: r.Certificate.Used}).List()[:3] {
+	for _, budget := range (quota.Budgets{B0: r.Certificate.Used}).List()[:3] {
 		q.used[budget.Name] = budget.Value
 	}
 	q.used["max_specialization_steps"] = r.Record.Steps

@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -24,8 +23,8 @@ import (
 	"github.com/nauxflow/nauxflow/host/internal/cache"
 	"github.com/nauxflow/nauxflow/host/internal/config"
 	"github.com/nauxflow/nauxflow/host/internal/engine"
-	"github.com/nauxflow/nauxflow/host/internal/exit"
 	"github.com/nauxflow/nauxflow/host/internal/plan"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/process"
 	"github.com/nauxflow/nauxflow/host/internal/report"
 	"github.com/nauxflow/nauxflow/host/internal/text"
@@ -43,33 +42,6 @@ type Host struct {
 	// The limits of every stage, as in a limits block, over which they win.
 	MaxMemory, MaxOutput, MaxTime, MaxIdle string
 }
-
-// errReported stands for diagnostics that a command has printed itself.
-var errReported = errors.New("reported")
-
-func reported(code exit.Code) error {
-	if code == exit.Done {
-		return nil
-	}
-	return code.Wrap(errReported)
-}
-
-// Finish prints a command's error, if any, and returns its exit code.
-func (h *Host) Finish(err error) int {
-	if err != nil && !errors.Is(err, errReported) {
-		text.NewPrinter(h.Stderr).Diagnostics("", exit.Diagnostics(err))
-		if h.JSON {
-			_ = h.printJSON(struct {
-				ExitCode    exit.Code `json:"exit_code"`
-				Diagnostics diag.List `json:"diagnostics"`
-			}{exit.Of(err), exit.Diagnostics(err)})
-		}
-	}
-	return int(exit.Of(err))
-}
-
-// UsageError marks an error in a command line.
-func UsageError(err error) error { return exit.Usage.Wrap(err) }
 
 // result prints v as JSON if that was asked for, and otherwise calls plain.
 func (h *Host) result(v any, plain func(*text.Printer)) error {
@@ -125,7 +97,7 @@ type toolkitOptions struct {
 func (h *Host) toolkit(ctx context.Context, o toolkitOptions) (*toolkit, error) {
 	level := hclog.LevelFromString(cmp.Or(h.LogLevel, "info"))
 	if level == hclog.NoLevel {
-		return nil, exit.Usage.Wrap(diag.New("BadUsage", "the log level is %.40q", h.LogLevel).Try("give trace, debug, info, warn, error or off"))
+		return nil, problem.Invalid.Wrap(diag.New("BadUsage", "the log level is %.40q", h.LogLevel).Try("give trace, debug, info, warn, error or off"))
 	}
 	t := &toolkit{progress: report.NewProgress(h.Stderr), jobs: cmp.Or(o.jobs, runtime.GOMAXPROCS(0))}
 	t.Engine = engine.New(hclog.New(&hclog.LoggerOptions{Name: "nauxflow", Level: level, Output: t.progress}), t.jobs)
@@ -133,7 +105,7 @@ func (h *Host) toolkit(ctx context.Context, o toolkitOptions) (*toolkit, error) 
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if given[name] != "" {
 			if err := t.Limits.Set(name, given[name]); err != nil {
-				return nil, exit.Usage.Wrap(err)
+				return nil, problem.Invalid.Wrap(err)
 			}
 		}
 	}
@@ -161,7 +133,7 @@ func pairs(flag string, given []string) (map[string]string, error) {
 	for _, pair := range given {
 		name, value, ok := strings.Cut(pair, "=")
 		if !ok || name == "" {
-			return nil, exit.Usage.Wrap(diag.New("BadUsage", "%s is given %.80q", flag, pair).Try("write %s NAME=VALUE", flag))
+			return nil, problem.Invalid.Wrap(diag.New("BadUsage", "%s is given %.80q", flag, pair).Try("write %s NAME=VALUE", flag))
 		}
 		values[name] = value
 	}

@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/exit"
 	"github.com/nauxflow/nauxflow/host/internal/folder"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 )
 
@@ -22,7 +22,7 @@ func (h *Host) Init(dir string) error {
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
 		if _, err := os.Lstat(path); err == nil {
-			return exit.Usage.Wrap(diag.New("AlreadyThere", "%s exists, so nothing was written", path).Try("name another folder: nauxflow init DIR"))
+			return problem.Invalid.Wrap(diag.New("AlreadyThere", "%s exists, so nothing was written", path).Try("name another folder: nauxflow init DIR"))
 		}
 		paths = append(paths, path)
 	}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/declare"
-	"github.com/nauxflow/nauxflow/host/internal/exit"
 	"github.com/nauxflow/nauxflow/host/internal/plan"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
 )
 
 // PlanOptions are the flags of `nauxflow plan`.
@@ -34,15 +34,15 @@ func (h *Host) Plan(ctx context.Context, o PlanOptions) error {
 	}
 	var sources declare.Sources
 	var mistakes diag.List
-	code, drawing := exit.Done, &plan.Drawing{Specializations: []plan.DrawnSpec{}, Pipelines: []plan.DrawnPipeline{}}
+	code, drawing := problem.None, &plan.Drawing{Specializations: []plan.DrawnSpec{}, Pipelines: []plan.DrawnPipeline{}}
 	for _, job := range jobs {
 		d, err := declare.Read(job.Spec, &sources)
 		if err = cmp.Or(job.Err, err, job.CheckFiles()); err == nil {
 			static, dynamic := d.Split()
 			drawing.Add(job, static, dynamic)
 		}
-		code = max(code, exit.Of(err))
-		for _, fault := range exit.Diagnostics(err) {
+		code = max(code, problem.ClassOf(err))
+		for _, fault := range problem.Diagnostics(err) {
 			if !slices.Contains(mistakes, fault) {
 				mistakes = append(mistakes, fault)
 			}

@@ -9,9 +9,9 @@ import (
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/config"
-	"github.com/nauxflow/nauxflow/host/internal/exit"
 	"github.com/nauxflow/nauxflow/host/internal/folder"
 	"github.com/nauxflow/nauxflow/host/internal/plan"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/report"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 	"github.com/nauxflow/nauxflow/sdk"
@@ -48,16 +48,18 @@ func (h *Host) ListPlugins(ctx context.Context, project Project) error {
 		return err
 	}
 	defer t.close()
+	class := problem.None
 	var listing struct {
-		ExitCode exit.Code      `json:"exit_code"`
+		ExitCode int            `json:"exit_code"`
 		Plugins  []listedPlugin `json:"plugins"`
 	}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(plan.StockNames(), pluginsOf(file))))) {
 		listed, err := list(t.catalog.Provider(name))
-		listed.Diagnostics, listing.ExitCode = exit.Diagnostics(err), max(listing.ExitCode, exit.Of(err))
+		listed.Diagnostics, class = problem.Diagnostics(err), max(class, problem.ClassOf(err))
 		listing.Plugins = append(listing.Plugins, listed)
 		text.NewPrinter(h.Stderr).Diagnostics("", listed.Diagnostics)
 	}
+	listing.ExitCode = exitCode(class)
 	err = h.result(listing, func(p *text.Printer) {
 		for _, plugin := range listing.Plugins {
 			plugin.print(p)
@@ -66,7 +68,7 @@ func (h *Host) ListPlugins(ctx context.Context, project Project) error {
 	if err != nil {
 		return err
 	}
-	return reported(listing.ExitCode)
+	return reported(class)
 }
 
 // pluginsOf lists, sorted, the plugins that a file declares or runs.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/config"
-	"github.com/nauxflow/nauxflow/host/internal/exit"
+	"github.com/nauxflow/nauxflow/host/internal/executable"
 	"github.com/nauxflow/nauxflow/host/internal/plan"
-	"github.com/nauxflow/nauxflow/host/internal/process"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
 )
 
 // A Project is a pipeline file, as the command line adjusts it.
@@ -42,7 +42,7 @@ func (p Project) load() (*config.File, []*config.Spec, error) {
 	}
 	for _, name := range p.Only {
 		if !slices.Contains(names, name) {
-			return nil, nil, exit.Usage.Wrap(diag.New("UnknownSpecialization", "%s has no specialization %.80q", p.File, name).Try("%s", diag.Suggest(name, names)))
+			return nil, nil, problem.Invalid.Wrap(diag.New("UnknownSpecialization", "%s has no specialization %.80q", p.File, name).Try("%s", diag.Suggest(name, names)))
 		}
 	}
 	return file, slices.DeleteFunc(slices.Clone(file.Specs), func(s *config.Spec) bool {
@@ -59,10 +59,10 @@ func (p Project) swapPlugins(file *config.File) error {
 	known := slices.Concat(plan.StockNames(), pluginsNamed(file), slices.Collect(maps.Keys(file.Plugins)))
 	for _, name := range slices.Sorted(maps.Keys(paths)) {
 		if p.File != "" && !slices.Contains(known, name) {
-			return exit.Usage.Wrap(diag.New("UnknownPlugin", "--plugin names %.80q, which no stage runs", name).Try("%s", diag.Suggest(name, known)))
+			return problem.Invalid.Wrap(diag.New("UnknownPlugin", "--plugin names %.80q, which no stage runs", name).Try("%s", diag.Suggest(name, known)))
 		}
 		if file.Plugins[name] == nil {
-			file.Plugins[name] = &config.Plugin{Source: process.Source{Name: name}}
+			file.Plugins[name] = &config.Plugin{Source: executable.Source{Name: name}}
 		}
 		if file.Plugins[name].Path, err = filepath.Abs(paths[name]); err != nil {
 			return err

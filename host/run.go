@@ -14,9 +14,9 @@ import (
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/declare"
 	"github.com/nauxflow/nauxflow/host/internal/engine"
-	"github.com/nauxflow/nauxflow/host/internal/exit"
 	"github.com/nauxflow/nauxflow/host/internal/folder"
 	"github.com/nauxflow/nauxflow/host/internal/plan"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/report"
 	"github.com/nauxflow/nauxflow/host/internal/show"
 	"github.com/nauxflow/nauxflow/host/internal/text"
@@ -41,14 +41,14 @@ type run struct {
 // Run specializes, validates and publishes.
 func (h *Host) Run(ctx context.Context, o RunOptions) error {
 	if o.Out = cmp.Or(o.Out, "out"); o.Jobs < 0 || o.Keep != "" && samePath(o.Keep, o.Out) {
-		return exit.Usage.Wrap(diag.New("BadUsage", "--jobs is below zero, or --keep is the folder of --out").Try("give a count from 1, and two folders"))
+		return problem.Invalid.Wrap(diag.New("BadUsage", "--jobs is below zero, or --keep is the folder of --out").Try("give a count from 1, and two folders"))
 	}
 	file, specs, err := o.load()
 	if err != nil {
 		return err
 	}
 	if file.Blocks == 0 {
-		return exit.Usage.Wrap(diag.New("NothingToRun", "%s has no specialization block", o.File).Try("check that it is the file you meant; `nauxflow init` writes one that works"))
+		return problem.Invalid.Wrap(diag.New("NothingToRun", "%s has no specialization block", o.File).Try("check that it is the file you meant; `nauxflow init` writes one that works"))
 	}
 	r := &run{out: folder.NewRoot(o.Out)}
 	defer r.out.Close()
@@ -77,7 +77,7 @@ func (h *Host) Run(ctx context.Context, o RunOptions) error {
 			problems.Diagnostics(s.Name, s.Diagnostics)
 		}
 	}
-	return cmp.Or(h.result(result, result.Print), reported(result.ExitCode))
+	return cmp.Or(h.result(result, result.Print), reported(result.Class))
 }
 
 func samePath(a, b string) bool {
@@ -105,8 +105,10 @@ func (r *run) all(ctx context.Context, jobs []*plan.Job) *report.Run {
 	}
 	_ = group.Wait() // each error is in its report
 	for _, s := range result.Specializations {
-		result.ExitCode = max(result.ExitCode, s.ExitCode)
+		s.ExitCode = exitCode(s.Class)
+		result.Class = max(result.Class, s.Class)
 	}
+	result.ExitCode = exitCode(result.Class)
 	return result
 }
 

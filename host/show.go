@@ -9,7 +9,7 @@ import (
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/bundle"
 	"github.com/nauxflow/nauxflow/host/internal/declare"
-	"github.com/nauxflow/nauxflow/host/internal/exit"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/show"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 	"github.com/nauxflow/nauxflow/sdk"
@@ -32,7 +32,7 @@ func (h *Host) Show(path string) error {
 			return err
 		}
 		if a, err = show.Of(file); err != nil {
-			return exit.Rewrite(exit.Refused.Wrap(err), func(d *diag.Diagnostic) { d.Place.File = path })
+			return problem.Rewrite(problem.Refused.Wrap(err), func(d *diag.Diagnostic) { d.Place.File = path })
 		}
 		if a.Kind == sdk.KindProgram {
 			nameFromBundle(a, path, file)

@@ -13,8 +13,8 @@ import (
 	"github.com/nauxflow/nauxflow/host/internal/bundle"
 	"github.com/nauxflow/nauxflow/host/internal/config"
 	"github.com/nauxflow/nauxflow/host/internal/declare"
-	"github.com/nauxflow/nauxflow/host/internal/exit"
 	"github.com/nauxflow/nauxflow/host/internal/folder"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/report"
 	"github.com/nauxflow/nauxflow/host/internal/show"
 	"github.com/nauxflow/nauxflow/sdk"
@@ -33,7 +33,7 @@ type VerifyOptions struct {
 // Verify has the validators judge a bundle from anywhere.
 func (h *Host) Verify(ctx context.Context, o VerifyOptions) error {
 	if o.Against.File == "" && len(o.Against.Vars)+len(o.Against.Only) > 0 {
-		return exit.Usage.Wrap(diag.New("BadUsage", "--var and --only need --against").Try("name the pipeline file that declares the bundle"))
+		return problem.Invalid.Wrap(diag.New("BadUsage", "--var and --only need --against").Try("name the pipeline file that declares the bundle"))
 	}
 	_, specs, err := Project{File: o.Against.File, Vars: o.Against.Vars, Only: o.Against.Only}.load()
 	if err != nil {
@@ -45,7 +45,7 @@ func (h *Host) Verify(ctx context.Context, o VerifyOptions) error {
 	}
 	for name := range swapped.Plugins {
 		if known := []string{"r0d", "equiv", "gogen"}; !slices.Contains(known, name) {
-			return exit.Usage.Wrap(diag.New("UnknownPlugin", "verify runs no plugin %.80q", name).Try("%s", diag.Suggest(name, known)))
+			return problem.Invalid.Wrap(diag.New("UnknownPlugin", "verify runs no plugin %.80q", name).Try("%s", diag.Suggest(name, known)))
 		}
 	}
 	t, err := h.toolkit(ctx, toolkitOptions{plugins: swapped.Plugins})
@@ -110,7 +110,7 @@ func (a *admitted) compare(o VerifyOptions, specs []*config.Spec, v *report.Veri
 	if len(specs) == 1 {
 		return err
 	}
-	return exit.Refused.Wrap(diag.New("NoSuchDeclaration", "the bundle answers none of the %d specializations of %s", len(specs), o.Against.File).
+	return problem.Refused.Wrap(diag.New("NoSuchDeclaration", "the bundle answers none of the %d specializations of %s", len(specs), o.Against.File).
 		Try("do not deploy it; --only NAME shows how it differs from one"))
 }
 

@@ -15,8 +15,8 @@ import (
 
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/exit"
 	"github.com/nauxflow/nauxflow/host/internal/folder"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 	"github.com/nauxflow/nauxflow/sdk"
 )
@@ -113,7 +113,7 @@ type Bundle struct {
 func Read(dir string, limit uint64) (*Bundle, error) {
 	const mostListed = 1000
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
-		return nil, exit.Usage.Wrap(diag.New("NotABundle", "%s is a file, and a bundle is a folder", dir).Try("name the folder that `nauxflow run` published"))
+		return nil, problem.Invalid.Wrap(diag.New("NotABundle", "%s is a file, and a bundle is a folder", dir).Try("name the folder that `nauxflow run` published"))
 	}
 	root, err := os.OpenRoot(dir) // so that a replacement meanwhile cannot mix two bundles
 	if err != nil {
@@ -127,7 +127,7 @@ func Read(dir string, limit uint64) (*Bundle, error) {
 				continue
 			}
 			if b.Files[name], err = r.read(name); err != nil {
-				return nil, exit.Refused.Wrap(diag.From(err).In(name))
+				return nil, problem.Refused.Wrap(diag.From(err).In(name))
 			}
 		}
 	}
@@ -142,7 +142,7 @@ func Read(dir string, limit uint64) (*Bundle, error) {
 		}
 		return nil
 	})
-	return b, exit.Refused.Wrap(b.findEvidence(dir))
+	return b, problem.Refused.Wrap(b.findEvidence(dir))
 }
 
 func (b *Bundle) findEvidence(dir string) error {

@@ -13,9 +13,10 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/exit"
+	"github.com/nauxflow/nauxflow/host/internal/executable"
 	"github.com/nauxflow/nauxflow/host/internal/folder"
-	"github.com/nauxflow/nauxflow/host/internal/process"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
+	"github.com/nauxflow/nauxflow/host/internal/quota"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 	"github.com/nauxflow/nauxflow/pipelines"
 )
@@ -45,7 +46,7 @@ func Parse(path, content string, vars map[string]string) (*File, error) {
 	l := &loader{path: path, dir: filepath.Dir(path), content: content, given: vars}
 	var file *File
 	if err := l.guarded(func() { file = l.file() }); err != nil {
-		return nil, exit.Usage.Wrap(err)
+		return nil, problem.Invalid.Wrap(err)
 	}
 	return file, nil
 }
@@ -134,6 +135,6 @@ func attributes(required []string, optional ...string) (schema []hcl.AttributeSc
 
 // A Plugin is a plugin block.
 type Plugin struct {
-	process.Source
-	Limits process.Limits
+	executable.Source
+	Limits quota.Limits
 }

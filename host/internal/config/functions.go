@@ -17,7 +17,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
-	"github.com/nauxflow/nauxflow/host/internal/exit"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 )
 
@@ -122,7 +122,7 @@ func jsonDecode(a []string) (cty.Value, error) {
 func (l *loader) readFile(a []string) (cty.Value, error) {
 	b, err := text.ReadBytes(l.resolve(a[0]), maxReadSize)
 	if err != nil {
-		return cty.NilVal, errors.New(exit.Diagnostics(err)[0].Message)
+		return cty.NilVal, errors.New(problem.Diagnostics(err)[0].Message)
 	}
 	if content := text.Of(b); utf8.ValidString(content) {
 		return cty.StringVal(content), nil

@@ -12,7 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/exit"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 )
 
@@ -48,7 +48,7 @@ func (l *loader) fail(at hcl.Range, d diag.Diagnostic) {
 
 func (l *loader) must(at hcl.Range, err error) {
 	if err != nil {
-		l.fail(at, exit.Diagnostics(err)[0])
+		l.fail(at, problem.Diagnostics(err)[0])
 	}
 }
 

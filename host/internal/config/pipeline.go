@@ -10,7 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/process"
+	"github.com/nauxflow/nauxflow/host/internal/quota"
 )
 
 // A Pipeline is a set of stages and what they publish. Package plan checks that they fit.
@@ -27,7 +27,7 @@ type Pipeline struct {
 type Stage struct {
 	Name, Run       string
 	Inputs          map[string]Input
-	Limits          process.Limits
+	Limits          quota.Limits
 	Place, RunPlace diag.Place
 }
 

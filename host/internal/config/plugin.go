@@ -9,12 +9,13 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/process"
+	"github.com/nauxflow/nauxflow/host/internal/executable"
+	"github.com/nauxflow/nauxflow/host/internal/quota"
 )
 
 var (
 	pluginSchema = &hcl.BodySchema{Attributes: attributes(nil, "path", "sha256", "args", "read"), Blocks: []hcl.BlockHeaderSchema{{Type: "limits"}}}
-	limitsSchema = &hcl.BodySchema{Attributes: attributes(nil, process.LimitNames...)}
+	limitsSchema = &hcl.BodySchema{Attributes: attributes(nil, quota.LimitNames...)}
 	digestForm   = regexp.MustCompile(`^[0-9a-f]{64}$`)
 )
 
@@ -33,8 +34,8 @@ func (l *loader) plugin(block *hcl.Block) *Plugin {
 	}
 	if content.Attributes["path"] != nil {
 		path := l.requiredText(content, "path", scope{})
-		if p.Path = absolute(path); filepath.Base(path) == path && !isFile(p.Path) && process.OnPath(path) != "" {
-			p.Path = process.OnPath(path)
+		if p.Path = absolute(path); filepath.Base(path) == path && !isFile(p.Path) && executable.OnPath(path) != "" {
+			p.Path = executable.OnPath(path)
 		}
 	}
 	p.Args = l.texts(content, "args")
@@ -61,10 +62,10 @@ func (l *loader) requiredText(content *hcl.BodyContent, name string, s scope) st
 }
 
 // limits reads the limits block in a body, if there is one.
-func (l *loader) limits(outer *hcl.BodyContent, s scope) (limits process.Limits) {
+func (l *loader) limits(outer *hcl.BodyContent, s scope) (limits quota.Limits) {
 	for _, block := range outer.Blocks.OfType("limits") {
 		content := l.body(block.Body, limitsSchema)
-		for _, name := range process.LimitNames {
+		for _, name := range quota.LimitNames {
 			if attribute := content.Attributes[name]; attribute != nil {
 				l.must(attribute.Expr.Range(), limits.Set(name, l.text(content, name, s)))
 			}

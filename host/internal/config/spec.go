@@ -10,8 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/bundle"
-	"github.com/nauxflow/nauxflow/host/internal/process"
+	"github.com/nauxflow/nauxflow/host/internal/quota"
 )
 
 // A Spec is one specialization: a block, or one key of its for_each.
@@ -26,8 +25,8 @@ type Spec struct {
 	StaticFile string
 	// Importers are the specialization's own stages.
 	Importers   []*Stage
-	Budgets     bundle.Budgets
-	Limits      process.Limits
+	Budgets     quota.Budgets
+	Limits      quota.Limits
 	Unvalidated bool
 
 	loader     *loader
@@ -49,7 +48,7 @@ var specSchema = &hcl.BodySchema{
 	Blocks:     []hcl.BlockHeaderSchema{{Type: "budget"}, {Type: "limits"}, named("stage")},
 }
 
-func (l *loader) specializations(block *hcl.Block, pipelines map[string]func() *Pipeline, limits process.Limits) (specs []*Spec) {
+func (l *loader) specializations(block *hcl.Block, pipelines map[string]func() *Pipeline, limits quota.Limits) (specs []*Spec) {
 	content := l.body(block.Body, specSchema)
 	add := func(suffix string, s scope) {
 		if l.instances++; l.instances > maxInstances {
@@ -103,7 +102,7 @@ func (l *loader) specialization(block *hcl.Block, content *hcl.BodyContent, s sc
 		Title: block.Labels[0], Source: l.resolve(l.requiredText(content, "source", s)), Entry: l.text(content, "entry", s),
 		Static: l.object(content, "static", withArtifacts), Imported: map[string]Input{}, Importers: l.stages(content, withArtifacts),
 		Limits: l.limits(content, s), Unvalidated: l.flag(content, "unvalidated", s),
-		Budgets: bundle.DefaultBudgets(), loader: l, block: block, attributes: content.Attributes,
+		Budgets: quota.DefaultBudgets(), loader: l, block: block, attributes: content.Attributes,
 	}
 	if !l.attribute(content, "static_file", cty.String, s).IsNull() {
 		spec.StaticFile = l.resolve(l.requiredText(content, "static_file", s))
@@ -136,6 +135,6 @@ func (l *loader) budgets(spec *Spec, block *hcl.Block, s scope) {
 			}
 		}
 	}
-	spec.Budgets = bundle.BudgetsOf(list)
+	spec.Budgets = quota.BudgetsOf(list)
 	maps.Copy(spec.attributes, content.Attributes)
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/bundle"
 	"github.com/nauxflow/nauxflow/host/internal/config"
-	"github.com/nauxflow/nauxflow/host/internal/exit"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 	"github.com/nauxflow/nauxflow/host/internal/values"
 	"github.com/nauxflow/nauxflow/sdk"
@@ -56,7 +56,7 @@ func Read(spec *config.Spec, sources *Sources) (*Declared, error) {
 
 // placed gives a place to the diagnostics that have no file.
 func placed(err error, at diag.Place) error {
-	return exit.Rewrite(err, func(d *diag.Diagnostic) {
+	return problem.Rewrite(err, func(d *diag.Diagnostic) {
 		if d.Place.File == "" {
 			at.Artifact, at.Node = d.Place.Artifact, d.Place.Node
 			d.Place = at
@@ -88,10 +88,10 @@ func (d *Declared) readStatic(name string) error {
 	names := values.Names(d.Params)
 	i := values.Index(names, name)
 	if i < 0 {
-		return exit.Usage.Wrap(values.UnknownParameter(name, names))
+		return problem.Invalid.Wrap(values.UnknownParameter(name, names))
 	}
 	if d.Slots[i].Dynamic == nil {
-		return exit.Usage.Wrap(diag.New("RepeatedKey", "%s has a value both here and in %s", name, d.Spec.StaticFile).Try("keep one"))
+		return problem.Invalid.Wrap(diag.New("RepeatedKey", "%s has a value both here and in %s", name, d.Spec.StaticFile).Try("keep one"))
 	}
 	d.Slots[i] = canon.Slot{}
 	v, written := d.Spec.Static[name]
@@ -116,7 +116,7 @@ func (d *Declared) checkSize() error {
 		}
 		size := canon.ValueSize(slot.Static, room)
 		if size > room {
-			return placed(exit.Refused.Wrap(diag.New("StaticValuesTooLarge", "written out, the static values take more than %d MiB", maxStaticSize>>20).
+			return placed(problem.Refused.Wrap(diag.New("StaticValuesTooLarge", "written out, the static values take more than %d MiB", maxStaticSize>>20).
 				Try("keep bulk data in arrays: each value of a sum repeats its type")), d.Spec.Place("static"))
 		}
 		room -= size
@@ -132,7 +132,7 @@ func (d *Declared) Import(name string, encoding []byte) error {
 		return placed(diag.New("StageFailed", "the importer of %s gave no value: %s", name, diag.From(err)[0].Message).Try("mend the importer"), d.Spec.Place("static", name))
 	}
 	if !canon.Fits(v, d.Params[i].Type) {
-		return placed(exit.Usage.Wrap(diag.New("MistypedValue", "the imported value does not have the type of %s, %s", name, d.Params[i].Type).
+		return placed(problem.Invalid.Wrap(diag.New("MistypedValue", "the imported value does not have the type of %s, %s", name, d.Params[i].Type).
 			Try("give the parameter the type that the importer's documentation states")), d.Spec.Place("static", name))
 	}
 	d.Slots[i].Static = v

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/exit"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
 )
 
 // mention matches a part of a program.
@@ -30,7 +30,7 @@ func (s *Source) Locate(err error) error {
 			return part
 		})
 	}
-	return exit.Rewrite(err, func(d *diag.Diagnostic) {
+	return problem.Rewrite(err, func(d *diag.Diagnostic) {
 		d.Message, d.Hint = reword(d.Message), reword(d.Hint)
 		if d.Place.Node == "" || d.Place.Artifact == "residual" {
 			return
@@ -47,7 +47,7 @@ func (s *Source) Locate(err error) error {
 // Locate is [Source.Locate], and places the rest in the pipeline file: at the budget
 // that it is about, or else at the specialization.
 func (d *Declared) Locate(err error) error {
-	return exit.Rewrite(d.Source.Locate(err), func(fault *diag.Diagnostic) {
+	return problem.Rewrite(d.Source.Locate(err), func(fault *diag.Diagnostic) {
 		attribute := ""
 		for _, budget := range d.Spec.Budgets.List() {
 			if strings.Contains(fault.Hint, budget.Name) {

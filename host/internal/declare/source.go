@@ -12,7 +12,7 @@ import (
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/core/syntax"
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/exit"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 )
 
@@ -36,7 +36,7 @@ func ReadSource(path, entry string) (*Source, error) {
 		return compile(path, text.Of(b), entry)
 	}
 	if entry != "" {
-		return nil, exit.Usage.Wrap(diag.New("UnknownName", "%s is a canonical program, whose functions have no names", path).Try("leave the entry out"))
+		return nil, problem.Invalid.Wrap(diag.New("UnknownName", "%s is a canonical program, whose functions have no names", path).Try("leave the entry out"))
 	}
 	return Decode(path, b)
 }
@@ -45,7 +45,7 @@ func ReadSource(path, entry string) (*Source, error) {
 func Decode(path string, b []byte) (*Source, error) {
 	p, err := canon.DecodeVerified(b)
 	if err != nil {
-		return nil, exit.Rewrite(exit.Refused.Wrap(err), func(d *diag.Diagnostic) {
+		return nil, problem.Rewrite(problem.Refused.Wrap(err), func(d *diag.Diagnostic) {
 			if d.Place.File = path; d.Place.Node != "" {
 				d.Message += ", at " + d.Place.Node
 			}
@@ -68,7 +68,7 @@ func compile(path, content, entry string) (*Source, error) {
 			Try("use smaller types, and keep bulk data in arrays")
 	}
 	if err != nil {
-		return nil, exit.Rewrite(exit.Usage.Wrap(err), func(d *diag.Diagnostic) { d.Place.File = path })
+		return nil, problem.Rewrite(problem.Invalid.Wrap(err), func(d *diag.Diagnostic) { d.Place.File = path })
 	}
 	return &Source{*unit, path, canon.EncodeProgram(unit.Program)}, nil
 }

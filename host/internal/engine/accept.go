@@ -9,8 +9,8 @@ import (
 	"github.com/nauxflow/nauxflow/host/internal/bundle"
 	"github.com/nauxflow/nauxflow/host/internal/config"
 	"github.com/nauxflow/nauxflow/host/internal/declare"
-	"github.com/nauxflow/nauxflow/host/internal/exit"
 	"github.com/nauxflow/nauxflow/host/internal/plan"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/sdk"
 )
 
@@ -60,7 +60,7 @@ func (o *Outcome) accept(x *Execution, job *plan.Job, d *declare.Declared) error
 		}
 		fault := diag.New("Unvalidated", "%s", o.Unvalidated).Try("publish the very artifact that the validator takes; or set unvalidated = true, and the output will say so")
 		fault.Place = job.Pipeline.Publish[name].Place
-		return exit.Refused.Wrap(fault)
+		return problem.Refused.Wrap(fault)
 	}
 	for _, a := range agreeing {
 		if !slices.Contains(o.Validators, a.validator) {

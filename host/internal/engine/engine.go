@@ -14,9 +14,10 @@ import (
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/cache"
 	"github.com/nauxflow/nauxflow/host/internal/config"
-	"github.com/nauxflow/nauxflow/host/internal/exit"
 	"github.com/nauxflow/nauxflow/host/internal/plan"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/process"
+	"github.com/nauxflow/nauxflow/host/internal/quota"
 	"github.com/nauxflow/nauxflow/sdk"
 )
 
@@ -26,7 +27,7 @@ type Engine struct {
 	// Cache may be nil.
 	Cache *cache.Cache
 	// Limits are those of the command line, which win over any in a file.
-	Limits process.Limits
+	Limits quota.Limits
 	// Observe, if set, is told when each call starts and ends.
 	Observe func(label string, call Call)
 
@@ -57,7 +58,7 @@ type Call struct {
 	Step *plan.Step
 	// Plugin is nil if it was never loaded.
 	Plugin *process.Plugin
-	Limits process.Limits
+	Limits quota.Limits
 	Status Status
 	Time   time.Duration
 }
@@ -67,7 +68,7 @@ type Request struct {
 	Label  string
 	Graph  *plan.Graph
 	Inputs sdk.Artifacts
-	Limits process.Limits
+	Limits quota.Limits
 	// Cached allows the cache.
 	Cached bool
 }
@@ -161,11 +162,11 @@ func (x *Execution) Calls() (calls []Call) {
 // Err returns the diagnostics of every step that did not succeed, with the highest code.
 func (x *Execution) Err() error {
 	var list diag.List
-	code := exit.Done
+	code := problem.None
 	for _, step := range x.Graph.Steps {
 		err := x.results[step].err
-		code = max(code, exit.Of(err))
-		for _, d := range exit.Diagnostics(err) {
+		code = max(code, problem.ClassOf(err))
+		for _, d := range problem.Diagnostics(err) {
 			if !slices.Contains(list, d) {
 				list = append(list, d)
 			}

@@ -7,9 +7,9 @@ import (
 
 	"github.com/nauxflow/nauxflow/host/internal/bundle"
 	"github.com/nauxflow/nauxflow/host/internal/declare"
-	"github.com/nauxflow/nauxflow/host/internal/exit"
 	"github.com/nauxflow/nauxflow/host/internal/plan"
-	"github.com/nauxflow/nauxflow/host/internal/process"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
+	"github.com/nauxflow/nauxflow/host/internal/quota"
 )
 
 // An Outcome is what became of a specialization.
@@ -45,7 +45,7 @@ func (e *Engine) Specialize(ctx context.Context, job *plan.Job, d *declare.Decla
 	request := Request{Label: job.Name, Graph: job.Graph, Inputs: d.Source.Inputs(job.Title, d.Question()), Limits: job.Limits, Cached: true}
 	x := e.execute(ctx, request, false)
 	err := o.accept(x, job, d)
-	if exit.Of(err) == exit.Refused && x.hits.Load() > 0 {
+	if problem.ClassOf(err) == problem.Refused && x.hits.Load() > 0 {
 		// The cache may have lied, and must not be the cause of a refusal.
 		if x.rejected() {
 			x.evict()
@@ -59,8 +59,8 @@ func (e *Engine) Specialize(ctx context.Context, job *plan.Job, d *declare.Decla
 	return o, err
 }
 
-func (x *Execution) fileLimits() process.Limits {
-	return x.engine.Limits.Or(x.Limits).Or(process.DefaultLimits())
+func (x *Execution) fileLimits() quota.Limits {
+	return x.engine.Limits.Or(x.Limits).Or(quota.DefaultLimits())
 }
 
 func (o *Outcome) note(x *Execution, prefix string) {

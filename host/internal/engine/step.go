@@ -9,17 +9,18 @@ import (
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/config"
-	"github.com/nauxflow/nauxflow/host/internal/exit"
 	"github.com/nauxflow/nauxflow/host/internal/plan"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/process"
+	"github.com/nauxflow/nauxflow/host/internal/quota"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 )
 
 // mostStartedEarly bounds the processes of one graph that wait for their inputs.
 const mostStartedEarly = 10
 
-func (x *Execution) limits(step *plan.Step, provider *plan.Provider) process.Limits {
-	return x.engine.Limits.Or(step.Limits).Or(provider.Limits).Or(x.Limits).Or(process.DefaultLimits())
+func (x *Execution) limits(step *plan.Step, provider *plan.Provider) quota.Limits {
+	return x.engine.Limits.Or(step.Limits).Or(provider.Limits).Or(x.Limits).Or(quota.DefaultLimits())
 }
 
 // run takes a step from waiting to done. If early is set, its process starts while
@@ -116,7 +117,7 @@ func (x *Execution) call(ctx context.Context, call *Call, p *process.Process) (m
 	}
 	defer p.Close()
 	outputs, err := p.Run(step.Signature, bytesOf(r.inputs))
-	if exit.Of(err) == exit.Refused {
+	if problem.ClassOf(err) == problem.Refused {
 		return nil, Refused, err
 	}
 	if err == nil && step.Validator != nil {
@@ -137,7 +138,7 @@ func checkVerdict(step *plan.Step, file []byte, inputs map[string]*artifact) err
 }
 
 // resolve returns the artifact of an input whose step has succeeded.
-func (x *Execution) resolve(input config.Input, limits process.Limits) (*artifact, error) {
+func (x *Execution) resolve(input config.Input, limits quota.Limits) (*artifact, error) {
 	switch {
 	case input.Stage != "":
 		return x.results[x.Graph.Step(input.Ref)].outputs[input.Port], nil
@@ -146,7 +147,7 @@ func (x *Execution) resolve(input config.Input, limits process.Limits) (*artifac
 	case input.File != "":
 		var err error
 		if input.Bytes, err = text.ReadBytes(input.File, int64(limits.Output)); err != nil {
-			return nil, exit.Rewrite(err, func(d *diag.Diagnostic) { d.Place = input.Place })
+			return nil, problem.Rewrite(err, func(d *diag.Diagnostic) { d.Place = input.Place })
 		}
 	}
 	return artifactsOf(map[string][]byte{"": input.Bytes})[""], nil
@@ -154,7 +155,7 @@ func (x *Execution) resolve(input config.Input, limits process.Limits) (*artifac
 
 // placeInFile shows the line that a stage names in a file that it was given.
 func (x *Execution) placeInFile(step *plan.Step, err error) error {
-	return exit.Rewrite(err, func(d *diag.Diagnostic) {
+	return problem.Rewrite(err, func(d *diag.Diagnostic) {
 		input, line := step.Inputs[d.Place.Artifact], d.Place.Line
 		if d.Place.File != "" || input.File == "" {
 			return

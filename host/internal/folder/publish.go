@@ -13,7 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/exit"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 )
 
@@ -71,7 +71,7 @@ func (r *Root) Holds(name string) bool {
 func (r *Root) Check(name string) error {
 	dir := r.Path(name)
 	refuse := func(path, why string) error {
-		return exit.Usage.Wrap(diag.New("NotOurFolder", "%s is left as it is, because %s", path, why).Try("move it away, or choose another folder for the output"))
+		return problem.Invalid.Wrap(diag.New("NotOurFolder", "%s is left as it is, because %s", path, why).Try("move it away, or choose another folder for the output"))
 	}
 	if parent, _, keyed := strings.Cut(name, "/"); keyed {
 		if info, err := os.Lstat(r.Path(parent)); r.Holds(parent) || err == nil && !info.IsDir() {
@@ -116,7 +116,7 @@ func firstStranger(dir string) (stranger string, err error) {
 // have one folder before it.
 func (r *Root) Publish(name string, files map[string][]byte) error {
 	err := r.publish(name, files)
-	if exit.Of(err) == exit.Usage {
+	if problem.ClassOf(err) == problem.Invalid {
 		return err
 	}
 	return cannotWrite(r.Path(name), err)

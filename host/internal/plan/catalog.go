@@ -11,7 +11,9 @@ import (
 	"github.com/nauxflow/nauxflow/host/internal/bundle"
 	"github.com/nauxflow/nauxflow/host/internal/cache"
 	"github.com/nauxflow/nauxflow/host/internal/config"
+	"github.com/nauxflow/nauxflow/host/internal/executable"
 	"github.com/nauxflow/nauxflow/host/internal/process"
+	"github.com/nauxflow/nauxflow/host/internal/quota"
 	"github.com/nauxflow/nauxflow/sdk"
 )
 
@@ -29,14 +31,14 @@ type Catalog struct {
 	ctx       context.Context
 	runner    *process.Runner
 	cache     *cache.Cache
-	limits    process.Limits
+	limits    quota.Limits
 	declared  map[string]*config.Plugin
 	providers map[string]*Provider
 	stock     map[string]*Provider
 }
 
 // NewCatalog returns the declared plugins and the installed ones. c may be nil.
-func NewCatalog(ctx context.Context, runner *process.Runner, c *cache.Cache, limits process.Limits, declared map[string]*config.Plugin) *Catalog {
+func NewCatalog(ctx context.Context, runner *process.Runner, c *cache.Cache, limits quota.Limits, declared map[string]*config.Plugin) *Catalog {
 	return &Catalog{ctx, runner, c, limits, declared, map[string]*Provider{}, map[string]*Provider{}}
 }
 
@@ -51,7 +53,7 @@ func StockNames() (names []string) {
 // Provider returns the plugin that goes by a name.
 func (c *Catalog) Provider(name string) *Provider {
 	if c.providers[name] == nil {
-		p := config.Plugin{Source: process.Source{Name: name}}
+		p := config.Plugin{Source: executable.Source{Name: name}}
 		if declared := c.declared[name]; declared != nil {
 			p = *declared
 		}
@@ -67,7 +69,7 @@ func (c *Catalog) Installed(name string) *Provider {
 		return p
 	}
 	if c.stock[name] == nil {
-		c.stock[name] = c.provide(config.Plugin{Source: process.Source{Name: name, Stock: true}})
+		c.stock[name] = c.provide(config.Plugin{Source: executable.Source{Name: name, Stock: true}})
 	}
 	return c.stock[name]
 }
@@ -91,7 +93,7 @@ func (c *Catalog) describe(p *Provider) (signatures []sdk.Signature, err error) 
 	if err != nil {
 		return nil, err
 	}
-	limits := c.limits.Or(p.Limits).Or(process.DefaultLimits())
+	limits := c.limits.Or(p.Limits).Or(quota.DefaultLimits())
 	if c.cache == nil || validates(p.Name) {
 		return plugin.Start(c.ctx, limits).Describe()
 	}

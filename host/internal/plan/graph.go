@@ -8,7 +8,7 @@ import (
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/bundle"
 	"github.com/nauxflow/nauxflow/host/internal/config"
-	"github.com/nauxflow/nauxflow/host/internal/exit"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/sdk"
 )
 
@@ -53,7 +53,7 @@ func (c *Catalog) Graph(stages []*config.Stage, inputs []sdk.Port) (*Graph, erro
 		mistakes = append(mistakes, g.connect(g.byName[stage.Name])...)
 	}
 	if mistakes != nil {
-		return nil, exit.Usage.Wrap(mistakes)
+		return nil, problem.Invalid.Wrap(mistakes)
 	}
 	done := map[*Step]bool{}
 	for _, stage := range stages {

@@ -6,16 +6,16 @@ import (
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/bundle"
 	"github.com/nauxflow/nauxflow/host/internal/config"
-	"github.com/nauxflow/nauxflow/host/internal/exit"
+	"github.com/nauxflow/nauxflow/host/internal/executable"
 	"github.com/nauxflow/nauxflow/host/internal/folder"
-	"github.com/nauxflow/nauxflow/host/internal/process"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/sdk"
 )
 
 // resolve finds a stage's operation, and who runs it.
 func (c *Catalog) resolve(stage *config.Stage) (*Step, error) {
 	name, stock := stage.Plugin(), sdk.StockSignatures()
-	if c.declared[name] == nil && !slices.Contains(StockNames(), name) && (folder.CheckName("", name) != nil || process.Installed(name) == "") {
+	if c.declared[name] == nil && !slices.Contains(StockNames(), name) && (folder.CheckName("", name) != nil || executable.Installed(name) == "") {
 		return nil, mistake(stage.RunPlace, diag.New("UnknownOperation", "there is no operation %.80q", stage.Run).
 			Try("%s Another plugin needs a plugin block", sentence(diag.Suggest(stage.Run, namesOf(stock)))))
 	}
@@ -61,15 +61,15 @@ func sentence(s string) string {
 
 // Blame names a stage in a failure. A refusal speaks for itself.
 func Blame(stage *config.Stage, err error) error {
-	if exit.Of(err) != exit.Failed {
+	if problem.ClassOf(err) != problem.Failed {
 		return err
 	}
-	return exit.Rewrite(err, func(d *diag.Diagnostic) { d.Message = "stage " + stage.Name + " (" + stage.Run + "): " + d.Message })
+	return problem.Rewrite(err, func(d *diag.Diagnostic) { d.Message = "stage " + stage.Name + " (" + stage.Run + "): " + d.Message })
 }
 
 func mistake(at diag.Place, d diag.Diagnostic) error {
 	d.Place = at
-	return exit.Usage.Wrap(d)
+	return problem.Invalid.Wrap(d)
 }
 
 func find(signatures []sdk.Signature, name string) (sdk.Signature, bool) {

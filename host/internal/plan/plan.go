@@ -8,7 +8,7 @@ import (
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/bundle"
 	"github.com/nauxflow/nauxflow/host/internal/config"
-	"github.com/nauxflow/nauxflow/host/internal/exit"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 	"github.com/nauxflow/nauxflow/sdk"
 )
@@ -37,7 +37,7 @@ func (c *Catalog) Jobs(file *config.File, specs []*config.Spec) ([]*Job, error) 
 		return graphs[p]
 	}
 	for _, p := range file.Pipelines {
-		if err := graphOf(p).err; exit.Of(err) == exit.Usage {
+		if err := graphOf(p).err; problem.ClassOf(err) == problem.Invalid {
 			return nil, err
 		}
 	}
@@ -50,7 +50,7 @@ func (c *Catalog) Jobs(file *config.File, specs []*config.Spec) ([]*Job, error) 
 		if job.Err == nil {
 			job.Imports, job.Err = c.imports(spec)
 		}
-		if exit.Of(job.Err) == exit.Usage {
+		if problem.ClassOf(job.Err) == problem.Invalid {
 			return nil, job.Err
 		}
 		jobs = append(jobs, job)

@@ -11,7 +11,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/exit"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 	"github.com/nauxflow/nauxflow/internal/wire"
 	"github.com/nauxflow/nauxflow/sdk"
@@ -47,7 +47,7 @@ func (p *Process) Describe() ([]sdk.Signature, error) {
 	return signatures, nil
 }
 
-// Run does one operation. The error of a refusal has the code exit.Refused.
+// Run does one operation. The error of a refusal is of the class problem.Refused.
 func (p *Process) Run(op sdk.Signature, inputs sdk.Artifacts) (sdk.Artifacts, error) {
 	if !p.begin() {
 		return nil, p.failure()
@@ -72,7 +72,7 @@ func (p *Process) Run(op sdk.Signature, inputs sdk.Artifacts) (sdk.Artifacts, er
 				return nil, p.badReply(err)
 			}
 			outputs, err := r.finish()
-			if exit.Of(err) != exit.Failed {
+			if problem.ClassOf(err) != problem.Failed {
 				return outputs, err
 			}
 			return nil, p.badReply(err)
@@ -137,7 +137,7 @@ func (r *reply) add(response *wire.RunResponse) error {
 
 func (r *reply) finish() (sdk.Artifacts, error) {
 	if r.refusal != nil {
-		return nil, exit.Refused.Wrap(r.refusal)
+		return nil, problem.Refused.Wrap(r.refusal)
 	}
 	outputs, err := r.outputs.Artifacts()
 	if err != nil {

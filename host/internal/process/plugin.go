@@ -8,7 +8,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"sync"
@@ -17,28 +16,16 @@ import (
 
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/exit"
+	"github.com/nauxflow/nauxflow/host/internal/executable"
 	"github.com/nauxflow/nauxflow/host/internal/folder"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/sandbox"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 )
 
-// A Source says where a plugin comes from.
-type Source struct {
-	Name string
-	// Path is empty for the plugin that is installed under this name.
-	Path       string
-	Pin        string
-	Args, Read []string
-	// Stock says that this is one of nauxflow's own.
-	Stock bool
-	// Place is where it was declared, if anywhere.
-	Place diag.Place
-}
-
 // A Plugin is a loaded executable, with what it is given.
 type Plugin struct {
-	Source
+	executable.Source
 	// Digest is that of the executable.
 	Digest func() (canon.Hash, error)
 	// Fingerprint covers the arguments and all that it may read as well.
@@ -98,18 +85,18 @@ func (r *Runner) Enforced() (confinement, limits []string) {
 }
 
 // Load finds a plugin, copies it, and checks its pin.
-func (r *Runner) Load(source Source) (*Plugin, error) {
+func (r *Runner) Load(source executable.Source) (*Plugin, error) {
 	p, err := r.load(source)
-	return p, exit.Rewrite(err, func(d *diag.Diagnostic) { d.Place = source.Place })
+	return p, problem.Rewrite(err, func(d *diag.Diagnostic) { d.Place = source.Place })
 }
 
-func (r *Runner) load(source Source) (*Plugin, error) {
+func (r *Runner) load(source executable.Source) (*Plugin, error) {
 	scratch, err := r.scratch()
 	if err != nil {
 		return nil, err
 	}
 	if source.Path == "" {
-		if source.Path = Installed(source.Name); source.Path == "" {
+		if source.Path = executable.Installed(source.Name); source.Path == "" {
 			return nil, diag.New("PluginMissing", "plugin %s is not installed: there is no nauxflow-%[1]s beside nauxflow or on PATH", source.Name).
 				Try("install every binary with `go install ./cmd/...`, or keep together the files of a release archive")
 		}
@@ -141,35 +128,8 @@ func (p *Plugin) checkPin() error {
 	if err != nil || digest.String() == p.Pin {
 		return err
 	}
-	return exit.Refused.Wrap(diag.New("PluginDigestMismatch", "plugin %s was not started: it is pinned to sha256 %s, but %s has %s", p.Name, p.Pin, p.Path, digest).
+	return problem.Refused.Wrap(diag.New("PluginDigestMismatch", "plugin %s was not started: it is pinned to sha256 %s, but %s has %s", p.Name, p.Pin, p.Path, digest).
 		Try("if you trust the new file, run `nauxflow plugins pin` on the pipeline file"))
-}
-
-// Installed returns the path of nauxflow-NAME, beside this executable or else in an
-// absolute folder of PATH. It returns "" if there is none.
-func Installed(name string) string {
-	file := "nauxflow-" + name
-	if runtime.GOOS == "windows" {
-		file += ".exe"
-	}
-	if self, err := os.Executable(); err == nil {
-		self, _ = filepath.EvalSymlinks(self)
-		beside := filepath.Join(filepath.Dir(self), file)
-		if _, err := os.Lstat(beside); err == nil && filepath.IsAbs(beside) {
-			return beside
-		}
-	}
-	return OnPath(file)
-}
-
-// OnPath finds a program in the absolute folders of PATH, or returns "".
-func OnPath(file string) string {
-	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
-		if path, err := exec.LookPath(filepath.Join(dir, file)); err == nil && filepath.IsAbs(dir) {
-			return path
-		}
-	}
-	return ""
 }
 
 func (p *Plugin) fingerprint() (canon.Hash, error) {

@@ -15,6 +15,7 @@ import (
 	"github.com/hashicorp/go-plugin"
 
 	"github.com/nauxflow/nauxflow/diag"
+	"github.com/nauxflow/nauxflow/host/internal/quota"
 	"github.com/nauxflow/nauxflow/host/internal/sandbox"
 	"github.com/nauxflow/nauxflow/internal/wire"
 )
@@ -27,7 +28,7 @@ const (
 // A Process is a plugin that is starting or has started. Its limits cover all its calls.
 type Process struct {
 	plugin *Plugin
-	limits Limits
+	limits quota.Limits
 	// life ends, with the first cause, when the process is to be killed.
 	life context.Context
 	end  context.CancelCauseFunc
@@ -48,7 +49,7 @@ type Process struct {
 var errClosed = errors.New("closed")
 
 // Start starts a process in the background. It must be closed.
-func (p *Plugin) Start(ctx context.Context, limits Limits) *Process {
+func (p *Plugin) Start(ctx context.Context, limits quota.Limits) *Process {
 	process := &Process{plugin: p, limits: limits, ready: make(chan struct{}), called: make(chan struct{}), dead: make(chan struct{})}
 	process.life, process.end = context.WithCancelCause(ctx)
 	process.output = newConsole(p.runner.log.Named(p.Name), process.end)

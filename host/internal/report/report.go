@@ -7,12 +7,14 @@ import (
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/bundle"
 	"github.com/nauxflow/nauxflow/host/internal/engine"
-	"github.com/nauxflow/nauxflow/host/internal/exit"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
 )
 
 // A Run is the report of `nauxflow run`.
 type Run struct {
-	ExitCode        exit.Code         `json:"exit_code"`
+	// Class is the gravest of the specializations'.
+	Class           problem.Class     `json:"-"`
+	ExitCode        int               `json:"exit_code"`
 	Enforced        Enforced          `json:"enforced"`
 	Specializations []*Specialization `json:"specializations"`
 }
@@ -25,10 +27,12 @@ type Enforced struct {
 
 // A Specialization is what became of one.
 type Specialization struct {
-	Name     string    `json:"name"`
-	Pipeline string    `json:"pipeline"`
-	Status   string    `json:"status"`
-	ExitCode exit.Code `json:"exit_code"`
+	Name     string `json:"name"`
+	Pipeline string `json:"pipeline"`
+	Status   string `json:"status"`
+	ExitCode int    `json:"exit_code"`
+	// Class is how it ended.
+	Class problem.Class `json:"-"`
 	// Bundle is where it was published, and Stale where an older result still is.
 	Bundle      string                `json:"bundle,omitempty"`
 	Stale       string                `json:"stale,omitempty"`
@@ -139,8 +143,8 @@ func StagesOf(calls []engine.Call) []Stage {
 
 // Finish sets the status from how the specialization ended.
 func (s *Specialization) Finish(err error) {
-	s.ExitCode, s.Diagnostics = exit.Of(err), append(diag.List{}, exit.Diagnostics(err)...)
-	s.Status = []string{exit.Done: "admitted", exit.Refused: "refused", exit.Usage: "invalid", exit.Failed: "failed"}[s.ExitCode]
+	s.Class, s.Diagnostics = problem.ClassOf(err), append(diag.List{}, problem.Diagnostics(err)...)
+	s.Status = []string{problem.None: "admitted", problem.Refused: "refused", problem.Invalid: "invalid", problem.Failed: "failed"}[s.Class]
 	if err == nil && len(s.Validators) == 0 {
 		s.Status = "unvalidated"
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/host/internal/engine"
-	"github.com/nauxflow/nauxflow/host/internal/exit"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 )
 
@@ -44,7 +44,7 @@ func (e Enforced) String() string {
 
 func (s *Specialization) print(p *text.Printer, full bool) {
 	colour, heading := text.Red, s.Status+", and nothing was published"
-	if s.ExitCode == exit.Done {
+	if s.Class == problem.None {
 		if colour, heading = text.Green, "admitted by "+strings.Join(s.Validators, " and "); s.Unvalidated != "" {
 			colour, heading = text.Yellow, "UNVALIDATED: "+s.Unvalidated
 		}

@@ -4,14 +4,13 @@ import (
 	"strings"
 
 	"github.com/nauxflow/nauxflow/canon"
-	"github.com/nauxflow/nauxflow/host/internal/exit"
 	"github.com/nauxflow/nauxflow/host/internal/show"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 )
 
 // A Verification is the report of `nauxflow verify` on a bundle that it admits.
 type Verification struct {
-	ExitCode    exit.Code             `json:"exit_code"`
+	ExitCode    int                   `json:"exit_code"`
 	Status      string                `json:"status"`
 	Bundle      string                `json:"bundle"`
 	Established []Established         `json:"established"`

@@ -10,7 +10,7 @@ import (
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/core/syntax"
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/bundle"
+	"github.com/nauxflow/nauxflow/host/internal/quota"
 	"github.com/nauxflow/nauxflow/sdk"
 )
 
@@ -99,7 +99,7 @@ func Tested(r *canon.TestReport) string {
 	return fmt.Sprintf("%d agreed (%d of them on a fault), and %d ran out of steps or stack", r.Returned+r.Raised, r.Raised, r.Undecided)
 }
 
-func (a *Artifact) budgets(list []bundle.Budget) {
+func (a *Artifact) budgets(list []quota.Budget) {
 	for _, b := range list {
 		a.add(b.Name, "%d", b.Value)
 	}
@@ -108,7 +108,7 @@ func (a *Artifact) budgets(list []bundle.Budget) {
 func (a *Artifact) b0Request(q *canon.B0Request) {
 	a.add("source", "%s", q.Source)
 	a.add("parameters", "%v", q.Times)
-	a.budgets(bundle.Budgets{B0: q.Budget}.List()[:3])
+	a.budgets(quota.Budgets{B0: q.Budget}.List()[:3])
 }
 
 func (a *Artifact) certificate(c *canon.Certificate) {
@@ -140,12 +140,12 @@ func (a *Artifact) r0Request(q *canon.R0Request) {
 	a.add("certificate", "%s", q.Certificate)
 	a.add("entry", "%s", q.Entry.Place())
 	a.slots(q.Slots)
-	a.budgets(bundle.Budgets{R0: q.Budget}.List()[3:8])
+	a.budgets(quota.Budgets{R0: q.Budget}.List()[3:8])
 }
 
 func (a *Artifact) declaration(d *canon.Declaration) {
 	a.slots(d.Slots)
-	a.budgets(bundle.Budgets{R0: d.R0, Proof: d.Proof}.List()[3:])
+	a.budgets(quota.Budgets{R0: d.R0, Proof: d.Proof}.List()[3:])
 	for _, mark := range d.Marks {
 		a.add("marked static", "parameter %d of %s", mark.Position, mark.Function.Place())
 	}

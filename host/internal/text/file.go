@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/exit"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
 )
 
 // Open opens a regular file of at most limit bytes, and returns its size.
@@ -24,9 +24,9 @@ func Open(path string, limit int64) (*os.File, int64, error) {
 	case err != nil:
 		return nil, 0, Unreadable(path, err)
 	case !info.Mode().IsRegular():
-		return nil, 0, exit.Usage.Wrap(diag.New("UnreadableFile", "%s is not a regular file", path).Try("name a file, not a folder, pipe or device"))
+		return nil, 0, problem.Invalid.Wrap(diag.New("UnreadableFile", "%s is not a regular file", path).Try("name a file, not a folder, pipe or device"))
 	case info.Size() > limit:
-		return nil, 0, exit.Usage.Wrap(diag.New("FileTooLarge", "%s is larger than the limit of %s", path, humanize.IBytes(uint64(limit))).
+		return nil, 0, problem.Invalid.Wrap(diag.New("FileTooLarge", "%s is larger than the limit of %s", path, humanize.IBytes(uint64(limit))).
 			Try("check that it is the file you meant; large static values belong in a static_file"))
 	}
 	file, err := os.Open(path)
@@ -38,7 +38,7 @@ func Open(path string, limit int64) (*os.File, int64, error) {
 
 // Unreadable reports a file that the user named and that cannot be read.
 func Unreadable(path string, err error) error {
-	return exit.Usage.Wrap(diag.New("UnreadableFile", "cannot read %s: %v", path, Cause(err)).
+	return problem.Invalid.Wrap(diag.New("UnreadableFile", "cannot read %s: %v", path, Cause(err)).
 		Try("check the path; one in a pipeline file is relative to that file"))
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/exit"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
 )
 
 // longestNumber is above the 1,100 characters of the longest double written out exactly.
@@ -123,7 +123,7 @@ func elements[T byte | int64 | float64](r *Reader, next func() (T, error)) ([]T,
 	var piece []T
 	for most := canon.MaxR0Budget().StaticArrayElements; r.json.PeekKind() != ']'; r.elements++ {
 		if r.elements == most {
-			return nil, exit.Refused.Wrap(r.fail(diag.New("StaticArrayBudgetExceeded", "the arrays have more than %d elements, the hard cap", most).
+			return nil, problem.Refused.Wrap(r.fail(diag.New("StaticArrayBudgetExceeded", "the arrays have more than %d elements, the hard cap", most).
 				Try("make an array smaller, or dynamic")))
 		}
 		x, err := next()

@@ -15,7 +15,7 @@ import (
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/exit"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
 )
 
 // A Reader reads values from one JSON text. Together they stay within the hard caps
@@ -107,15 +107,15 @@ func Index(names []string, name string) int {
 
 func (r *Reader) end(err error) error {
 	if err != nil {
-		return exit.Usage.Wrap(err)
+		return problem.Invalid.Wrap(err)
 	}
 	switch _, err := r.json.ReadToken(); {
 	case errors.Is(err, io.EOF):
 		return nil
 	case err != nil:
-		return exit.Usage.Wrap(r.malformed(err))
+		return problem.Invalid.Wrap(r.malformed(err))
 	}
-	return exit.Usage.Wrap(r.fail(diag.New("BadJSON", "there is more text after the value").Try("remove it")))
+	return problem.Invalid.Wrap(r.fail(diag.New("BadJSON", "there is more text after the value").Try("remove it")))
 }
 
 func (r *Reader) named(name string, t *core.Type, shape *core.Shape) (canon.Value, error) {
@@ -129,7 +129,7 @@ func (r *Reader) named(name string, t *core.Type, shape *core.Shape) (canon.Valu
 
 func (r *Reader) value(t *core.Type, shape *core.Shape) (canon.Value, error) {
 	if r.nodes++; r.nodes > canon.MaxR0Budget().StaticValueNodes {
-		return nil, exit.Refused.Wrap(r.fail(diag.New("StaticValueBudgetExceeded", "the values have more than %d nodes, the hard cap", r.nodes-1).
+		return nil, problem.Refused.Wrap(r.fail(diag.New("StaticValueBudgetExceeded", "the values have more than %d nodes, the hard cap", r.nodes-1).
 			Try("keep bulk data in arrays")))
 	}
 	switch t.Kind() {

@@ -1,4 +1,6 @@
-package process
+// Package quota says how much work may use: the limits on a stage's process, and the
+// budgets of a specialization.
+package quota
 
 import (
 	"cmp"

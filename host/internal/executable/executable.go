@@ -1,0 +1,51 @@
+// Package executable says where a plugin's program is. It starts nothing.
+package executable
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+
+	"github.com/nauxflow/nauxflow/diag"
+)
+
+// A Source says where a plugin comes from.
+type Source struct {
+	Name string
+	// Path is empty for the plugin that is installed under this name.
+	Path       string
+	Pin        string
+	Args, Read []string
+	// Stock says that this is one of nauxflow's own.
+	Stock bool
+	// Place is where it was declared, if anywhere.
+	Place diag.Place
+}
+
+// Installed returns the path of nauxflow-NAME, beside this executable or else in an
+// absolute folder of PATH. It returns "" if there is none.
+func Installed(name string) string {
+	file := "nauxflow-" + name
+	if runtime.GOOS == "windows" {
+		file += ".exe"
+	}
+	if self, err := os.Executable(); err == nil {
+		self, _ = filepath.EvalSymlinks(self)
+		beside := filepath.Join(filepath.Dir(self), file)
+		if _, err := os.Lstat(beside); err == nil && filepath.IsAbs(beside) {
+			return beside
+		}
+	}
+	return OnPath(file)
+}
+
+// OnPath finds a program in the absolute folders of PATH, or returns "".
+func OnPath(file string) string {
+	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
+		if path, err := exec.LookPath(filepath.Join(dir, file)); err == nil && filepath.IsAbs(dir) {
+			return path
+		}
+	}
+	return ""
+}
