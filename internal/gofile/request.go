@@ -1,0 +1,97 @@
+// Package gofile is what the host and the printer agree on: the request of gogen.file, which
+// asks for one whole Go file, and the names that a Go package already declares.
+//
+// # Embedded programs
+//
+// A [Program] with Glue was lowered from Go, and is printed as unexported functions for the
+// glue to call. The glue is a whole Go file, of any package name. Each identifier in it that
+// starts with [Placeholder] is renamed, so that it is private to that one program.
+//
+// The printer declares
+//
+//	func nauxflow_run(PARAMETERS) (RESULTS, bailed bool)
+//
+// The glue declares the following, and whatever else it needs under the placeholder:
+//
+//	func nauxflow_entry(...) ...              // the user's signature; it becomes Function.Name
+//	type nauxflow_type7 = ...                 // core.ForeignOf(7)
+//	func nauxflow_foreign3(PARAMETERS) RESULTS // foreign(3, ...) and foreign_step(3, ...)
+//
+// Each import of the glue has a name that starts with the placeholder. The printer keeps only the
+// imports and declarations that nauxflow_entry or the program reaches, and no comments. So
+// the glue declares no methods, no init, and no variable for its side effect.
+//
+// In PARAMETERS and RESULTS, a Core value is a list of separate Go values:
+//
+//	Unit             none
+//	Bool, I64, F64   bool, int64, float64
+//	Text             string
+//	a read-only array  []float64, []int64 or []byte
+//	a tuple          the lists of its fields, in order
+//	a sum            an int, the constructor's position, and then the lists of all the fields of
+//	                 all the constructors, in order
+//	a buffer         []byte of Byte; []T if its element's list is one T; else
+//	                 []struct{ F0 T0; F1 T1; ... }
+//	foreign type n   nauxflow_typeN
+//
+// If bailed is true, the program raised Bail and the other results mean nothing. Every other
+// fault is a panic. A returned array may be one of the program's constants, not a copy.
+package gofile
+
+import (
+	"bytes"
+	"encoding/gob"
+	"fmt"
+)
+
+// Placeholder starts each identifier that the glue and the printed program share.
+const Placeholder = "nauxflow_"
+
+// A Request asks for one Go file.
+type Request struct {
+	Package string
+	// Doc is the package's doc comment as plain text, or empty.
+	Doc       string
+	Functions []Function
+	// Declared has what the package's other files declare.
+	Declared Declared
+}
+
+// A Function is one specialization. If it is Keyed, the file has
+//
+//	func NAME(key string) (func(...) ..., bool)
+//	var NAMEKeys = []string{...}
+//
+// Otherwise it has exactly one program, which is func NAME itself.
+type Function struct {
+	Name     string
+	Keyed    bool
+	Programs []Program
+}
+
+// A Program is one admitted residual.
+type Program struct {
+	Key string
+	// Core is the program's canonical bytes, and Names, which may be empty, those of its labels.
+	Core, Names []byte
+	// Glue is trusted Go source from the lowering, and empty for a program from .nx.
+	Glue []byte
+}
+
+// Encode returns the bytes that gogen.file takes. They are never stored.
+func (r *Request) Encode() ([]byte, error) {
+	var encoded bytes.Buffer
+	if err := gob.NewEncoder(&encoded).Encode(r); err != nil {
+		return nil, fmt.Errorf("encoding the request for a Go file: %w", err)
+	}
+	return encoded.Bytes(), nil
+}
+
+// DecodeRequest reads what [Request.Encode] wrote.
+func DecodeRequest(encoded []byte) (*Request, error) {
+	request := &Request{}
+	if err := gob.NewDecoder(bytes.NewReader(encoded)).Decode(request); err != nil {
+		return nil, fmt.Errorf("reading the request for a Go file: %w", err)
+	}
+	return request, nil
+}
