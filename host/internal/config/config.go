@@ -30,6 +30,8 @@ type File struct {
 	Specs []*Spec
 	// Blocks counts the specialization blocks.
 	Blocks int
+	// GoBlocks has the go blocks, in the file's order.
+	GoBlocks []*GoBlock
 }
 
 // Load reads a file. vars are the values given for its variables, as text.
@@ -92,6 +94,7 @@ func (l *loader) file() *File {
 	for _, block := range content.Blocks.OfType("specialization") {
 		f.Specs, f.Blocks = append(f.Specs, l.specializations(block, known, limits)...), f.Blocks+1
 	}
+	f.GoBlocks = l.goBlocks
 	return f
 }
 

@@ -25,6 +25,7 @@ type loader struct {
 	locals    map[string]*local
 	functions map[string]function.Function
 	instances int
+	goBlocks  []*GoBlock
 	// current is what is being evaluated.
 	current atomic.Pointer[hcl.Range]
 }

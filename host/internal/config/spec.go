@@ -28,6 +28,9 @@ type Spec struct {
 	Budgets     quota.Budgets
 	Limits      quota.Limits
 	Unvalidated bool
+	// Go is nil if there is no go block. Key is that of for_each, as it was written.
+	Go  *GoBlock
+	Key string
 
 	loader     *loader
 	block      *hcl.Block
@@ -45,12 +48,13 @@ func (s *Spec) Place(attribute string, path ...string) diag.Place {
 
 var specSchema = &hcl.BodySchema{
 	Attributes: attributes([]string{"source"}, "entry", "pipeline", "static", "static_file", "for_each", "unvalidated"),
-	Blocks:     []hcl.BlockHeaderSchema{{Type: "budget"}, {Type: "limits"}, named("stage")},
+	Blocks:     []hcl.BlockHeaderSchema{{Type: "budget"}, {Type: "limits"}, {Type: "go"}, named("stage")},
 }
 
 func (l *loader) specializations(block *hcl.Block, pipelines map[string]func() *Pipeline, limits quota.Limits) (specs []*Spec) {
 	content := l.body(block.Body, specSchema)
-	add := func(suffix string, s scope) {
+	goBlock := l.goBlock(block.Labels[0], content)
+	add := func(key, suffix string, s scope) {
 		if l.instances++; l.instances > maxInstances {
 			l.fail(block.DefRange, diag.New("HCLLimit", "there are more than %d specializations", maxInstances).Try("split the file"))
 		}
@@ -62,17 +66,22 @@ func (l *loader) specializations(block *hcl.Block, pipelines map[string]func() *
 		}
 		spec.Name, spec.Pipeline, spec.Limits = spec.Title+suffix, pipelines[name](), spec.Limits.Or(limits)
 		spec.Unvalidated = spec.Unvalidated || spec.Pipeline.Unvalidated
+		spec.Go, spec.Key = goBlock, key
 		specs = append(specs, spec)
 	}
 	forEach := content.Attributes["for_each"]
 	if forEach == nil {
-		add("", scope{})
+		add("", "", scope{})
 		return specs
 	}
 	instances := l.forEach(forEach.Expr)
 	for _, key := range slices.Sorted(maps.Keys(instances)) {
-		l.checkName(forEach.Expr.Range(), "the key", key)
-		add("/"+key, scope{each: map[string]cty.Value{"key": cty.StringVal(key), "value": instances[key]}})
+		name := key
+		if goBlock != nil {
+			name = folderForKey(key)
+		}
+		l.checkName(forEach.Expr.Range(), "the key", name)
+		add(key, "/"+name, scope{each: map[string]cty.Value{"key": cty.StringVal(key), "value": instances[key]}})
 	}
 	return specs
 }

@@ -1,0 +1,113 @@
+package config
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"go/doc"
+	"go/token"
+	"net/url"
+	"path/filepath"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/nauxflow/nauxflow/diag"
+	"github.com/nauxflow/nauxflow/host/internal/folder"
+)
+
+// A GoBlock says where `nauxflow generate` writes a specialization. All the keys of a
+// for_each share one.
+type GoBlock struct {
+	// Title is the specialization's name, and Keyed says that it has for_each.
+	Title string
+	Keyed bool
+	// File is resolved against the pipeline file's folder. Package is empty if it is left
+	// to the folder.
+	File, Func, Package string
+	// Doc is the package's doc comment, as plain text.
+	Doc string
+	// Test keeps the comparison with the original function, for a Go source.
+	Test bool
+
+	loader     *loader
+	block      *hcl.Block
+	attributes hcl.Attributes
+}
+
+// Place returns where an attribute is set. If it is not set, that is the block.
+func (g *GoBlock) Place(attribute string) diag.Place {
+	return g.loader.place(g.rangeOf(attribute))
+}
+
+func (g *GoBlock) rangeOf(attribute string) hcl.Range {
+	if a := g.attributes[attribute]; a != nil {
+		return a.Expr.Range()
+	}
+	return g.block.DefRange
+}
+
+var goSchema = &hcl.BodySchema{Attributes: attributes([]string{"file", "func"}, "package", "doc", "test")}
+
+// goBlock reads a specialization's go block. It returns nil if there is none.
+func (l *loader) goBlock(title string, specialization *hcl.BodyContent) *GoBlock {
+	blocks := specialization.Blocks.OfType("go")
+	if len(blocks) == 0 {
+		return nil
+	}
+	content := l.body(blocks[0].Body, goSchema)
+	for _, attribute := range goSchema.Attributes {
+		l.refuseEach(content.Attributes[attribute.Name])
+	}
+	g := &GoBlock{
+		Title:   title,
+		Keyed:   specialization.Attributes["for_each"] != nil,
+		File:    l.resolve(l.requiredText(content, "file", scope{})),
+		Func:    l.requiredText(content, "func", scope{}),
+		Package: l.text(content, "package", scope{}),
+		Doc:     l.text(content, "doc", scope{}),
+		Test:    l.flag(content, "test", scope{}),
+		loader:  l, block: blocks[0], attributes: content.Attributes,
+	}
+	l.checkGoNames(g)
+	l.goBlocks = append(l.goBlocks, g)
+	return g
+}
+
+func (l *loader) refuseEach(attribute *hcl.Attribute) {
+	if attribute == nil {
+		return
+	}
+	for _, reference := range attribute.Expr.Variables() {
+		if reference.RootName() == "each" {
+			l.fail(reference.SourceRange(), diag.New("UnknownName", "a go block cannot refer to each").
+				Try("name one file and one func: with for_each, that function takes the key"))
+		}
+	}
+}
+
+func (l *loader) checkGoNames(g *GoBlock) {
+	base := filepath.Base(g.File)
+	if !strings.HasSuffix(base, ".go") || strings.HasPrefix(base, ".") || strings.HasPrefix(base, "_") {
+		l.fail(g.rangeOf("file"), diag.New("BadName", "Go would not compile a file named %.80q", base).
+			Try("end the name with .go, and do not start it with . or _"))
+	}
+	special := g.Func == "_" || g.Func == "init" || g.Func == "main" || doc.IsPredeclared(g.Func)
+	if !token.IsIdentifier(g.Func) || special {
+		l.fail(g.rangeOf("func"), diag.New("BadName", "%.80q cannot name a generated Go function", g.Func).
+			Try("use letters and digits, such as Price, and no name that Go gives a meaning"))
+	}
+	if g.Package == "_" || g.Package != "" && !token.IsIdentifier(g.Package) {
+		l.fail(g.rangeOf("package"), diag.New("BadName", "%.80q cannot name a Go package", g.Package).
+			Try("use lower-case letters and digits, such as pricing"))
+	}
+}
+
+// folderForKey returns the name of a key's bundle. The generated Go takes any string as a
+// key, so one that cannot name a folder is escaped, and a digest keeps it apart from others.
+func folderForKey(key string) string {
+	if folder.CheckName("the key", key) == nil {
+		return key
+	}
+	digest := sha256.Sum256([]byte(key))
+	return fmt.Sprintf("key-%.100s-%x", url.QueryEscape(key), digest[:8])
+}
