@@ -1,0 +1,111 @@
+// Package goinput is what the host gives the stage that lowers Go: a [Request]
+// with the source of a package and of all that it imports, and a [Snapshot] of
+// the static values for each function that is wanted.
+//
+// A request needs no file system and holds no absolute path or address. [Check]
+// gives its syntax and types, and [Program.Open] reads a snapshot in those types.
+// Both ends of the encoding are one release of nauxflow, and it is never stored.
+package goinput
+
+import (
+	"bytes"
+	"encoding/gob"
+	"fmt"
+)
+
+const requestDomain = "NAUXFLOW:go-request:1\x00"
+
+// A Request asks for functions of one Go package to be lowered.
+type Request struct {
+	// GoVersion is the version of the user's toolchain, such as "go1.26.1".
+	GoVersion string
+	GOARCH    string
+	// Packages are in dependency order, without "unsafe". The last holds the entries.
+	Packages        []Package
+	Specializations []Specialization
+}
+
+// A Package is the files of one package that the build tags select.
+type Package struct {
+	Path string
+	// GoVersion is the language version of its module, such as "go1.22". It is
+	// empty for the standard library.
+	GoVersion string
+	Standard  bool
+	// Imports maps an import as written to a Path, where vendoring makes them differ.
+	Imports map[string]string
+	Files   []File
+	// Bodies says whether the bodies of its functions are checked. If not, the
+	// package only declares things, and a call into it is outside the subset.
+	Bodies bool
+}
+
+// A File is one Go file. Its name, also in every position, is its package's
+// path, a slash and its base name.
+type File struct {
+	Name string
+	Text []byte
+}
+
+// A Specialization is one block of the HCL file.
+type Specialization struct {
+	Name string
+	// Entry is the function to specialize, and Func the one to generate.
+	Entry, Func string
+	// Package is the name in the generated file's package clause.
+	Package string
+	// StandAlone says that the generated file is outside the source package, so
+	// it may import only the standard library and cannot call the original.
+	StandAlone bool
+	// Keyed says that the block has for_each. If not, there is one instance.
+	Keyed     bool
+	Instances []Instance
+}
+
+// An Instance is one set of static values for an entry.
+type Instance struct {
+	Key string
+	// Statics are in the order of the entry's parameters.
+	Statics  []Static
+	Snapshot Snapshot
+}
+
+// A Static says how the value of a static parameter was made, so that generated
+// code can make it again when it has to call the original.
+type Static struct {
+	Parameter string
+	// Call is a function of the package that returns T or (T, error), given Args.
+	// If it is empty, Args holds one element, which is the value itself.
+	Call string
+	Args []Data
+}
+
+// Data is a value for a Go parameter. The host has checked that it fits.
+type Data struct {
+	// Raw says that Bytes are the value, a string or a []byte. Otherwise they are
+	// JSON, for json.Unmarshal into a zero value of the parameter's type.
+	Raw   bool
+	Bytes []byte
+}
+
+// Encode returns the request as bytes.
+func (r *Request) Encode() ([]byte, error) {
+	buffer := bytes.NewBufferString(requestDomain)
+	if err := gob.NewEncoder(buffer).Encode(r); err != nil {
+		return nil, fmt.Errorf("encode the Go request: %w", err)
+	}
+	return buffer.Bytes(), nil
+}
+
+// DecodeRequest is the reverse of [Request.Encode].
+func DecodeRequest(encoded []byte) (*Request, error) {
+	body, ok := bytes.CutPrefix(encoded, []byte(requestDomain))
+	if !ok {
+		return nil, fmt.Errorf("not a Go request of this release of nauxflow")
+	}
+	var request Request
+	if err := gob.NewDecoder(bytes.NewReader(body)).Decode(&request); err != nil {
+		return nil, fmt.Errorf("decode the Go request: %w", err)
+	}
+	return &request, nil
+}
