@@ -2,117 +2,133 @@ package conformance_test
 
 import (
 	"bytes"
-	"compress/gzip"
-	"encoding/gob"
 	"flag"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/nauxflow/nauxflow/canon"
+	"github.com/nauxflow/nauxflow/core/syntax"
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/internal/conformance"
-	"github.com/nauxflow/nauxflow/internal/inputs"
 	"github.com/nauxflow/nauxflow/internal/test/inproc"
 	"github.com/nauxflow/nauxflow/internal/test/testenv"
-	"github.com/nauxflow/nauxflow/internal/test/testgen"
-	"github.com/nauxflow/nauxflow/internal/test/vectors"
 	"github.com/nauxflow/nauxflow/sdk"
-	"github.com/nauxflow/nauxflow/sdk/sdktest"
 )
 
-var update = flag.Bool("update", false, "write the archive again")
+var update = flag.Bool("update", false, "record again what the stock operations give on each vector")
 
-type recorder []conformance.Vector
-
-// record runs operations up to the first refusal, and reports whether there was none.
-func (r *recorder) record(name string, j inproc.Job, operations ...string) bool {
-	for _, operation := range operations {
-		v := conformance.Vector{Name: name, Operation: operation, Inputs: j.Inputs(operation)}
-		outputs, err := j.Call(operation)
-		if v.Outputs, v.Codes = outputs, diag.From(err).Codes(); err == nil || !conformance.NeedsProof(operation) {
-			*r = append(*r, v)
+// updateArchives runs every stored call, and writes the archives with the new results.
+func updateArchives(t *testing.T) {
+	for _, path := range testenv.Glob(t, "vectors", "*.txtar") {
+		vectors := testenv.Must(conformance.ParseArchive(testenv.Read(t, path)))(t)
+		for i := range vectors {
+			record(t, &vectors[i])
 		}
-		if err != nil {
-			return false
-		}
-	}
-	return true
-}
-
-// current takes R0's vectors from NAUX's cases, on which the stock stages are tested
-// to agree with NAUX.
-func current(t *testing.T) (r recorder) {
-	const largest = 24 << 10
-	for i, c := range vectors.Cases(t) {
-		d, budget := c.Declare(t)
-		j := inproc.NewJob(c.Source, d, budget)
-		if trial := maps.Clone(j); trial.Run("b0.certify") == nil && len(trial["certificate"]) > largest {
-			continue
-		}
-		if !r.record(c.Name, j, "b0.certify", "r0a.admit") {
-			continue
-		}
-		if r.record(c.Name, j, "r0b.evaluate_local"); !r.record(c.Name, j, "r0b.evaluate") {
-			continue
-		}
-		if r.record(c.Name, j, "r0c.substitute"); r.record(c.Name, j, "r0c.residualize") && i%4 == 0 {
-			r.record(c.Name, j, "r0d.validate", "equiv.derive", "equiv.check")
-		}
-	}
-	for _, f := range vectors.Forgeries(t) {
-		r.record(f.Name, f.Inputs(t), "r0d.validate")
-	}
-	for seed := range uint64(100) {
-		name, j, random := fmt.Sprint("generated-", seed), inproc.Generated(seed, true), inputs.New(seed)
-		if !r.record(name, j, "r1.specialize", "equiv.check", "difftest.compare", "gogen.emit") {
-			continue
-		}
-		for range 10 {
-			if m := j.With("residual", testgen.MutateProgram(random, j["residual"])); m["residual"] != nil && m.Run("difftest.compare") != nil {
-				r.record(name+"-wrong", m, "equiv.check")
-				break
-			}
-		}
-	}
-	for port, file := range map[string]string{"model": "lightgbm/model.txt", "program": "bpf/ipv4-udp.txt"} {
-		text, operation := testenv.Read(t, testenv.Path("examples", file)), map[string]string{"model": "lightgbm.import", "program": "bpf.import"}[port]
-		r.record("example", inproc.Job{port: text}, operation)
-		r.record("cut-short", inproc.Job{port: text[:len(text)/2]}, operation)
-	}
-	slices.SortStableFunc(r, func(a, b conformance.Vector) int { return strings.Compare(a.Name, b.Name) })
-	for i, v := range r {
-		if v.Operation == "gogen.emit" || conformance.NeedsProof(v.Operation) {
-			r[i].Outputs = nil // never compared
-		}
-	}
-	return r
-}
-
-func TestTheArchiveIsUpToDate(t *testing.T) {
-	all := current(t)
-	if *update {
-		var b bytes.Buffer
-		w, _ := gzip.NewWriterLevel(&b, gzip.BestCompression)
-		if err := gob.NewEncoder(w).Encode(all); err != nil || w.Close() != nil {
+		if err := os.WriteFile(path, formatArchive(vectors), 0o644); err != nil {
 			t.Fatal(err)
 		}
-		testenv.Write(t, ".", "vectors.gob.gz", b.Bytes())
-		t.Skip("written")
-	}
-	for _, op := range sdk.StockSignatures() {
-		want := slices.DeleteFunc(slices.Clone(all), func(v conformance.Vector) bool { return v.Operation != op.Name })
-		if !slices.EqualFunc(want, conformance.Vectors(op.Name), func(a, b conformance.Vector) bool {
-			return a.Name == b.Name && slices.Equal(a.Codes, b.Codes) && maps.EqualFunc(a.Inputs, b.Inputs, bytes.Equal) && maps.EqualFunc(a.Outputs, b.Outputs, bytes.Equal)
-		}) {
-			t.Errorf("%s has changed: if that is meant, run go test ./internal/conformance -update", op.Name)
-		}
 	}
 }
 
-func TestTheStockOperationsConform(t *testing.T) {
-	for _, op := range inproc.Operations() {
-		sdktest.Conform(t, op)
+func record(t *testing.T, v *conformance.Vector) {
+	outputs, err := inproc.Operation(v.Operation).Run(t.Context(), v.Inputs)
+	if err != nil && diag.From(err) == nil {
+		t.Fatalf("%s on %s: %v", v.Operation, v.Name, err)
 	}
+	v.Outputs, v.Codes = outputs, diag.From(err).Codes()
+	if v.Operation == "gogen.emit" || conformance.NeedsProof(v.Operation) {
+		v.Outputs = nil // they are judged by meaning
+	}
+}
+
+// formatArchive writes each run of vectors that share a name as one case.
+func formatArchive(vectors []conformance.Vector) []byte {
+	var archive txtar.Archive
+	for len(vectors) > 0 {
+		c := storedCase{name: vectors[0].Name}
+		for len(vectors) > 0 && vectors[0].Name == c.name {
+			c.addCall(vectors[0])
+			vectors = vectors[1:]
+		}
+		archive.Files = append(archive.Files, txtar.File{Name: c.name + "/calls", Data: c.calls})
+		for _, file := range c.files {
+			archive.Files = append(archive.Files, asText(c.name+"/"+file.Name, file.Data))
+		}
+	}
+	return txtar.Format(&archive)
+}
+
+type storedCase struct {
+	name  string
+	calls []byte
+	files []txtar.File
+}
+
+func (c *storedCase) addCall(v conformance.Vector) {
+	words := slices.Concat([]string{v.Operation}, c.addPorts(v.Inputs), []string{"->"}, c.addPorts(v.Outputs))
+	if v.Codes != nil {
+		words = append(words, "refused")
+	}
+	for _, code := range v.Codes {
+		words = append(words, string(code))
+	}
+	c.calls = fmt.Appendln(c.calls, strings.Join(words, " "))
+}
+
+func (c *storedCase) addPorts(artifacts sdk.Artifacts) (words []string) {
+	for _, port := range slices.Sorted(maps.Keys(artifacts)) {
+		word := port
+		if file := c.addFile(port, artifacts[port]); file != port {
+			word += "=" + file
+		}
+		words = append(words, word)
+	}
+	return words
+}
+
+// addFile returns the name of the case's file with this content, which it adds if need be.
+func (c *storedCase) addFile(port string, content []byte) string {
+	for _, file := range c.files {
+		if bytes.Equal(file.Data, content) {
+			return file.Name
+		}
+	}
+	name := port
+	for n := 2; slices.ContainsFunc(c.files, func(file txtar.File) bool { return file.Name == name }); n++ {
+		name = fmt.Sprint(port, n)
+	}
+	c.files = append(c.files, txtar.File{Name: name, Data: content})
+	return name
+}
+
+// asText keeps a file that txtar can hold as it is, and writes any other in hexadecimal.
+func asText(name string, content []byte) txtar.File {
+	isText := utf8.Valid(content) && !bytes.ContainsAny(content, "\x00\r") && bytes.HasSuffix(content, []byte("\n"))
+	if isText && !txtar.NeedsQuote(content) {
+		return txtar.File{Name: name, Data: content}
+	}
+	var text []byte
+	if program, err := canon.DecodeVerified(content); err == nil {
+		for line := range strings.Lines(syntax.Print(program, nil)) {
+			text = fmt.Appendln(text, strings.TrimSpace("# "+line))
+		}
+	}
+	for line := range slices.Chunk(content, 60) {
+		for _, b := range line {
+			if b == 0 {
+				text = append(text, '.')
+			} else {
+				text = fmt.Appendf(text, "%02x", b)
+			}
+		}
+		text = append(text, '\n')
+	}
+	return txtar.File{Name: name + ".hex", Data: text}
 }

@@ -4,23 +4,14 @@ package conformance
 
 import (
 	"bytes"
-	"compress/gzip"
-	_ "embed"
-	"encoding/gob"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
-	"sync"
 
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/sdk"
 )
-
-// This package's test writes the archive, and checks that it is up to date.
-//
-//go:embed vectors.gob.gz
-var archive []byte
 
 // A Vector is one call. It has Outputs, or else the Codes of a refusal.
 type Vector struct {
@@ -28,22 +19,6 @@ type Vector struct {
 	Inputs, Outputs sdk.Artifacts
 	Codes           []diag.Code
 }
-
-// Vectors returns those of one operation.
-func Vectors(operation string) []Vector {
-	return slices.DeleteFunc(slices.Clone(all()), func(v Vector) bool { return v.Operation != operation })
-}
-
-var all = sync.OnceValue(func() (vectors []Vector) {
-	r, err := gzip.NewReader(bytes.NewReader(archive))
-	if err == nil {
-		err = gob.NewDecoder(r).Decode(&vectors)
-	}
-	if err != nil {
-		panic("conformance: the embedded vectors are damaged: " + err.Error())
-	}
-	return vectors
-})
 
 // NeedsProof reports whether an operation may give any residual or witness that
 // equiv.check admits.
@@ -53,7 +28,8 @@ func NeedsProof(operation string) bool {
 
 // exact reports whether an operation has only one right answer.
 func exact(operation string) bool {
-	return !NeedsProof(operation) && !slices.Contains([]string{"equiv.check", "difftest.compare", "gogen.emit"}, operation)
+	free := []string{"equiv.check", "difftest.compare", "gogen.emit"}
+	return !NeedsProof(operation) && !slices.Contains(free, operation)
 }
 
 // A Difference is the first output that is not as it should be.
@@ -67,7 +43,8 @@ func (d *Difference) Error() string {
 	for at < min(len(d.Got), len(d.Want)) && d.Got[at] == d.Want[at] {
 		at++
 	}
-	return fmt.Sprintf("the output %s differs at byte %d: it has %d bytes, with [% .8x] there, and should have %d, with [% .8x]",
+	return fmt.Sprintf(
+		"the output %s differs at byte %d: it has %d bytes, with [% .8x] there, and should have %d, with [% .8x]",
 		d.Port, at, len(d.Got), d.Got[at:], len(d.Want), d.Want[at:])
 }
 
@@ -78,6 +55,8 @@ func (v *Vector) Compare(outputs sdk.Artifacts, refusal diag.List) error {
 		return fmt.Errorf("it refused, and should not have: %w", refusal[0])
 	case refusal == nil && v.Codes != nil:
 		return fmt.Errorf("it gave a result, and should have refused with %v", v.Codes)
+	case refusal == nil && v.Operation == "gogen.emit":
+		return checkGo(outputs["go"], v.Inputs["program"])
 	case !exact(v.Operation):
 		return nil
 	case !slices.Equal(refusal.Codes(), v.Codes):

@@ -30,6 +30,11 @@ import (
 // Operations returns every stock operation.
 func Operations() []sdk.Operation { return operations }
 
+// Operation returns the stock operation with a name.
+func Operation(name string) sdk.Operation {
+	return operations[slices.IndexFunc(operations, func(op sdk.Operation) bool { return op.Name == name })]
+}
+
 var operations = slices.Concat(
 	b0.Operations(), r0a.Operations(), r0b.Operations(), r0c.Operations(), r0d.Operations(),
 	equiv.Operations(), r1.Operations(), difftest.Operations(), gogen.Operations(), lightgbm.Operations(), bpf.Operations(),
@@ -83,8 +88,7 @@ func (j Job) Inputs(operation string) sdk.Artifacts {
 
 // Call runs one operation, and returns its outputs by port.
 func (j Job) Call(operation string) (sdk.Artifacts, error) {
-	i := slices.IndexFunc(operations, func(op sdk.Operation) bool { return op.Name == operation })
-	outputs, err := operations[i].Run(context.Background(), j.Inputs(operation))
+	outputs, err := Operation(operation).Run(context.Background(), j.Inputs(operation))
 	for port, b := range outputs {
 		j[alias(operation, port)] = b
 	}

@@ -120,3 +120,11 @@ func Example(t testing.TB, path string) string {
 	t.Helper()
 	return string(Read(t, Path("examples", path)))
 }
+
+// Check ends the test if there is an error.
+func Check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}

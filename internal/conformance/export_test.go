@@ -1,0 +1,4 @@
+package conformance
+
+// ParseArchive lets the test that writes the archives read them.
+var ParseArchive = parseArchive
