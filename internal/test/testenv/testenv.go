@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"sync"
 	"testing"
 
@@ -54,11 +55,16 @@ func Build(t testing.TB, pkg string) string {
 	return filepath.Join(dir, filepath.Base(pkg))
 }
 
-var stock = sync.OnceValues(func() (string, error) { return build("stock", "./cmd/...") })
+// stock leaves out nauxflow-fleet, which is slow to build and which few tests need.
+var stock = sync.OnceValues(func() (string, error) {
+	commands, _ := filepath.Glob(Path("cmd", "nauxflow*")) // the pattern is well formed
+	commands = slices.DeleteFunc(commands, func(path string) bool { return filepath.Base(path) == "nauxflow-fleet" })
+	return build("stock", commands...)
+})
 
 // build keeps its results under bin/, where the go command leaves alone what is up
 // to date, so that test packages share one build.
-func build(folder, pattern string) (string, error) {
+func build(folder string, packages ...string) (string, error) {
 	dir := Path("bin", "test", folder)
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return "", err
@@ -68,10 +74,11 @@ func build(folder, pattern string) (string, error) {
 		return "", err
 	}
 	defer lock.Close()
-	cmd := exec.Command("go", "build", "-buildvcs=false", "-o", dir+string(filepath.Separator), pattern)
+	arguments := append([]string{"build", "-buildvcs=false", "-o", dir + string(filepath.Separator)}, packages...)
+	cmd := exec.Command("go", arguments...)
 	cmd.Dir = Path()
 	if out, err := cmd.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("building %s: %w\n%s", pattern, err, out)
+		return "", fmt.Errorf("building %s: %w\n%s", packages, err, out)
 	}
 	return dir, nil
 }
