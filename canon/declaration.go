@@ -52,6 +52,14 @@ func MaxR0Budget() R0Budget {
 	}
 }
 
+// MaxDeclaredBudget returns the hard caps of the same budgets for the stages beyond R0,
+// whose residuals may be in profile X2.
+func MaxDeclaredBudget() R0Budget {
+	caps := MaxR0Budget()
+	caps.ResidualNodes = core.MaxTermsX2
+	return caps
+}
+
 // maxProofBudget returns the hard caps of the stages beyond R0.
 func maxProofBudget() ProofBudget {
 	return ProofBudget{Variants: 1_000_000, ProofSteps: 1_000_000_000, TestInputs: 1_000_000, TestSteps: 1_000_000_000}
@@ -75,7 +83,7 @@ func (d *Declaration) Encode() []byte {
 // DecodeDeclaration reads a declaration.
 func DecodeDeclaration(b []byte) (*Declaration, error) {
 	r := newReader(b, DeclarationDomain)
-	r.x1 = true
+	r.x1, r.x2 = true, true
 	return decoded(r, &Declaration{
 		Slots: readList(r, r.slot),
 		R0:    r.r0Budget(),

@@ -12,7 +12,7 @@ import (
 func (d *Declaration) Check(source *core.Program) error {
 	caps := maxProofBudget()
 	return slices.Concat(
-		d.R0.Check(),
+		d.R0.checkAgainst(MaxDeclaredBudget()),
 		checkBudget("max_variants", d.Proof.Variants, caps.Variants),
 		checkBudget("max_proof_steps", d.Proof.ProofSteps, caps.ProofSteps),
 		checkBudget("test_inputs", d.Proof.TestInputs, caps.TestInputs),
@@ -21,9 +21,10 @@ func (d *Declaration) Check(source *core.Program) error {
 	).In("declaration").Err()
 }
 
-// Check reports each budget that is zero or above its cap.
-func (b R0Budget) Check() diag.List {
-	caps := MaxR0Budget()
+// Check reports each budget that is zero or above R0's cap.
+func (b R0Budget) Check() diag.List { return b.checkAgainst(MaxR0Budget()) }
+
+func (b R0Budget) checkAgainst(caps R0Budget) diag.List {
 	return slices.Concat(
 		checkBudget("max_static_value_nodes", b.StaticValueNodes, caps.StaticValueNodes),
 		checkBudget("max_static_array_elements", b.StaticArrayElements, caps.StaticArrayElements),
@@ -53,12 +54,16 @@ func CheckSlots(slots []Slot, entry *core.Function, budget R0Budget) diag.List {
 			At(entry.ID.Place()))
 	}
 	var nodes, elements uint64
+	caps := MaxR0Budget()
 	for i, slot := range slots[:min(len(slots), len(entry.Params))] {
 		param := entry.Params[i]
 		place := entry.ID.LocalPlace(param.Local)
 		switch {
 		case slot.Dynamic != nil && !slot.Dynamic.Equal(param.Type):
 			faults = append(faults, diag.New("DynamicTypeMismatch", "%s has type %s, but its slot has type %s", place, param.Type, slot.Dynamic).At(place))
+		case slot.Static != nil && (param.Type.HasBuffer() || param.Type.HasForeign()):
+			faults = append(faults, diag.New("StaticValueTypeMismatch", "%s has type %s, which cannot be static", place, param.Type).
+				At(place).Try("leave it dynamic, or give it a read-only array type"))
 		case slot.Static != nil && !Fits(slot.Static, param.Type):
 			faults = append(faults, diag.New("StaticValueTypeMismatch", "the static value of %s does not have its type, %s", place, param.Type).
 				At(place).Try("give it a value of that type"))
@@ -70,24 +75,35 @@ func CheckSlots(slots []Slot, entry *core.Function, budget R0Budget) diag.List {
 	}
 	if nodes > budget.StaticValueNodes {
 		faults = append(faults, diag.New("StaticValueBudgetExceeded", "the static values have %d nodes, and the budget is %d", nodes, budget.StaticValueNodes).
-			Try("raise max_static_value_nodes, or keep bulk data in arrays"))
+			Try("%skeep bulk data in arrays", RaiseOr("max_static_value_nodes", nodes, caps.StaticValueNodes)))
 	}
 	if elements > budget.StaticArrayElements {
 		faults = append(faults, diag.New("StaticArrayBudgetExceeded", "the static arrays have %d elements, and the budget is %d", elements, budget.StaticArrayElements).
-			Try("raise max_static_array_elements, or make an array dynamic"))
+			Try("%smake an array dynamic", RaiseOr("max_static_array_elements", elements, caps.StaticArrayElements)))
 	}
 	return faults
 }
 
+// RaiseOr opens a hint with "raise NAME, or " if a budget could be raised to what is
+// needed, and is empty if that is past its cap.
+func RaiseOr(name string, needed, limit uint64) string {
+	if needed > limit {
+		return ""
+	}
+	return "raise " + name + ", or "
+}
+
 // CheckResidual returns a diag.Diagnostic if a residual is larger than b allows.
 func (b R0Budget) CheckResidual(residual *core.Program) error {
-	if nodes := residual.NodeCount(); uint64(nodes) > b.ResidualNodes {
+	const otherwise = "%smake fewer parameters static"
+	caps := MaxDeclaredBudget()
+	if nodes := uint64(residual.NodeCount()); nodes > b.ResidualNodes {
 		return diag.New("ResidualNodeBudgetExceeded", "the residual has %d nodes, and the budget is %d", nodes, b.ResidualNodes).
-			Try("raise max_residual_nodes, or make fewer parameters static")
+			Try(otherwise, RaiseOr("max_residual_nodes", nodes, caps.ResidualNodes))
 	}
 	if !ProgramFits(residual, b.ResidualBytes) {
 		return diag.New("ResidualByteBudgetExceeded", "the residual takes more than its budget of %d bytes", b.ResidualBytes).
-			Try("raise max_residual_bytes, or make fewer parameters static")
+			Try(otherwise, RaiseOr("max_residual_bytes", b.ResidualBytes+1, caps.ResidualBytes))
 	}
 	return nil
 }

@@ -2,11 +2,11 @@ package canon
 
 import "github.com/nauxflow/nauxflow/core"
 
-// A program is encoded under ProgramDomain if it fits profile P1V0, and under
-// X1ProgramDomain only if it does not.
+// A program is encoded under the domain of the least profile that fits it.
 const (
 	ProgramDomain   Domain = nauxPrefix + "semantic:v1"
 	X1ProgramDomain Domain = ownPrefix + "program:x1:v1"
+	X2ProgramDomain Domain = ownPrefix + "program:x2:v1"
 )
 
 const schemaName = "core-n0"
@@ -14,11 +14,16 @@ const schemaName = "core-n0"
 var schemaVersion = Version{0, 1, 0}
 
 const (
-	errorEffectTag    = 2
-	localTag          = 4
-	constantTag       = firstX1Tag
-	divisionByZeroTag = firstX1Tag
+	errorEffectTag = 2
+	localTag       = 4
+	constantTag    = firstX1Tag
+	operateTag     = firstX2Tag
+	raiseTag       = firstX2Tag
 )
+
+var faultTags = [...]uint8{
+	core.Overflow: 0, core.Bounds: 1, core.DivisionByZero: firstX1Tag, core.Panic: firstX2Tag, core.Bail: firstX2Tag + 1,
+}
 
 const (
 	letTag = iota
@@ -40,12 +45,16 @@ func EncodeProgram(p *core.Program) []byte {
 }
 
 func (w *writer) programHeader(p *core.Program) {
-	if core.CheckP1V0(p) == nil {
+	switch {
+	case p.NeedsX2():
+		w.domain(X2ProgramDomain)
+		w.typeNumbers = map[core.TypeKey]int{}
+	case core.CheckP1V0(p) == nil:
 		w.domain(ProgramDomain)
 		w.str(schemaName)
 		w.version(schemaVersion)
 		w.u8(0) // P1V0
-	} else {
+	default:
 		w.domain(X1ProgramDomain)
 	}
 	w.u32(uint32(p.Entry))
@@ -60,7 +69,7 @@ func (w *writer) function(f *core.Function) {
 	})
 	writeList(w, f.Effects, func(fault core.Fault) {
 		w.u8(errorEffectTag)
-		w.u8([...]uint8{core.Overflow: 0, core.Bounds: 1, core.DivisionByZero: divisionByZeroTag}[fault])
+		w.u8(faultTags[fault])
 	})
 	w.typ(f.Result)
 	w.block(&f.Body)
@@ -98,6 +107,10 @@ func (w *writer) block(b *core.Block) {
 	case core.Return:
 		w.u8(returnTag)
 		w.operand(e.Args[0])
+	case core.Raise:
+		w.u8(raiseTag)
+		w.u8(faultTags[e.Fault])
+		w.operand(e.Args[0])
 	}
 }
 
@@ -105,6 +118,12 @@ func (w *writer) rvalue(r *core.RValue) {
 	if r.Kind == core.Constant {
 		w.u8(constantTag)
 		w.constant(r.Array)
+		return
+	}
+	if r.Kind == core.Operate {
+		w.u8(operateTag)
+		w.str(r.Operation.String())
+		writeList(w, r.Args, w.operand)
 		return
 	}
 	w.u8(uint8(r.Kind))
@@ -117,7 +136,7 @@ func (w *writer) rvalue(r *core.RValue) {
 		w.u32(r.Index)
 		return
 	case core.Construct:
-		w.sum(r.Sum)
+		w.constructedSum(r.Sum)
 		w.u32(r.Index)
 	case core.Apply:
 		w.primitive(r.Primitive)
@@ -126,6 +145,15 @@ func (w *writer) rvalue(r *core.RValue) {
 	default:
 	}
 	writeList(w, r.Args, w.operand)
+}
+
+// constructedSum writes the sum of a Construct. In X2 that is a type, so that it can be a number.
+func (w *writer) constructedSum(t *core.Type) {
+	if w.typeNumbers != nil {
+		w.typ(t)
+	} else {
+		w.sum(t)
+	}
 }
 
 func (w *writer) primitive(p core.Primitive) {

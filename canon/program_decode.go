@@ -5,10 +5,12 @@ import (
 	"github.com/nauxflow/nauxflow/diag"
 )
 
-// DecodeProgram reads a program of either profile. It does not verify it.
+// DecodeProgram reads a program of any profile. It does not verify it.
 func DecodeProgram(b []byte) (*core.Program, error) {
 	r := &reader{b: b}
-	if r.domainOrX1(ProgramDomain, X1ProgramDomain); !r.x1 {
+	r.profileDomain(ProgramDomain, X1ProgramDomain, X2ProgramDomain)
+	r.numbersTypes = r.x2
+	if !r.x1 {
 		if name, version := r.str(), r.version(); name != schemaName || version != schemaVersion {
 			r.fail(diag.New(core.InvalidSchema, "the schema is %.40q %v, and only %q %v is known", name, version, schemaName, schemaVersion))
 		}
@@ -16,14 +18,14 @@ func DecodeProgram(b []byte) (*core.Program, error) {
 			r.unknownTag("profile", profile, 1, 2, 3, 4, 5)
 		}
 	}
-	p := &core.Program{Entry: core.FunctionID(r.u32()), Functions: readList(r, r.function)}
+	p := &core.Program{Entry: core.FunctionID(r.u32()), Functions: readList(r, r.function), Deep: r.x2}
 	if r.x1 && r.err == nil && !r.usedX1 && core.CheckP1V0(p) == nil {
 		r.malformed("a program that fits P1V0 is encoded as X1")
 	}
 	return decoded(r, p)
 }
 
-// DecodeVerified reads a program of either profile, and verifies it.
+// DecodeVerified reads a program of any profile, and verifies it.
 func DecodeVerified(b []byte) (*core.Program, error) {
 	p, err := DecodeProgram(b)
 	if err != nil {
@@ -52,12 +54,20 @@ func (r *reader) effect() core.Fault {
 	if tag := r.u8(); tag != errorEffectTag {
 		r.unknownTag("effect tag", tag, 0, 1, 3, 4, 5, 6)
 	}
+	return r.fault()
+}
+
+func (r *reader) fault() core.Fault {
 	switch kind := r.u8(); {
 	case kind < 2:
 		return core.Overflow + core.Fault(kind)
-	case kind == divisionByZeroTag && r.x1:
+	case kind == faultTags[core.DivisionByZero] && r.x1:
 		r.usedX1 = true
 		return core.DivisionByZero
+	case kind == faultTags[core.Panic] && r.x2:
+		return core.Panic
+	case kind == faultTags[core.Bail] && r.x2:
+		return core.Bail
 	default:
 		r.unknownTag("error kind", kind, 2, 3)
 		return core.Overflow
@@ -66,8 +76,14 @@ func (r *reader) effect() core.Fault {
 
 // term reads the tag of a term at a depth, within the limits.
 func (r *reader) term(depth int) uint8 {
-	if r.terms++; r.terms > core.MaxTerms {
-		r.fail(diag.New(core.StructuralLimit, "the program has more than %d terms", core.MaxTerms).Try("split it into smaller programs"))
+	limit := core.MaxTerms
+	if r.x2 {
+		limit = core.MaxTermsX2
+	}
+	r.terms++
+	if r.terms > limit {
+		r.fail(diag.New(core.StructuralLimit, "the program has more than %d terms", limit).
+			Try("split it into smaller programs"))
 	}
 	if r.tooDeep("a term", depth) {
 		return returnTag
@@ -88,6 +104,10 @@ func (r *reader) block(depth int) core.Block {
 		return core.Block{}
 	}
 	b.Lets = append(b.Lets, r.lets...)
+	if tag == raiseTag && r.x2 {
+		b.Exit = core.Exit{Kind: core.Raise, Fault: r.fault(), Args: r.oneOperand()}
+		return b
+	}
 	switch tag {
 	case ifTag:
 		b.Exit = core.Exit{Kind: core.If, Args: r.oneOperand(), Arms: []core.Arm{{Body: r.block(depth + 1)}, {Body: r.block(depth + 1)}}}
@@ -116,7 +136,7 @@ func (r *reader) rvalue() core.RValue {
 	case v.Kind == core.Project:
 		v.Args, v.Index = r.oneOperand(), r.u32()
 	case v.Kind == core.Construct:
-		v.Sum, v.Index, v.Args = r.sum(0), r.u32(), readList(r, r.operand)
+		v.Sum, v.Index, v.Args = r.constructedSum(), r.u32(), readList(r, r.operand)
 	case v.Kind == core.Apply:
 		v.Primitive, v.Args = r.primitive(), readList(r, r.operand)
 	case v.Kind == core.Call:
@@ -124,10 +144,32 @@ func (r *reader) rvalue() core.RValue {
 	case tag == constantTag && r.x1:
 		r.usedX1 = true
 		return core.RValue{Kind: core.Constant, Array: r.constant()}
+	case tag == operateTag && r.x2:
+		return core.RValue{Kind: core.Operate, Operation: r.operation(), Args: readList(r, r.operand)}
 	default:
 		r.unknownTag("rvalue tag", tag, 6, 7, 8, 9, 10, 11)
 	}
 	return v
+}
+
+func (r *reader) constructedSum() *core.Type {
+	if !r.numbersTypes {
+		return r.sum(0)
+	}
+	t := r.typ(0)
+	if t.Kind() != core.KindSum {
+		r.malformed("%s is constructed, and is not a sum", t)
+	}
+	return t
+}
+
+func (r *reader) operation() *core.Operation {
+	name := r.take(uint64(r.u32()))
+	operation := core.OperationNamed(string(name))
+	if operation == nil {
+		r.malformed("%.40q is no operation", name)
+	}
+	return operation
 }
 
 func (r *reader) primitive() core.Primitive {

@@ -19,6 +19,11 @@ type reader struct {
 	// x1 says whether the encoding being read may hold X1 constructs, and usedX1
 	// whether it has.
 	x1, usedX1 bool
+	// x2 and usedX2 say the same of X2. Whatever may hold X2 may hold X1.
+	x2, usedX2 bool
+	// numbersTypes is set for an X2 program, whose types with parts are then listed in numbered.
+	numbersTypes bool
+	numbered     []*core.Type
 	// types has each composite type read so far, so that repeats share memory.
 	types map[core.TypeKey]*core.Type
 	terms int
@@ -87,11 +92,13 @@ func (r *reader) domain(d Domain) {
 	}
 }
 
-// domainOrX1 reads one of a pair of domains, and notes which.
-func (r *reader) domainOrX1(p1v0, x1 Domain) {
-	r.usedX1 = false
-	if r.x1 = DomainOf(r.b[r.at:]) == x1; r.x1 {
-		r.domain(x1)
+// profileDomain reads the domain of one of the three profiles, and notes which.
+func (r *reader) profileDomain(p1v0, x1, x2 Domain) {
+	found := DomainOf(r.b[r.at:])
+	r.x1, r.x2 = found == x1 || found == x2, found == x2
+	r.usedX1, r.usedX2 = false, false
+	if r.x1 {
+		r.domain(found)
 	} else {
 		r.domain(p1v0)
 	}

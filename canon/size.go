@@ -6,6 +6,9 @@ import "github.com/nauxflow/nauxflow/core"
 // written out at every use, so a small tree can have a vast encoding, which
 // ProgramFits never builds.
 func ProgramFits(p *core.Program, limit uint64) bool {
+	if p.NeedsX2() { // which writes each type once
+		return uint64(len(EncodeProgram(p))) <= limit
+	}
 	w := &writer{}
 	w.programHeader(p)
 	size := uint64(len(w.b)) + 4
@@ -96,6 +99,10 @@ func typeSize(t *core.Type, limit uint64) uint64 {
 		return size
 	case core.KindArray:
 		return 6 + typeSize(t.Element(), limit)
+	case core.KindBuffer:
+		return 1 + typeSize(t.Element(), limit)
+	case core.KindForeign:
+		return 5
 	default:
 		return 1
 	}
@@ -127,7 +134,9 @@ func valueSize(v Value, limit uint64) uint64 {
 		return 5 + 8*uint64(len(v))
 	case ArrayByte:
 		return 5 + uint64(len(v))
-	case Tuple:
+	case ArrayChar:
+		return 5 + uint64(len(v))
+	case Tuple, Buffer:
 		size = 5
 	case Sum:
 		size = 8 + typeSize(v.Type, limit)

@@ -7,12 +7,12 @@ import (
 )
 
 // A Value is a specialization value: plain, immutable data that describes itself.
-// It is one of Unit, Bool, I64, F64, Tuple, Sum, ArrayF64, ArrayI64 and ArrayByte.
+// It is one of Unit, Bool, I64, F64, Tuple, Sum, the four arrays and Buffer.
 type Value interface {
 	isValue()
 }
 
-// The forms of a [Value]. ArrayI64 and ArrayByte are X1 only.
+// The forms of a [Value]. ArrayI64 and ArrayByte need X1, and ArrayChar and Buffer X2.
 type (
 	// Unit is the one value of its type.
 	Unit struct{}
@@ -36,6 +36,10 @@ type (
 	ArrayI64 []int64
 	// ArrayByte is an array of bytes, in any region.
 	ArrayByte []byte
+	// ArrayChar is a value of type core.Text, in any region. It need not be UTF-8.
+	ArrayChar []byte
+	// Buffer is an argument or a result that can be set. It is never a static value.
+	Buffer []Value
 )
 
 func (Unit) isValue()      {}
@@ -47,10 +51,14 @@ func (Sum) isValue()       {}
 func (ArrayF64) isValue()  {}
 func (ArrayI64) isValue()  {}
 func (ArrayByte) isValue() {}
+func (ArrayChar) isValue() {}
+func (Buffer) isValue()    {}
 
 func fieldsOf(v Value) []Value {
 	switch v := v.(type) {
 	case Tuple:
+		return v
+	case Buffer:
 		return v
 	case Sum:
 		return v.Fields
@@ -80,6 +88,8 @@ func Measure(v Value) (nodes, elements uint64) {
 	case ArrayI64:
 		elements = uint64(len(v))
 	case ArrayByte:
+		elements = uint64(len(v))
+	case ArrayChar:
 		elements = uint64(len(v))
 	}
 	for _, field := range fieldsOf(v) {
@@ -112,6 +122,10 @@ func ToCore(v Value) core.Value {
 		return core.ArrayValue(&core.Array{Element: core.KindI64, I64: v})
 	case ArrayByte:
 		return core.ArrayValue(&core.Array{Element: core.KindByte, Bytes: v})
+	case ArrayChar:
+		return core.ArrayValue(&core.Array{Element: core.KindChar, Bytes: v})
+	case Buffer:
+		return core.BufferValue(fields...)
 	}
 	return core.Value{}
 }
@@ -133,6 +147,8 @@ func FromCore(v core.Value, t *core.Type) Value {
 		return Sum{t, v.Constructor(), fields(t.Constructors()[v.Constructor()].Fields)}
 	case core.KindArray:
 		return arrayOf(v.Array())
+	case core.KindBuffer:
+		return Buffer(fields(slices.Repeat([]*core.Type{t.ElementRead()}, len(v.Fields()))))
 	default:
 		return scalarOf(v)
 	}
@@ -157,6 +173,8 @@ func arrayOf(a *core.Array) Value {
 		return ArrayF64(a.F64)
 	case core.KindI64:
 		return ArrayI64(a.I64)
+	case core.KindChar:
+		return ArrayChar(a.Bytes)
 	default:
 		return ArrayByte(a.Bytes)
 	}

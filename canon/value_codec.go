@@ -7,11 +7,11 @@ import (
 	"github.com/nauxflow/nauxflow/core"
 )
 
-// A value is encoded under ValueDomain if it fits profile P1V0, and under
-// X1ValueDomain only if it does not.
+// A value is encoded under the domain of the least profile that fits it.
 const (
 	ValueDomain   Domain = nauxPrefix + "specialization-value:r0:v1"
 	X1ValueDomain Domain = ownPrefix + "value:x1:v1"
+	X2ValueDomain Domain = ownPrefix + "value:x2:v1"
 )
 
 // The tags below tupleTag are those of the scalar kinds.
@@ -21,6 +21,8 @@ const (
 	arrayF64Tag  = 6
 	arrayI64Tag  = firstX1Tag
 	arrayByteTag = firstX1Tag + 1
+	arrayCharTag = firstX2Tag
+	bufferTag    = firstX2Tag + 1
 )
 
 // EncodeValue returns the encoding of v, in the profile that v needs.
@@ -30,17 +32,32 @@ func EncodeValue(v Value) []byte {
 	return w.b
 }
 
-// DecodeValue reads a value of either profile.
+// DecodeValue reads a value of any profile.
 func DecodeValue(b []byte) (Value, error) {
 	r := &reader{b: b}
 	return decoded(r, r.wholeValue())
 }
 
 func valueDomain(v Value) Domain {
-	if needsX1(v) {
+	switch {
+	case needsX2(v):
+		return X2ValueDomain
+	case needsX1(v):
 		return X1ValueDomain
 	}
 	return ValueDomain
+}
+
+func needsX2(v Value) bool {
+	switch v := v.(type) {
+	case ArrayChar, Buffer:
+		return true
+	case Sum:
+		if v.Type.NeedsX2() {
+			return true
+		}
+	}
+	return slices.ContainsFunc(fieldsOf(v), needsX2)
 }
 
 func needsX1(v Value) bool {
@@ -90,6 +107,12 @@ func (w *writer) value(v Value) {
 	case ArrayByte:
 		array(arrayByteTag, len(v), 1)
 		w.b = append(w.b, v...)
+	case ArrayChar:
+		array(arrayCharTag, len(v), 1)
+		w.b = append(w.b, v...)
+	case Buffer:
+		w.u8(bufferTag)
+		writeList(w, v, w.value)
 	default:
 		w.scalar(ToCore(v))
 	}
@@ -108,15 +131,18 @@ func (w *writer) scalar(v core.Value) {
 	}
 }
 
-// wholeValue reads a value of either profile, with its domain.
+// wholeValue reads a value of any profile, with its domain.
 func (r *reader) wholeValue() Value {
-	x1, usedX1 := r.x1, r.usedX1
-	r.domainOrX1(ValueDomain, X1ValueDomain)
+	x1, usedX1, x2, usedX2 := r.x1, r.usedX1, r.x2, r.usedX2
+	r.profileDomain(ValueDomain, X1ValueDomain, X2ValueDomain)
 	v := r.value(0)
-	if r.x1 && !r.usedX1 {
+	switch {
+	case r.x2 && !r.usedX2:
+		r.malformed("a value that fits X1 is encoded as X2")
+	case r.x1 && !r.x2 && !r.usedX1:
 		r.malformed("a value that fits P1V0 is encoded as X1")
 	}
-	r.x1, r.usedX1 = x1, usedX1
+	r.x1, r.usedX1, r.x2, r.usedX2 = x1, usedX1, x2, usedX2
 	return v
 }
 
@@ -138,6 +164,9 @@ func (r *reader) value(depth int) Value {
 		return Tuple(readList(r, field))
 	case tag == sumTag:
 		return Sum{r.sum(0), r.u32(), readList(r, field)}
+	case tag == bufferTag && r.x2:
+		r.usedX2 = true
+		return Buffer(readList(r, field))
 	default:
 		return r.array(tag)
 	}
@@ -166,6 +195,9 @@ func (r *reader) array(tag uint8) Value {
 	case tag == arrayByteTag && r.x1:
 		r.usedX1 = true
 		return ArrayByte(slices.Clone(r.take(uint64(r.u32()))))
+	case tag == arrayCharTag && r.x2:
+		r.usedX2 = true
+		return ArrayChar(slices.Clone(r.take(uint64(r.u32()))))
 	}
 	r.malformed("%d is no value tag", tag)
 	return Unit{}

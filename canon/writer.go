@@ -12,6 +12,8 @@ type writer struct {
 	b []byte
 	// constants has the array constants of the program being written.
 	constants constantTable
+	// typeNumbers is set for an X2 program, and numbers the types with parts written so far.
+	typeNumbers map[core.TypeKey]int
 }
 
 func newWriter(d Domain) *writer {

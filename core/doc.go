@@ -1,10 +1,11 @@
 // Package core is the language that nauxflow specializes: its syntax tree,
 // values, verifier and interpreter.
 //
-// Core is first-order, typed, call by value, and in A-normal form. It has two
+// Core is first-order, typed, call by value, and in A-normal form. It has three
 // profiles. P1V0 is NAUX's, and the only one that R0 takes. X1 adds the rest of
 // arithmetic, integer and byte arrays, array constants and long runs of Lets.
-// A program is in X1 exactly when it does not fit P1V0.
+// X2 adds what Go needs: text, views of arrays, buffers that can be set, library and
+// foreign functions, and larger limits. A program is in the least profile that fits it.
 //
 // Package canon has the bytes of a program, and core/syntax its text.
 package core

@@ -27,12 +27,15 @@ func Infer(p *Program) {
 				regions.add(b.Lets[j].Type)
 				if r := &b.Lets[j].Value; r.Kind == Call {
 					calls(r.Callee)
-				} else if r.Kind == Apply {
-					effects[i].add(r.Primitive.Faults())
+				} else {
+					effects[i].add(r.Faults())
 				}
 			}
 			if b.Exit.Kind == TailCall {
 				calls(b.Exit.Callee)
+			}
+			if b.Exit.Kind == Raise {
+				effects[i].add([]Fault{b.Exit.Fault})
 			}
 		}
 		f.Regions = slices.AppendSeq(slices.Clone(f.Regions), maps.Keys(regions.found))
@@ -63,7 +66,7 @@ func (s *faultSet) add(faults []Fault) {
 }
 
 func (s faultSet) list() (faults []Fault) {
-	for fault := Overflow; fault <= DivisionByZero; fault++ {
+	for fault := Overflow; fault < faultCount; fault++ {
 		if s&(1<<fault) != 0 {
 			faults = append(faults, fault)
 		}

@@ -9,7 +9,15 @@ import (
 var (
 	ErrOutOfSteps = errors.New("the run used up its steps")
 	ErrTooDeep    = errors.New("calls nest more than 256 deep")
+	// ErrForeign is for a program that needs values or functions of its host language.
+	ErrForeign = errors.New("the program uses Go's own values, so it runs only as generated Go")
 )
+
+// tooDeepX2 is [ErrTooDeep], worded for the limit of profile X2.
+type tooDeepX2 struct{}
+
+func (tooDeepX2) Error() string { return "calls nest more than 10,000 deep" }
+func (tooDeepX2) Unwrap() error { return ErrTooDeep }
 
 // An Outcome is how a run ended: with a Value if Fault is NoFault.
 type Outcome struct {
@@ -26,10 +34,11 @@ type Interpreter struct {
 	functions []Linked
 	entry     int
 	// frames has the slots of the call at each depth, kept between calls.
-	frames   [MaxCallDepth + 1][]Value
-	args     []Value
-	maxSteps uint64
-	outcome  Outcome
+	frames    [][]Value
+	callLimit int
+	args      []Value
+	maxSteps  uint64
+	outcome   Outcome
 }
 
 // NewInterpreter verifies p and prepares to run it.
@@ -37,19 +46,25 @@ func NewInterpreter(p *Program) (*Interpreter, error) {
 	if err := Verify(p); err != nil {
 		return nil, err
 	}
-	in := &Interpreter{}
+	in := &Interpreter{callLimit: p.CallLimit()}
 	in.functions, in.entry = Link(p)
 	return in, nil
 }
 
-// Run calls the entry, for at most maxSteps steps.
+// Run calls the entry, for at most maxSteps steps. It does not change args.
 func (in *Interpreter) Run(args []Value, maxSteps uint64) (Outcome, error) {
 	entry := &in.functions[in.entry]
+	if slices.ContainsFunc(entry.Params, func(p Param) bool { return p.Type.hasForeign }) {
+		return Outcome{}, ErrForeign
+	}
 	if !slices.EqualFunc(args, entry.Params, func(v Value, p Param) bool { return v.Fits(p.Type) }) {
 		return Outcome{}, errors.New("the arguments do not fit the entry's parameters")
 	}
 	in.maxSteps, in.outcome = maxSteps, Outcome{}
-	in.args = append(in.args[:0], args...)
+	in.args = in.args[:0]
+	for i, arg := range args {
+		in.args = append(in.args, arg.withOwnBuffers(entry.Params[i].Type))
+	}
 	result, err := in.call(entry, 0)
 	if errors.Is(err, errRaised) {
 		err = nil
@@ -63,6 +78,9 @@ var errRaised = errors.New("raised")
 
 // enter makes the frame at a depth, from in.args.
 func (in *Interpreter) enter(f *Linked, depth int) []Value {
+	if depth == len(in.frames) {
+		in.frames = append(in.frames, nil)
+	}
 	if len(in.frames[depth]) < f.Slots {
 		in.frames[depth] = make([]Value, f.Slots)
 	}
@@ -80,7 +98,10 @@ func (in *Interpreter) step(count uint64) error {
 }
 
 func (in *Interpreter) call(f *Linked, depth int) (Value, error) {
-	if depth > MaxCallDepth {
+	if depth > MaxCallDepthX2 {
+		return Value{}, tooDeepX2{}
+	}
+	if depth > in.callLimit {
 		return Value{}, ErrTooDeep
 	}
 	in.outcome.Depth = max(in.outcome.Depth, depth)
@@ -97,6 +118,9 @@ func (in *Interpreter) call(f *Linked, depth int) (Value, error) {
 		switch exit := &block.Exit; exit.Kind {
 		case Return:
 			return exit.Args[0].In(frame), nil
+		case Raise:
+			in.outcome.Fault = exit.Fault
+			return Value{}, errRaised
 		case TailCall:
 			in.args = AppendOperands(in.args[:0], exit.Args, frame)
 			f = &in.functions[exit.Callee]
@@ -111,13 +135,27 @@ func (in *Interpreter) let(let *Let, frame []Value, depth int) (err error) {
 	if err := in.step(2); err != nil {
 		return err
 	}
-	if r := &let.Value; r.Kind == Call {
+	switch r := &let.Value; r.Kind {
+	case Call:
 		in.args = AppendOperands(in.args[:0], r.Args, frame)
 		frame[let.Local], err = in.call(&in.functions[r.Callee], depth+1)
-	} else if frame[let.Local], in.outcome.Fault = r.Evaluate(frame); in.outcome.Fault != NoFault {
-		err = errRaised
+		return err
+	case Operate:
+		if r.Operation.IsForeign() {
+			return ErrForeign
+		}
+		in.args = AppendOperands(in.args[:0], r.Args, frame)
+		if err := in.step(r.Operation.Cost(in.args)); err != nil {
+			return err
+		}
+		frame[let.Local], in.outcome.Fault = r.Operation.Apply(in.args, let.Type)
+	default:
+		frame[let.Local], in.outcome.Fault = r.Evaluate(frame)
 	}
-	return err
+	if in.outcome.Fault != NoFault {
+		return errRaised
+	}
+	return nil
 }
 
 // In returns the value of a linked operand, given its function's slots.
@@ -136,7 +174,7 @@ func AppendOperands(values []Value, operands []Operand, frame []Value) []Value {
 	return values
 }
 
-// Evaluate computes a linked rvalue, which must not be a Call.
+// Evaluate computes a linked rvalue, which must not be a Call or an Operate.
 func (r *RValue) Evaluate(frame []Value) (Value, Fault) {
 	switch r.Kind {
 	case Apply:
@@ -152,7 +190,7 @@ func (r *RValue) Evaluate(frame []Value) (Value, Fault) {
 	case Constant:
 		return ArrayValue(r.Array), NoFault
 	default:
-		panic("core: a Call cannot be evaluated in place")
+		panic("core: a Call or an Operate cannot be evaluated in place")
 	}
 }
 

@@ -9,16 +9,21 @@ import (
 // effects are the faults that it may raise.
 type Fault uint8
 
-// The faults, in canonical order. DivisionByZero is X1 only.
+// The faults, in canonical order. DivisionByZero needs X1, and those after it X2.
 const (
 	NoFault Fault = iota
 	Overflow
 	Bounds
 	DivisionByZero
+	Panic // the program gives up
+	Bail  // the program has met something that only its original, in the host language, can do
 )
 
+// faultCount is one more than the last fault.
+const faultCount = Bail + 1
+
 func (f Fault) String() string {
-	return [...]string{"NoFault", "Overflow", "Bounds", "DivisionByZero"}[f]
+	return [...]string{"NoFault", "Overflow", "Bounds", "DivisionByZero", "Panic", "Bail"}[f]
 }
 
 // A Primitive is a built-in operation, with its overflow mode if it has one.

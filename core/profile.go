@@ -6,8 +6,45 @@ import (
 	"github.com/nauxflow/nauxflow/diag"
 )
 
+// NeedsX2 reports whether p is outside profile X1.
+func (p *Program) NeedsX2() bool { return p.Deep || slices.ContainsFunc(p.Functions, functionNeedsX2) }
+
+// CallLimit returns how deep calls may nest when p runs.
+func (p *Program) CallLimit() int {
+	if p.NeedsX2() {
+		return MaxCallDepthX2
+	}
+	return MaxCallDepth
+}
+
+func functionNeedsX2(f *Function) bool {
+	if f.Result.needsX2 ||
+		slices.ContainsFunc(f.Params, func(p Param) bool { return p.Type.needsX2 }) ||
+		slices.ContainsFunc(f.Effects, func(fault Fault) bool { return fault > DivisionByZero }) {
+		return true
+	}
+	for b := range f.Body.Blocks() {
+		for i := range b.Lets {
+			if letNeedsX2(&b.Lets[i]) {
+				return true
+			}
+		}
+		if b.Exit.Kind == Raise {
+			return true
+		}
+	}
+	return false
+}
+
+func letNeedsX2(let *Let) bool {
+	r := &let.Value
+	return let.Type.needsX2 || r.Kind == Operate ||
+		r.Kind == Construct && r.Sum.needsX2 ||
+		r.Kind == Constant && r.Array.Element == KindChar
+}
+
 // CheckP1V0 returns nil if p fits profile P1V0. Otherwise its error is a
-// diag.Diagnostic that names the first construct that needs X1.
+// diag.Diagnostic that names the first construct that does not.
 func CheckP1V0(p *Program) error {
 	for _, f := range p.Functions {
 		if what := signatureInX1(f); what != "" {
@@ -19,6 +56,9 @@ func CheckP1V0(p *Program) error {
 			if n.Kind == TermNode && n.Depth > MaxDepth {
 				return diag.New(StructuralLimit, "more than %d Lets and branches follow one another here, which needs profile X1", MaxDepth).
 					At(path.String()).Try("move part of the function into a function of its own, or %s", useR1)
+			}
+			if n.Exit != nil && n.Exit.Kind == Raise {
+				return needsX1("raising a fault").At(path.String())
 			}
 			if n.Kind != RValueNode {
 				continue
@@ -34,9 +74,14 @@ func CheckP1V0(p *Program) error {
 	}
 	// Effects come last, so that a division is blamed rather than its callers.
 	for _, f := range p.Functions {
-		if slices.Contains(f.Effects, DivisionByZero) {
-			return needsX1("the effect DivisionByZero").At(f.ID.Place())
+		for _, effect := range f.Effects {
+			if effect >= DivisionByZero {
+				return needsX1("the effect " + effect.String()).At(f.ID.Place())
+			}
 		}
+	}
+	if p.Deep {
+		return needsX1("nesting calls more than 256 deep")
 	}
 	return nil
 }
@@ -65,6 +110,8 @@ func letInX1(let *Let) string {
 		return "an array constant"
 	case r.Kind == Apply && r.Primitive.NeedsX1():
 		return "the operation " + r.Primitive.String()
+	case r.Kind == Operate:
+		return "the operation " + r.Operation.String()
 	case let.Type.extended:
 		return "the type " + let.Type.String()
 	case r.Kind == Construct && r.Sum.extended:

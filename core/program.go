@@ -13,6 +13,14 @@ const (
 	MaxCallDepth = 256
 )
 
+// The limits of profile X2 that differ. Its encoding writes each type once, so there a
+// type's [Type.Size] needs a limit of its own.
+const (
+	MaxTermsX2     = 10_000_000
+	MaxCallDepthX2 = 10_000
+	MaxTypeSizeX2  = 1 << 22
+)
+
 // A FunctionID names a function within a program.
 type FunctionID uint32
 
@@ -23,6 +31,9 @@ type Local uint32
 type Program struct {
 	Entry     FunctionID
 	Functions []*Function
+	// Deep puts the program in profile X2, for the sake of its limits, even if it uses
+	// nothing else of it. Every program that is decoded from X2's encoding has it set.
+	Deep bool
 }
 
 // Index returns the position of a function in p.Functions, which must be in order.
@@ -79,7 +90,8 @@ const (
 	Construct                   // Sum, Index, Args
 	Apply                       // Primitive, Args
 	Call                        // Callee, Args
-	Constant                    // Array, in the region of the Let's type; X1 only
+	Constant                    // Array, in the region of the Let's type; needs X1
+	Operate                     // Operation, Args; needs X2
 )
 
 // An RValue computes one value from operands.
@@ -91,6 +103,19 @@ type RValue struct {
 	Sum       *Type
 	Args      []Operand
 	Array     *Array
+	Operation *Operation
+}
+
+// Faults returns what a primitive or an operation may raise. It is empty for any other rvalue.
+func (r *RValue) Faults() []Fault {
+	switch r.Kind {
+	case Apply:
+		return r.Primitive.Faults()
+	case Operate:
+		return r.Operation.Faults()
+	default:
+		return nil
+	}
 }
 
 // An ExitKind is the form of a term other than Let.
@@ -102,6 +127,7 @@ const (
 	If                       // Args[0]; Arms[0] is then, Arms[1] is else
 	Case                     // Args[0], Arms
 	TailCall                 // Callee, Args
+	Raise                    // Fault; Args[0] is a literal I64 that numbers the place; needs X2
 )
 
 // An Exit ends a block.
@@ -110,6 +136,7 @@ type Exit struct {
 	Callee FunctionID
 	Args   []Operand
 	Arms   []Arm
+	Fault  Fault
 }
 
 // An Arm is one branch of an If or a Case. An If's arms have only a Body.

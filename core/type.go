@@ -11,8 +11,8 @@ import (
 // A Kind is the outermost form of a type or a value.
 type Kind uint8
 
-// The kinds. KindByte is only ever the element of an array; reading one gives
-// an I64.
+// The kinds. KindByte and KindChar are only ever elements, and reading one gives an
+// I64. Those from KindChar on are X2 only.
 const (
 	KindUnit Kind = iota
 	KindBool
@@ -22,6 +22,9 @@ const (
 	KindSum
 	KindArray
 	KindByte
+	KindChar
+	KindBuffer
+	KindForeign
 )
 
 // A Region names where an array lives. It is part of the array's type.
@@ -32,8 +35,12 @@ type Region uint32
 type Type struct {
 	kind         Kind
 	extended     bool
+	needsX2      bool
 	hasArray     bool
+	hasBuffer    bool
+	hasForeign   bool
 	region       Region
+	number       uint32
 	depth        int
 	size         int
 	name         string
@@ -58,7 +65,11 @@ var (
 	I64  = seal(&Type{kind: KindI64})
 	F64  = seal(&Type{kind: KindF64})
 	Byte = seal(&Type{kind: KindByte, extended: true})
+	Char = seal(&Type{kind: KindChar, extended: true, needsX2: true})
 )
+
+// Text is a read-only array that is a string in Go. Its capacity is always its length.
+var Text = ArrayOf(Char, 0)
 
 // TupleOf returns a tuple type, which keeps the slice.
 func TupleOf(fields ...*Type) *Type {
@@ -78,9 +89,21 @@ func ArrayOf(element *Type, region Region) *Type {
 	})
 }
 
+// BufferOf returns the type of an array that can be set. Its element is Byte, or any
+// type that holds no buffer.
+func BufferOf(element *Type) *Type {
+	return seal(&Type{kind: KindBuffer, fields: []*Type{element}, hasBuffer: true, extended: true, needsX2: true})
+}
+
+// ForeignOf returns a type of the host language, whose values Core can only hand on.
+func ForeignOf(number uint32) *Type {
+	return seal(&Type{kind: KindForeign, number: number, hasForeign: true, extended: true, needsX2: true})
+}
+
 func seal(t *Type) *Type {
 	t.size = 1
 	b := binary.BigEndian.AppendUint32([]byte{byte(t.kind)}, uint32(t.region))
+	b = binary.BigEndian.AppendUint32(b, t.number)
 	include := func(name string, parts []*Type) {
 		b = append(binary.BigEndian.AppendUint64(b, uint64(len(name))), name...)
 		b = binary.BigEndian.AppendUint64(b, uint64(len(parts)))
@@ -90,7 +113,10 @@ func seal(t *Type) *Type {
 			t.depth = max(t.depth, part.depth+1)
 			t.size = min(t.size+part.size, math.MaxInt32)
 			t.extended = t.extended || part.extended
+			t.needsX2 = t.needsX2 || part.needsX2
 			t.hasArray = t.hasArray || part.hasArray
+			t.hasBuffer = t.hasBuffer || part.hasBuffer
+			t.hasForeign = t.hasForeign || part.hasForeign
 		}
 	}
 	include(t.name, t.fields)
@@ -125,8 +151,19 @@ func (t *Type) Name() string { return t.name }
 // Constructors returns the alternatives of a sum. The caller must not change them.
 func (t *Type) Constructors() []Constructor { return t.constructors }
 
-// Element returns the element type of an array.
+// Element returns the element type of an array or a buffer.
 func (t *Type) Element() *Type { return t.fields[0] }
+
+// ElementRead returns the type that reading an array or a buffer gives.
+func (t *Type) ElementRead() *Type {
+	if kind := t.Element().kind; kind == KindByte || kind == KindChar {
+		return I64
+	}
+	return t.Element()
+}
+
+// Number returns the number of a foreign type.
+func (t *Type) Number() uint32 { return t.number }
 
 // Region returns the region of an array.
 func (t *Type) Region() Region { return t.region }
@@ -147,7 +184,16 @@ func (t *Type) Size() int { return t.size }
 // IsScalar reports whether a value of type t can be a literal.
 func (t *Type) IsScalar() bool { return t.kind <= KindF64 }
 
-// HasArray reports whether t is an array or holds one.
+// HasBuffer reports whether t is a buffer or holds one.
+func (t *Type) HasBuffer() bool { return t.hasBuffer }
+
+// HasForeign reports whether t is a foreign type or holds one.
+func (t *Type) HasForeign() bool { return t.hasForeign }
+
+// NeedsX2 reports whether t is outside profile X1.
+func (t *Type) NeedsX2() bool { return t.needsX2 }
+
+// HasArray reports whether t is a read-only array or holds one.
 func (t *Type) HasArray() bool { return t.hasArray }
 
 // NeedsX1 reports whether t is outside profile P1V0.
@@ -178,14 +224,28 @@ func (t *Type) describe(b *strings.Builder) {
 		b.WriteByte(')')
 	case KindSum:
 		fmt.Fprintf(b, "%.*s", longest, t.name)
-	case KindArray:
-		b.WriteByte('[')
+	case KindBuffer:
+		b.WriteString("Buffer[")
 		t.Element().describe(b)
 		b.WriteByte(']')
+	case KindForeign:
+		fmt.Fprintf(b, "Foreign[%d]", t.number)
+	case KindArray:
+		if t.Element().kind == KindChar {
+			b.WriteString("Text")
+		} else {
+			b.WriteByte('[')
+			t.Element().describe(b)
+			b.WriteByte(']')
+		}
 		if t.region != 0 {
 			fmt.Fprintf(b, "@%d", t.region)
 		}
 	default:
-		b.WriteString([...]string{KindUnit: "Unit", KindBool: "Bool", KindI64: "I64", KindF64: "F64", KindByte: "Byte"}[t.kind])
+		b.WriteString(kindNames[t.kind])
 	}
+}
+
+var kindNames = [...]string{
+	KindUnit: "Unit", KindBool: "Bool", KindI64: "I64", KindF64: "F64", KindByte: "Byte", KindChar: "Char",
 }

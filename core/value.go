@@ -1,7 +1,6 @@
 package core
 
 import (
-	"bytes"
 	"fmt"
 	"math"
 	"slices"
@@ -12,8 +11,8 @@ import (
 // canonicalNaN stands for every NaN: no program can tell two apart.
 const canonicalNaN = 0x7ff8000000000000
 
-// A Value is what a running program holds. It is immutable, and does not know
-// its full type. The zero Value is unit.
+// A Value is what a running program holds. It does not know its full type, and is
+// immutable unless it is a buffer. The zero Value is unit.
 //
 // Values that cross a stage boundary are of a type of their own, canon.Value.
 type Value struct {
@@ -25,36 +24,6 @@ type Value struct {
 type parts struct {
 	fields []Value
 	array  *Array
-}
-
-// An Array holds the elements of a read-only array, in the one slice that
-// Element selects.
-type Array struct {
-	Element Kind // KindF64, KindI64 or KindByte
-	F64     []float64
-	I64     []int64
-	Bytes   []byte
-}
-
-// Len returns the number of elements.
-func (a *Array) Len() int { return len(a.F64) + len(a.I64) + len(a.Bytes) }
-
-// At returns element i. A byte is read as an I64.
-func (a *Array) At(i int) Value {
-	switch a.Element {
-	case KindF64:
-		return F64Value(a.F64[i])
-	case KindI64:
-		return I64Value(a.I64[i])
-	default:
-		return I64Value(int64(a.Bytes[i]))
-	}
-}
-
-// Equal reports whether a and b have the same canonical bytes.
-func (a *Array) Equal(b *Array) bool {
-	return a == b || a.Element == b.Element && bytes.Equal(a.Bytes, b.Bytes) && slices.Equal(a.I64, b.I64) &&
-		slices.EqualFunc(a.F64, b.F64, func(x, y float64) bool { return F64Value(x) == F64Value(y) })
 }
 
 // BoolValue returns a Bool.
@@ -87,6 +56,24 @@ func SumValue(constructor uint32, fields ...Value) Value {
 // ArrayValue returns an array value, which keeps a.
 func ArrayValue(a *Array) Value { return Value{kind: KindArray, parts: &parts{array: a}} }
 
+// BufferValue returns a buffer, which keeps the slice. A Byte is held as an I64.
+func BufferValue(elements ...Value) Value {
+	return Value{kind: KindBuffer, parts: &parts{fields: elements}}
+}
+
+// withOwnBuffers returns v, which has type t, with a copy of each buffer in it.
+func (v Value) withOwnBuffers(t *Type) Value {
+	if !t.hasBuffer {
+		return v
+	}
+	fields := slices.Clone(v.Fields())
+	for i, field := range t.FieldsOf(v.Constructor()) {
+		fields[i] = fields[i].withOwnBuffers(field)
+	}
+	v.parts = &parts{fields: fields}
+	return v
+}
+
 // Kind returns the outermost form of v.
 func (v Value) Kind() Kind { return v.kind }
 
@@ -108,7 +95,8 @@ func (v Value) F64() float64 { return math.Float64frombits(v.bits) }
 // Constructor returns the constructor of a sum value.
 func (v Value) Constructor() uint32 { return uint32(v.bits) }
 
-// Fields returns the fields of a tuple or sum value. The caller must not change them.
+// Fields returns the fields of a tuple or sum value, or the elements of a buffer.
+// The caller must not change them.
 func (v Value) Fields() []Value { return v.parts.fields }
 
 // Array returns the elements of an array value. The caller must not change them.
@@ -148,6 +136,9 @@ func (v Value) Fits(t *Type) bool {
 		return v.bits < uint64(len(t.constructors)) && slices.EqualFunc(v.Fields(), t.constructors[v.bits].Fields, Value.Fits)
 	case KindArray:
 		return v.Array().Element == t.Element().kind
+	case KindBuffer:
+		misfits := func(element Value) bool { return !element.Fits(t.ElementRead()) || stored(element, t) != element }
+		return !slices.ContainsFunc(v.Fields(), misfits)
 	default:
 		return true
 	}
@@ -187,7 +178,12 @@ func (v Value) describe(depth int) string {
 	case KindSum:
 		return fmt.Sprintf("#%d(%s)", v.bits, list(len(v.Fields()), field))
 	case KindArray:
+		if v.Array().Element == KindChar {
+			return fmt.Sprintf("%.40q", v.Array().Bytes)
+		}
 		return "[" + list(v.Array().Len(), v.Array().At) + "]"
+	case KindBuffer:
+		return "[" + list(len(v.Fields()), field) + "]"
 	default:
 		return "()"
 	}

@@ -25,7 +25,7 @@ const (
 // reportsPerCode bounds the report, and the walks that finding places takes.
 const reportsPerCode = 5
 
-// Verify checks that p is a well-formed, well-typed program of either profile.
+// Verify checks that p is a well-formed, well-typed program of any profile.
 // Its error is a diag.List with every kind of fault found.
 //
 // Verify takes for granted what the decoder and the compiler guarantee: that
@@ -33,6 +33,8 @@ const reportsPerCode = 5
 // calls for.
 func Verify(p *Program) error {
 	v := verifier{functions: make(map[FunctionID]*Function, len(p.Functions)), reported: map[diag.Code]int{}}
+	v.inX2 = p.NeedsX2()
+	v.foreignCalls = map[int64]*Type{}
 	for i, f := range p.Functions {
 		if i > 0 && f.ID <= p.Functions[i-1].ID {
 			v.fail(NonCanonicalOrder, "function ids must increase, but %d follows %d", f.ID, p.Functions[i-1].ID)
@@ -48,9 +50,13 @@ func Verify(p *Program) error {
 	for _, f := range p.Functions {
 		v.function(f)
 	}
-	if v.terms > MaxTerms {
+	maxTerms := MaxTerms
+	if v.inX2 {
+		maxTerms = MaxTermsX2
+	}
+	if v.terms > maxTerms {
 		v.current = nil
-		v.fail(StructuralLimit, "the program has %d terms, and the limit is %d", v.terms, MaxTerms)
+		v.fail(StructuralLimit, "the program has %d terms, and the limit is %d", v.terms, maxTerms)
 	}
 	return v.faults.Err()
 }
@@ -60,6 +66,9 @@ type verifier struct {
 	faults    diag.List
 	reported  map[diag.Code]int
 	terms     int
+	inX2      bool
+	// foreignCalls has, as a tuple, the types that each foreign function takes and gives.
+	foreignCalls map[int64]*Type
 
 	current *Function
 	// node is the number of the node being checked, or -1 in the signature.
@@ -67,8 +76,9 @@ type verifier struct {
 	// locals holds every local bound so far; one that has left scope maps to nil.
 	locals  map[Local]*Type
 	regions map[Region]bool
-	effects [DivisionByZero + 1]bool
+	effects [faultCount]bool
 	checked map[TypeKey]bool
+	moved   moves
 }
 
 func (v *verifier) fail(code diag.Code, format string, args ...any) {
@@ -143,7 +153,19 @@ func (v *verifier) written(t *Type) {
 		v.fail(StructuralLimit, "a type nests %d deep, and the limit is %d", t.depth, MaxDepth)
 		return
 	}
+	if v.inX2 && t.size > MaxTypeSizeX2 {
+		v.fail(StructuralLimit, "written out, a type has more than %d parts", MaxTypeSizeX2)
+		return
+	}
 	switch t.kind {
+	case KindForeign:
+	case KindBuffer:
+		if t.Element().hasBuffer {
+			v.fail(InvalidType, "a buffer cannot hold a buffer")
+		}
+		if t.Element().kind != KindByte {
+			v.written(t.Element())
+		}
 	case KindTuple:
 		for _, field := range t.fields {
 			v.written(field)
@@ -154,11 +176,11 @@ func (v *verifier) written(t *Type) {
 		if !v.regions[t.region] {
 			v.fail(InvalidType, "an array is in region %d, which its function does not declare", t.region)
 		}
-		if element := t.Element().kind; element != KindF64 && element != KindI64 && element != KindByte {
+		if !slices.Contains([]Kind{KindF64, KindI64, KindByte, KindChar}, t.Element().kind) {
 			v.fail(UnsupportedProfileFeature, "an array cannot hold %s", t.Element())
 		}
 	default:
-		v.fail(InvalidType, "Byte can only be the element of an array")
+		v.fail(InvalidType, "%s can only be the element of an array", t)
 	}
 }
 
@@ -188,11 +210,13 @@ func (v *verifier) block(b *Block, depth int) {
 		return
 	}
 	v.terms += len(b.Lets) + 1
+	defer v.moved.keepFirst(len(v.moved.order))
 	for i := range b.Lets {
 		let := &b.Lets[i]
 		v.written(let.Type)
 		v.node++
 		got := v.rvalue(let)
+		v.trackOwners(let)
 		v.node--
 		v.expect("the bound value", got, let.Type)
 		v.bind(let.Local, let.Type)
@@ -283,12 +307,47 @@ func (v *verifier) rvalue(let *Let) *Type {
 		return r.Primitive.Result()
 	case Call:
 		return v.call(r.Callee, r.Args)
+	case Operate:
+		return v.operation(r, let.Type)
 	default:
 		if !ArrayValue(r.Array).Fits(let.Type) {
 			v.fail(TypeMismatch, "an array constant does not have type %s", let.Type)
 		}
 		return nil
 	}
+}
+
+func (v *verifier) operation(r *RValue, declared *Type) *Type {
+	args := make([]*Type, len(r.Args))
+	for i, arg := range r.Args {
+		args[i] = v.operand(arg)
+	}
+	v.raises(r.Operation.Faults())
+	if slices.Contains(args, nil) {
+		return nil
+	}
+	result := r.Operation.Result(args, declared)
+	if result == nil {
+		v.fail(TypeMismatch, "%s does not take %s", r.Operation, TupleOf(args...))
+		return nil
+	}
+	if r.Operation.IsForeign() {
+		v.foreignCall(r.Args[0], TupleOf(append(args, result)...))
+	}
+	return result
+}
+
+// foreignCall checks that a foreign function is named by a literal, and has one signature.
+func (v *verifier) foreignCall(function Operand, signature *Type) {
+	if function.isLocal {
+		v.fail(InvalidCall, "a foreign function is not named by a literal")
+		return
+	}
+	number := function.Value().I64()
+	if first := v.foreignCalls[number]; first != nil && !first.Equal(signature) {
+		v.fail(InvalidCall, "foreign function %d is called with two signatures", number)
+	}
+	v.foreignCalls[number] = signature
 }
 
 func (v *verifier) tuple(args []Operand, declared *Type) *Type {
@@ -329,7 +388,13 @@ func (v *verifier) exit(e *Exit, depth int) {
 		v.expect("the condition", v.operand(e.Args[0]), Bool)
 	case Case:
 		sum = v.scrutinee(e)
+	case Raise:
+		if e.Args[0].isLocal || e.Args[0].kind != KindI64 {
+			v.fail(TypeMismatch, "the place of a fault is not a literal I64")
+		}
+		v.raises([]Fault{e.Fault})
 	}
+	v.move(e.Args)
 	v.node += 1 + len(e.Args)
 	for i := range e.Arms {
 		arm := &e.Arms[i]

@@ -33,9 +33,15 @@ func (f *Function) Nodes() iter.Seq[Node] {
 	return func(yield func(Node) bool) { walk(&f.Body, 0, Step{}, yield) }
 }
 
+// The fields that lead to the operands of each kind of rvalue and exit.
 var (
-	rvalueFields = [...]Field{Use: UseOperand, Tuple: TupleElement, Project: ProjectTuple, Construct: ConstructField, Apply: PrimitiveArgument, Call: CallArgument, Constant: 0}
-	exitFields   = [...]Field{Return: ReturnOperand, If: IfCondition, Case: CaseScrutinee, TailCall: TailCallArgument}
+	rvalueFields = [...]Field{
+		Use: UseOperand, Tuple: TupleElement, Project: ProjectTuple, Construct: ConstructField,
+		Apply: PrimitiveArgument, Call: CallArgument, Operate: PrimitiveArgument,
+	}
+	exitFields = [...]Field{
+		Return: ReturnOperand, If: IfCondition, Case: CaseScrutinee, TailCall: TailCallArgument, Raise: ReturnOperand,
+	}
 )
 
 func walk(b *Block, depth int, step Step, yield func(Node) bool) bool {
