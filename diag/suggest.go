@@ -18,7 +18,8 @@ func Suggest(name string, known []string) string {
 		if len(name) > longest || len(candidate) > longest {
 			continue
 		}
-		if distance := levenshtein.Distance(strings.ToLower(name), strings.ToLower(candidate), nil); distance < least && distance < len(name) {
+		distance := levenshtein.Distance(strings.ToLower(name), strings.ToLower(candidate), nil)
+		if distance < least && distance < len(name) {
 			best, least = candidate, distance
 		}
 	}

@@ -35,13 +35,18 @@ import (
 func Serve(operations ...Operation) {
 	// go-plugin is about to replace os.Stderr with a pipe that a crash would cut off.
 	s := &server{operations: operations, stderr: os.Stderr}
-	s.log = hclog.New(&hclog.LoggerOptions{Output: s.stderr, JSONFormat: true, Level: hclog.LevelFromString(os.Getenv("NAUXFLOW_LOG"))})
+	s.log = hclog.New(&hclog.LoggerOptions{
+		Output: s.stderr, JSONFormat: true, Level: hclog.LevelFromString(os.Getenv("NAUXFLOW_LOG")),
+	})
 	plugin.Serve(&plugin.ServeConfig{
-		HandshakeConfig: plugin.HandshakeConfig{ProtocolVersion: wire.ProtocolVersion, MagicCookieKey: wire.CookieKey, MagicCookieValue: wire.CookieValue},
-		Plugins:         plugin.PluginSet{wire.PluginName: &wire.Plugin{Stage: s}},
-		Logger:          s.log,
+		HandshakeConfig: plugin.HandshakeConfig{
+			ProtocolVersion: wire.ProtocolVersion, MagicCookieKey: wire.CookieKey, MagicCookieValue: wire.CookieValue,
+		},
+		Plugins: plugin.PluginSet{wire.PluginName: &wire.Plugin{Stage: s}},
+		Logger:  s.log,
 		GRPCServer: func(options []grpc.ServerOption) *grpc.Server {
-			return grpc.NewServer(append(options, grpc.StaticStreamWindowSize(wire.Window), grpc.StaticConnWindowSize(wire.Window))...)
+			return grpc.NewServer(append(options, grpc.StaticStreamWindowSize(wire.Window),
+				grpc.StaticConnWindowSize(wire.Window))...)
 		},
 	})
 }

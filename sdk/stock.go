@@ -55,7 +55,10 @@ func StockSignatures() []Signature {
 			"r0b.evaluate_local", "run the entry alone, up to its first call (B1)",
 			admitted(), []Port{{Name: "record", Kind: KindLocalRecord}},
 		},
-		{"r0c.residualize", "fold and prune the program, and seal the evidence (C2)", admitted(record), []Port{residual, evidence}},
+		{
+			"r0c.residualize", "fold and prune the program, and seal the evidence (C2)", admitted(record),
+			[]Port{residual, evidence},
+		},
 		{"r0c.substitute", "put scalar facts into the entry (C1)", admitted(record), []Port{residual}},
 		{"r0d.validate", "replay R0 and compare every byte", admitted(residual, evidence), []Port{verdict}},
 		{
@@ -67,7 +70,10 @@ func StockSignatures() []Signature {
 			[]Port{source, declaration}, []Port{residual, witness, {Name: "report", Kind: KindR1Report}},
 		},
 		{"equiv.derive", "make the witness for an R0 residual", []Port{source, declaration, residual}, []Port{witness}},
-		{"equiv.check", "prove the residual equivalent for all inputs", []Port{source, declaration, residual, witness}, []Port{verdict}},
+		{
+			"equiv.check", "prove the residual equivalent for all inputs",
+			[]Port{source, declaration, residual, witness}, []Port{verdict},
+		},
 		{
 			"gogen.emit", "write a program as a Go package",
 			[]Port{{Name: "program", Kind: KindProgram}, {Name: "names", Kind: KindNames, Optional: true}},
@@ -77,6 +83,9 @@ func StockSignatures() []Signature {
 			"lightgbm.import", "read LightGBM's model.txt as a static value",
 			[]Port{{Name: "model", Kind: KindBytes}, {Name: "options", Kind: KindBytes, Optional: true}}, []Port{value},
 		},
-		{"bpf.import", "read the output of tcpdump -ddd as a static value", []Port{{Name: "program", Kind: KindBytes}}, []Port{value}},
+		{
+			"bpf.import", "read the output of tcpdump -ddd as a static value",
+			[]Port{{Name: "program", Kind: KindBytes}}, []Port{value},
+		},
 	}
 }

@@ -39,7 +39,9 @@ func TestGoIsJudgedByItsTypes(t *testing.T) {
 		type O struct { Tag int; Yes0 float64 }
 		type R struct { F0 int64; F1 struct{} }
 		func Run(o O, a []byte) (r R, err error) { return r, errors.New("x") }`
-	v := conformance.Vector{Operation: "gogen.emit", Inputs: sdk.Artifacts{"program": inproc.Compile(t, source)["source"]}}
+	v := conformance.Vector{
+		Operation: "gogen.emit", Inputs: sdk.Artifacts{"program": inproc.Compile(t, source)["source"]},
+	}
 	testenv.Check(t, v.Compare(sdk.Artifacts{"go": []byte(right)}, nil))
 
 	for _, c := range []struct{ old, changed, want string }{

@@ -41,8 +41,10 @@ func search(root int, edges [][]int, seen []bool, finish func(int)) {
 			continue
 		}
 		next := edges[top][0]
-		if edges[top] = edges[top][1:]; !seen[next] {
-			seen[next], stack = true, append(stack, next)
+		edges[top] = edges[top][1:]
+		if !seen[next] {
+			seen[next] = true
+			stack = append(stack, next)
 		}
 	}
 }

@@ -42,9 +42,11 @@ func (s *Source) Learn(v core.Value) {
 	if s.seen[v] {
 		return
 	}
-	switch s.seen[v] = true; v.Kind() {
+	s.seen[v] = true
+	switch v.Kind() {
 	case core.KindI64:
-		if s.integers = append(s.integers, v.I64()); v.I64() < longestArray {
+		s.integers = append(s.integers, v.I64())
+		if v.I64() < longestArray {
 			s.longest = max(s.longest, int(max(v.I64(), 0)))
 		}
 	case core.KindF64:
@@ -62,8 +64,10 @@ func (s *Source) Learn(v core.Value) {
 }
 
 var (
-	edgeIntegers = []int64{0, 1, -1, math.MaxInt64, math.MinInt64, math.MaxInt64 - 1, math.MinInt64 + 1, 1 << 31, 1 << 32, 63, 64}
-	edgeFloats   = []float64{
+	edgeIntegers = []int64{
+		0, 1, -1, math.MaxInt64, math.MinInt64, math.MaxInt64 - 1, math.MinInt64 + 1, 1 << 31, 1 << 32, 63, 64,
+	}
+	edgeFloats = []float64{
 		0, math.Copysign(0, -1), math.NaN(), math.Inf(1), math.Inf(-1), 1, -1,
 		math.MaxFloat64, -math.MaxFloat64, math.SmallestNonzeroFloat64, 1 << 53, 1 << 63, -1 << 63,
 	}

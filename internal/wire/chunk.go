@@ -18,7 +18,8 @@ func Send(artifacts map[string][]byte, send func(*Chunk) error) error {
 	for _, name := range slices.Sorted(maps.Keys(artifacts)) {
 		whole := artifacts[name]
 		for at := 0; at == 0 || at < len(whole); at += ChunkSize {
-			if err := send(&Chunk{Name: name, Size: uint64(len(whole)), Data: whole[at:min(at+ChunkSize, len(whole))]}); err != nil {
+			data := whole[at:min(at+ChunkSize, len(whole))]
+			if err := send(&Chunk{Name: name, Size: uint64(len(whole)), Data: data}); err != nil {
 				return err
 			}
 		}

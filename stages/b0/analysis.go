@@ -40,13 +40,16 @@ type analysis struct {
 func analyse(q *request) (*analysis, error) {
 	a := &analysis{request: q, judgments: make([][]Judgment, len(q.linked))}
 	a.summaries, a.next = q.firstSummaries(), q.firstSummaries()
-	for reachable := []int{q.entry}; ; slices.Sort(reachable) {
+	reachable := []int{q.entry}
+	for {
 		if a.used.Iterations == q.Budget.Iterations {
-			return nil, exceeded("FixpointBudgetExceeded", uint64(q.Budget.Iterations), "rounds", "max_fixpoint_iterations")
+			return nil, exceeded("FixpointBudgetExceeded", uint64(q.Budget.Iterations), "rounds",
+				"max_fixpoint_iterations")
 		}
 		a.used.Iterations++
 		for _, i := range reachable {
-			if a.function(i); a.err != nil {
+			a.function(i)
+			if a.err != nil {
 				return nil, a.err
 			}
 		}
@@ -62,6 +65,7 @@ func analyse(q *request) (*analysis, error) {
 			a.summaries[i].Params = slices.Clone(a.next[i].Params)
 		}
 		a.changed = a.changed[:0]
+		slices.Sort(reachable)
 	}
 }
 
@@ -79,13 +83,15 @@ func exceeded(code diag.Code, budget uint64, unit, attribute string) diag.Diagno
 		Try(`raise %s; if that is at its cap, set pipeline = "r1", which needs no such analysis`, attribute)
 }
 
-// join joins a time or an eligibility into the next summary of a function.
+// join raises a time or an eligibility in a function's next summary to what was found.
 func join[T canon.Time | canon.Eligibility](a *analysis, function int, into *T, found T) {
 	if found > *into {
-		*into, a.changed = found, append(a.changed, function)
+		*into = found
+		a.changed = append(a.changed, function)
 	}
 }
 
+// function judges every node of the function at a position.
 func (a *analysis) function(i int) {
 	f, summary := &a.linked[i], &a.summaries[i]
 	if a.judgments[i] == nil {
@@ -100,7 +106,8 @@ func (a *analysis) function(i int) {
 
 // spend counts one against a budget. Only the first budget to run out is reported.
 func (a *analysis) spend(used *uint64, budget uint64, code diag.Code, unit, attribute string) {
-	if *used++; *used > budget && a.err == nil {
+	*used++
+	if *used > budget && a.err == nil {
 		a.err = exceeded(code, budget, unit, attribute).At(a.source.Functions[a.current].ID.Place())
 	}
 }
@@ -127,11 +134,13 @@ func (a *analysis) operands(node int, args []core.Operand, control canon.Time) J
 }
 
 func (a *analysis) call(node int, id core.FunctionID, args []core.Operand, control canon.Time) Judgment {
-	a.spend(&a.used.CallEdges, a.Budget.CallEdges, "CallEdgeBudgetExceeded", "call edges, over all its rounds", "max_call_edges")
+	a.spend(&a.used.CallEdges, a.Budget.CallEdges, "CallEdgeBudgetExceeded", "call edges, over all its rounds",
+		"max_call_edges")
 	needs := a.operands(node, args, control).Eligibility
 	callee, next := int(id), &a.next[id]
 	if !next.Reachable {
-		next.Reachable, a.changed = true, append(a.changed, callee)
+		next.Reachable = true
+		a.changed = append(a.changed, callee)
 	}
 	join(a, callee, &next.Control, control)
 	for i := range args {
@@ -151,7 +160,8 @@ func (a *analysis) rvalue(node int, r *core.RValue, control canon.Time) Judgment
 	return a.finish(node, args.Time, args.Eligibility)
 }
 
-// block judges b, whose first node has a number, and returns the number after its last.
+// block judges b, given the number of its first node, and returns the number after its
+// last. A Let's term includes all that follows it, so those are judged last, in reverse.
 func (a *analysis) block(b *core.Block, node int, control canon.Time) (end int) {
 	for i := range b.Lets {
 		let := &b.Lets[i]

@@ -31,7 +31,8 @@ func certify(q *request) ([]byte, error) {
 		}
 	}
 	if size > maxJudgmentBytes {
-		return nil, diag.New("CertificateTooLarge", "the certificate would take %d bytes, and the limit is %d", size, maxJudgmentBytes).
+		return nil, diag.New("CertificateTooLarge", "the certificate would take %d bytes, and the limit is %d",
+			size, maxJudgmentBytes).
 			Try(`split long functions into short ones, or set pipeline = "r1", which needs no certificate`)
 	}
 	c := &canon.Certificate{
@@ -50,7 +51,8 @@ func (a *analysis) all() iter.Seq[canon.Judgment] {
 				continue
 			}
 			for n, path := range canon.Nodes(f) {
-				if !yield(canon.Judgment{Node: path, Kind: n.Kind, Time: rest[0].Time, Eligibility: rest[0].Eligibility}) {
+				j := canon.Judgment{Node: path, Kind: n.Kind, Time: rest[0].Time, Eligibility: rest[0].Eligibility}
+				if !yield(j) {
 					return
 				}
 				rest = rest[1:]
@@ -59,7 +61,8 @@ func (a *analysis) all() iter.Seq[canon.Judgment] {
 	}
 }
 
-// A Certified source has a certificate that B0 has found again. Only [Verify] makes one.
+// A Certified source has a certificate that B0, run again, agrees with.
+// Only [Verify] makes one.
 type Certified struct {
 	analysis *analysis
 	identity canon.Hash
@@ -87,7 +90,7 @@ func (c *Certified) Identities() (source, request, certificate canon.Hash) {
 // Verify checks the first three layers of admission.
 func Verify(source, request, certificate []byte) (*Certified, error) {
 	encoding, declared := canon.Unseal(certificate)
-	// The certificate is by far the largest file, so it is read beside the source.
+	// The certificate is by far the largest file, so it is hashed and decoded while the source is.
 	var (
 		reading  sync.WaitGroup
 		identity canon.Hash
@@ -100,18 +103,22 @@ func Verify(source, request, certificate []byte) (*Certified, error) {
 	if err != nil {
 		return nil, err
 	}
-	if reading.Wait(); damage != nil {
+	reading.Wait()
+	if damage != nil {
 		return nil, layer.Place(layer.Certificate, damage)
 	}
 	faults := &layer.Faults{Layer: layer.Certificate}
 	layer.Same(faults, "CertificateHashMismatch", "its own identity", declared, identity)
-	if q.checkForm(c, faults); faults.Err() != nil {
+	q.checkForm(c, faults)
+	if faults.Err() != nil {
 		return nil, faults.Err()
 	}
 	a, err := analyse(q)
-	if faults.Replayed("B0", err); err == nil {
-		faults.Need(slices.EqualFunc(c.Summaries, a.summaries, sameSummary), "FunctionSummariesMismatch", "its summaries are not those that B0 finds")
-		faults.Need(a.judges(&c.Judgments), "JudgmentsMismatch", "its judgments are not those that B0 makes")
+	faults.Replayed("B0", err)
+	if err == nil {
+		faults.Need(slices.EqualFunc(c.Summaries, a.summaries, sameSummary), "FunctionSummariesMismatch",
+			"its summaries are not those that B0 finds")
+		faults.Need(a.hasJudgments(&c.Judgments), "JudgmentsMismatch", "its judgments are not those that B0 makes")
 		layer.Same(faults, "BudgetUsageMismatch", "the nodes, call edges and rounds used", c.Used, a.used)
 	}
 	if err := faults.Err(); err != nil {
@@ -128,23 +135,35 @@ func (q *request) checkForm(c *canon.Certificate, faults *layer.Faults) {
 	layer.Same(faults, "PolicyHashMismatch", "the policy's identity", c.Policy, q.Policy)
 	layer.Same(faults, "RequestHashMismatch", "the B0 request's identity", c.Request, q.identity)
 	layer.Same(faults, "EntryFunctionMismatch", "the entry", c.Entry, q.source.Entry)
-	faults.Need(slices.Equal(c.Times, q.Times), "EntryManifestMismatch", "its times for the entry's parameters are not the request's")
+	faults.Need(slices.Equal(c.Times, q.Times), "EntryManifestMismatch",
+		"its times for the entry's parameters are not the request's")
 	layer.Same(faults, "DeclaredBudgetMismatch", "the budget", c.Declared, q.Budget)
 
-	ordered := true
-	for i := 1; i < len(c.Summaries); i++ {
-		ordered = ordered && c.Summaries[i-1].Function < c.Summaries[i].Function
-	}
-	faults.Need(ordered, "NonCanonicalSummaryOrder", "its summaries are not in order")
-	faults.Need(slices.EqualFunc(c.Summaries, q.source.Functions, func(s canon.Summary, f *core.Function) bool { return s.Function == f.ID }),
+	faults.Need(summariesAreInOrder(c.Summaries), "NonCanonicalSummaryOrder", "its summaries are not in order")
+	describes := func(s canon.Summary, f *core.Function) bool { return s.Function == f.ID }
+	faults.Need(slices.EqualFunc(c.Summaries, q.source.Functions, describes),
 		"FunctionSummarySetMismatch", "it does not have one summary for each function")
+	faults.Need(judgmentsAreInOrder(&c.Judgments), "NonCanonicalJudgmentOrder", "its judgments are not in node order")
+}
 
-	var last canon.Node
-	ordered = true
-	for j := range c.Judgments.All() {
-		ordered, last = ordered && (last == nil || last.Compare(j.Node) < 0), j.Node
+func summariesAreInOrder(summaries []canon.Summary) bool {
+	for i := 1; i < len(summaries); i++ {
+		if summaries[i-1].Function >= summaries[i].Function {
+			return false
+		}
 	}
-	faults.Need(ordered, "NonCanonicalJudgmentOrder", "its judgments are not in node order")
+	return true
+}
+
+func judgmentsAreInOrder(judgments *canon.Judgments) bool {
+	var last canon.Node
+	for j := range judgments.All() {
+		if last != nil && last.Compare(j.Node) >= 0 {
+			return false
+		}
+		last = j.Node
+	}
+	return true
 }
 
 func sameSummary(s, t canon.Summary) bool {
@@ -152,12 +171,13 @@ func sameSummary(s, t canon.Summary) bool {
 		s.Control == t.Control && s.Result == t.Result && s.Eligibility == t.Eligibility
 }
 
-// judges reports whether the judgments stated are those of a.
-func (a *analysis) judges(stated *canon.Judgments) bool {
+// hasJudgments reports whether the judgments that a certificate states are those of a.
+func (a *analysis) hasJudgments(stated *canon.Judgments) bool {
 	rest := *stated
 	for found := range a.all() {
 		j, ok := rest.Pop()
-		if !ok || j.Kind != found.Kind || j.Time != found.Time || j.Eligibility != found.Eligibility || !bytes.Equal(j.Node, found.Node) {
+		if !ok || j.Kind != found.Kind || j.Time != found.Time || j.Eligibility != found.Eligibility ||
+			!bytes.Equal(j.Node, found.Node) {
 			return false
 		}
 	}

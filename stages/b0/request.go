@@ -35,10 +35,12 @@ func admit(sourceFile, requestFile []byte) (*request, error) {
 	faults := &layer.Faults{Layer: layer.B0Request}
 	layer.Same(faults, "UnsupportedRequestSchema", "the schema's version", q.Schema, canon.V1())
 	layer.Same(faults, "SourceProgramHashMismatch", "the source's identity", q.Source, canon.HashOf(sourceFile))
-	layer.Same(faults, "InterpreterSemanticsHashMismatch", "the identity of the semantics", q.Semantics, policies.Semantics)
+	layer.Same(faults, "InterpreterSemanticsHashMismatch", "the identity of the semantics", q.Semantics,
+		policies.Semantics)
 	layer.Same(faults, "UnsupportedPolicyVersion", "the policy's version", q.PolicyVersion, canon.V1())
 	layer.Same(faults, "PolicyHashMismatch", "the policy's identity", q.Policy, policies.B0)
-	layer.Same(faults, "EntryManifestArity", "the number of the entry's parameters", len(q.Times), len(source.Function(source.Entry).Params))
+	layer.Same(faults, "EntryManifestArity", "the number of the entry's parameters", len(q.Times),
+		len(source.Function(source.Entry).Params))
 	faults.List = append(faults.List, q.Budget.Check()...)
 	if err := faults.Err(); err != nil {
 		return nil, err

@@ -37,7 +37,8 @@ func compare(source, residual *core.Program, d *canon.Declaration, seed uint64) 
 	c, values := &comparison{steps: d.Proof.TestSteps}, inputs.New(seed)
 	var types []*core.Type
 	for i, slot := range d.Slots {
-		if c.all = append(c.all, canon.ToCore(slot.Static)); slot.Static == nil {
+		c.all = append(c.all, canon.ToCore(slot.Static))
+		if slot.Static == nil {
 			c.dynamic, types = append(c.dynamic, i), append(types, slot.Dynamic)
 		}
 		values.Learn(c.all[i])
@@ -45,7 +46,9 @@ func compare(source, residual *core.Program, d *canon.Declaration, seed uint64) 
 	entry := residual.Function(residual.Entry)
 	if !entry.Result.Equal(source.Function(source.Entry).Result) ||
 		!slices.EqualFunc(entry.Params, types, func(p core.Param, t *core.Type) bool { return p.Type.Equal(t) }) {
-		return nil, diag.New("SignatureMismatch", "the residual does not take the dynamic parameters and give the source's result type").In("residual").Try(blame)
+		return nil, diag.New("SignatureMismatch",
+			"the residual does not take the dynamic parameters and give the source's result type").
+			In("residual").Try(blame)
 	}
 	var err error
 	if c.source, err = core.NewInterpreter(source); err != nil {

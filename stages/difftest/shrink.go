@@ -16,10 +16,12 @@ func shrink(v core.Value, t *core.Type, fails func(core.Value) bool) core.Value 
 	for trials, found := 0, true; found; {
 		found = false
 		for candidate := range simpler(v, t) {
-			if trials++; trials > maxShrinkTrials {
+			trials++
+			if trials > maxShrinkTrials {
 				return v
 			}
-			if found = fails(candidate); found {
+			found = fails(candidate)
+			if found {
 				v = candidate
 				break
 			}
@@ -53,7 +55,8 @@ func simplerScalars(v core.Value) (all []core.Value) {
 			all = append(all, core.I64Value(v.I64()-step))
 		}
 	case core.KindF64:
-		if all = append(all, core.F64Value(0)); v.F64() != 0 {
+		all = append(all, core.F64Value(0))
+		if v.F64() != 0 {
 			all = append(all, core.F64Value(1), core.F64Value(math.Trunc(v.F64())))
 		}
 	default:
@@ -69,7 +72,8 @@ func simplerFields(v core.Value, types []*core.Type, build func(...core.Value) c
 		for i, field := range v.Fields() {
 			for candidate := range simpler(field, types[i]) {
 				fields := slices.Clone(v.Fields())
-				if fields[i] = candidate; !yield(build(fields...)) {
+				fields[i] = candidate
+				if !yield(build(fields...)) {
 					return
 				}
 			}

@@ -54,10 +54,12 @@ func check(c *b0.Certified, q *canon.R0Request) error {
 	layer.Same(faults, "UnsupportedRequestSchema", "the schema's version", q.Schema, want.Schema)
 	layer.Same(faults, "SourceProgramHashMismatch", "the source's identity", q.Source, want.Source)
 	layer.Same(faults, "InterpreterSemanticsHashMismatch", "the identity of the semantics", q.Semantics, want.Semantics)
-	layer.Same(faults, "BindingTimePolicyVersionMismatch", "the version of B0's policy", q.B0PolicyVersion, want.B0PolicyVersion)
+	layer.Same(faults, "BindingTimePolicyVersionMismatch", "the version of B0's policy", q.B0PolicyVersion,
+		want.B0PolicyVersion)
 	layer.Same(faults, "BindingTimePolicyHashMismatch", "the identity of B0's policy", q.B0Policy, want.B0Policy)
 	layer.Same(faults, "BindingTimeRequestHashMismatch", "the B0 request's identity", q.B0Request, want.B0Request)
-	layer.Same(faults, "BindingTimeCertificateHashMismatch", "the certificate's identity", q.Certificate, want.Certificate)
+	layer.Same(faults, "BindingTimeCertificateHashMismatch", "the certificate's identity", q.Certificate,
+		want.Certificate)
 	layer.Same(faults, "UnsupportedPolicyVersion", "the policy's version", q.PolicyVersion, want.PolicyVersion)
 	layer.Same(faults, "PolicyHashMismatch", "the policy's identity", q.Policy, want.Policy)
 	layer.Same(faults, "EntryFunctionMismatch", "the entry", q.Entry, want.Entry)

@@ -24,17 +24,19 @@ type walk struct {
 	locals []local
 	// original is the frame's block before it was linked.
 	original *core.Block
-	// local says that this is B1.
-	local   bool
+	// isB1 says that the walk ends at the first call.
+	isB1    bool
 	skipped []stop
 }
 
+// A local is a hole if it has no value: it is dynamic, or its Let was skipped.
 type local struct {
 	id   core.Local
 	typ  *core.Type
 	hole bool
 }
 
+// A stop is a node that was not executed, and why.
 type stop struct {
 	node   int
 	reason canon.Reason
@@ -64,12 +66,13 @@ func newWalk(m *machine, a *r0a.Admitted) *walk {
 
 // refused says why a node that reads args cannot be executed, if it cannot.
 func (w *walk) refused(node int, args []core.Operand) *stop {
+	isHole := func(o core.Operand) bool { return o.IsLocal() && w.locals[o.Local()].hole }
 	switch j := w.judgments[node]; {
 	case j.Time == canon.Dynamic:
 		return &stop{node, canon.DynamicDependency}
 	case !j.Cleared():
 		return &stop{node, canon.DeniedByCertificate}
-	case slices.ContainsFunc(args, func(o core.Operand) bool { return o.IsLocal() && w.locals[o.Local()].hole }):
+	case slices.ContainsFunc(args, isHole):
 		return &stop{node, canon.UnavailableStaticValue}
 	}
 	return nil
@@ -92,7 +95,7 @@ func (w *walk) reachTerm() error {
 
 func (w *walk) run() (ending, error) {
 	// A term is cleared only if all within it is, so B1 can stop for that only at the body.
-	if halt := w.refused(0, nil); w.local && halt != nil {
+	if halt := w.refused(0, nil); w.isB1 && halt != nil {
 		return ending{halt: halt}, nil
 	}
 	for {
@@ -136,7 +139,7 @@ func (w *walk) bind() (halt *stop, err error) {
 	case skip != nil:
 		w.skipped = append(w.skipped, *skip)
 		return nil, nil
-	case w.local && let.Value.Kind == core.Call:
+	case w.isB1 && let.Value.Kind == core.Call:
 		return &stop{node, canon.InterproceduralDeferred}, nil
 	}
 	if err := w.execute(node, 1+len(let.Value.Args)); err != nil {
@@ -155,7 +158,7 @@ func (w *walk) tailCall(exit *core.Exit) (ending, error) {
 	if halt := w.refused(w.node, exit.Args); halt != nil {
 		return ending{halt: halt}, nil
 	}
-	if w.local {
+	if w.isB1 {
 		return ending{halt: &stop{w.node, canon.InterproceduralDeferred}}, nil
 	}
 	if err := w.execute(w.node, 1+len(exit.Args)); err != nil {
@@ -166,7 +169,7 @@ func (w *walk) tailCall(exit *core.Exit) (ending, error) {
 	return ending{value: value}, err
 }
 
-// outcome gives an ending, and the skips, the form that a record holds.
+// outcome converts an ending, and the nodes skipped before it, to what a record holds.
 func (w *walk) outcome(end ending) (outcome canon.Outcome, skipped []canon.Stop, err error) {
 	room := uint64(maxOutcomeBytes)
 	export := func(v core.Value, t *core.Type) canon.Value {
@@ -176,8 +179,11 @@ func (w *walk) outcome(end ending) (outcome canon.Outcome, skipped []canon.Stop,
 		value := canon.FromCore(v, t)
 		size := canon.ValueSize(value, room)
 		if size > room {
-			err = diag.New("OutcomeTooLarge", "the values known when the static evaluation ends take more than %d bytes", maxOutcomeBytes).
-				At(w.function.original.ID.Place()).Try("each local of the entry that holds a large array counts again: pass the array on without naming it")
+			err = diag.New("OutcomeTooLarge",
+				"the values known when the static evaluation ends take more than %d bytes", maxOutcomeBytes).
+				At(w.function.original.ID.Place()).
+				Try("each local of the entry that holds a large array counts again: " +
+					"pass the array on without naming it")
 		}
 		room -= size
 		return value
@@ -187,7 +193,7 @@ func (w *walk) outcome(end ending) (outcome canon.Outcome, skipped []canon.Stop,
 		return outcome, w.stops(w.skipped), err
 	}
 	for slot, l := range w.locals {
-		if !l.hole && !w.local {
+		if !l.hole && !w.isB1 {
 			outcome.Facts = append(outcome.Facts, canon.Fact{Local: l.id, Value: export(w.slots[slot], l.typ)})
 		}
 	}

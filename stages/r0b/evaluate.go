@@ -27,7 +27,7 @@ func Evaluate(a *r0a.Admitted) (*canon.Record, error) {
 // evaluateLocal runs B1.
 func evaluateLocal(a *r0a.Admitted) (*canon.LocalRecord, error) {
 	w := newWalk(newMachine(a), a)
-	w.local = true
+	w.isB1 = true
 	record, err := w.record(a)
 	if err != nil {
 		return nil, err

@@ -5,9 +5,9 @@
 // So only the entry's first frame can hold a hole, skip a node or halt (entry.go),
 // and the frames above it run with no checks but the budgets (machine.go).
 //
-// B2's evaluation opens with its outcome and goes on with the path of every node
-// executed, gigabytes at the cap. It is therefore run twice: once for the outcome,
-// and once more to stream the trace into a hash (trace.go).
+// The encoding of B2's evaluation puts the outcome before the trace, and the trace can
+// take gigabytes. So B2 runs once to find the outcome, and again to stream the trace
+// into a hash (trace.go).
 package r0b
 
 import (
@@ -16,7 +16,7 @@ import (
 	"github.com/nauxflow/nauxflow/stages/r0a"
 )
 
-// maxFrames counts the entry's.
+// maxFrames bounds the depth of static calls. It includes the entry's frame.
 const maxFrames = 256
 
 // A function is a linked function with its nodes numbered.
@@ -34,6 +34,7 @@ type block struct {
 	arms  []block
 }
 
+// number gives b and its arms their node numbers, from *next on.
 func number(b *core.Block, next *int) block {
 	numbered := block{Block: b, first: *next, arms: make([]block, len(b.Exit.Arms))}
 	*next += (&core.Block{Lets: b.Lets, Exit: core.Exit{Args: b.Exit.Args}}).NodeCount()
@@ -67,7 +68,9 @@ func newMachine(a *r0a.Admitted) *machine {
 	linked, _ := a.Linked()
 	m := &machine{functions: make([]function, len(linked)), budget: request.Budget.Steps}
 	for i := range linked {
-		m.functions[i] = function{original: a.Source().Functions[i], slots: linked[i].Slots, body: number(&linked[i].Body, new(int))}
+		m.functions[i] = function{
+			original: a.Source().Functions[i], slots: linked[i].Slots, body: number(&linked[i].Body, new(int)),
+		}
 	}
 	return m
 }
@@ -77,7 +80,8 @@ func (m *machine) execute(f *function, first, count int) bool {
 	if m.budget-m.steps < uint64(count) {
 		return false
 	}
-	if m.steps += uint64(count); m.trace != nil {
+	m.steps += uint64(count)
+	if m.trace != nil {
 		m.trace.add(f, first, count)
 	}
 	return true
@@ -104,7 +108,8 @@ func (m *machine) enter(callee core.FunctionID, depth int) *frame {
 // call runs a cleared call, whose arguments are in m.args, with base frames below it.
 func (m *machine) call(callee core.FunctionID, base int) (core.Value, error) {
 	depth := base
-	for top := m.enter(callee, depth); ; {
+	top := m.enter(callee, depth)
+	for {
 		if top.let < len(top.block.Lets) {
 			let := &top.block.Lets[top.let]
 			count := 2 + len(let.Value.Args)
@@ -116,7 +121,8 @@ func (m *machine) call(callee core.FunctionID, base int) (core.Value, error) {
 				top.let, top.node = top.let+1, top.node+count
 				continue
 			}
-			if depth++; depth == maxFrames {
+			depth++
+			if depth == maxFrames {
 				return core.Value{}, tooDeep(top)
 			}
 			top.let, top.node = top.let+1, top.node+count

@@ -13,7 +13,7 @@ func Operations() []sdk.Operation {
 }
 
 func offer[R interface{ Encode() []byte }](name string, evaluate func(*r0a.Admitted) (R, error)) sdk.Operation {
-	return sdk.Operation{Signature: sdk.Stock(name), Run: func(_ context.Context, inputs sdk.Artifacts) (sdk.Artifacts, error) {
+	admitAndRun := func(_ context.Context, inputs sdk.Artifacts) (sdk.Artifacts, error) {
 		admitted, err := r0a.Admit(inputs)
 		if err != nil {
 			return nil, err
@@ -23,5 +23,6 @@ func offer[R interface{ Encode() []byte }](name string, evaluate func(*r0a.Admit
 			return nil, err
 		}
 		return sdk.Artifacts{"record": record.Encode()}, nil
-	}}
+	}
+	return sdk.Operation{Signature: sdk.Stock(name), Run: admitAndRun}
 }

@@ -26,8 +26,8 @@ func (f *function) encodePaths() {
 	}
 }
 
-// A trace writes out the nodes executed, a run at a time. The writing is done beside
-// the machine, a batch of runs behind it.
+// A trace writes out the nodes executed, a run at a time. The machine fills batches
+// of runs, and another goroutine writes them.
 type trace struct {
 	batch       [][]byte
 	full, empty chan [][]byte

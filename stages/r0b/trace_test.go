@@ -27,7 +27,8 @@ func TestOnlyClearedNodesAreExecuted(t *testing.T) {
 		trace, _ := r0b.Trace(testenv.Must(r0a.Admit(j))(t))
 		for ; len(trace) > 0; executed++ {
 			node := canon.Node(trace[:4+binary.BigEndian.Uint32(trace)])
-			if trace = trace[len(node):]; !cleared[string(node)] {
+			trace = trace[len(node):]
+			if !cleared[string(node)] {
 				t.Fatalf("seed %d: %v was executed, and is not cleared", seed, node)
 			}
 		}

@@ -15,7 +15,7 @@ func Operations() []sdk.Operation {
 }
 
 func offer(name string, run func(*r0a.Admitted, *canon.Record) (sdk.Artifacts, error)) sdk.Operation {
-	return sdk.Operation{Signature: sdk.Stock(name), Run: func(_ context.Context, inputs sdk.Artifacts) (sdk.Artifacts, error) {
+	admitAndRun := func(_ context.Context, inputs sdk.Artifacts) (sdk.Artifacts, error) {
 		admitted, err := r0a.Admit(inputs)
 		if err != nil {
 			return nil, err
@@ -25,7 +25,8 @@ func offer(name string, run func(*r0a.Admitted, *canon.Record) (sdk.Artifacts, e
 			return nil, layer.Place("r0b.record", err)
 		}
 		return run(admitted, record)
-	}}
+	}
+	return sdk.Operation{Signature: sdk.Stock(name), Run: admitAndRun}
 }
 
 func runC2(a *r0a.Admitted, record *canon.Record) (sdk.Artifacts, error) {

@@ -30,7 +30,10 @@ type job struct {
 
 func newJob(a *r0a.Admitted, record *canon.Record) (*job, error) {
 	request, identity := a.Request()
-	j := &job{source: a.Source(), entry: a.Source().Function(request.Entry), request: request, facts: map[core.Local]canon.Value{}}
+	j := &job{
+		source: a.Source(), entry: a.Source().Function(request.Entry), request: request,
+		facts: map[core.Local]canon.Value{},
+	}
 	j.types = j.entry.LocalTypes()
 
 	faults := &layer.Faults{Layer: "r0b.record"}
@@ -84,21 +87,23 @@ func (j *job) check(residual *core.Program) error {
 		return err
 	}
 	if core.CheckP1V0(residual) != nil {
-		return diag.New(residualRejected, "with its static values written out, the entry has more than %d Lets and branches in a row", core.MaxDepth).
+		return diag.New(residualRejected,
+			"with its static values written out, the entry has more than %d Lets and branches in a row", core.MaxDepth).
 			At(j.entry.ID.Place()).Try(`make the static values smaller, or %s`, useR1)
 	}
 	err := core.Verify(residual)
 	if err == nil {
 		return nil
 	}
+	callsEntry := func(n core.Node) bool {
+		callee, _, ok := n.Callee()
+		return ok && callee == j.entry.ID
+	}
 	for _, f := range residual.Functions {
-		callsEntry := func(n core.Node) bool {
-			callee, _, ok := n.Callee()
-			return ok && callee == j.entry.ID
-		}
 		for n := range f.Nodes() {
 			if callsEntry(n) {
-				return diag.New(residualRejected, "this calls the entry, %s, which loses its static parameters in the residual", j.entry.ID.Place()).
+				return diag.New(residualRejected,
+					"this calls the entry, %s, which loses its static parameters in the residual", j.entry.ID.Place()).
 					At(j.source.Function(f.ID).Find(callsEntry).String()).
 					Try("move the recursion into a function of its own and call that from the entry, or %s", useR1)
 			}
@@ -111,15 +116,19 @@ const residualRejected diag.Code = "ResidualRejected"
 
 const useR1 = `set pipeline = "r1"`
 
+// use returns the Let that binds a local to a literal.
 func use(local core.Local, scalar core.Value) core.Let {
-	return core.Let{Local: local, Type: scalar.ScalarType(), Value: core.RValue{Kind: core.Use, Args: []core.Operand{core.Literal(scalar)}}}
+	return core.Let{
+		Local: local, Type: scalar.ScalarType(),
+		Value: core.RValue{Kind: core.Use, Args: []core.Operand{core.Literal(scalar)}},
+	}
 }
 
 func returning(o core.Operand) core.Exit {
 	return core.Exit{Kind: core.Return, Args: []core.Operand{o}}
 }
 
-// scalar returns v if it is one.
+// scalar returns v as a value of Core, and whether it is a scalar.
 func scalar(v canon.Value) (core.Value, bool) {
 	switch v.(type) {
 	case canon.Unit, canon.Bool, canon.I64, canon.F64:

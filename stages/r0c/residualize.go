@@ -71,7 +71,8 @@ func (w *rewriter) build(lets *[]core.Let, v canon.Value, t *core.Type, target *
 		r = core.RValue{Kind: core.Construct, Sum: t, Index: v.Constructor}
 		fields, types = v.Fields, t.Constructors()[v.Constructor].Fields
 	default:
-		w.refuse(diag.New("UnsupportedLiveStaticValue", "the residual still needs a static array, from %s, and R0 cannot write one", w.place).
+		w.refuse(diag.New("UnsupportedLiveStaticValue",
+			"the residual still needs a static array, from %s, and R0 cannot write one", w.place).
 			Try("%s, which reads static arrays; or make the array dynamic", useR1))
 	}
 	for i, field := range fields {
@@ -79,7 +80,8 @@ func (w *rewriter) build(lets *[]core.Let, v canon.Value, t *core.Type, target *
 	}
 	if target == nil {
 		if w.fresh > math.MaxUint32 {
-			w.refuse(diag.New("FreshLocalExhausted", "no local id is left for a part of %s", w.place).Try("number the entry's locals from 0"))
+			w.refuse(diag.New("FreshLocalExhausted", "no local id is left for a part of %s", w.place).
+				Try("number the entry's locals from 0"))
 		}
 		target = new(core.Local(w.fresh))
 		w.fresh++
@@ -88,7 +90,7 @@ func (w *rewriter) build(lets *[]core.Let, v canon.Value, t *core.Type, target *
 	return core.Read(*target)
 }
 
-// prepend puts before b the builds of those locals, in order, that are read.
+// prepend puts before b the Lets that make each of the locals, if it is read.
 func (w *rewriter) prepend(b *core.Block, locals []core.Local, value func(i int) canon.Value) {
 	var lets []core.Let
 	for i, local := range locals {
@@ -101,6 +103,7 @@ func (w *rewriter) prepend(b *core.Block, locals []core.Local, value func(i int)
 	b.Lets = append(b.Lets, lets...)
 }
 
+// reads notes the locals among args as read.
 func (w *rewriter) reads(args []core.Operand) {
 	for _, arg := range args {
 		if arg.IsLocal() {
@@ -155,7 +158,8 @@ func prune(p *core.Program) *core.Program {
 	for work := []core.FunctionID{p.Entry}; len(work) > 0; work = work[1:] {
 		for n := range p.Function(work[0]).Nodes() {
 			if callee, _, ok := n.Callee(); ok && !reached[callee] {
-				reached[callee], work = true, append(work, callee)
+				reached[callee] = true
+				work = append(work, callee)
 			}
 		}
 	}

@@ -13,8 +13,10 @@ func (j *job) substitute() (*core.Program, error) {
 	var prologue []core.Let
 	for _, local := range j.staticParams() {
 		value, ok := scalar(j.facts[local])
-		if place := j.entry.ID.LocalPlace(local); !ok {
-			return nil, diag.New("UnsupportedStaticSlot", "%s is static, and of type %s", place, j.types[local]).At(place).Try(hint)
+		if !ok {
+			place := j.entry.ID.LocalPlace(local)
+			return nil, diag.New("UnsupportedStaticSlot", "%s is static, and of type %s", place, j.types[local]).
+				At(place).Try(hint)
 		}
 		prologue = append(prologue, use(local, value))
 	}
@@ -23,7 +25,8 @@ func (j *job) substitute() (*core.Program, error) {
 	case ok:
 		body.Exit = returning(core.Literal(result))
 	case j.result != nil:
-		return nil, diag.New("UnsupportedCompleteResult", "the result is known, and of type %s", j.entry.Result).At(j.entry.ID.Place()).Try(hint)
+		return nil, diag.New("UnsupportedCompleteResult", "the result is known, and of type %s", j.entry.Result).
+			At(j.entry.ID.Place()).Try(hint)
 	default:
 		body = j.withScalarFacts(j.entry.Body)
 		body.Lets = append(prologue, body.Lets...)

@@ -14,8 +14,9 @@ func Operations() []sdk.Operation {
 }
 
 func run(_ context.Context, inputs sdk.Artifacts) (sdk.Artifacts, error) {
+	// The inputs are hashed while the replay runs. The verdict is given only if that succeeds.
 	verdict := make(chan *canon.Verdict, 1)
-	go func() { verdict <- canon.Admit("r0d.validate", inputs, 0) }() // hashed beside the replay, and used only after it
+	go func() { verdict <- canon.Admit("r0d.validate", inputs, 0) }()
 	admitted, err := r0a.Admit(inputs)
 	if err != nil {
 		return nil, err

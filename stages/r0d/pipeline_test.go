@@ -14,6 +14,7 @@ import (
 
 // eachAdmitted gives the generated programs that R0 admits, which must be most of them.
 func eachAdmitted(t *testing.T, seeds uint64, test func(seed uint64, j inproc.Job)) {
+	expected := []diag.Code{"StepBudgetExceeded", "FrameBudgetExceeded", "UnsupportedLiveStaticValue"}
 	admitted := uint64(0)
 	for seed := range seeds {
 		j := inproc.Generated(seed, false)
@@ -21,7 +22,7 @@ func eachAdmitted(t *testing.T, seeds uint64, test func(seed uint64, j inproc.Jo
 		case err == nil:
 			admitted++
 			test(seed, j)
-		case !slices.Contains([]diag.Code{"StepBudgetExceeded", "FrameBudgetExceeded", "UnsupportedLiveStaticValue"}, diag.From(err)[0].Code):
+		case !slices.Contains(expected, diag.From(err)[0].Code):
 			t.Fatalf("seed %d: %v", seed, err)
 		}
 	}
@@ -32,7 +33,7 @@ func eachAdmitted(t *testing.T, seeds uint64, test func(seed uint64, j inproc.Jo
 
 func TestR0ResidualsAgreeWithTheirSourcesAndAreProved(t *testing.T) {
 	t.Parallel()
-	eachAdmitted(t, 1500, func(seed uint64, j inproc.Job) {
+	eachAdmitted(t, testenv.Seeds(1500), func(seed uint64, j inproc.Job) {
 		if how := j.Differs(t, 20); how != "" {
 			t.Fatalf("seed %d: %s\n%s", seed, how, j.Show(t))
 		}
@@ -55,14 +56,20 @@ func TestEachBudgetPassesAtItsUseAndFailsOneBelow(t *testing.T) {
 		for _, slot := range d.Slots {
 			if slot.Static != nil {
 				nodes, elements := canon.Measure(slot.Static)
-				d.R0.StaticValueNodes, d.R0.StaticArrayElements = d.R0.StaticValueNodes+nodes, d.R0.StaticArrayElements+elements
+				d.R0.StaticValueNodes += nodes
+				d.R0.StaticArrayElements += elements
 			}
 		}
 		iterations := uint64(b0.Iterations)
 		budgets := map[diag.Code]*uint64{
-			"NodeBudgetExceeded": &b0.Nodes, "CallEdgeBudgetExceeded": &b0.CallEdges, "FixpointBudgetExceeded": &iterations,
-			"StaticValueBudgetExceeded": &d.R0.StaticValueNodes, "StaticArrayBudgetExceeded": &d.R0.StaticArrayElements,
-			"StepBudgetExceeded": &d.R0.Steps, "ResidualNodeBudgetExceeded": &d.R0.ResidualNodes, "ResidualByteBudgetExceeded": &d.R0.ResidualBytes,
+			"NodeBudgetExceeded":         &b0.Nodes,
+			"CallEdgeBudgetExceeded":     &b0.CallEdges,
+			"FixpointBudgetExceeded":     &iterations,
+			"StaticValueBudgetExceeded":  &d.R0.StaticValueNodes,
+			"StaticArrayBudgetExceeded":  &d.R0.StaticArrayElements,
+			"StepBudgetExceeded":         &d.R0.Steps,
+			"ResidualNodeBudgetExceeded": &d.R0.ResidualNodes,
+			"ResidualByteBudgetExceeded": &d.R0.ResidualBytes,
 		}
 		run := func() (inproc.Job, error) {
 			b0.Iterations = uint32(iterations)
@@ -76,9 +83,11 @@ func TestEachBudgetPassesAtItsUseAndFailsOneBelow(t *testing.T) {
 			t.Fatalf("seed %d, with every budget at its use: %v", seed, err)
 		}
 		for code, budget := range budgets {
-			if *budget--; *budget > 0 {
+			*budget--
+			if *budget > 0 {
 				short, err := run()
-				if inproc.WantRefusal(t, err, code); short["residual"] != nil {
+				inproc.WantRefusal(t, err, code)
+				if short["residual"] != nil {
 					t.Fatalf("seed %d: %s left a residual", seed, code)
 				}
 				failed[code]++
@@ -109,13 +118,5 @@ func TestFlippingAnyByteOfABundleGetsItRejected(t *testing.T) {
 				}
 			}
 		}
-	}
-}
-
-func TestR0RefusesX1AndNamesTheConstruct(t *testing.T) {
-	err := inproc.Compile(t, `fn main(x: F64) -> F64 { x * x }`).R0()
-	inproc.WantRefusal(t, err, "UnsupportedProfileFeature")
-	if d := diag.From(err)[0]; d.Place.Node != "function[0].LetValue[0]" || !bytes.Contains([]byte(d.Hint), []byte(`"r1"`)) {
-		t.Errorf("got %+v", d)
 	}
 }

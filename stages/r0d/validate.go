@@ -24,12 +24,14 @@ func validate(a *r0a.Admitted, residualFile, evidenceFile []byte) (uint64, error
 	}
 	faults := &layer.Faults{Layer: layer.Evidence}
 	layer.Same(faults, "EvidenceHashMismatch", "its own identity", declared, canon.HashOf(encoding))
-	if checkBindings(a, e, residualFile, faults); faults.Err() != nil {
+	checkBindings(a, e, residualFile, faults)
+	if faults.Err() != nil {
 		return 0, faults.Err()
 	}
 
 	record, err := r0b.Evaluate(a)
-	if faults.Replayed("B2", err); err == nil {
+	faults.Replayed("B2", err)
+	if err == nil {
 		layer.Same(faults, "EvaluationHashMismatch", "the evaluation's identity", e.Evaluation, record.Evaluation)
 		layer.Same(faults, "EvaluationStepMismatch", "the number of steps", e.Steps, record.Steps)
 	}
@@ -38,7 +40,8 @@ func validate(a *r0a.Admitted, residualFile, evidenceFile []byte) (uint64, error
 	}
 
 	residual, err := r0c.Residualize(a, record)
-	if faults.Replayed("C2", err); err == nil {
+	faults.Replayed("C2", err)
+	if err == nil {
 		faults.Need(bytes.Equal(canon.EncodeProgram(residual), residualFile), "ResidualStructureMismatch",
 			"the residual is not the one that R0 makes of this source and these static values")
 	}
@@ -60,11 +63,13 @@ func checkBindings(a *r0a.Admitted, e *canon.Evidence, residualFile []byte, faul
 	layer.Same(faults, "SourceProgramHashMismatch", "the source's identity", e.Source, want.Source)
 	layer.Same(faults, "InterpreterSemanticsHashMismatch", "the identity of the semantics", e.Semantics, want.Semantics)
 	layer.Same(faults, "BindingTimeRequestHashMismatch", "the B0 request's identity", e.B0Request, want.B0Request)
-	layer.Same(faults, "BindingTimeCertificateHashMismatch", "the certificate's identity", e.Certificate, want.Certificate)
+	layer.Same(faults, "BindingTimeCertificateHashMismatch", "the certificate's identity", e.Certificate,
+		want.Certificate)
 	layer.Same(faults, "SpecializationRequestHashMismatch", "the R0 request's identity", e.Request, want.Request)
 	if err != nil {
 		cause := diag.From(err)[0]
-		faults.Need(false, "ResidualRejected", "the residual is not a valid P1V0 program: %s: %s", cause.Code, cause.Message)
+		faults.Need(false, "ResidualRejected", "the residual is not a valid P1V0 program: %s: %s",
+			cause.Code, cause.Message)
 		return
 	}
 	layer.Same(faults, "ResidualProgramHashMismatch", "the residual's identity", e.Residual, want.Residual)

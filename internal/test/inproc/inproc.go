@@ -37,7 +37,8 @@ func Operation(name string) sdk.Operation {
 
 var operations = slices.Concat(
 	b0.Operations(), r0a.Operations(), r0b.Operations(), r0c.Operations(), r0d.Operations(),
-	equiv.Operations(), r1.Operations(), difftest.Operations(), gogen.Operations(), lightgbm.Operations(), bpf.Operations(),
+	equiv.Operations(), r1.Operations(), difftest.Operations(), gogen.Operations(), lightgbm.Operations(),
+	bpf.Operations(),
 )
 
 // A Job holds the artifacts so far, each under the name of the inputs that take it.
@@ -45,12 +46,18 @@ type Job sdk.Artifacts
 
 // NewJob starts with what the host would encode.
 func NewJob(source []byte, d *canon.Declaration, budget canon.B0Budget) Job {
-	return Job{"source": source, "declaration": d.Encode(), "b0_request": canon.NewB0Request(canon.HashOf(source), d.Slots, budget).Encode()}
+	return Job{
+		"source": source, "declaration": d.Encode(),
+		"b0_request": canon.NewB0Request(canon.HashOf(source), d.Slots, budget).Encode(),
+	}
 }
 
 // Declare returns a declaration with ample budgets. A nil value is dynamic.
 func Declare(source *core.Program, static ...canon.Value) *canon.Declaration {
-	d := &canon.Declaration{R0: canon.MaxR0Budget(), Proof: canon.ProofBudget{Variants: 100_000, ProofSteps: 20_000_000, TestInputs: 200, TestSteps: 20_000}}
+	d := &canon.Declaration{
+		R0:    canon.MaxR0Budget(),
+		Proof: canon.ProofBudget{Variants: 100_000, ProofSteps: 20_000_000, TestInputs: 200, TestSteps: 20_000},
+	}
 	d.R0.Steps = 1_000_000
 	for i, param := range source.Function(source.Entry).Params {
 		slot := canon.Slot{Dynamic: param.Type}

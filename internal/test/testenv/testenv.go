@@ -3,7 +3,6 @@
 package testenv
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -106,9 +105,8 @@ func Read(t testing.TB, path ...string) []byte {
 func Write[T string | []byte](t testing.TB, dir, name string, content T) string {
 	t.Helper()
 	path := filepath.Join(dir, name)
-	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644)); err != nil {
-		t.Fatal(err)
-	}
+	Check(t, os.MkdirAll(filepath.Dir(path), 0o755))
+	Check(t, os.WriteFile(path, []byte(content), 0o644))
 	return path
 }
 
@@ -126,6 +124,22 @@ func Glob(t testing.TB, pattern ...string) []string {
 func Example(t testing.TB, path string) string {
 	t.Helper()
 	return string(Read(t, Path("examples", path)))
+}
+
+// Seeds returns how many seeds a property test tries: all, or a tenth under -short.
+func Seeds(all uint64) uint64 {
+	if testing.Short() {
+		return all / 10
+	}
+	return all
+}
+
+// SkipIfShort skips a test that takes seconds, under -short.
+func SkipIfShort(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it takes seconds")
+	}
 }
 
 // Check ends the test if there is an error.

@@ -65,7 +65,10 @@ func mutateExit(r *inputs.Source, p *core.Program, b *core.Block, types map[core
 		exit.Callee = inputs.Pick(r, p.Functions).ID
 	case roll == 1 && exit.Kind == core.TailCall: // it now takes stack
 		const fresh = 1 << 30
-		b.Lets = append(b.Lets, core.Let{Local: fresh, Type: p.Function(exit.Callee).Result, Value: core.RValue{Kind: core.Call, Callee: exit.Callee, Args: exit.Args}})
+		b.Lets = append(b.Lets, core.Let{
+			Local: fresh, Type: p.Function(exit.Callee).Result,
+			Value: core.RValue{Kind: core.Call, Callee: exit.Callee, Args: exit.Args},
+		})
 		b.Exit = core.Exit{Kind: core.Return, Args: []core.Operand{core.Read(fresh)}}
 	default:
 		mutateOperand(r, exit.Args, types)
@@ -82,7 +85,9 @@ func mutateOperand(r *inputs.Source, args []core.Operand, types map[core.Local]*
 	} else if t := types[arg.Local()]; t.IsScalar() && r.IntN(2) == 0 {
 		*arg = core.Literal(r.Value(t))
 	} else {
-		*arg = core.Read(inputs.Pick(r, slices.DeleteFunc(slices.Sorted(maps.Keys(types)), func(l core.Local) bool { return !types[l].Equal(t) })))
+		*arg = core.Read(inputs.Pick(r, slices.DeleteFunc(slices.Sorted(maps.Keys(types)), func(l core.Local) bool {
+			return !types[l].Equal(t)
+		})))
 	}
 }
 

@@ -41,12 +41,18 @@ var floats = core.ArrayOf(core.F64, 0)
 // later ones, and some call themselves while counting down.
 func New(seed uint64, x1 bool) Case {
 	g := &generator{Source: inputs.New(seed), x1: x1, program: &core.Program{}}
-	option := core.SumOf("Option", core.Constructor{Name: "None"}, core.Constructor{Name: "Some", Fields: []*core.Type{core.I64}})
+	option := core.SumOf("Option", core.Constructor{Name: "None"},
+		core.Constructor{Name: "Some", Fields: []*core.Type{core.I64}})
 	pair := core.TupleOf(core.I64, core.F64)
-	shape := core.SumOf("Shape", core.Constructor{Name: "Dot", Fields: []*core.Type{pair, core.Bool}}, core.Constructor{Name: "Maybe", Fields: []*core.Type{option}})
-	g.types = []*core.Type{core.I64, core.I64, core.I64, core.I64, core.F64, core.F64, core.Bool, core.Bool, core.Unit, option, pair, shape, core.TupleOf(option, core.I64)}
+	shape := core.SumOf("Shape", core.Constructor{Name: "Dot", Fields: []*core.Type{pair, core.Bool}},
+		core.Constructor{Name: "Maybe", Fields: []*core.Type{option}})
+	g.types = []*core.Type{
+		core.I64, core.I64, core.I64, core.I64, core.F64, core.F64, core.Bool, core.Bool, core.Unit, option, pair,
+		shape, core.TupleOf(option, core.I64),
+	}
 	if x1 {
-		g.types = append(g.types, floats, core.ArrayOf(core.I64, 0), core.ArrayOf(core.Byte, 0), core.TupleOf(core.ArrayOf(core.I64, 0), core.I64))
+		g.types = append(g.types, floats, core.ArrayOf(core.I64, 0), core.ArrayOf(core.Byte, 0),
+			core.TupleOf(core.ArrayOf(core.I64, 0), core.I64))
 	}
 	for p := core.Primitive(0); p.IsValid(); p++ {
 		if x1 || !p.NeedsX1() {
@@ -54,7 +60,10 @@ func New(seed uint64, x1 bool) Case {
 		}
 	}
 	for id := range 1 + g.IntN(5) {
-		f := &core.Function{ID: core.FunctionID(id), Result: inputs.Pick(g.Source, g.types), Params: []core.Param{{Local: 0, Type: core.I64}, {Local: 1, Type: floats}}}
+		f := &core.Function{
+			ID: core.FunctionID(id), Result: inputs.Pick(g.Source, g.types),
+			Params: []core.Param{{Local: 0, Type: core.I64}, {Local: 1, Type: floats}},
+		}
 		for i := range g.IntN(4) {
 			f.Params = append(f.Params, core.Param{Local: core.Local(2 + i), Type: inputs.Pick(g.Source, g.types)})
 		}
@@ -63,7 +72,8 @@ func New(seed uint64, x1 bool) Case {
 	c := Case{Program: g.program}
 	for _, f := range g.program.Functions {
 		g.function, g.loops, g.next = f, f.ID > 0 && g.IntN(2) == 0, core.Local(len(f.Params))
-		if f.Body = g.body(); g.loops && x1 && g.IntN(3) == 0 {
+		f.Body = g.body()
+		if g.loops && x1 && g.IntN(3) == 0 {
 			c.Marks = append(c.Marks, core.Mark{Function: f.ID})
 		}
 	}
@@ -92,17 +102,23 @@ func (g *generator) body() core.Block {
 		return g.block(s, 3)
 	}
 	counter, one := core.Read(0), core.Literal(core.I64Value(1))
-	done := g.bind(s, core.Bool, core.RValue{Kind: core.Apply, Primitive: core.I64CmpLt, Args: []core.Operand{counter, one}})
+	done := g.bind(s, core.Bool, core.RValue{
+		Kind: core.Apply, Primitive: core.I64CmpLt, Args: []core.Operand{counter, one},
+	})
 	again := s.inner()
 	g.lets(again)
 	args := g.arguments(again, g.function)
-	args[0] = g.bind(again, core.I64, core.RValue{Kind: core.Apply, Primitive: core.I64SubWrapping, Args: []core.Operand{counter, one}})
+	args[0] = g.bind(again, core.I64, core.RValue{
+		Kind: core.Apply, Primitive: core.I64SubWrapping, Args: []core.Operand{counter, one},
+	})
 	recursion := core.Block{Lets: again.lets, Exit: core.Exit{Kind: core.TailCall, Callee: g.function.ID, Args: args}}
 	if g.IntN(4) == 0 {
 		g.bind(again, g.function.Result, core.RValue{Kind: core.Call, Callee: g.function.ID, Args: args})
 		recursion = g.block(again, 1)
 	}
-	return core.Block{Lets: s.lets, Exit: core.Exit{Kind: core.If, Args: []core.Operand{done}, Arms: []core.Arm{{Body: g.block(s.inner(), 2)}, {Body: recursion}}}}
+	return core.Block{Lets: s.lets, Exit: core.Exit{
+		Kind: core.If, Args: []core.Operand{done}, Arms: []core.Arm{{Body: g.block(s.inner(), 2)}, {Body: recursion}},
+	}}
 }
 
 func (s *scope) inner() *scope { return &scope{locals: slices.Clone(s.locals)} }
@@ -168,7 +184,9 @@ func (g *generator) lets(s *scope) {
 			g.bind(s, callee.Result, core.RValue{Kind: core.Call, Callee: callee.ID, Args: g.arguments(s, callee)})
 		case roll < 4 && t.Kind() == core.KindTuple:
 			i := g.IntN(len(t.Fields()))
-			g.bind(s, t.Fields()[i], core.RValue{Kind: core.Project, Index: uint32(i), Args: []core.Operand{g.operand(s, t)}})
+			g.bind(s, t.Fields()[i], core.RValue{
+				Kind: core.Project, Index: uint32(i), Args: []core.Operand{g.operand(s, t)},
+			})
 		case roll < 3:
 			g.bind(s, t, core.RValue{Kind: core.Use, Args: []core.Operand{g.operand(s, t)}})
 		default:

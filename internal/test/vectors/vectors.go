@@ -93,7 +93,9 @@ func EachCase(t *testing.T, test func(*testing.T, Case)) {
 		}
 	}
 	each(t, Cases(t))
-	t.Run("naux-suite", func(t *testing.T) { each(t, lines[Case](t, testenv.Shared(t, "vectors", "naux-suite.jsonl"))) })
+	t.Run("naux-suite", func(t *testing.T) {
+		each(t, lines[Case](t, testenv.Shared(t, "vectors", "naux-suite.jsonl")))
+	})
 }
 
 func lines[T Case | Program | Forgery](t testing.TB, path string) (all []T) {
@@ -121,7 +123,9 @@ func (c *Case) Declare(t testing.TB) (*canon.Declaration, canon.B0Budget) {
 	source := testenv.Must(canon.DecodeProgram(c.Source))(t)
 	b := c.R0Budget
 	d := &canon.Declaration{
-		R0:    canon.R0Budget{StaticValueNodes: b[0], StaticArrayElements: b[1], Steps: b[2], ResidualNodes: b[3], ResidualBytes: b[4]},
+		R0: canon.R0Budget{
+			StaticValueNodes: b[0], StaticArrayElements: b[1], Steps: b[2], ResidualNodes: b[3], ResidualBytes: b[4],
+		},
 		Proof: canon.ProofBudget{Variants: 1000, ProofSteps: 10_000_000, TestInputs: 50, TestSteps: 10_000},
 	}
 	for i, param := range source.Function(source.Entry).Params {
@@ -144,7 +148,8 @@ func (f *Forgery) Files(t testing.TB) map[string][]byte {
 	t.Helper()
 	files := map[string][]byte{}
 	for name := range maps.Keys(ports) {
-		if files[name] = f.Replace[name]; f.Replace[name] == nil {
+		files[name] = f.Replace[name]
+		if files[name] == nil {
 			files[name] = testenv.Read(t, Path("bundles", f.Bundle, name))
 		}
 	}

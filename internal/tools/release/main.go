@@ -27,7 +27,8 @@ import (
 var everyTarget = []string{"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64"}
 
 // beside lists what goes into an archive with the binaries.
-var beside = []string{"README.md", "docs/*.md", "sdk/stage.proto", "pipelines/*.hcl", "examples/*.md", "examples/*/*.nx", "examples/*/*.hcl",
+var beside = []string{"README.md", "docs/*.md", "sdk/stage.proto", "pipelines/*.hcl", "examples/*.md",
+	"examples/*/*.nx", "examples/*/*.hcl",
 	"examples/*/*.md", "examples/*/*.txt", "examples/*/*.json", "examples/*/tenants/*.json"}
 
 type file struct {
@@ -37,7 +38,8 @@ type file struct {
 }
 
 func main() {
-	version, out := flag.String("version", "dev", "the version to stamp"), flag.String("out", "dist", "the folder for the archives")
+	version := flag.String("version", "dev", "the version to stamp")
+	out := flag.String("out", "dist", "the folder for the archives")
 	flag.Parse()
 	targets := flag.Args()
 	if len(targets) == 0 {
@@ -66,7 +68,8 @@ func release(version, out string, targets []string) error {
 		if err := pack(&archive, folder, files); err != nil {
 			return err
 		}
-		archives[folder+extension], sums = archive.Bytes(), sums+fmt.Sprintf("%x  %s\n", sha256.Sum256(archive.Bytes()), folder+extension)
+		archives[folder+extension] = archive.Bytes()
+		sums += fmt.Sprintf("%x  %s\n", sha256.Sum256(archive.Bytes()), folder+extension)
 	}
 	archives["SHA256SUMS"] = []byte(sums)
 	err := os.MkdirAll(out, 0o777)
@@ -84,8 +87,10 @@ func build(version, target string) (files []file, err error) {
 	}
 	defer os.RemoveAll(bin)
 	system, processor, _ := strings.Cut(target, "/")
-	cmd := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -X main.version="+version, "-o", bin+"/", "./cmd/...")
-	cmd.Env = append(os.Environ(), "GOOS="+system, "GOARCH="+processor, "CGO_ENABLED=0", "GOFLAGS=-mod=readonly", "GOAMD64=v1", "GOARM64=v8.0", "GOEXPERIMENT=")
+	cmd := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -X main.version="+version, "-o",
+		bin+"/", "./cmd/...")
+	cmd.Env = append(os.Environ(), "GOOS="+system, "GOARCH="+processor, "CGO_ENABLED=0", "GOFLAGS=-mod=readonly",
+		"GOAMD64=v1", "GOARM64=v8.0", "GOEXPERIMENT=")
 	cmd.Stderr = os.Stderr
 	if err := cmd.Run(); err != nil {
 		return nil, err
@@ -115,7 +120,9 @@ func packTar(to *bytes.Buffer, folder string, files []file) error {
 	compressed := gzip.NewWriter(to)
 	w := tar.NewWriter(compressed)
 	for _, f := range files {
-		if err := w.WriteHeader(&tar.Header{Name: path.Join(folder, f.name), Mode: int64(f.mode), Size: int64(len(f.content)), ModTime: epoch}); err != nil {
+		name := path.Join(folder, f.name)
+		header := &tar.Header{Name: name, Mode: int64(f.mode), Size: int64(len(f.content)), ModTime: epoch}
+		if err := w.WriteHeader(header); err != nil {
 			return err
 		}
 		if _, err := w.Write(f.content); err != nil {
@@ -128,7 +135,9 @@ func packTar(to *bytes.Buffer, folder string, files []file) error {
 func packZip(to *bytes.Buffer, folder string, files []file) error {
 	w := zip.NewWriter(to)
 	for _, f := range files {
-		entry, err := w.CreateHeader(&zip.FileHeader{Name: path.Join(folder, f.name), Method: zip.Deflate, Modified: epoch})
+		entry, err := w.CreateHeader(&zip.FileHeader{
+			Name: path.Join(folder, f.name), Method: zip.Deflate, Modified: epoch,
+		})
 		if err != nil {
 			return err
 		}

@@ -13,7 +13,8 @@ const (
 	Evidence    = "r0d.evidence"
 )
 
-const remake = "these files were changed, or do not belong together: do not use them, and produce them again from the source"
+const remake = "these files were changed, or do not belong together: " +
+	"do not use them, and produce them again from the source"
 
 // Faults are those of one layer.
 type Faults struct {
@@ -39,7 +40,8 @@ func Same[T comparable](f *Faults, code diag.Code, what string, stated, actual T
 func (f *Faults) Replayed(slice string, err error) {
 	if err != nil {
 		cause := diag.From(err)[0]
-		f.Need(false, "IndependentReplayFailure", "running %s again fails with %s: %s", slice, cause.Code, cause.Message)
+		f.Need(false, "IndependentReplayFailure", "running %s again fails with %s: %s",
+			slice, cause.Code, cause.Message)
 	}
 }
 

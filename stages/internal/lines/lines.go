@@ -25,7 +25,8 @@ func Of(input string, file []byte) iter.Seq[Line] {
 		number := 0
 		for line := range strings.Lines(string(text)) {
 			number++
-			if line = strings.TrimSpace(line); line != "" && !yield(Line{line, input, number}) {
+			line = strings.TrimSpace(line)
+			if line != "" && !yield(Line{line, input, number}) {
 				return
 			}
 		}
