@@ -1,0 +1,115 @@
+// Package golowered is what the stage that lowers Go gives the host: for each
+// specialization of a goinput.Request, one Core program, the static values of each
+// instance, and what the host needs to judge and to print a residual of it.
+//
+// Both ends of the encoding are one release of nauxflow, and it is never stored.
+package golowered
+
+import (
+	"bytes"
+	"encoding/gob"
+	"errors"
+	"fmt"
+
+	"github.com/nauxflow/nauxflow/diag"
+)
+
+const domain = "NAUXFLOW:go-lowered:1\x00"
+
+// A Result has one Specialization for each of the request's, in order.
+type Result struct {
+	Specializations []Specialization
+}
+
+// A Specialization is one entry in Core. All its instances share the program.
+type Specialization struct {
+	// Refusal, if it is not empty, says why there is nothing else.
+	Refusal diag.List
+	// Core is source.core, and Names its canonical names, which have no text and no spans.
+	Core, Names []byte
+	// Functions has one element for each function of Core, whose ids count from 0.
+	Functions []Function
+	// Sites is indexed by the operand of a Raise of Bail.
+	Sites []Site
+	// Writes lists the foreign steps that write memory which the caller can see.
+	Writes []Write
+	// Variables lists the package-level variables that are assumed never to change, as
+	// "import/path.Name", sorted.
+	Variables []string
+	// Instances are in the request's order.
+	Instances []Instance
+}
+
+// An Instance is what belongs to one key.
+type Instance struct {
+	// Declaration is a canon.Declaration with the slots of Core's entry, and zero
+	// budgets for the host to fill in.
+	Declaration []byte
+	// Glue is the Go file that package gofile describes.
+	Glue []byte
+}
+
+// A Position is a line of one of the request's files. It is zero for code that
+// has no line, such as the glue.
+type Position struct {
+	File string
+	Line int
+}
+
+func (p Position) String() string { return fmt.Sprintf("%s:%d", p.File, p.Line) }
+
+// A Function says which Go one Core function came from.
+type Function struct {
+	// Name is that of the Go function, which may have become many Core functions.
+	Name string
+	// Terms has a position for each term (each Let and each exit), in node order.
+	Terms []Position
+}
+
+// A Site is a place that is outside the subset. If the residual raises it, the
+// generated function has to call the original.
+type Site struct {
+	// Reason names the construct as a noun phrase, such as "a defer statement".
+	Reason   string
+	Position Position
+	// Calls is a chain of calls that leads there, from the entry on.
+	Calls []Call
+	// WritesStatic says that the original writes a static value or a package-level
+	// variable here, or may go on to. A residual that raises it must be refused.
+	WritesStatic bool
+}
+
+// A Call is one link of a chain of calls.
+type Call struct {
+	Callee   string
+	Position Position
+}
+
+// A Write is a foreign step, by its number, that writes the caller's memory. A
+// residual in which a Bail can follow one must be refused.
+type Write struct {
+	Foreign  int64
+	Position Position
+}
+
+// Encode returns the result as bytes.
+func (r *Result) Encode() ([]byte, error) {
+	buffer := bytes.NewBufferString(domain)
+	if err := gob.NewEncoder(buffer).Encode(r); err != nil {
+		return nil, fmt.Errorf("encode the lowered Go: %w", err)
+	}
+	return buffer.Bytes(), nil
+}
+
+// Decode is the reverse of [Result.Encode].
+func Decode(encoded []byte) (*Result, error) {
+	body, ok := bytes.CutPrefix(encoded, []byte(domain))
+	if !ok {
+		return nil, errors.New("not lowered Go of this release of nauxflow")
+	}
+	var result Result
+	if err := gob.NewDecoder(bytes.NewReader(body)).Decode(&result); err != nil {
+		return nil, fmt.Errorf("decode the lowered Go: %w", err)
+	}
+	return &result, nil
+}
