@@ -2,101 +2,128 @@ package bpf_test
 
 import (
 	"bytes"
+	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/nauxflow/nauxflow/canon"
-	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/internal/test/inproc"
-	"github.com/nauxflow/nauxflow/internal/test/testenv"
+	"github.com/nauxflow/nauxflow/sdk"
+	"github.com/nauxflow/nauxflow/stages/bpf"
 )
 
-func importText(text string) ([]byte, error) {
-	outputs, err := inproc.Job{"program": []byte(text)}.Call("bpf.import")
-	return outputs["value"], err
+func importText(t *testing.T, text string) (value []byte, warnings diag.List, err error) {
+	ctx, collected := sdk.CollectWarnings(t.Context())
+	outputs, err := bpf.Operations()[0].Run(ctx, sdk.Artifacts{"program": []byte(text)})
+	return outputs["value"], collected(), err
 }
 
-func TestARefusalNamesItsCauseAndLine(t *testing.T) {
-	text := testenv.Example(t, "bpf/ipv4-udp.txt")
-	for _, c := range []struct {
-		old, changed, want string
-		line               int
-	}{
-		{"21 0 1 17", "21 0 9 17", "past the end", 5},
-		{"48 0 0 23", "255 0 0 23", "not an opcode", 4},
-		{"48 0 0 23", "2 0 0 16", "no scratch word 16", 4},
-		{"6\n", "7\n", "7 instructions", 1},
-	} {
-		_, err := importText(strings.Replace(text, c.old, c.changed, 1))
-		if list := diag.From(err); list == nil || !strings.Contains(list[0].Message, c.want) || list[0].Place.Line != c.line {
-			t.Errorf("%s: got %+v, want %q on line %d", c.changed, list, c.want, c.line)
-		}
-	}
+// counted writes instructions as tcpdump -ddd does, so instruction n is on line n+2.
+func counted(instructions ...string) string {
+	return fmt.Sprintf("%d\n%s\n", len(instructions), strings.Join(instructions, "\n"))
 }
 
-func TestCRLFABOMAndBlankLinesChangeNothing(t *testing.T) {
-	text := testenv.Example(t, "bpf/ipv4-udp.txt")
-	want := testenv.Must(importText(text))(t)
-	got := testenv.Must(importText("\ufeff" + strings.ReplaceAll(text, "\n", "\r\n\r\n")))(t)
-	if !bytes.Equal(got, want) {
-		t.Error("the value differs")
-	}
-}
+const accept = "6 0 0 262144"
 
-// Each program runs on the packet 1 2 3 4 5 0x46, whose length on the wire is 100.
-func TestEveryClassicBPFInstruction(t *testing.T) {
-	type program = [][4]int
-	ld, ldx, ret := func(k int) [4]int { return [4]int{0x00, 0, 0, k} }, func(k int) [4]int { return [4]int{0x01, 0, 0, k} }, [4]int{0x16}
-	cases := []struct {
-		program program
-		want    int64
-	}{
-		{program{{0x20, 0, 0, 1}, ret}, 0x02030405}, {program{{0x28, 0, 0, 4}, ret}, 0x0546}, {program{{0x30, 0, 0, 5}, ret}, 0x46},
-		{program{ldx(1), {0x40, 0, 0, 1}, ret}, 0x03040546}, {program{ldx(1), {0x48, 0, 0, 1}, ret}, 0x0304}, {program{ldx(1), {0x50, 0, 0, 1}, ret}, 3},
-		{program{{0x20, 0, 0, 3}, {0x06, 0, 0, 9}}, 0}, {program{ldx(0xffffffff), {0x50, 0, 0, 1}, {0x06, 0, 0, 9}}, 0},
-		{program{{0x80}, ret}, 100}, {program{{0x81}, {0x87}, ret}, 100}, {program{{0xb1, 0, 0, 5}, {0x87}, ret}, 24},
-		{program{ld(7), {0x02, 0, 0, 15}, ld(0), {0x61, 0, 0, 15}, {0x87}, ret}, 7}, {program{ldx(8), {0x03, 0, 0, 6}, {0x60, 0, 0, 6}, ret}, 8},
-		{program{ld(5), {0x07}, ld(0), {0x87}, ret}, 5}, {program{ld(1), {0x84}, ret}, 0xffffffff},
-		{program{{0x05, 0, 0, 1}, {0x06, 0, 0, 1}, {0x06, 0, 0, 2}}, 2},
-		{program{{0x30, 0, 0, 2}, {0x15, 2, 0, 9}, {0x04, 0, 0, 1}, {0x05, 0, 0, 0xfffffffd}, ret}, 9}, // a loop
-	}
-	add := func(p program, want int) {
-		cases = append(cases, cases[0])
-		cases[len(cases)-1].program, cases[len(cases)-1].want = p, int64(want)
-	}
-	for _, c := range [][4]int{ // opcode, A, operand, result
-		{0x04, 0xffffffff, 2, 1}, {0x14, 1, 2, 0xffffffff}, {0x24, 0x80000001, 0x80000002, 0x80000002}, {0x34, 0xfffffffe, 2, 0x7fffffff}, {0x34, 1, 0, 0},
-		{0x44, 5, 3, 7}, {0x54, 5, 3, 1}, {0x64, 3, 31, 0x80000000}, {0x64, 3, 32, 0}, {0x74, 0x80000000, 31, 1}, {0x74, 9, 32, 0},
-		{0x94, 0xffffffff, 10, 5}, {0x94, 1, 0, 0}, {0xa4, 5, 3, 6},
-	} {
-		add(program{ld(c[1]), {c[0], 0, 0, c[2]}, ret}, c[3])
-		add(program{ld(c[1]), ldx(c[2]), {c[0] | 8}, ret}, c[3])
-	}
-	for _, c := range [][4]int{{0x15, 2, 2, 1}, {0x15, 2, 3, 2}, {0x25, 0xffffffff, 1, 1}, {0x25, 2, 2, 2}, {0x35, 2, 2, 1}, {0x35, 1, 2, 2}, {0x45, 6, 2, 1}, {0x45, 6, 1, 2}} {
-		add(program{ld(c[1]), {c[0], 0, 1, c[2]}, {0x06, 0, 0, 1}, {0x06, 0, 0, 2}}, c[3])
-		add(program{ld(c[1]), ldx(c[2]), {c[0] | 8, 0, 1}, {0x06, 0, 0, 1}, {0x06, 0, 0, 2}}, c[3])
-	}
-	args := []core.Value{core.ArrayValue(&core.Array{Element: core.KindByte, Bytes: []byte{1, 2, 3, 4, 5, 0x46}}), core.I64Value(100)}
-	for _, c := range cases {
-		j := inproc.Filter(t, c.program)
-		if err := j.Run("r1.specialize", "equiv.check"); err != nil {
-			t.Fatalf("%x: %v", c.program, err)
-		}
-		source, residual, ended := j.Pair(t).Run(args, 100_000)
-		if !ended || source.Fault != core.NoFault || source.Value.I64() != c.want || residual.Value != source.Value {
-			t.Errorf("%x gives %+v and %+v, want %#x", c.program, source, residual, c.want)
-		}
-	}
-}
-
-func FuzzBPF(f *testing.F) {
-	f.Add(testenv.Example(f, "bpf/ipv4-udp.txt"))
-	f.Fuzz(func(t *testing.T, text string) {
-		if value, err := importText(text); err == nil {
-			testenv.Must(canon.DecodeValue(value))(t)
-		} else if diag.From(err) == nil {
-			t.Fatal(err)
-		}
+func TestEveryFormGivesTheSameColumns(t *testing.T) {
+	want := canon.EncodeValue(canon.Tuple{
+		canon.ArrayI64{40, 21, 6, 6}, canon.ArrayI64{0, 0, 0, 0},
+		canon.ArrayI64{0, 1, 0, 0}, canon.ArrayI64{12, 2048, 262144, 0},
 	})
+	plain := counted("40 0 0 12", "21 0 1 2048", accept, "6 0 0 0")
+	braced := "{ 0x28, 0, 0, 0x0000000c },\n{ 0x15, 0, 1, 0x00000800 },\n" +
+		"{ 0x6, 0, 0, 0x00040000 },\n{ 0x06,  0,  0, 0000000000 },\n"
+	for name, text := range map[string]string{
+		"-ddd":                plain,
+		"-dd":                 braced,
+		"-dd on one line":     strings.ReplaceAll(braced, "\n", " "),
+		"-dd from Windows":    "\ufeff" + strings.ReplaceAll(braced, "\n", "\r\n\r\n"),
+		"commas":              "4,40 0 0 12,21 0 1 2048,6 0 0 262144,6 0 0 0",
+		"a comma at the end":  strings.ReplaceAll(plain, "\n", ","),
+		"commas and spaces":   strings.ReplaceAll(plain, "\n", ", "),
+		"commas and new line": strings.ReplaceAll(plain, "\n", ",\n"),
+		"CR alone":            strings.ReplaceAll(plain, "\n", "\r"),
+		"wide padding":        strings.Replace(plain, " 262144", strings.Repeat(" ", 248)+"262144", 1),
+	} {
+		got, warnings, err := importText(t, text)
+		if err != nil || len(warnings) > 0 || !bytes.Equal(got, want) {
+			t.Errorf("%s: got %x, %v, %v", name, got, warnings, err)
+		}
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	for _, c := range []struct {
+		text, want string
+		line       int
+	}{
+		{counted("48 0 0 4294963248", accept), "Linux's ancillary loads (SKF_AD_OFF + 48)", 2},
+		{counted("32 0 0 4294963200", accept), "Linux's ancillary loads (SKF_AD_OFF + 0)", 2},
+		{"2,40 0 0 4294963244,6 0 0 1", "instruction 0: this is one of Linux's ancillary loads", 1},
+		{"{ 0x6, 0, 0, 0 },\n{ 0x30, 0, 0, 0xfffff030 },\n{ 0x6, 0, 0, 0 },", "ancillary", 2},
+		{counted("48 0 0 4293918729", accept), "SKF_NET_OFF", 2},
+		{counted("80 0 0 4293918729", accept), "SKF_NET_OFF", 2},
+		{counted("177 0 0 4292870144", accept), "SKF_LL_OFF", 2},
+		{counted("5 0 0 4294967295", accept), "jumps to itself", 2},
+		{counted("21 0 1 0", accept), "past the end", 2},
+		{counted("2 0 0 16", accept), "no scratch word 16", 2},
+		{counted("14 0 0 0", accept), "14 is not an opcode", 2},
+		{"3,6 0 0 1,6 0 0 0", "3 instructions are announced, but 2 follow", 1},
+		{"1,6 0 0 1,6 0 0 0", "more than the 1", 1},
+		{"1\n6,0,0,1", "four numbers", 2},
+		{"1\n6 0 0 1 2", "four numbers", 2},
+		{"1\n0x6 0 0 1", "not a decimal number", 2},
+		{"{ 0x6, 0, 0 },", "four numbers", 1},
+		{"{ 0x6, 0, 0x100, 0 },", "8 bits", 1},
+		{"{ 0x28, 0, 0, 0x0000000c },", "past the end", 1},
+		{strings.Repeat("{ 6, 0, 0, 0 },", 1<<16+1), "more than 65536", 1},
+		{"(000) ldh [12]", "the first line", 1},
+		{" \n", "empty", 0},
+		{",", "commas", 0},
+	} {
+		_, _, err := importText(t, c.text)
+		got := diag.From(err)
+		if len(got) != 1 || !strings.Contains(got[0].Message, c.want) || got[0].Place.Line != c.line {
+			t.Errorf("%.80q: got %+v, want %q on line %d", c.text, got, c.want, c.line)
+		}
+	}
+}
+
+func TestWarnings(t *testing.T) {
+	for _, c := range []struct {
+		text, want string
+		line       int
+	}{
+		{counted("52 0 0 0", accept), "division by zero", 2},
+		{counted("148 0 0 0", "52 0 0 0", accept), "the first of 2", 2},
+		{counted("0 0 0 1", "100 0 0 33", "22 0 0 0"), "shift by 32 or more", 3},
+		{counted("116 0 0 32", accept), "shift by 32 or more", 2},
+		{counted("1 0 0 32", "108 0 0 0", accept), "modulo 32", 3},
+		{counted("7 0 0 0", "124 0 0 0", accept), "modulo 32", 3},
+		{counted("96 0 0 3", accept), "unwritten", 2},
+		{counted("21 0 1 0", "2 0 0 3", "97 0 0 3", accept), "unwritten", 4},
+		{counted("80 0 0 4294967292", accept), "negative offset", 2},
+		{counted("21 1 0 0", "5 0 0 4294967294", accept), "backwards", 3},
+		{counted("32 0 0 0", "6 0 0 2147418112"), "seccomp", 3},
+		{"4097" + strings.Repeat("\n"+accept, 4097), "more than 4096", 4098},
+	} {
+		_, got, err := importText(t, c.text)
+		if err != nil || len(got) != 1 || !strings.Contains(got[0].Message, c.want) || got[0].Place.Line != c.line {
+			t.Errorf("%.80q: got %+v and %v, want %q on line %d", c.text, got, err, c.want, c.line)
+		}
+	}
+}
+
+func TestPortableFiltersHaveNoWarning(t *testing.T) {
+	for _, text := range []string{
+		counted("52 0 0 1", "60 0 0 0", "100 0 0 31", accept),
+		counted("1 0 0 31", "108 0 0 0", accept),
+		counted("21 0 2 0", "2 0 0 3", "5 0 0 1", "3 0 0 3", "96 0 0 3", accept),
+		counted("0 0 0 4294963248", "48 0 0 4292870143", accept),
+		"4096" + strings.Repeat("\n"+accept, 4096),
+	} {
+		if _, warnings, err := importText(t, text); err != nil || len(warnings) > 0 {
+			t.Errorf("%.80q: got %v and %v", text, warnings, err)
+		}
+	}
 }

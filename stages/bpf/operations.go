@@ -12,10 +12,11 @@ func Operations() []sdk.Operation {
 	return []sdk.Operation{{Signature: sdk.Stock("bpf.import"), Run: run}}
 }
 
-func run(_ context.Context, inputs sdk.Artifacts) (sdk.Artifacts, error) {
-	filter, err := importFilter(inputs["program"])
+func run(ctx context.Context, inputs sdk.Artifacts) (sdk.Artifacts, error) {
+	filter, warnings, err := importFilter(inputs["program"])
 	if err != nil {
 		return nil, err
 	}
+	sdk.Warn(ctx, warnings...)
 	return sdk.Artifacts{"value": canon.EncodeValue(filter)}, nil
 }
