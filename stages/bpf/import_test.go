@@ -8,6 +8,7 @@ import (
 
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/diag"
+	"github.com/nauxflow/nauxflow/internal/test/testenv"
 	"github.com/nauxflow/nauxflow/sdk"
 	"github.com/nauxflow/nauxflow/stages/bpf"
 )
@@ -38,6 +39,7 @@ func TestEveryFormGivesTheSameColumns(t *testing.T) {
 		"-dd":                 braced,
 		"-dd on one line":     strings.ReplaceAll(braced, "\n", " "),
 		"-dd from Windows":    "\ufeff" + strings.ReplaceAll(braced, "\n", "\r\n\r\n"),
+		"-ddd from Windows":   "\ufeff" + strings.ReplaceAll(plain, "\n", "\r\n\r\n"),
 		"commas":              "4,40 0 0 12,21 0 1 2048,6 0 0 262144,6 0 0 0",
 		"a comma at the end":  strings.ReplaceAll(plain, "\n", ","),
 		"commas and spaces":   strings.ReplaceAll(plain, "\n", ", "),
@@ -68,6 +70,8 @@ func TestRefusals(t *testing.T) {
 		{counted("21 0 1 0", accept), "past the end", 2},
 		{counted("2 0 0 16", accept), "no scratch word 16", 2},
 		{counted("14 0 0 0", accept), "14 is not an opcode", 2},
+		{counted(accept, "255 0 0 23", accept), "255 is not an opcode", 3},
+		{"2\n" + accept, "2 instructions are announced", 1},
 		{"3,6 0 0 1,6 0 0 0", "3 instructions are announced, but 2 follow", 1},
 		{"1,6 0 0 1,6 0 0 0", "more than the 1", 1},
 		{"1\n6,0,0,1", "four numbers", 2},
@@ -126,4 +130,17 @@ func TestPortableFiltersHaveNoWarning(t *testing.T) {
 			t.Errorf("%.80q: got %v and %v", text, warnings, err)
 		}
 	}
+}
+
+func FuzzBPF(f *testing.F) {
+	f.Add(testenv.Example(f, "bpf/ipv4-udp.txt"))
+	f.Add("{ 0x60, 0, 0, 0x0000000f },\n{ 0x16, 0, 0, 0 },")
+	f.Add("2,100 0 0 33,22 0 0 0")
+	f.Fuzz(func(t *testing.T, text string) {
+		if value, _, err := importText(t, text); err == nil {
+			testenv.Must(canon.DecodeValue(value))(t)
+		} else if diag.From(err) == nil {
+			t.Fatal(err)
+		}
+	})
 }
