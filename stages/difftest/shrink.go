@@ -39,6 +39,8 @@ func simpler(v core.Value, t *core.Type) iter.Seq[core.Value] {
 		return simplerFields(v, t.Constructors()[v.Constructor()].Fields, func(fields ...core.Value) core.Value {
 			return core.SumValue(v.Constructor(), fields...)
 		})
+	case core.KindBuffer:
+		return simplerBuffers(v, t.ElementRead())
 	case core.KindArray:
 		return simplerArrays(v.Array())
 	default:
@@ -81,6 +83,18 @@ func simplerFields(v core.Value, types []*core.Type, build func(...core.Value) c
 	}
 }
 
+func simplerBuffers(v core.Value, element *core.Type) iter.Seq[core.Value] {
+	return func(yield func(core.Value) bool) {
+		elements := v.Fields()
+		for cut := len(elements); cut > 0; cut /= 2 {
+			if !yield(core.BufferValue(elements[:len(elements)-cut]...)) {
+				return
+			}
+		}
+		simplerFields(v, slices.Repeat([]*core.Type{element}, len(elements)), core.BufferValue)(yield)
+	}
+}
+
 func simplerArrays(a *core.Array) iter.Seq[core.Value] {
 	prefix := func(n int) *core.Array {
 		return &core.Array{Element: a.Element, F64: head(a.F64, n), I64: head(a.I64, n), Bytes: head(a.Bytes, n)}
@@ -96,9 +110,14 @@ func simplerArrays(a *core.Array) iter.Seq[core.Value] {
 				continue
 			}
 			zeroed := prefix(a.Len())
-			clear(zeroed.F64[min(i, len(a.F64)):min(i+1, len(a.F64))])
-			clear(zeroed.I64[min(i, len(a.I64)):min(i+1, len(a.I64))])
-			clear(zeroed.Bytes[min(i, len(a.Bytes)):min(i+1, len(a.Bytes))])
+			switch a.Element {
+			case core.KindF64:
+				zeroed.F64[i] = 0
+			case core.KindI64:
+				zeroed.I64[i] = 0
+			default:
+				zeroed.Bytes[i] = 0
+			}
 			if !yield(core.ArrayValue(zeroed)) {
 				return
 			}

@@ -124,11 +124,17 @@ func (j Job) With(name string, b []byte) Job {
 	return j
 }
 
-// Generated returns the job for a generated program.
-func Generated(seed uint64, x1 bool) Job {
-	c := testgen.New(seed, x1)
+// Generated returns the job for a generated program, in profile P1V0 unless x1 is set.
+func Generated(seed uint64, x1 bool) Job { return caseJob(testgen.New(seed, x1), 5000) }
+
+// GeneratedIn returns the job for a generated program of any profile.
+func GeneratedIn(profile testgen.Profile, seed uint64) Job {
+	return caseJob(testgen.Generate(seed, profile), 200_000)
+}
+
+func caseJob(c testgen.Case, steps uint64) Job {
 	d := Declare(c.Program, c.Static...)
-	d.R0.Steps, d.Proof.ProofSteps, d.Marks = 5000, 200_000, c.Marks
+	d.R0.Steps, d.Proof.ProofSteps, d.Marks = steps, 40*steps, c.Marks
 	return NewJob(canon.EncodeProgram(c.Program), d, canon.MaxB0Budget())
 }
 

@@ -3,6 +3,7 @@ package inproc
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/nauxflow/nauxflow/canon"
@@ -76,41 +77,45 @@ func (p *Pair) Run(dynamic []core.Value, steps uint64) (source, residual core.Ou
 	return source, residual, sourceErr == nil && residualErr == nil
 }
 
-// Differs tries seeded inputs, and describes the first on which the residual gives
-// another result or fault, needs more stack, or alone fails to end. It returns ""
-// if there is none.
+// Differs tries seeded inputs, and describes the first on which the residual gives another
+// result or fault, does something else to its caller or host, needs more stack, or alone
+// fails to end. It returns "" if there is none.
 func (j Job) Differs(t testing.TB, tries int) string {
 	t.Helper()
-	pair, residual := j.Pair(t), j.Program(t, "residual")
+	residualProgram := j.Program(t, "residual")
+	pair, source, residual := j.Pair(t), newTracer(j.Program(t, "source")), newTracer(residualProgram)
 	random := inputs.New(1)
-	random.LearnProgram(residual)
+	random.SpareCapacity = true
+	random.LearnProgram(residualProgram)
 	for range tries {
-		difference := pair.differenceOn(random.Arguments(residual))
-		if difference != "" {
-			return difference
+		args := random.Arguments(residualProgram)
+		if difference := compareRuns(source, pair.sourceArguments(args), residual, args); difference != "" {
+			return fmt.Sprintf("on%s %s", spell(args), difference)
 		}
 	}
 	return ""
 }
 
-func (p *Pair) differenceOn(args []core.Value) string {
+func compareRuns(source *tracer, sourceArgs []core.Value, residual *tracer, residualArgs []core.Value) string {
 	// A program that alone runs out of the quick budget gets the ample one.
-	const quick, ample = 2000, 400_000
-	want, sourceErr := p.source.Run(p.sourceArguments(args), quick)
-	got, residualErr := p.residual.Run(args, quick)
+	const quick, ample = 4000, 4_000_000
+	want, sourceErr := source.run(sourceArgs, quick)
+	got, residualErr := residual.run(residualArgs, quick)
 	if sourceErr == nil && residualErr != nil {
-		got, residualErr = p.residual.Run(args, ample)
+		got, residualErr = residual.run(residualArgs, ample)
 	} else if sourceErr != nil && residualErr == nil {
-		want, sourceErr = p.source.Run(p.sourceArguments(args), ample)
+		want, sourceErr = source.run(sourceArgs, ample)
 	}
 
 	switch {
 	case errors.Is(sourceErr, core.ErrTooDeep), sourceErr != nil && residualErr != nil:
 		return ""
 	case sourceErr != nil || residualErr != nil:
-		return fmt.Sprintf("on %v the source ends with %v, and the residual with %v", args, sourceErr, residualErr)
+		return fmt.Sprintf("the source ends with %v, and the residual with %v", sourceErr, residualErr)
 	case got.Fault != want.Fault, got.Fault == core.NoFault && !got.Value.Equal(want.Value), got.Depth > want.Depth:
-		return fmt.Sprintf("on %v the source gives %+v, and the residual %+v", args, want, got)
+		return fmt.Sprintf("the source gives %+v, and the residual %+v", want.Outcome, got.Outcome)
+	case !slices.Equal(got.events, want.events):
+		return fmt.Sprintf("the source does %q, and the residual %q", want.events, got.events)
 	}
 	return ""
 }

@@ -11,86 +11,159 @@ import (
 	"github.com/nauxflow/nauxflow/internal/inputs"
 )
 
+// A mutation changes one block of a program.
+type mutation struct {
+	*inputs.Source
+	program *core.Program
+	block   *core.Block
+	// types has every local of the block's function.
+	types map[core.Local]*core.Type
+}
+
 // MutateProgram returns a program that differs a little from a verified one, and
 // verifies too. It returns nil if its one try fails.
 func MutateProgram(r *inputs.Source, file []byte) []byte {
+	p := Mutate(r, file)
+	mutant := canon.EncodeProgram(p)
+	if core.Verify(p) != nil || bytes.Equal(mutant, file) {
+		return nil
+	}
+	return mutant
+}
+
+// Mutate decodes a verified program and tries to change it a little. What it returns need not verify.
+func Mutate(r *inputs.Source, file []byte) *core.Program {
 	p, _ := canon.DecodeProgram(file)
 	f := inputs.Pick(r, p.Functions)
-	b := inputs.Pick(r, slices.Collect(f.Body.Blocks()))
-	types := f.LocalTypes()
-	if i := r.IntN(len(b.Lets) + 1); i < len(b.Lets) {
-		mutateLet(r, p, b, i, types)
-	} else {
-		mutateExit(r, p, b, types)
+	m := mutation{Source: r, program: p, block: inputs.Pick(r, slices.Collect(f.Body.Blocks())), types: f.LocalTypes()}
+	switch i := r.IntN(len(m.block.Lets) + 1); {
+	case p.Deep && r.IntN(100) == 0:
+		p.Deep = false
+	case i < len(m.block.Lets):
+		m.changeLet(i)
+	default:
+		m.changeExit()
 	}
 	core.Infer(p)
-	if mutant := canon.EncodeProgram(p); core.Verify(p) == nil && !bytes.Equal(mutant, file) {
-		return mutant
-	}
-	return nil
+	return p
 }
 
-func mutateLet(r *inputs.Source, p *core.Program, b *core.Block, i int, types map[core.Local]*core.Type) {
-	value := &b.Lets[i].Value
-	switch roll := r.IntN(8); {
+func (m mutation) changeLet(i int) {
+	lets := m.block.Lets
+	value := &lets[i].Value
+	switch roll := m.IntN(10); {
 	case roll == 0:
-		b.Lets = slices.Delete(b.Lets, i, i+1)
+		m.block.Lets = slices.Delete(lets, i, i+1)
 	case roll == 1 && i > 0:
-		b.Lets[i-1], b.Lets[i] = b.Lets[i], b.Lets[i-1]
+		lets[i-1], lets[i] = lets[i], lets[i-1]
 	case roll == 2:
 		slices.Reverse(value.Args)
-	case roll < 6 && value.Kind == core.Apply:
-		if other := core.Primitive(r.IntN(64)); other.IsValid() && len(other.Params()) == len(value.Args) {
+	case roll == 3 && value.Kind == core.Operate && value.Operation == core.OpSet:
+		*value = core.RValue{Kind: core.Use, Args: value.Args[:1]}
+	case roll == 3:
+		again := lets[i]
+		again.Local = m.freshLocal()
+		m.block.Lets = slices.Insert(lets, i, again)
+	case roll < 6 && isCheckedRead(value):
+		*value = core.RValue{Kind: core.Operate, Operation: core.OpPeek, Args: value.Args}
+	case roll < 8 && value.Kind == core.Apply:
+		other := core.Primitive(m.IntN(64))
+		if other.IsValid() && len(other.Params()) == len(value.Args) {
 			value.Primitive = other
 		}
-	case roll < 5 && value.Kind == core.Call:
-		value.Callee = inputs.Pick(r, p.Functions).ID
-	case roll < 5 && value.Kind == core.Project:
+	case roll < 7 && value.Kind == core.Operate:
+		m.changeOperation(&lets[i])
+	case roll < 7 && value.Kind == core.Call:
+		value.Callee = inputs.Pick(m.Source, m.program.Functions).ID
+	case roll < 7 && (value.Kind == core.Project || value.Kind == core.Construct):
 		value.Index ^= 1
 	case value.Kind == core.Constant:
-		value.Array = r.Value(b.Lets[i].Type).Array()
+		value.Array = m.Value(lets[i].Type).Array()
 	default:
-		mutateOperand(r, value.Args, types)
+		m.changeOperand(value.Args)
 	}
 }
 
-func mutateExit(r *inputs.Source, p *core.Program, b *core.Block, types map[core.Local]*core.Type) {
-	switch exit, roll := &b.Exit, r.IntN(4); {
+func isCheckedRead(r *core.RValue) bool {
+	reads := []core.Primitive{core.ArrayGetF64, core.ArrayGetI64, core.ArrayGetByte}
+	return r.Kind == core.Apply && slices.Contains(reads, r.Primitive) || r.Operation == core.OpGet
+}
+
+// changeOperation picks among the operations that have the Let's types.
+func (m mutation) changeOperation(let *core.Let) {
+	var args []*core.Type
+	for _, arg := range let.Value.Args {
+		if arg.IsLocal() {
+			args = append(args, m.types[arg.Local()])
+		} else {
+			args = append(args, arg.Value().ScalarType())
+		}
+	}
+	misfits := func(o *core.Operation) bool {
+		result := o.Result(args, let.Type)
+		return result == nil || !result.Equal(let.Type) || o.IsForeign() != let.Value.Operation.IsForeign()
+	}
+	let.Value.Operation = inputs.Pick(m.Source, slices.DeleteFunc(core.Operations(), misfits))
+}
+
+func (m mutation) changeExit() {
+	b, exit := m.block, &m.block.Exit
+	switch roll := m.IntN(5); {
 	case roll == 0 && exit.Kind == core.If:
 		slices.Reverse(exit.Arms)
 	case roll == 1 && exit.Kind == core.If:
-		arm := inputs.Pick(r, exit.Arms).Body
+		arm := inputs.Pick(m.Source, exit.Arms).Body
 		b.Lets, b.Exit = append(b.Lets, arm.Lets...), arm.Exit
+	case roll == 2 && exit.Kind == core.If:
+		m.hoist(&exit.Arms[m.IntN(2)].Body)
 	case roll == 0 && exit.Kind == core.TailCall:
-		exit.Callee = inputs.Pick(r, p.Functions).ID
+		exit.Callee = inputs.Pick(m.Source, m.program.Functions).ID
 	case roll == 1 && exit.Kind == core.TailCall: // it now takes stack
-		const fresh = 1 << 30
-		b.Lets = append(b.Lets, core.Let{
-			Local: fresh, Type: p.Function(exit.Callee).Result,
-			Value: core.RValue{Kind: core.Call, Callee: exit.Callee, Args: exit.Args},
-		})
-		b.Exit = core.Exit{Kind: core.Return, Args: []core.Operand{core.Read(fresh)}}
+		call := core.RValue{Kind: core.Call, Callee: exit.Callee, Args: exit.Args}
+		result := core.Let{Local: m.freshLocal(), Type: m.program.Function(exit.Callee).Result, Value: call}
+		b.Lets = append(b.Lets, result)
+		b.Exit = core.Exit{Kind: core.Return, Args: []core.Operand{core.Read(result.Local)}}
+	case roll < 2 && exit.Kind == core.Raise:
+		exit.Fault = inputs.Pick(m.Source, []core.Fault{core.Bounds, core.Panic, core.Bail})
 	default:
-		mutateOperand(r, exit.Args, types)
+		m.changeOperand(exit.Args)
 	}
 }
 
-func mutateOperand(r *inputs.Source, args []core.Operand, types map[core.Local]*core.Type) {
+// hoist moves the first Lets of an arm above its branch.
+func (m mutation) hoist(arm *core.Block) {
+	count := m.IntN(len(arm.Lets) + 1)
+	m.block.Lets = append(m.block.Lets, arm.Lets[:count]...)
+	arm.Lets = arm.Lets[count:]
+}
+
+func (m mutation) freshLocal() core.Local {
+	last := core.Local(0)
+	for local := range m.types {
+		last = max(last, local)
+	}
+	return last + 1
+}
+
+func (m mutation) changeOperand(args []core.Operand) {
 	if len(args) == 0 {
 		return
 	}
-	arg := &args[r.IntN(len(args))]
+	arg := &args[m.IntN(len(args))]
 	if !arg.IsLocal() {
-		*arg = core.Literal(neighbour(r, arg.Value()))
-	} else if t := types[arg.Local()]; t.IsScalar() && r.IntN(2) == 0 {
-		*arg = core.Literal(r.Value(t))
-	} else {
-		*arg = core.Read(inputs.Pick(r, slices.DeleteFunc(slices.Sorted(maps.Keys(types)), func(l core.Local) bool {
-			return !types[l].Equal(t)
-		})))
+		*arg = core.Literal(neighbour(m.Source, arg.Value()))
+		return
 	}
+	t := m.types[arg.Local()]
+	if t.IsScalar() && m.IntN(2) == 0 {
+		*arg = core.Literal(m.Value(t))
+		return
+	}
+	hasOtherType := func(l core.Local) bool { return !m.types[l].Equal(t) }
+	*arg = core.Read(inputs.Pick(m.Source, slices.DeleteFunc(slices.Sorted(maps.Keys(m.types)), hasOtherType)))
 }
 
+// neighbour returns a scalar that is close to v.
 func neighbour(r *inputs.Source, v core.Value) core.Value {
 	switch v.Kind() {
 	case core.KindBool:
@@ -102,28 +175,4 @@ func neighbour(r *inputs.Source, v core.Value) core.Value {
 	default:
 		return v
 	}
-}
-
-// MutateWitness returns a witness with one part changed, which may not decode.
-func MutateWitness(r *inputs.Source, file []byte) []byte {
-	w, _ := canon.DecodeWitness(file)
-	claim, i := &w.Claims[r.IntN(len(w.Claims))], r.IntN(len(w.Patterns))
-	switch roll := r.IntN(7); {
-	case roll == 0 && len(claim.Hints) > 0:
-		claim.Hints[r.IntN(len(claim.Hints))] = inputs.Pick(r, []canon.Hint{0, 1, 2, canon.Run})
-	case roll == 1:
-		claim.Source = inputs.Pick(r, w.Claims).Source
-	case roll == 2:
-		claim.Arguments[r.IntN(len(claim.Arguments))] = uint32(i)
-	case roll == 3:
-		w.Patterns[i] = canon.Pattern{Kind: canon.AnyPattern}
-	case roll == 4:
-		w.Patterns[i] = canon.Pattern{Kind: canon.ParameterPattern, Index: uint32(r.IntN(4))}
-	case w.Patterns[i].Kind == canon.KnownPattern && canon.ToCore(w.Patterns[i].Value).IsScalar():
-		v := neighbour(r, canon.ToCore(w.Patterns[i].Value))
-		w.Patterns[i].Value = canon.FromCore(v, v.ScalarType())
-	default:
-		w.Patterns[i] = canon.Pattern{Kind: canon.KnownPattern, Value: canon.I64(r.IntN(3))}
-	}
-	return w.Encode()
 }

@@ -1,4 +1,8 @@
 // Package testgen makes seeded programs, and mutants of them, for property tests.
+//
+// program.go lays out a program's functions, function.go gives each a shape such as a
+// loop, block.go fills those with Lets and branches, x2.go has the Lets that need
+// profile X2, and machine.go adds small interpreters.
 package testgen
 
 import (
@@ -7,6 +11,18 @@ import (
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/internal/inputs"
+)
+
+// A Profile says what a generated program may use.
+type Profile int
+
+// Each profile has all that those before it have.
+const (
+	P1V0 Profile = iota
+	X1
+	X2
+	// Foreign is X2 with foreign values and functions, which core's interpreter cannot run.
+	Foreign
 )
 
 // A Case is a verified program, with a static value or nil for each of its parameters.
@@ -18,208 +34,160 @@ type Case struct {
 
 type generator struct {
 	*inputs.Source
-	x1         bool
+	profile    Profile
 	types      []*core.Type
 	primitives []core.Primitive
 	program    *core.Program
+	// ordinary counts the functions that any earlier one may call. Helpers follow them.
+	ordinary int
+	// partners pairs the functions that call each other.
+	partners map[*core.Function]*core.Function
+	// foreignNumbers gives each signature of a foreign function a number.
+	foreignNumbers map[core.TypeKey]int64
 
-	// Of the function being made:
-	function *core.Function
-	loops    bool
-	next     core.Local
+	// function is the one being made, and nextLocal its first free local.
+	function  *core.Function
+	nextLocal core.Local
 }
 
-// A scope is a block being made, and the locals that it can read.
-type scope struct {
-	locals []core.Param
-	lets   []core.Let
+var (
+	floats   = core.ArrayOf(core.F64, 0)
+	integers = core.ArrayOf(core.I64, 0)
+	octets   = core.ArrayOf(core.Byte, 0)
+	pair     = core.TupleOf(core.I64, core.F64)
+	option   = core.SumOf("Option", constructor("None"), constructor("Some", core.I64))
+	shape    = core.SumOf("Shape", constructor("Dot", pair, core.Bool), constructor("Maybe", option))
+	stack    = core.BufferOf(core.I64)
+	handle   = core.ForeignOf(0)
+)
+
+func constructor(name string, fields ...*core.Type) core.Constructor {
+	return core.Constructor{Name: name, Fields: fields}
 }
 
-var floats = core.ArrayOf(core.F64, 0)
+// typesAdded has the types that each profile adds. One that is repeated is picked more often.
+var typesAdded = [][]*core.Type{
+	P1V0: {
+		core.I64, core.I64, core.I64, core.I64, core.F64, core.F64, core.Bool, core.Bool, core.Unit,
+		option, pair, shape, core.TupleOf(option, core.I64),
+	},
+	X1: {floats, integers, octets, core.TupleOf(integers, core.I64)},
+	X2: {
+		core.I64, core.I64, core.Text, core.Text, stack, stack, core.BufferOf(core.Byte), core.BufferOf(option),
+		core.BufferOf(core.TupleOf(core.Text, core.F64)), core.TupleOf(stack, core.I64), core.TupleOf(stack, stack),
+		core.SumOf("Slot", constructor("Empty", core.Text), constructor("Full", stack, core.I64)),
+	},
+	Foreign: {handle, core.TupleOf(handle, core.I64)},
+}
 
-// New returns the case for a seed, in profile P1V0 unless x1 is set. A function calls
-// later ones, and some call themselves while counting down.
+// New returns the case for a seed, in profile P1V0 unless x1 is set.
 func New(seed uint64, x1 bool) Case {
-	g := &generator{Source: inputs.New(seed), x1: x1, program: &core.Program{}}
-	option := core.SumOf("Option", core.Constructor{Name: "None"},
-		core.Constructor{Name: "Some", Fields: []*core.Type{core.I64}})
-	pair := core.TupleOf(core.I64, core.F64)
-	shape := core.SumOf("Shape", core.Constructor{Name: "Dot", Fields: []*core.Type{pair, core.Bool}},
-		core.Constructor{Name: "Maybe", Fields: []*core.Type{option}})
-	g.types = []*core.Type{
-		core.I64, core.I64, core.I64, core.I64, core.F64, core.F64, core.Bool, core.Bool, core.Unit, option, pair,
-		shape, core.TupleOf(option, core.I64),
-	}
 	if x1 {
-		g.types = append(g.types, floats, core.ArrayOf(core.I64, 0), core.ArrayOf(core.Byte, 0),
-			core.TupleOf(core.ArrayOf(core.I64, 0), core.I64))
+		return Generate(seed, X1)
+	}
+	return Generate(seed, P1V0)
+}
+
+// Generate returns the case for a seed. Every loop in it counts to an end, though
+// that may be too far away to wait for.
+func Generate(seed uint64, profile Profile) Case {
+	g := &generator{
+		Source:         inputs.New(seed),
+		profile:        profile,
+		types:          slices.Concat(typesAdded[:profile+1]...),
+		program:        &core.Program{Deep: profile >= X2},
+		partners:       map[*core.Function]*core.Function{},
+		foreignNumbers: map[core.TypeKey]int64{},
 	}
 	for p := core.Primitive(0); p.IsValid(); p++ {
-		if x1 || !p.NeedsX1() {
+		if profile >= X1 || !p.NeedsX1() {
 			g.primitives = append(g.primitives, p)
 		}
 	}
-	for id := range 1 + g.IntN(5) {
-		f := &core.Function{
-			ID: core.FunctionID(id), Result: inputs.Pick(g.Source, g.types),
-			Params: []core.Param{{Local: 0, Type: core.I64}, {Local: 1, Type: floats}},
-		}
-		for i := range g.IntN(4) {
-			f.Params = append(f.Params, core.Param{Local: core.Local(2 + i), Type: inputs.Pick(g.Source, g.types)})
-		}
-		g.program.Functions = append(g.program.Functions, f)
-	}
+	g.declareFunctions()
+
 	c := Case{Program: g.program}
-	for _, f := range g.program.Functions {
-		g.function, g.loops, g.next = f, f.ID > 0 && g.IntN(2) == 0, core.Local(len(f.Params))
-		f.Body = g.body()
-		if g.loops && x1 && g.IntN(3) == 0 {
+	for _, f := range g.program.Functions[:g.ordinary] {
+		countsDown := g.define(f)
+		// X2 programs have no marks, as those made from Go have none.
+		if countsDown && profile == X1 && g.oneIn(3) {
 			c.Marks = append(c.Marks, core.Mark{Function: f.ID})
 		}
 	}
 	core.Infer(g.program)
 	for _, param := range g.program.Functions[0].Params {
-		var static canon.Value
-		if g.IntN(2) == 0 && (x1 || param.Type != floats || g.IntN(4) == 0) {
-			static = canon.FromCore(g.value(param.Type), param.Type)
-		}
-		c.Static = append(c.Static, static)
+		c.Static = append(c.Static, g.maybeStatic(param.Type))
 	}
 	return c
 }
 
-// value leans to small integers, so that loops end.
+// declareFunctions gives each function a counter, an array, and up to three more parameters.
+func (g *generator) declareFunctions() {
+	g.ordinary = 1 + g.IntN(5)
+	for id := range g.ordinary {
+		params := []*core.Type{core.I64, floats}
+		if g.profile >= X1 {
+			params[1] = g.arrayType()
+		}
+		for range g.IntN(4) {
+			params = append(params, g.anyType())
+		}
+		f := g.declare(g.anyType(), params...)
+		if id < 2 {
+			continue
+		}
+		previous := g.program.Functions[id-1]
+		if g.partners[previous] == nil && g.oneIn(5) {
+			f.Result = previous.Result
+			g.partners[f], g.partners[previous] = previous, f
+		}
+	}
+}
+
+// declare adds a function with no body. Its parameters are the locals from 0 on.
+func (g *generator) declare(result *core.Type, params ...*core.Type) *core.Function {
+	f := &core.Function{ID: core.FunctionID(len(g.program.Functions)), Result: result}
+	for i, t := range params {
+		f.Params = append(f.Params, core.Param{Local: core.Local(i), Type: t})
+	}
+	g.program.Functions = append(g.program.Functions, f)
+	return f
+}
+
+func (g *generator) maybeStatic(t *core.Type) canon.Value {
+	// R0 refuses most programs that have a static array.
+	troublesR0 := g.profile == P1V0 && t == floats && !g.oneIn(4)
+	if t.HasBuffer() || t.HasForeign() || troublesR0 || g.oneIn(2) {
+		return nil
+	}
+	return canon.FromCore(g.value(t), t)
+}
+
+func (g *generator) oneIn(n int) bool { return g.IntN(n) == 0 }
+
+func (g *generator) anyType() *core.Type { return inputs.Pick(g.Source, g.types) }
+
+// typeWhere picks a type for which ok holds.
+func (g *generator) typeWhere(ok func(*core.Type) bool) *core.Type {
+	for {
+		if t := g.anyType(); ok(t) {
+			return t
+		}
+	}
+}
+
+func (g *generator) arrayType() *core.Type {
+	return g.typeWhere(func(t *core.Type) bool { return t.Kind() == core.KindArray })
+}
+
+// value leans to small integers, so that loops end, and to arrays that small indexes fit.
 func (g *generator) value(t *core.Type) core.Value {
-	if t == core.I64 && g.IntN(4) > 0 {
+	if t == core.I64 && !g.oneIn(4) {
 		return core.I64Value(g.Int64N(7) - 1)
 	}
-	return g.Value(t)
-}
-
-func (g *generator) body() core.Block {
-	s := &scope{locals: slices.Clone(g.function.Params)}
-	if !g.loops {
-		return g.block(s, 3)
+	v := g.Value(t)
+	for t.Kind() == core.KindArray && v.Array().Len() < positions && !g.oneIn(10) {
+		v = g.Value(t)
 	}
-	counter, one := core.Read(0), core.Literal(core.I64Value(1))
-	done := g.bind(s, core.Bool, core.RValue{
-		Kind: core.Apply, Primitive: core.I64CmpLt, Args: []core.Operand{counter, one},
-	})
-	again := s.inner()
-	g.lets(again)
-	args := g.arguments(again, g.function)
-	args[0] = g.bind(again, core.I64, core.RValue{
-		Kind: core.Apply, Primitive: core.I64SubWrapping, Args: []core.Operand{counter, one},
-	})
-	recursion := core.Block{Lets: again.lets, Exit: core.Exit{Kind: core.TailCall, Callee: g.function.ID, Args: args}}
-	if g.IntN(4) == 0 {
-		g.bind(again, g.function.Result, core.RValue{Kind: core.Call, Callee: g.function.ID, Args: args})
-		recursion = g.block(again, 1)
-	}
-	return core.Block{Lets: s.lets, Exit: core.Exit{
-		Kind: core.If, Args: []core.Operand{done}, Arms: []core.Arm{{Body: g.block(s.inner(), 2)}, {Body: recursion}},
-	}}
-}
-
-func (s *scope) inner() *scope { return &scope{locals: slices.Clone(s.locals)} }
-
-func (g *generator) local(s *scope, t *core.Type) core.Local {
-	g.next++
-	s.locals = append(s.locals, core.Param{Local: g.next - 1, Type: t})
-	return g.next - 1
-}
-
-func (g *generator) bind(s *scope, t *core.Type, r core.RValue) core.Operand {
-	l := g.local(s, t)
-	s.lets = append(s.lets, core.Let{Local: l, Type: t, Value: r})
-	return core.Read(l)
-}
-
-// operand prefers a recent local, so that work is seldom dead.
-func (g *generator) operand(s *scope, t *core.Type) core.Operand {
-	for _, l := range slices.Backward(s.locals) {
-		if l.Type.Equal(t) && (g.IntN(3) > 0 || l.Local == 1 && !g.x1) {
-			return core.Read(l.Local)
-		}
-	}
-	switch t.Kind() {
-	case core.KindTuple:
-		return g.bind(s, t, core.RValue{Kind: core.Tuple, Args: g.operands(s, t.Fields())})
-	case core.KindSum:
-		i := uint32(g.IntN(len(t.Constructors())))
-		return g.bind(s, t, core.RValue{Kind: core.Construct, Sum: t, Index: i, Args: g.operands(s, t.FieldsOf(i))})
-	case core.KindArray:
-		return g.bind(s, t, core.RValue{Kind: core.Constant, Array: g.Value(t).Array()})
-	default:
-		return core.Literal(g.value(t))
-	}
-}
-
-func (g *generator) operands(s *scope, types []*core.Type) (all []core.Operand) {
-	for _, t := range types {
-		all = append(all, g.operand(s, t))
-	}
-	return all
-}
-
-func (g *generator) arguments(s *scope, f *core.Function) (all []core.Operand) {
-	for _, param := range f.Params {
-		all = append(all, g.operand(s, param.Type))
-	}
-	return all
-}
-
-func (g *generator) callee() *core.Function {
-	if later := g.program.Functions[g.function.ID+1:]; len(later) > 0 {
-		return inputs.Pick(g.Source, later)
-	}
-	return nil
-}
-
-func (g *generator) lets(s *scope) {
-	for range g.IntN(5) {
-		t, callee := inputs.Pick(g.Source, g.types), g.callee()
-		switch roll := g.IntN(10); {
-		case roll < 2 && callee != nil:
-			g.bind(s, callee.Result, core.RValue{Kind: core.Call, Callee: callee.ID, Args: g.arguments(s, callee)})
-		case roll < 4 && t.Kind() == core.KindTuple:
-			i := g.IntN(len(t.Fields()))
-			g.bind(s, t.Fields()[i], core.RValue{
-				Kind: core.Project, Index: uint32(i), Args: []core.Operand{g.operand(s, t)},
-			})
-		case roll < 3:
-			g.bind(s, t, core.RValue{Kind: core.Use, Args: []core.Operand{g.operand(s, t)}})
-		default:
-			p := inputs.Pick(g.Source, g.primitives)
-			if len(p.Faults()) > 0 && g.IntN(2) == 0 {
-				p = inputs.Pick(g.Source, g.primitives)
-			}
-			g.bind(s, p.Result(), core.RValue{Kind: core.Apply, Primitive: p, Args: g.operands(s, p.Params())})
-		}
-	}
-}
-
-func (g *generator) block(s *scope, depth int) core.Block {
-	g.lets(s)
-	var exit core.Exit
-	switch t, callee := inputs.Pick(g.Source, g.types), g.callee(); {
-	case depth > 0 && t.Kind() == core.KindSum:
-		exit = core.Exit{Kind: core.Case, Args: []core.Operand{g.operand(s, t)}}
-		for i, c := range t.Constructors() {
-			arm, inner := core.Arm{Constructor: uint32(i)}, s.inner()
-			for _, field := range c.Fields {
-				arm.Bindings = append(arm.Bindings, g.local(inner, field))
-			}
-			arm.Body = g.block(inner, depth-1)
-			exit.Arms = append(exit.Arms, arm)
-		}
-	case depth > 0 && g.IntN(2) == 0:
-		exit = core.Exit{Kind: core.If, Args: []core.Operand{g.operand(s, core.Bool)}}
-		exit.Arms = []core.Arm{{Body: g.block(s.inner(), depth-1)}, {Body: g.block(s.inner(), depth-1)}}
-	case callee != nil && callee.Result.Equal(g.function.Result):
-		exit = core.Exit{Kind: core.TailCall, Callee: callee.ID, Args: g.arguments(s, callee)}
-	default:
-		exit = core.Exit{Kind: core.Return, Args: []core.Operand{g.operand(s, g.function.Result)}}
-	}
-	return core.Block{Lets: s.lets, Exit: exit}
+	return v
 }
