@@ -130,7 +130,7 @@ func (h *Host) PinPlugins(ctx context.Context, project Project) error {
 		return err
 	}
 	for _, plugin := range file.Plugins {
-		plugin.Pin = ""
+		plugin.Pins = nil
 	}
 	t, err := h.toolkit(ctx, toolkitOptions{plugins: file.Plugins})
 	if err != nil {

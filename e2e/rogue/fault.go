@@ -32,8 +32,17 @@ func announce(line string) {
 	sleep()
 }
 
+// dawdle takes half a second, and leaves a file to show that it has begun.
+func dawdle() {
+	check(os.WriteFile("dawdling", nil, 0o600))
+	for range 50 {
+		time.Sleep(10 * time.Millisecond)
+	}
+}
+
 // starts go wrong before the handshake.
 var starts = map[string]func(args []string){
+	"slow-start":    func([]string) { dawdle() },
 	"exit-at-start": func([]string) { os.Exit(0) },
 	"silent":        func([]string) { sleep() },
 	"long-line":     func([]string) { flood(stdout) },
@@ -65,6 +74,7 @@ var faults = map[string]func(){
 	"crash": func() { go panic("rogue \x1b]0;crashes"); sleep() },
 	"panic": func() { panic("rogue panics") },
 	"exit":  func() { os.Exit(0) },
+	"slow":  dawdle,
 	"hang":  sleep,
 	"spin": func() {
 		for began := time.Now(); time.Since(began) < time.Hour; {

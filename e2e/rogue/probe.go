@@ -103,16 +103,21 @@ var tools = map[string]func(args []string) error{
 		os.Exit(cmd.ProcessState.ExitCode())
 		return nil
 	},
-	"without-landlock": func(args []string) error {
-		runtime.LockOSThread()
-		filter := []unix.SockFilter{
-			{Code: unix.BPF_LD | unix.BPF_W | unix.BPF_ABS},
-			{Code: unix.BPF_JMP | unix.BPF_JEQ, K: unix.SYS_LANDLOCK_CREATE_RULESET, Jf: 1},
-			{Code: unix.BPF_RET, K: unix.SECCOMP_RET_ERRNO | uint32(unix.ENOSYS)},
-			{Code: unix.BPF_RET, K: unix.SECCOMP_RET_ALLOW},
-		}
-		check(unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
-		check(unix.Prctl(unix.PR_SET_SECCOMP, unix.SECCOMP_MODE_FILTER, uintptr(unsafe.Pointer(&unix.SockFprog{Len: 4, Filter: &filter[0]})), 0, 0))
-		return unix.Exec(args[0], args, os.Environ())
-	},
+	"without-landlock": func(args []string) error { return execWithout(unix.SYS_LANDLOCK_CREATE_RULESET, args) },
+	"without-memfd":    func(args []string) error { return execWithout(unix.SYS_MEMFD_CREATE, args) },
+}
+
+// execWithout becomes a command, to which the kernel seems to lack a system call.
+func execWithout(call uint32, args []string) error {
+	runtime.LockOSThread()
+	filter := []unix.SockFilter{
+		{Code: unix.BPF_LD | unix.BPF_W | unix.BPF_ABS},
+		{Code: unix.BPF_JMP | unix.BPF_JEQ, K: call, Jf: 1},
+		{Code: unix.BPF_RET, K: unix.SECCOMP_RET_ERRNO | uint32(unix.ENOSYS)},
+		{Code: unix.BPF_RET, K: unix.SECCOMP_RET_ALLOW},
+	}
+	program := &unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]}
+	check(unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
+	check(unix.Prctl(unix.PR_SET_SECCOMP, unix.SECCOMP_MODE_FILTER, uintptr(unsafe.Pointer(program)), 0, 0))
+	return unix.Exec(args[0], args, os.Environ())
 }

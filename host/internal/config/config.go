@@ -140,4 +140,6 @@ func attributes(required []string, optional ...string) (schema []hcl.AttributeSc
 type Plugin struct {
 	executable.Source
 	Limits quota.Limits
+	// pinsAreList says that sha256 is a list, to which pinning adds.
+	pinsAreList bool
 }

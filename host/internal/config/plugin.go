@@ -1,12 +1,14 @@
 package config
 
 import (
+	"cmp"
 	"path/filepath"
 	"regexp"
-	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/executable"
@@ -28,29 +30,56 @@ func (l *loader) plugin(block *hcl.Block) *Plugin {
 		return path
 	}
 	p := &Plugin{Limits: l.limits(content, scope{})}
-	p.Name, p.Place, p.Pin = l.identifier(block), l.place(block.DefRange), strings.ToLower(l.text(content, "sha256", scope{}))
-	if pin := content.Attributes["sha256"]; pin != nil && !digestForm.MatchString(p.Pin) {
-		l.fail(pin.Expr.Range(), diag.New("MistypedValue", "sha256 is not 64 hexadecimal digits").Try("remove it, and run `nauxflow plugins pin` on this file"))
-	}
+	p.Name, p.Place = l.identifier(block), l.place(block.DefRange)
+	p.Pins, p.pinsAreList = l.pins(content)
 	if content.Attributes["path"] != nil {
 		path := l.requiredText(content, "path", scope{})
-		if p.Path = absolute(path); filepath.Base(path) == path && !isFile(p.Path) && executable.OnPath(path) != "" {
-			p.Path = executable.OnPath(path)
+		p.Path = absolute(path)
+		if filepath.Base(path) == path && !isFile(p.Path) {
+			p.Path = cmp.Or(executable.OnPath(path), p.Path)
 		}
 	}
-	p.Args = l.texts(content, "args")
-	for i, arg := range p.Args {
-		if strings.HasPrefix(arg, "./") || strings.HasPrefix(arg, "../") {
-			p.Args[i] = absolute(arg)
+	for _, arg := range l.texts(content, "args") {
+		if strings.ContainsRune(arg, 0) {
+			l.fail(content.Attributes["args"].Range,
+				diag.New("MistypedValue", "an argument holds a zero byte").Try("remove it"))
 		}
+		if strings.HasPrefix(arg, "./") || strings.HasPrefix(arg, "../") {
+			arg = absolute(arg)
+		}
+		p.Args = append(p.Args, arg)
 	}
 	for _, path := range l.texts(content, "read") {
 		p.Read = append(p.Read, absolute(path))
 	}
-	if slices.ContainsFunc(p.Args, func(arg string) bool { return strings.ContainsRune(arg, 0) }) {
-		l.fail(content.Attributes["args"].Range, diag.New("MistypedValue", "an argument holds a zero byte").Try("remove it"))
-	}
 	return p
+}
+
+// pins reads sha256, which is one digest or a list of them.
+func (l *loader) pins(content *hcl.BodyContent) (pins []string, isList bool) {
+	attribute := content.Attributes["sha256"]
+	if attribute == nil {
+		return nil, false
+	}
+	v := l.attribute(content, "sha256", cty.DynamicPseudoType, scope{})
+	isList = !v.IsNull() && v.CanIterateElements()
+	if isList {
+		pins = l.texts(content, "sha256")
+	} else {
+		pins = []string{l.text(content, "sha256", scope{})}
+	}
+	const hint = "remove it, and run `nauxflow plugins pin` on this file"
+	if len(pins) == 0 {
+		l.fail(attribute.Expr.Range(), diag.New("MistypedValue", "sha256 lists no digest").Try(hint))
+	}
+	for i := range pins {
+		pins[i] = strings.ToLower(pins[i])
+		if !digestForm.MatchString(pins[i]) {
+			l.fail(within(attribute.Expr, strconv.Itoa(i)),
+				diag.New("MistypedValue", "sha256 is not 64 hexadecimal digits").Try(hint))
+		}
+	}
+	return pins, isList
 }
 
 func (l *loader) requiredText(content *hcl.BodyContent, name string, s scope) string {

@@ -14,8 +14,9 @@ import (
 type Source struct {
 	Name string
 	// Path is empty for the plugin that is installed under this name.
-	Path       string
-	Pin        string
+	Path string
+	// Pins, if there are any, are the SHA-256 digests that the executable may have.
+	Pins       []string
 	Args, Read []string
 	// Stock says that this is one of nauxflow's own.
 	Stock bool

@@ -17,10 +17,10 @@ import (
 	"github.com/nauxflow/nauxflow/sdk"
 )
 
-// begin waits for the handshake, and starts the clock.
+// begin starts the clock, and waits for the handshake. It reports whether the process lives.
 func (p *Process) begin() bool {
-	<-p.ready
 	p.firstCall.Do(func() { close(p.called) })
+	<-p.ready
 	return p.life.Err() == nil
 }
 
@@ -34,17 +34,21 @@ func (p *Process) Describe() ([]sdk.Signature, error) {
 	if err != nil {
 		return nil, p.callFailed(err)
 	}
-	ports := func(described []*wire.Port) (ports []sdk.Port) {
-		for _, port := range described {
-			ports = append(ports, sdk.Port{Name: port.GetName(), Kind: sdk.Kind(port.GetKind()), Optional: port.GetOptional()})
-		}
-		return ports
-	}
 	var signatures []sdk.Signature
 	for _, op := range response.GetOperations() {
-		signatures = append(signatures, sdk.Signature{Name: op.GetName(), Summary: op.GetSummary(), Inputs: ports(op.GetInputs()), Outputs: ports(op.GetOutputs())})
+		signatures = append(signatures, sdk.Signature{
+			Name: op.GetName(), Summary: op.GetSummary(),
+			Inputs: portsOf(op.GetInputs()), Outputs: portsOf(op.GetOutputs()),
+		})
 	}
 	return signatures, nil
+}
+
+func portsOf(described []*wire.Port) (ports []sdk.Port) {
+	for _, p := range described {
+		ports = append(ports, sdk.Port{Name: p.GetName(), Kind: sdk.Kind(p.GetKind()), Optional: p.GetOptional()})
+	}
+	return ports
 }
 
 // Run does one operation. The error of a refusal is of the class problem.Refused.
@@ -96,7 +100,7 @@ func (p *Process) callFailed(err error) error {
 
 func (p *Process) badReply(err error) error {
 	if errors.Is(err, wire.ErrTooLarge) {
-		p.end(p.pastLimit("returned more than", "output", humanize.IBytes(p.limits.Output)))
+		p.end(pastLimit("returned more than", "output", humanize.IBytes(p.limits.Output)))
 	} else {
 		p.end(fault("gave a bad reply: %v", err))
 	}
@@ -114,22 +118,31 @@ type reply struct {
 var codeForm = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9]{0,79}$`)
 
 func (r *reply) add(response *wire.RunResponse) error {
-	const mostDiagnostics, longest = 50, 2000
-	chunk, refusal := response.GetOutput(), response.GetRefusal().List()
+	chunk := response.GetOutput()
 	switch {
 	case r.refusal != nil || chunk == nil && r.started:
 		return errors.New("a refusal must be the only message")
-	case chunk != nil:
-		if r.started = true; !slices.ContainsFunc(r.op.Outputs, func(p sdk.Port) bool { return p.Name == chunk.GetName() }) {
-			return errors.New("it has the extra output " + text.Cut(chunk.GetName(), 80))
-		}
-		return r.outputs.Add(chunk)
-	case len(refusal) == 0 || slices.ContainsFunc(refusal, func(d diag.Diagnostic) bool { return !codeForm.MatchString(string(d.Code)) }):
+	case chunk == nil:
+		return r.refuse(response.GetRefusal().List())
+	}
+	r.started = true
+	if !slices.ContainsFunc(r.op.Outputs, func(p sdk.Port) bool { return p.Name == chunk.GetName() }) {
+		return errors.New("it has the extra output " + text.Cut(chunk.GetName(), 80))
+	}
+	return r.outputs.Add(chunk)
+}
+
+// refuse keeps a stage's diagnostics, cut to a size that a person can read.
+func (r *reply) refuse(refusal diag.List) error {
+	const mostDiagnostics, longestText, longestArtifact, longestNode = 50, 2000, 80, 64 << 10
+	badCode := func(d diag.Diagnostic) bool { return !codeForm.MatchString(string(d.Code)) }
+	if len(refusal) == 0 || slices.ContainsFunc(refusal, badCode) {
 		return errors.New("a refusal needs a diagnostic, with a code of letters and digits")
 	}
 	for _, d := range refusal[:min(len(refusal), mostDiagnostics)] {
-		d.Message, d.Hint, d.Place.Artifact = text.Cut(d.Message, longest), text.Cut(d.Hint, longest), text.Cut(d.Place.Artifact, 80)
-		d.Place.Node = text.Cut(d.Place.Node, 64<<10)
+		d.Message, d.Hint = text.Cut(d.Message, longestText), text.Cut(d.Hint, longestText)
+		d.Place.Artifact = text.Cut(d.Place.Artifact, longestArtifact)
+		d.Place.Node = text.Cut(d.Place.Node, longestNode)
 		r.refusal = append(r.refusal, d)
 	}
 	return nil

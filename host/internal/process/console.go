@@ -53,7 +53,8 @@ func (c *console) lines(name string, partial *[]byte, take func(string)) io.Writ
 	return writerFunc(func(b []byte) {
 		c.mutex.Lock()
 		defer c.mutex.Unlock()
-		if c.total += len(b); c.total > floodSize {
+		c.total += len(b)
+		if c.total > floodSize {
 			c.end(fault("floods its %s: it wrote more than %d MiB", name, floodSize>>20))
 			return
 		}
@@ -78,31 +79,64 @@ func (c *console) onStdout(line string) {
 
 // onStderr relays a line of hclog's JSON at its own level, and any other at debug.
 func (c *console) onStderr(line string) {
-	level, message, pairs := hclog.Debug, line, []any(nil)
-	var fields map[string]json.RawMessage
-	if strings.HasPrefix(line, "{") && c.relayed < mostRelayed && json.Unmarshal([]byte(line), &fields) == nil && fields["@message"] != nil {
-		message = plain(fields["@message"])
-		if l := hclog.LevelFromString(plain(fields["@level"])); l >= hclog.Trace && l <= hclog.Error {
-			level = l
-		}
-		line = message
-		for _, key := range slices.Sorted(maps.Keys(fields)) {
-			if !strings.HasPrefix(key, "@") {
-				pairs, line = append(pairs, text.Line(key), text.Line(plain(fields[key]))), line+" "+key+"="+plain(fields[key])
-			}
-		}
+	entry := logEntry{level: hclog.Debug, message: line}
+	if parsed, ok := parseLogEntry(line); ok && c.relayed < mostRelayed {
+		entry = parsed
 		if !c.log.IsDebug() {
 			c.relayed++
 		}
 	}
-	if level >= c.log.GetLevel() {
-		c.log.Log(level, text.Line(message), pairs...)
+	if entry.level >= c.log.GetLevel() {
+		entry.logTo(c.log)
 	}
-	if strings.TrimSpace(line) != "" {
-		c.last = append(c.last[max(0, len(c.last)+1-tailLines):], line)
+	if shown := entry.String(); strings.TrimSpace(shown) != "" {
+		c.last = append(c.last[max(0, len(c.last)+1-tailLines):], shown)
 	}
 }
 
+// A logEntry is one line that a stage logged.
+type logEntry struct {
+	level   hclog.Level
+	message string
+	fields  []logField
+}
+
+type logField struct{ key, value string }
+
+func parseLogEntry(line string) (logEntry, bool) {
+	var fields map[string]json.RawMessage
+	if !strings.HasPrefix(line, "{") || json.Unmarshal([]byte(line), &fields) != nil || fields["@message"] == nil {
+		return logEntry{}, false
+	}
+	entry := logEntry{level: hclog.LevelFromString(plain(fields["@level"])), message: plain(fields["@message"])}
+	if entry.level < hclog.Trace || entry.level > hclog.Error {
+		entry.level = hclog.Debug
+	}
+	for _, key := range slices.Sorted(maps.Keys(fields)) {
+		if !strings.HasPrefix(key, "@") {
+			entry.fields = append(entry.fields, logField{key, plain(fields[key])})
+		}
+	}
+	return entry, true
+}
+
+func (e logEntry) logTo(log hclog.Logger) {
+	var pairs []any
+	for _, field := range e.fields {
+		pairs = append(pairs, text.Line(field.key), text.Line(field.value))
+	}
+	log.Log(e.level, text.Line(e.message), pairs...)
+}
+
+func (e logEntry) String() string {
+	line := e.message
+	for _, field := range e.fields {
+		line += " " + field.key + "=" + field.value
+	}
+	return line
+}
+
+// plain returns a JSON string without its quotes, and any other value as it is.
 func plain(value json.RawMessage) string {
 	var s string
 	if json.Unmarshal(value, &s) != nil {

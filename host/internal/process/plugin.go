@@ -1,23 +1,21 @@
-// Package process finds plugins and calls them, each call in a confined process of
-// its own. Whatever a plugin does wrong ends as a failure, and never as a verdict.
 package process
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
-	"runtime"
+	"slices"
+	"strings"
 	"sync"
-
-	"github.com/hashicorp/go-hclog"
 
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/executable"
-	"github.com/nauxflow/nauxflow/host/internal/folder"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/sandbox"
 	"github.com/nauxflow/nauxflow/host/internal/text"
@@ -35,55 +33,6 @@ type Plugin struct {
 	runner *Runner
 }
 
-// A Runner owns every process of one command.
-type Runner struct {
-	log       hclog.Logger
-	noSandbox bool
-	scratch   func() (*folder.Temp, error)
-	notice    sync.Once
-	// starting keeps a great many starts from making one another miss their handshakes.
-	starting chan struct{}
-	running  sync.WaitGroup
-	mutex    sync.Mutex
-	cleanup  []func()
-}
-
-// NewRunner returns a runner, which must be closed.
-func NewRunner(log hclog.Logger, noSandbox bool) *Runner {
-	r := &Runner{log: log, noSandbox: noSandbox, starting: make(chan struct{}, 8*runtime.GOMAXPROCS(0))}
-	r.scratch = sync.OnceValues(func() (*folder.Temp, error) {
-		temp, err := folder.NewTemp(scratchParent(), "nauxflow-scratch-")
-		if err != nil {
-			return nil, diag.New("NoScratchFolder", "cannot make a scratch folder: %v", err).Try("set TMPDIR to a folder that you can write")
-		}
-		r.onClose(temp.Remove)
-		return temp, nil
-	})
-	return r
-}
-
-func (r *Runner) onClose(f func()) {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	r.cleanup = append(r.cleanup, f)
-}
-
-// Close waits for every process, all of which must have been closed, and cleans up.
-func (r *Runner) Close() {
-	r.running.Wait()
-	for i := range r.cleanup {
-		r.cleanup[len(r.cleanup)-1-i]()
-	}
-}
-
-// Enforced returns the means of confinement, and the limits, that stages are under.
-func (r *Runner) Enforced() (confinement, limits []string) {
-	if !r.noSandbox {
-		confinement, _ = sandbox.Available()
-	}
-	return confinement, sandbox.Limits()
-}
-
 // Load finds a plugin, copies it, and checks its pin.
 func (r *Runner) Load(source executable.Source) (*Plugin, error) {
 	p, err := r.load(source)
@@ -96,10 +45,12 @@ func (r *Runner) load(source executable.Source) (*Plugin, error) {
 		return nil, err
 	}
 	if source.Path == "" {
-		if source.Path = executable.Installed(source.Name); source.Path == "" {
-			return nil, diag.New("PluginMissing", "plugin %s is not installed: there is no nauxflow-%[1]s beside nauxflow or on PATH", source.Name).
-				Try("install every binary with `go install ./cmd/...`, or keep together the files of a release archive")
-		}
+		source.Path = executable.Installed(source.Name)
+	}
+	if source.Path == "" {
+		const message = "plugin %s is not installed: there is no nauxflow-%[1]s beside nauxflow or on PATH"
+		return nil, diag.New("PluginMissing", message, source.Name).
+			Try("install every binary with `go install ./cmd/...`, or keep together the files of a release archive")
 	}
 	for _, path := range source.Read {
 		if _, err := os.Stat(path); err != nil {
@@ -108,28 +59,44 @@ func (r *Runner) load(source executable.Source) (*Plugin, error) {
 	}
 	image, err := sandbox.Load(source.Path, scratch.Path)
 	if err != nil {
-		return nil, diag.New("PluginMissing", "cannot run plugin %s from %s: %v", source.Name, source.Path, text.Cause(err)).
-			Try("check the path, build the plugin, and make it executable with chmod +x")
+		return nil, notLoaded(source, err)
 	}
 	r.onClose(image.Close)
 	p := &Plugin{Source: source, Digest: image.Digest, image: image, runner: r}
 	p.Fingerprint = sync.OnceValues(p.fingerprint)
-	if err := p.checkPin(); err != nil {
+	if err := p.checkPins(); err != nil {
 		return nil, err
 	}
 	return p, nil
 }
 
-func (p *Plugin) checkPin() error {
-	if p.Pin == "" {
+// notLoaded tells a plugin that is not there from a machine that will not load it.
+func notLoaded(source executable.Source, err error) diag.Diagnostic {
+	what := fmt.Sprintf("cannot run plugin %s from %s", source.Name, source.Path)
+	if text.OutOfDescriptors(err) {
+		return text.TooManyOpenFiles(what)
+	}
+	if _, notCopied := errors.AsType[sandbox.CopyError](err); notCopied {
+		return diag.New("PluginNotCopied", "%s: the machine refused to make a private copy of it: %v", what, err).
+			Try("check that memory and disk are free; on Linux, that /proc is mounted, that the container or " +
+				"service allows memfd_create, and that vm.memfd_noexec is below 2")
+	}
+	return diag.New("PluginMissing", "%s: %v", what, text.Cause(err)).
+		Try("check the path, build the plugin, and make it executable with chmod +x")
+}
+
+func (p *Plugin) checkPins() error {
+	if len(p.Pins) == 0 {
 		return nil
 	}
 	digest, err := p.Digest()
-	if err != nil || digest.String() == p.Pin {
+	if err != nil || slices.Contains(p.Pins, digest.String()) {
 		return err
 	}
-	return problem.Refused.Wrap(diag.New("PluginDigestMismatch", "plugin %s was not started: it is pinned to sha256 %s, but %s has %s", p.Name, p.Pin, p.Path, digest).
-		Try("if you trust the new file, run `nauxflow plugins pin` on the pipeline file"))
+	const message = "plugin %s was not started: it is pinned to sha256 %s, but %s has %s"
+	mismatch := diag.New("PluginDigestMismatch", message, p.Name, strings.Join(p.Pins, " or "), p.Path, digest).
+		Try("if you trust the new file, run `nauxflow plugins pin` on the pipeline file")
+	return problem.Refused.Wrap(mismatch)
 }
 
 func (p *Plugin) fingerprint() (canon.Hash, error) {
@@ -145,19 +112,10 @@ func (p *Plugin) fingerprint() (canon.Hash, error) {
 			return canon.Hash{}, err
 		}
 		err = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-			if err != nil || !entry.Type().IsRegular() {
-				target, _ := os.Readlink(path)
-				fmt.Fprintf(hash, "%q %q\n", path, target)
-				return err
-			}
-			file, size, err := text.Open(path, 1<<62)
 			if err != nil {
 				return err
 			}
-			defer file.Close()
-			fmt.Fprintf(hash, "%q %d\n", path, size)
-			_, err = io.Copy(hash, file)
-			return err
+			return writeEntry(hash, path, entry)
 		})
 		if err != nil {
 			return canon.Hash{}, err
@@ -166,8 +124,25 @@ func (p *Plugin) fingerprint() (canon.Hash, error) {
 	return canon.Hash(hash.Sum(nil)), nil
 }
 
-// confined says whether p's processes will be, or why p may not run at all.
-func (p *Plugin) confined() (bool, error) {
+// writeEntry writes a path, and then a file's content or a link's target.
+func writeEntry(hash io.Writer, path string, entry fs.DirEntry) error {
+	if !entry.Type().IsRegular() {
+		target, _ := os.Readlink(path) // empty for a folder
+		fmt.Fprintf(hash, "%q %q\n", path, target)
+		return nil
+	}
+	file, size, err := text.Open(path, math.MaxInt64)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	fmt.Fprintf(hash, "%q %d\n", path, size)
+	_, err = io.Copy(hash, file)
+	return err
+}
+
+// willBeConfined says whether p's processes will be, or why p may not run at all.
+func (p *Plugin) willBeConfined() (bool, error) {
 	r := p.runner
 	_, why := sandbox.Available()
 	switch {

@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/landlock-lsm/go-landlock/landlock"
+	landlockcall "github.com/landlock-lsm/go-landlock/landlock/syscall"
 	"golang.org/x/sys/unix"
 )
 
@@ -21,6 +22,9 @@ const (
 	imageFD    = 3
 	lifelineFD = 4
 )
+
+// imagePath names the image, within the launcher.
+var imagePath = "/proc/self/fd/" + strconv.Itoa(imageFD)
 
 // The launcher runs from init, which is on the main thread, and so works in any
 // program that links the host.
@@ -46,9 +50,9 @@ func launch(limits string, rest []string) error {
 			return err
 		}
 	}
-	err := unix.Exec("/proc/self/fd/"+strconv.Itoa(imageFD), rest[split+1:], os.Environ())
+	err := unix.Exec(imagePath, rest[split+1:], os.Environ())
 	if errors.Is(err, unix.EACCES) || errors.Is(err, unix.ENOENT) {
-		return fmt.Errorf("%w: its interpreter or loader is missing, or is outside the system's folders and its read paths", err)
+		return fmt.Errorf("%w: its interpreter or loader is missing, or is not among the paths that it may read", err)
 	}
 	return err
 }
@@ -75,7 +79,12 @@ func limit(spec Spec) error {
 	// The host watches resident memory. This stops what would outrun that watch, with
 	// room for what runtimes reserve and never touch.
 	const reserved = 512 << 20
-	for resource, most := range map[int]uint64{unix.RLIMIT_DATA: spec.Memory + reserved, unix.RLIMIT_FSIZE: spec.FileSize, unix.RLIMIT_CORE: 0} {
+	limits := map[int]uint64{
+		unix.RLIMIT_DATA:  spec.Memory + reserved,
+		unix.RLIMIT_FSIZE: spec.FileSize,
+		unix.RLIMIT_CORE:  0,
+	}
+	for resource, most := range limits {
 		var now unix.Rlimit
 		if err := unix.Getrlimit(resource, &now); err != nil {
 			return err
@@ -88,11 +97,28 @@ func limit(spec Spec) error {
 	return nil
 }
 
+// systemFolders hold the programs, libraries and data that every stage may read.
+var systemFolders = []string{
+	"/bin", "/sbin", "/lib", "/lib32", "/lib64",
+	"/usr/bin", "/usr/sbin", "/usr/lib", "/usr/lib32", "/usr/lib64", "/usr/libexec", "/usr/share",
+	"/usr/local/bin", "/usr/local/lib", "/usr/local/libexec", "/usr/local/share",
+}
+
 func restrictFiles(read []string) error {
+	// Best effort would enforce nothing where there is no Landlock at all.
+	version, err := landlockcall.LandlockGetABIVersion()
+	if err != nil {
+		return err
+	}
+	// Moving a file between folders is a right of its own. Version 1 cannot grant it, and
+	// if it is asked to, best effort again enforces nothing.
+	scratch := landlock.RWDirs(".")
+	if version >= 2 {
+		scratch = scratch.WithRefer()
+	}
 	rules := []landlock.Rule{
-		landlock.RWDirs("."),
-		landlock.RODirs("/bin", "/sbin", "/lib", "/lib32", "/lib64", "/usr/bin", "/usr/sbin", "/usr/lib", "/usr/lib32", "/usr/lib64", "/usr/libexec",
-			"/usr/share", "/usr/local/bin", "/usr/local/lib", "/usr/local/libexec", "/usr/local/share").IgnoreIfMissing(),
+		scratch,
+		landlock.RODirs(systemFolders...).IgnoreIfMissing(),
 		landlock.ROFiles("/etc/ld.so.cache", "/dev/zero", "/dev/urandom").IgnoreIfMissing(),
 		landlock.RWFiles("/dev/null"),
 	}
@@ -102,10 +128,6 @@ func restrictFiles(read []string) error {
 		} else {
 			rules = append(rules, landlock.ROFiles(path))
 		}
-	}
-	// Best effort enforces nothing where there is no Landlock at all.
-	if _, err := Available(); err != nil {
-		return err
 	}
 	return landlock.V11.BestEffort().Restrict(rules...)
 }

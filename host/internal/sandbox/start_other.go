@@ -17,6 +17,11 @@ func Available() ([]string, error) {
 // Limits returns the limits that are enforced here.
 func Limits() []string { return []string{"time", "output"} }
 
+// needsItsOwnPath is false here: only on Linux does a program run in place.
+func needsItsOwnPath(*os.File) bool { return false }
+
+func sameVersion(_, _ os.FileInfo) bool { return true }
+
 func privateCopy(original *os.File, dir string) (*os.File, error) {
 	file, err := os.CreateTemp(dir, "plugin-*.exe")
 	if err != nil {
@@ -30,7 +35,9 @@ func privateCopy(original *os.File, dir string) (*os.File, error) {
 }
 
 func (p *Process) start(i *Image, spec Spec) error {
-	p.cmd.Path, p.cmd.Args, p.cut = i.file.Name(), append([]string{i.name}, spec.Args...), func() {}
+	p.cmd.Path = i.file.Name()
+	p.cmd.Args = append([]string{i.name}, spec.Args...)
+	p.cut = func() {}
 	if root := os.Getenv("SystemRoot"); root != "" {
 		p.cmd.Env = append(p.cmd.Env, "SystemRoot="+root) // Windows has no sockets without it
 	}
@@ -42,3 +49,6 @@ func (p *Process) Ending() string { return "ended with " + p.cmd.ProcessState.St
 
 // Usage is not known here.
 func (*Process) Usage() (Usage, bool) { return Usage{}, false }
+
+// Runnable is not known here.
+func (*Process) Runnable() bool { return false }

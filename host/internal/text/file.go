@@ -24,9 +24,11 @@ func Open(path string, limit int64) (*os.File, int64, error) {
 	case err != nil:
 		return nil, 0, Unreadable(path, err)
 	case !info.Mode().IsRegular():
-		return nil, 0, problem.Invalid.Wrap(diag.New("UnreadableFile", "%s is not a regular file", path).Try("name a file, not a folder, pipe or device"))
+		return nil, 0, problem.Invalid.Wrap(diag.New("UnreadableFile", "%s is not a regular file", path).
+			Try("name a file, not a folder, pipe or device"))
 	case info.Size() > limit:
-		return nil, 0, problem.Invalid.Wrap(diag.New("FileTooLarge", "%s is larger than the limit of %s", path, humanize.IBytes(uint64(limit))).
+		most := humanize.IBytes(uint64(limit))
+		return nil, 0, problem.Invalid.Wrap(diag.New("FileTooLarge", "%s is larger than the limit of %s", path, most).
 			Try("check that it is the file you meant; large static values belong in a static_file"))
 	}
 	file, err := os.Open(path)
@@ -38,6 +40,9 @@ func Open(path string, limit int64) (*os.File, int64, error) {
 
 // Unreadable reports a file that the user named and that cannot be read.
 func Unreadable(path string, err error) error {
+	if OutOfDescriptors(err) {
+		return problem.Failed.Wrap(TooManyOpenFiles("cannot read " + path))
+	}
 	return problem.Invalid.Wrap(diag.New("UnreadableFile", "cannot read %s: %v", path, Cause(err)).
 		Try("check the path; one in a pipeline file is relative to that file"))
 }
@@ -87,7 +92,9 @@ func PlaceAt(file string, r io.Reader, offset int64) diag.Place {
 			place.Line = number
 			return place
 		}
-		if offset, long = offset-int64(len(part)), full; !full {
+		offset -= int64(len(part))
+		long = full
+		if !full {
 			number++
 		}
 	}
