@@ -4,20 +4,31 @@ package jsonform
 import (
 	"encoding/json"
 	"math"
+	"unicode/utf8"
 
 	"github.com/nauxflow/nauxflow/core"
 )
 
 // Append appends v, which has type t. A tuple is an object if shape names its fields.
+// Text is a string, unless it is not UTF-8: then it is the list of its bytes.
 func Append(b []byte, v core.Value, t *core.Type, shape *core.Shape) []byte {
 	switch t.Kind() {
 	case core.KindUnit:
 		return append(b, "null"...)
+	case core.KindBuffer:
+		return items(b, "[]", len(v.Fields()), func(b []byte, i int) []byte {
+			return Append(b, v.Fields()[i], t.ElementRead(), shape.Part(0))
+		})
 	case core.KindArray:
+		if a := v.Array(); a.Element == core.KindChar && utf8.Valid(a.Bytes) {
+			return quote(b, string(a.Bytes))
+		}
 		return items(b, "[]", v.Array().Len(), func(b []byte, i int) []byte { return scalar(b, v.Array().At(i)) })
 	case core.KindSum:
 		c := t.Constructors()[v.Constructor()]
-		return append(fields(key(append(b, '{'), c.Name), v, c.Fields, shape.Part(int(v.Constructor()))), '}')
+		b = key(append(b, '{'), c.Name)
+		b = fields(b, v, c.Fields, shape.Part(int(v.Constructor())))
+		return append(b, '}')
 	case core.KindTuple:
 		return fields(b, v, t.Fields(), shape)
 	default:
@@ -44,16 +55,18 @@ func items(b []byte, brackets string, count int, item func([]byte, int) []byte) 
 	return append(b, brackets[1])
 }
 
-func key(b []byte, name string) []byte {
-	quoted, _ := json.Marshal(name)
-	return append(append(b, quoted...), ':')
+func key(b []byte, name string) []byte { return append(quote(b, name), ':') }
+
+func quote(b []byte, text string) []byte {
+	quoted, _ := json.Marshal(text)
+	return append(b, quoted...)
 }
 
 // scalar writes as strings the floats that JSON has no number for, or that many of
 // its readers would turn into 0.
 func scalar(b []byte, v core.Value) []byte {
 	if x := v.F64(); v.Kind() == core.KindF64 && (math.IsNaN(x) || math.IsInf(x, 0) || x == 0 && math.Signbit(x)) {
-		return append(append(append(b, '"'), v.String()...), '"')
+		return quote(b, v.String())
 	}
 	return append(b, v.String()...)
 }
