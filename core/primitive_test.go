@@ -26,7 +26,8 @@ func TestIntegerArithmetic(t *testing.T) {
 			c, fault := checked.Apply(a, b)
 			w, _ := (checked + 1).Apply(a, b)
 			s, _ := (checked + 2).Apply(a, b)
-			if (fault == core.NoFault) != want.IsInt64() || want.IsInt64() && c.I64() != wrapped || w.I64() != wrapped || s.I64() != saturated {
+			if (fault == core.NoFault) != want.IsInt64() || want.IsInt64() && c.I64() != wrapped ||
+				w.I64() != wrapped || s.I64() != saturated {
 				t.Fatalf("%v on %v and %v gives %v (%v), %v and %v", checked, a, b, c, fault, w, s)
 			}
 		}
@@ -61,8 +62,14 @@ func TestEdgesOfX1(t *testing.T) {
 		{p: core.F64Div, a: f(1), b: negativeZero, want: f(math.Inf(-1))},
 		{p: core.F64CmpEq, a: f(0), b: negativeZero, want: core.BoolValue(true)},
 		{p: core.F64CmpLe, a: f(math.NaN()), b: f(math.NaN()), want: core.BoolValue(false)},
-		{p: core.ArrayGetByte, a: core.ArrayValue(&core.Array{Element: core.KindByte, Bytes: []byte{255}}), b: i(0), want: i(255)},
-		{p: core.ArrayGetI64, a: core.ArrayValue(&core.Array{Element: core.KindI64, I64: []int64{1}}), b: i(-1), fault: core.Bounds},
+		{
+			p: core.ArrayGetByte, a: core.ArrayValue(&core.Array{Element: core.KindByte, Bytes: []byte{255}}), b: i(0),
+			want: i(255),
+		},
+		{
+			p: core.ArrayGetI64, a: core.ArrayValue(&core.Array{Element: core.KindI64, I64: []int64{1}}), b: i(-1),
+			fault: core.Bounds,
+		},
 	} {
 		if got, fault := c.p.Apply(c.a, c.b); fault != c.fault || fault == core.NoFault && !got.Equal(c.want) {
 			t.Errorf("%v on %v and %v gives %v, %v", c.p, c.a, c.b, got, fault)
