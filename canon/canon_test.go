@@ -18,7 +18,9 @@ import (
 
 func TestLockedIdentities(t *testing.T) {
 	policies := canon.FixedPolicies()
-	value := canon.Tuple{canon.I64(7), canon.F64(math.Copysign(0, -1)), canon.ArrayF64{1.5, math.Float64frombits(0xfff8000000000123)}}
+	value := canon.Tuple{
+		canon.I64(7), canon.F64(math.Copysign(0, -1)), canon.ArrayF64{1.5, math.Float64frombits(0xfff8000000000123)},
+	}
 	for want, got := range map[string]canon.Hash{
 		"d9911cf60e5afa54e271cdff274cde41b522a4a0c9855ccd6efbcd4e981909cc": policies.Semantics,
 		"ee19444d56fe1de89eab9a0054c556b47e7ad115ec12255511d31a4526261a51": policies.B0,
@@ -34,7 +36,8 @@ func TestLockedIdentities(t *testing.T) {
 func TestTheVerifierAgreesWithNAUX(t *testing.T) {
 	for _, p := range vectors.Programs(t) {
 		_, err := canon.DecodeVerified(p.Source)
-		listed := slices.ContainsFunc(diag.From(err), func(d diag.Diagnostic) bool { return slices.Contains(p.Codes, d.Code) })
+		isExpected := func(d diag.Diagnostic) bool { return slices.Contains(p.Codes, d.Code) }
+		listed := slices.ContainsFunc(diag.From(err), isExpected)
 		if len(p.Codes) == 0 && err != nil || len(p.Codes) > 0 && !listed {
 			t.Errorf("%s: got %v, want one of %v", p.Name, err, p.Codes)
 		}
@@ -52,13 +55,17 @@ func TestDecodingIsStrict(t *testing.T) {
 	for name, body := range map[string]string{
 		"an unknown tag": "\x63", "a bad bool": "\x01\x02", "another NaN": "\x03\x7f\xf8\x00\x00\x00\x00\x00\x01",
 		"a short number": "\x02\x00", "a trailing byte": "\x00\x00", "nothing": "",
-		"a name that is not UTF-8": "\x05\x00\x00\x00\x01\xff\x00\x00\x00\x01\x00\x00\x00\x01A\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00",
+		"Text, outside X2": "\x40\x00\x00\x00\x00", "a buffer, outside X2": "\x41\x00\x00\x00\x00",
+		"a name that is not UTF-8": "\x05\x00\x00\x00\x01\xff\x00\x00\x00\x01" +
+			"\x00\x00\x00\x01A\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00",
 	} {
 		_, err := canon.DecodeValue([]byte(string(canon.ValueDomain) + "\x00" + body))
 		wantCode(t, name, err, canon.Malformed)
 	}
 	_, err := canon.DecodeValue([]byte(string(canon.X1ValueDomain) + "\x00\x00"))
 	wantCode(t, "a P1V0 value under X1's domain", err, canon.Malformed)
+	_, err = canon.DecodeValue([]byte(string(canon.X2ValueDomain) + "\x00\x00"))
+	wantCode(t, "a P1V0 value under X2's domain", err, canon.Malformed)
 	for name, format := range formats {
 		for _, sample := range format.samples(t) {
 			for end := 0; end < len(sample); end += 1 + len(sample)/200 {
@@ -102,7 +109,10 @@ func TestNestingStopsAt256(t *testing.T) {
 		value, typ, body := canon.Value(canon.Unit{}), core.Unit, unit
 		for range depth {
 			value, typ = canon.Tuple{value}, core.TupleOf(typ)
-			body = core.Block{Exit: core.Exit{Kind: core.If, Args: []core.Operand{core.Literal(core.BoolValue(true))}, Arms: []core.Arm{{Body: body}, {Body: unit}}}}
+			body = core.Block{Exit: core.Exit{
+				Kind: core.If, Args: []core.Operand{core.Literal(core.BoolValue(true))},
+				Arms: []core.Arm{{Body: body}, {Body: unit}},
+			}}
 		}
 		_, err := canon.DecodeValue(canon.EncodeValue(value))
 		wantCode(t, "a value", err, code)
@@ -111,11 +121,13 @@ func TestNestingStopsAt256(t *testing.T) {
 		_, err = canon.DecodeVerified(canon.EncodeProgram(program(core.Unit, body)))
 		wantCode(t, "a term", err, code)
 	}
-	_, err := canon.DecodeValue(append([]byte(canon.ValueDomain+"\x00"), bytes.Repeat([]byte{4, 0, 0, 0, 1}, 2_000_000)...))
+	_, err := canon.DecodeValue(append([]byte(canon.ValueDomain+"\x00"),
+		bytes.Repeat([]byte{4, 0, 0, 0, 1}, 2_000_000)...))
 	wantCode(t, "a value two million deep", err, core.StructuralLimit)
 }
 
 func TestAProgramHasAtMostAMillionTerms(t *testing.T) {
+	testenv.SkipIfShort(t)
 	for terms, code := range map[int]diag.Code{core.MaxTerms: "", core.MaxTerms + 1: core.StructuralLimit} {
 		body := core.Block{Lets: make([]core.Let, terms-1), Exit: unit.Exit}
 		for i := range body.Lets {
@@ -128,12 +140,13 @@ func TestAProgramHasAtMostAMillionTerms(t *testing.T) {
 
 func TestSizesAreThoseOfTheEncodings(t *testing.T) {
 	for seed := range uint64(500) {
-		c := testgen.New(seed, seed%2 == 0)
+		c := testgen.Generate(seed, testgen.Profile(seed%4))
 		file := canon.EncodeProgram(c.Program)
 		if size := uint64(len(file)); !canon.ProgramFits(c.Program, size) || canon.ProgramFits(c.Program, size-1) {
 			t.Fatalf("seed %d: ProgramFits is wrong about %d bytes", seed, size)
 		}
-		if p := testenv.Must(canon.DecodeVerified(file))(t); (core.CheckP1V0(p) == nil) != (canon.DomainOf(file) == canon.ProgramDomain) {
+		p := testenv.Must(canon.DecodeVerified(file))(t)
+		if (core.CheckP1V0(p) == nil) != (canon.DomainOf(file) == canon.ProgramDomain) {
 			t.Fatalf("seed %d is under the wrong domain", seed)
 		}
 		for _, v := range c.Static {

@@ -10,6 +10,7 @@ import (
 	"github.com/nauxflow/nauxflow/core/syntax"
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/internal/conformance"
+	"github.com/nauxflow/nauxflow/internal/inputs"
 	"github.com/nauxflow/nauxflow/internal/test/inproc"
 	"github.com/nauxflow/nauxflow/internal/test/testenv"
 	"github.com/nauxflow/nauxflow/internal/test/testgen"
@@ -37,6 +38,11 @@ var formats = map[string]format{
 		_ = core.Verify(p) // which must not panic either
 		return canon.EncodeProgram(p)
 	}, canon.ProgramDomain, canon.X1ProgramDomain),
+	"ProgramX2": formatOf(canon.DecodeProgram, func(p *core.Program) []byte {
+		runIfValid(p)
+		return canon.EncodeProgram(p)
+	}, canon.X2ProgramDomain),
+	"ValueX2":     formatOf(canon.DecodeValue, canon.EncodeValue, canon.X2ValueDomain),
 	"Value":       formatOf(canon.DecodeValue, canon.EncodeValue, canon.ValueDomain, canon.X1ValueDomain),
 	"Names":       formatOf(canon.DecodeNames, canon.EncodeNames, canon.NamesDomain),
 	"B0Request":   formatOf(canon.DecodeB0Request, (*canon.B0Request).Encode, canon.B0RequestDomain),
@@ -52,12 +58,21 @@ var formats = map[string]format{
 	"R1Report":    formatOf(canon.DecodeR1Report, (*canon.R1Report).Encode, canon.R1ReportDomain),
 }
 
+// runIfValid shows that what the verifier accepts cannot crash the interpreter.
+func runIfValid(p *core.Program) {
+	interpreter, err := core.NewInterpreter(p)
+	if err == nil {
+		_, _ = interpreter.Run(inputs.New(0).Arguments(p), 1000)
+	}
+}
+
 // samples returns a few small artifacts of each of the format's domains, unsealed.
 func (f format) samples(t testing.TB) (all [][]byte) {
 	for _, domain := range f.domains {
-		if all = append(all, samples()[domain]...); samples()[domain] == nil {
+		if samples()[domain] == nil {
 			t.Fatalf("there is no sample of %s", domain)
 		}
+		all = append(all, samples()[domain]...)
 	}
 	return all
 }
@@ -74,17 +89,19 @@ var samples = sync.OnceValue(func() map[canon.Domain][][]byte {
 		}
 	}
 	for seed := range uint64(100) {
-		j := inproc.Generated(seed, seed%2 == 0)
+		profile := testgen.Profile(seed % 4)
+		j := inproc.GeneratedIn(profile, seed)
 		_ = j.Run("r1.specialize", "equiv.check")
 		for _, b := range j {
 			add(b)
 		}
-		for _, v := range testgen.New(seed, true).Static {
+		for _, v := range testgen.Generate(seed, profile).Static {
 			if v != nil {
 				add(canon.EncodeValue(v))
 			}
 		}
 	}
+	add(canon.EncodeValue(canon.Tuple{canon.Buffer{canon.I64(1), canon.I64(2)}}))
 	for _, op := range sdk.StockSignatures() {
 		for _, v := range conformance.Vectors(op.Name) {
 			for _, b := range v.Outputs {
@@ -92,7 +109,8 @@ var samples = sync.OnceValue(func() map[canon.Domain][][]byte {
 			}
 		}
 	}
-	unit, _ := syntax.Compile("a.nx", `type P = { x: I64 } type S = A(P) | B fn main(s: S, p: P) -> P { let q = p; q }`, "")
+	const named = `type P = { x: I64 } type S = A(P) | B fn main(s: S, p: P) -> P { let q = p; q }`
+	unit, _ := syntax.Compile("a.nx", named, "")
 	add(canon.EncodeNames(unit.Names))
 	return byDomain
 })
@@ -113,6 +131,8 @@ func fuzz(f *testing.F, name string) {
 }
 
 func FuzzProgram(f *testing.F)     { fuzz(f, "Program") }
+func FuzzProgramX2(f *testing.F)   { fuzz(f, "ProgramX2") }
+func FuzzValueX2(f *testing.F)     { fuzz(f, "ValueX2") }
 func FuzzValue(f *testing.F)       { fuzz(f, "Value") }
 func FuzzNames(f *testing.F)       { fuzz(f, "Names") }
 func FuzzB0Request(f *testing.F)   { fuzz(f, "B0Request") }
