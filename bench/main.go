@@ -17,7 +17,8 @@ import (
 	"time"
 )
 
-var workloads = flag.String("workloads", "../../shared/workloads", "a folder with lightgbm/NAME/{model.txt,rows.csv} and bpf/{filters.jsonl,packets.pcap}")
+var workloads = flag.String("workloads", "../../shared/workloads",
+	"a folder with lightgbm/NAME/{model.txt,rows.csv} and bpf/{filters.jsonl,packets.pcap}")
 
 // A bench has the binaries, and a folder to work in.
 type bench struct{ root, dir, bin string }
@@ -33,10 +34,18 @@ func main() {
 	b.bin, *workloads = b.path("bin")+"/", must(filepath.Abs(*workloads))
 	run(b.root, "go", "build", "-o", b.bin, "./cmd/...", "./host/internal/idle")
 	fmt.Println("| Work | Measured | Floor or peer | Measured | Ratio |\n|---|--:|---|--:|--:|")
-	for _, group := range []struct {
+	groups := []struct {
 		name string
 		run  func()
-	}{{"pipeline", b.pipelines}, {"tenants", b.tenants}, {"go", b.generatedGo}, {"proof", b.proofs}, {"build", b.largeModel}, {"scale", b.scaling}} {
+	}{
+		{"pipeline", b.pipelines},
+		{"tenants", b.tenants},
+		{"go", b.generatedGo},
+		{"proof", b.proofs},
+		{"build", b.largeModel},
+		{"scale", b.scaling},
+	}
+	for _, group := range groups {
 		if flag.NArg() == 0 || slices.Contains(flag.Args(), group.name) {
 			group.run()
 		}
@@ -90,6 +99,7 @@ func measure(args []string) {
 	fmt.Println(time.Since(began).Nanoseconds(), usage.Maxrss<<10)
 }
 
+// command runs a program once, and measures it.
 func (b *bench) command(args ...string) (c cost) {
 	must(fmt.Sscan(run(b.dir, append([]string{must(os.Executable()), "measure"}, args...)...), &c.time, &c.bytes))
 	return c
@@ -97,9 +107,8 @@ func (b *bench) command(args ...string) (c cost) {
 
 // nauxflow runs a pipeline file, confined and with no cache.
 func (b *bench) nauxflow(file string, flags ...string) func() cost {
-	return func() cost {
-		return b.command(append([]string{b.bin + "nauxflow", "run", file, "--no-cache", "--log-level", "warn"}, flags...)...)
-	}
+	args := append([]string{b.bin + "nauxflow", "run", file, "--no-cache", "--log-level", "warn"}, flags...)
+	return func() cost { return b.command(args...) }
 }
 
 func timed(work func()) func() cost {
@@ -132,5 +141,6 @@ func row(work string, a cost, floor string, b cost) {
 }
 
 func memoryRow(work string, a cost, floor string, b cost) {
-	fmt.Printf("| %s | %d MB | %s | %d MB | %.2f |\n", work, a.bytes/1e6, floor, b.bytes/1e6, float64(a.bytes)/float64(b.bytes))
+	fmt.Printf("| %s | %d MB | %s | %d MB | %.2f |\n",
+		work, a.bytes/1e6, floor, b.bytes/1e6, float64(a.bytes)/float64(b.bytes))
 }

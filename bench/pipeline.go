@@ -32,7 +32,9 @@ func (b *bench) pipelines() {
 		c := medians(15, b.nauxflow(filepath.Join(b.vector(w.name), "pipeline.hcl")), hashing(w.bytes))
 		row("`"+w.name+"` through `r0`", c[0], w.floor, c[1])
 	}
-	c := medians(21, b.nauxflow(b.tenantFile(1)), func() cost { return b.command(b.bin+"idle", "b0", "r0a", "r0b", "r0c", "r0d") })
+	c := medians(21, b.nauxflow(b.tenantFile(1)), func() cost {
+		return b.command(b.bin+"idle", "b0", "r0a", "r0b", "r0c", "r0d")
+	})
 	row("A small specialization", c[0], "Starting its five confined plugins in turn", c[1])
 }
 
@@ -57,7 +59,8 @@ func (b *bench) scaling() {
 	spec := func(name, source, static string) func() cost {
 		b.write(name+"/a.nx", source)
 		b.write(name+"/a.json", static)
-		return b.nauxflow(b.write(name+"/a.hcl", "specialization \"s\" {\n source = \"a.nx\"\n static_file = \"a.json\"\n}"))
+		return b.nauxflow(b.write(name+"/a.hcl",
+			"specialization \"s\" {\n source = \"a.nx\"\n static_file = \"a.json\"\n}"))
 	}
 	for _, s := range []struct {
 		unit  string
@@ -66,15 +69,19 @@ func (b *bench) scaling() {
 	}{
 		{"iterations of `loop`", 250_000, func(n int) func() cost {
 			b.write("source.core", read(b.vector("loop"), "source.core"))
-			return b.nauxflow(b.write(fmt.Sprint(n, ".hcl"), strings.Replace(read(b.vector("loop"), "pipeline.hcl"), "250000", fmt.Sprint(n), 1)))
+			return b.nauxflow(b.write(fmt.Sprint(n, ".hcl"),
+				strings.Replace(read(b.vector("loop"), "pipeline.hcl"), "250000", fmt.Sprint(n), 1)))
 		}},
-		{"functions of 82 nodes", 256, func(n int) func() cost { return spec(fmt.Sprint("nodes", n), callTree(n), `{"k": 1}`) }},
+		{"functions of 82 nodes", 256, func(n int) func() cost {
+			return spec(fmt.Sprint("nodes", n), callTree(n), `{"k": 1}`)
+		}},
 		{"trees", 100, func(n int) func() cost {
 			trees, _, _ := strings.Cut(read(*workloads, "lightgbm/large/model.txt"), fmt.Sprintf("Tree=%d\n", n))
 			return b.nauxflow(lightgbm, "--var", "model="+b.write(fmt.Sprint("trees", n), trees+"\nend of trees\n"))
 		}},
 		{"array elements", 1_600_000, func(n int) func() cost {
-			return spec(fmt.Sprint("array", n), "fn main(a: [F64], x: I64) -> I64 { len(a) + x }", `{"a": [`+strings.Repeat("0.5,", n-1)+"1]}")
+			return spec(fmt.Sprint("array", n), "fn main(a: [F64], x: I64) -> I64 { len(a) + x }",
+				`{"a": [`+strings.Repeat("0.5,", n-1)+"1]}")
 		}},
 		{"tenants", 50, func(n int) func() cost { return b.nauxflow(b.tenantFile(n)) }},
 	} {

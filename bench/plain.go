@@ -13,7 +13,9 @@ import (
 func plainTrees(model canon.Tuple) string {
 	ints := func(i int) canon.ArrayI64 { a, _ := model[i].(canon.ArrayI64); return a }
 	floats := func(i int) canon.ArrayF64 { a, _ := model[i].(canon.ArrayF64); return a }
-	roots, feature, decision, threshold, left, right, leaf := ints(0), ints(1), ints(2), floats(3), ints(4), ints(5), floats(6)
+	roots, feature, decision, threshold := ints(0), ints(1), ints(2), floats(3)
+	left, right, leaf := ints(4), ints(5), floats(6)
+	setStart, setLength, sets := ints(7), ints(8), ints(9)
 	var w strings.Builder
 	var node func(n int64)
 	node = func(n int64) {
@@ -21,7 +23,8 @@ func plainTrees(model canon.Tuple) string {
 			fmt.Fprintf(&w, "return %v\n", leaf[^n])
 			return
 		}
-		x, t, missing, defaultLeft := fmt.Sprintf("row[%d]", feature[n]), fmt.Sprint(threshold[n]), decision[n]>>2, decision[n]&2 != 0
+		x, t := fmt.Sprintf("row[%d]", feature[n]), fmt.Sprint(threshold[n])
+		missing, defaultLeft := decision[n]>>2, decision[n]&2 != 0
 		if math.IsInf(threshold[n], 1) {
 			t = "math.Inf(1)"
 		}
@@ -31,7 +34,7 @@ func plainTrees(model canon.Tuple) string {
 		}
 		switch {
 		case decision[n]&1 != 0:
-			test = fmt.Sprintf("in(%s, sets[%d:%d])", x, ints(7)[n], ints(7)[n]+ints(8)[n])
+			test = fmt.Sprintf("in(%s, sets[%d:%d])", x, setStart[n], setStart[n]+setLength[n])
 		case missing == 1 && defaultLeft && threshold[n] < 0:
 			test += " || " + x + " == 0"
 		case missing == 1 && !defaultLeft && threshold[n] >= 0:
@@ -45,9 +48,11 @@ func plainTrees(model canon.Tuple) string {
 	fmt.Fprintf(&w, `package plain
 		import "math"
 		var _, sets = math.Inf, %#v
-		func in(x float64, set []int64) bool { return x > -1 && x < float64(32*len(set)) && set[int(x)/32]>>(int(x)%%32)&1 == 1 }
+		func in(x float64, set []int64) bool {
+			return x > -1 && x < float64(32*len(set)) && set[int(x)/32]>>(int(x)%%32)&1 == 1
+		}
 		func Run(row []float64) (sum float64) {
-		`, []int64(ints(9)))
+		`, []int64(sets))
 	for i := range roots {
 		fmt.Fprintf(&w, "sum += tree%d(row)\n", i)
 	}
@@ -59,6 +64,25 @@ func plainTrees(model canon.Tuple) string {
 	}
 	return w.String()
 }
+
+// These give the Go for parts of a BPF opcode.
+var (
+	packetLoads = map[uint32]string{
+		0:  "if len(p) < %[1]s+4 { return 0 }; a = be.Uint32(p[%[1]s:])",
+		8:  "if len(p) < %[1]s+2 { return 0 }; a = uint32(be.Uint16(p[%[1]s:]))",
+		16: "if len(p) < %[1]s+1 { return 0 }; a = uint32(p[%[1]s])",
+	}
+	operators = map[uint32]string{0: "+", 1: "-", 2: "*", 3: "/", 4: "|", 5: "&", 6: "<<", 7: ">>", 9: "%", 10: "^"}
+)
+
+const filterHead = `package plain
+import "encoding/binary"
+var be = binary.BigEndian
+func Run(p []byte) uint32 {
+var a, x uint32
+var m [16]uint32
+_, _ = x, m
+`
 
 // plainFilter writes a filter as a person would: a statement for each instruction.
 func plainFilter(program [][4]uint32) string {
@@ -75,19 +99,19 @@ func plainFilter(program [][4]uint32) string {
 			statements[pc] = fmt.Sprintf("if len(p) <= %s { return 0 }; x = uint32(p[%[1]s]&15) << 2", k)
 		case class == 0 && (code&0xe0 == 0x20 || code&0xe0 == 0x40):
 			at := map[uint32]string{0x20: k, 0x40: "int(x)+" + k}[code&0xe0]
-			load := map[uint32]string{0: "+4 { return 0 }; a = be.Uint32(p[%[1]s:])", 8: "+2 { return 0 }; a = uint32(be.Uint16(p[%[1]s:]))", 16: "+1 { return 0 }; a = uint32(p[%[1]s])"}
-			statements[pc] = fmt.Sprintf("if len(p) < %[1]s"+load[code&0x18], at)
+			statements[pc] = fmt.Sprintf(packetLoads[code&0x18], at)
 		case code == 0x84:
 			statements[pc] = "a = -a"
 		case code == 0x3c || code == 0x9c:
 			statements[pc] = "if x == 0 { return 0 }; a " + map[uint32]string{0x3c: "/", 0x9c: "%"}[code] + "= x"
 		case class == 4:
-			statements[pc] = "a " + map[uint32]string{0: "+", 1: "-", 2: "*", 3: "/", 4: "|", 5: "&", 6: "<<", 7: ">>", 9: "%", 10: "^"}[code>>4] + "= " + operand
+			statements[pc] = "a " + operators[code>>4] + "= " + operand
 		case class == 5:
 			test := map[uint32]string{1: "a == %s", 2: "a > %s", 3: "a >= %s", 4: "a&%s != 0"}[code>>4]
 			statements[pc] = fmt.Sprintf("if "+test+" { %s }; %s", operand, jump(in[1]), jump(in[2]))
 		case class < 2:
-			statements[pc] = "ax"[class:class+1] + " = " + map[uint32]string{0: k, 0x60: "m[" + k + "]", 0x80: "uint32(len(p))"}[code&0xe0]
+			loaded := map[uint32]string{0: k, 0x60: "m[" + k + "]", 0x80: "uint32(len(p))"}[code&0xe0]
+			statements[pc] = "ax"[class:class+1] + " = " + loaded
 		case class < 4:
 			statements[pc] = "m[" + k + "] = " + "ax"[class-2:class-1]
 		case class == 7:
@@ -98,7 +122,7 @@ func plainFilter(program [][4]uint32) string {
 			panic(fmt.Sprint("no plain form of opcode ", code))
 		}
 	}
-	text := "package plain\nimport \"encoding/binary\"\nvar be = binary.BigEndian\nfunc Run(p []byte) uint32 {\nvar a, x uint32\nvar m [16]uint32\n_, _ = x, m\n"
+	text := filterHead
 	for pc, statement := range statements {
 		if targets[pc] {
 			text += fmt.Sprintf("L%d:\n", pc)

@@ -23,13 +23,15 @@ func filters() []filter {
 	var chosen [2]filter
 	for line := range strings.Lines(read(*workloads, "bpf/filters.jsonl")) {
 		var f filter
-		if check(json.Unmarshal([]byte(line), &f)); f.Filter == "tcp port 80" {
+		check(json.Unmarshal([]byte(line), &f))
+		if f.Filter == "tcp port 80" {
 			chosen[0] = f
 		} else if len(f.Program) > len(chosen[1].Program) {
 			chosen[1] = f
 		}
 	}
-	chosen[0].Filter, chosen[1].Filter = "`tcp port 80`", fmt.Sprintf("a filter of %d instructions", len(chosen[1].Program))
+	chosen[0].Filter = "`tcp port 80`"
+	chosen[1].Filter = fmt.Sprintf("a filter of %d instructions", len(chosen[1].Program))
 	return chosen[:]
 }
 
@@ -37,7 +39,8 @@ func modelPath(name string) string { return filepath.Join(*workloads, "lightgbm"
 
 // specializeModel returns the bundle's folder.
 func (b *bench) specializeModel(name string) (string, func() cost) {
-	return b.path(name + "/model"), b.nauxflow(filepath.Join(b.root, "examples/lightgbm/pipeline.hcl"), "--var", "model="+modelPath(name), "--out", name)
+	pipeline := filepath.Join(b.root, "examples/lightgbm/pipeline.hcl")
+	return b.path(name + "/model"), b.nauxflow(pipeline, "--var", "model="+modelPath(name), "--out", name)
 }
 
 func (b *bench) specializeFilter(f filter) (bundle string) {
@@ -45,7 +48,8 @@ func (b *bench) specializeFilter(f filter) (bundle string) {
 	for _, in := range f.Program {
 		text += fmt.Sprintln(in[0], in[1], in[2], in[3])
 	}
-	b.nauxflow(filepath.Join(b.root, "examples/bpf/pipeline.hcl"), "--var", "program="+b.write(name+".txt", text), "--out", name)()
+	pipeline := filepath.Join(b.root, "examples/bpf/pipeline.hcl")
+	b.nauxflow(pipeline, "--var", "program="+b.write(name+".txt", text), "--out", name)()
 	return b.path(name + "/filter")
 }
 
@@ -61,21 +65,27 @@ func (b *bench) generatedGo() {
 		bundle, specialize := b.specializeModel(name)
 		specialize()
 		model, _ := must(canon.DecodeDeclaration([]byte(read(bundle, "declaration")))).Slots[0].Static.(canon.Tuple)
-		entries += fmt.Sprintf("models = append(models, model{%q, %s, %s})\n", name,
-			add(fmt.Sprint("model", i), bundle+"/go/residual.go"), add(fmt.Sprint("trees", i), b.write(name+".go", plainTrees(model))))
+		generated := add(fmt.Sprint("model", i), bundle+"/go/residual.go")
+		plain := add(fmt.Sprint("trees", i), b.write(name+".go", plainTrees(model)))
+		entries += fmt.Sprintf("models = append(models, model{%q, %s, %s})\n", name, generated, plain)
 	}
 	for i, f := range filters() {
-		entries += fmt.Sprintf("filters = append(filters, filter{%q, %#v, %s, %s})\n", f.Filter, f.Program,
-			add(fmt.Sprint("filter", i), b.specializeFilter(f)+"/go/residual.go"), add(fmt.Sprint("gotos", i), b.write(fmt.Sprint(i, ".go"), plainFilter(f.Program))))
+		generated := add(fmt.Sprint("filter", i), b.specializeFilter(f)+"/go/residual.go")
+		plain := add(fmt.Sprint("gotos", i), b.write(fmt.Sprint(i, ".go"), plainFilter(f.Program)))
+		entries += fmt.Sprintf("filters = append(filters, filter{%q, %#v, %s, %s})\n",
+			f.Filter, f.Program, generated, plain)
 	}
-	overlay[filepath.Join(b.root, "bench/race/contestants.go")] = b.write("contestants.go", "package main\n"+imports+"func init() {\n"+entries+"}\n")
+	contestants := "package main\n" + imports + "func init() {\n" + entries + "}\n"
+	overlay[filepath.Join(b.root, "bench/race/contestants.go")] = b.write("contestants.go", contestants)
 	file := b.write("overlay.json", string(must(json.Marshal(map[string]map[string]string{"Replace": overlay}))))
 	fmt.Print(run(".", "go", "run", "-overlay", file, "./race", *workloads))
 }
 
 func (b *bench) proofs() {
 	compare := func(name, bundle string, repeats int) {
-		j := inproc.Job{"source": []byte(read(bundle, "source.core")), "declaration": []byte(read(bundle, "declaration"))}
+		j := inproc.Job{
+			"source": []byte(read(bundle, "source.core")), "declaration": []byte(read(bundle, "declaration")),
+		}
 		call := func(operation string) func() cost {
 			return func() cost {
 				runtime.GC()
@@ -104,7 +114,8 @@ func (b *bench) largeModel() {
 	c := medians(3, specialize, func() cost {
 		builds++ // a new constant keeps Go's cache from answering
 		b.write("build/go.mod", "module model\n\ngo 1.26\n")
-		b.write("build/residual.go", read(bundle, "go/residual.go")+fmt.Sprintf("\nconst Build = %q\n", fmt.Sprint(b.dir, builds)))
+		unique := fmt.Sprintf("\nconst Build = %q\n", fmt.Sprint(b.dir, builds))
+		b.write("build/residual.go", read(bundle, "go/residual.go")+unique)
 		return b.command("go", "build", "-C", "build", ".")
 	})
 	row("`large`, from `model.txt` to proved Go", c[0], "`go build` of that Go", c[1])

@@ -91,7 +91,9 @@ var samples = sync.OnceValue(func() map[canon.Domain][][]byte {
 	for seed := range uint64(100) {
 		profile := testgen.Profile(seed % 4)
 		j := inproc.GeneratedIn(profile, seed)
-		_ = j.Run("r1.specialize", "equiv.check")
+		if profile <= testgen.X1 {
+			_ = j.Run("r1.specialize", "equiv.check")
+		}
 		for _, b := range j {
 			add(b)
 		}

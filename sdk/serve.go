@@ -45,8 +45,8 @@ func Serve(operations ...Operation) {
 		Plugins: plugin.PluginSet{wire.PluginName: &wire.Plugin{Stage: s}},
 		Logger:  s.log,
 		GRPCServer: func(options []grpc.ServerOption) *grpc.Server {
-			return grpc.NewServer(append(options, grpc.StaticStreamWindowSize(wire.Window),
-				grpc.StaticConnWindowSize(wire.Window))...)
+			options = append(options, grpc.StaticStreamWindowSize(wire.Window), grpc.StaticConnWindowSize(wire.Window))
+			return grpc.NewServer(options...)
 		},
 	})
 }
@@ -77,9 +77,7 @@ func (s *server) Run(stream wire.Stage_RunServer) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			// The host shows the end of stderr, so that must be where the panic was.
-			_, frames, _ := strings.Cut(string(debug.Stack()), "\npanic(")
-			lines := strings.SplitAfter(frames, "\n")
-			_, _ = io.WriteString(s.stderr, strings.Join(lines[min(2, len(lines)):min(14, len(lines))], ""))
+			_, _ = io.WriteString(s.stderr, innermostFrames(string(debug.Stack())))
 			err = fmt.Errorf("panic: %v", cause)
 		}
 	}()
@@ -112,6 +110,15 @@ func (s *server) Run(stream wire.Stage_RunServer) (err error) {
 	return wire.Send(outputs, func(c *wire.Chunk) error {
 		return stream.Send(&wire.RunResponse{Part: &wire.RunResponse_Output{Output: c}})
 	})
+}
+
+// innermostFrames returns the few frames of a stack trace that led to its panic.
+func innermostFrames(stack string) string {
+	const linesPerFrame, frames = 2, 6
+	_, fromPanic, _ := strings.Cut(stack, "\npanic(")
+	lines := strings.SplitAfter(fromPanic, "\n")
+	lines = lines[min(linesPerFrame, len(lines)):] // the first frame is panic's own
+	return strings.Join(lines[:min(frames*linesPerFrame, len(lines))], "")
 }
 
 func receive(stream wire.Stage_RunServer) (Artifacts, error) {

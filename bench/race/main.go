@@ -80,7 +80,8 @@ func race(work string, inputs int, all ...contestant) {
 		if c.run() != all[0].run() {
 			log.Panicf("%s: %s gives other results", work, c.name)
 		}
-		fmt.Printf("| Go for %s | %.1f ns | %s | %.1f ns | %.2f |\n", work, median(0), c.name, median(i+1), median(0)/median(i+1))
+		fmt.Printf("| Go for %s | %.1f ns | %s | %.1f ns | %.2f |\n",
+			work, median(0), c.name, median(i+1), median(0)/median(i+1))
 	}
 }
 
@@ -113,7 +114,8 @@ func (m model) race(dir string) {
 		}},
 	}
 	if m.name == "regression" || m.name == "large" {
-		text := strings.Replace(string(must(os.ReadFile(filepath.Join(dir, "model.txt")))), "version=v4", "version=v3", 1)
+		text := string(must(os.ReadFile(filepath.Join(dir, "model.txt"))))
+		text = strings.Replace(text, "version=v4", "version=v3", 1)
 		peer := must(leaves.LGEnsembleFromReader(bufio.NewReader(strings.NewReader(text)), false))
 		all = append(all, contestant{"dmitryikh/leaves", func() (sum float64) {
 			for _, row := range rows {
@@ -137,7 +139,8 @@ func (f filter) race(pcap string) {
 	}
 	var instructions []bpf.Instruction
 	for _, in := range f.program {
-		instructions = append(instructions, bpf.RawInstruction{Op: uint16(in[0]), Jt: uint8(in[1]), Jf: uint8(in[2]), K: in[3]}.Disassemble())
+		raw := bpf.RawInstruction{Op: uint16(in[0]), Jt: uint8(in[1]), Jf: uint8(in[2]), K: in[3]}
+		instructions = append(instructions, raw.Disassemble())
 	}
 	peer := must(bpf.NewVM(instructions))
 	race(f.name+", a packet", len(packets),
