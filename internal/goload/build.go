@@ -1,0 +1,148 @@
+package goload
+
+import (
+	"context"
+	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/nauxflow/nauxflow/internal/goinput"
+)
+
+//go:embed helper/*.go
+var helperFiles embed.FS
+
+// The names that the overlay adds to the source's folder. Init functions run in the order of
+// their files' names, so the hook's is the last.
+const (
+	helperFolder = "nauxflow_helper"
+	hookFile     = "zzzzzzzz_nauxflow.go"
+)
+
+// languageLine lets a file use a recent Go, whatever its module says.
+const languageLine = "//go:build " + oldestGo + "\n\n"
+
+// A hook is the file that joins the helper to the source package.
+type hook struct {
+	// imports are lines of its import declaration.
+	imports []string
+	// generated has the expression for each job's generated function, if there is one yet.
+	generated map[*Job]string
+	// sentinels are expressions for the errors that count by identity.
+	sentinels []string
+}
+
+func (p *Package) helperPath() string { return p.root.PkgPath + "/" + helperFolder }
+
+// hookText names each job's functions, and serves them once the package is initialized.
+func (p *Package) hookText(h hook) []byte {
+	var text, jobs strings.Builder
+	fmt.Fprintf(&text, "%spackage %s\n\nimport (\n", languageLine, p.root.Name)
+	fmt.Fprintf(&text, "nauxflowHelper %q\n_ %q\n", p.helperPath(), p.helperPath()+"/start")
+	fmt.Fprintf(&text, "%s\n)\n", strings.Join(h.imports, "\n"))
+	for number, job := range p.Jobs {
+		if job.Err != nil {
+			continue
+		}
+		var constructors strings.Builder
+		for _, name := range job.constructors() {
+			fmt.Fprintf(&constructors, "%q: %s, ", name, name)
+		}
+		fields := fmt.Sprintf("Entry: %s, Constructors: nauxflowHelper.Functions{%s}", job.Entry, &constructors)
+		fmt.Fprintf(&text, "func nauxflowStubStatics%d(nauxflowKey string) ([]interface{}, bool) {\n"+
+			"return nauxflowHelper.StubStatics(%[1]d, nauxflowKey, nauxflowHelper.Job{%s})\n}\n", number, fields)
+		if generated, ok := h.generated[job]; ok {
+			fields += fmt.Sprintf(", Generated: %s, Keyed: %t", generated, job.Keyed)
+		}
+		fmt.Fprintf(&jobs, "%d: {%s},\n", number, fields)
+	}
+	fmt.Fprintf(&text, "func init() {\nnauxflowHelper.Serve(map[int]nauxflowHelper.Job{\n%s}, []error{%s})\n}\n",
+		&jobs, strings.Join(h.sentinels, ", "))
+	return []byte(text.String())
+}
+
+// overlay returns the files that make the package a helper program. The jobs that the hook
+// has no generated function for get stubs.
+func (p *Package) overlay(h hook) (map[string][]byte, error) {
+	overlay := p.blanks()
+	var files []goinput.File
+	for _, name := range p.root.GoFiles {
+		text, err := os.ReadFile(name)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, goinput.File{Name: name, Text: text})
+	}
+	for i, file := range p.withStubs(files, callOriginal, h.generated) {
+		if len(file.Text) != len(files[i].Text) {
+			overlay[file.Name] = file.Text
+		}
+	}
+
+	folder := filepath.Join(p.folder, helperFolder)
+	names, _ := fs.Glob(helperFiles, "helper/*.go")
+	for _, name := range names {
+		if !strings.HasSuffix(name, "_test.go") {
+			text, _ := helperFiles.ReadFile(name)
+			overlay[filepath.Join(folder, path.Base(name))] = slices.Concat([]byte(languageLine), text)
+		}
+	}
+	overlay[filepath.Join(folder, "start", "start.go")] = fmt.Appendf(nil,
+		"package start\n\nimport helper %q\n\nfunc init() { helper.Start() }\n", p.helperPath())
+	overlay[filepath.Join(folder, "main", "main.go")] = fmt.Appendf(nil,
+		"package main\n\nimport _ %q\n\nfunc main() {}\n", p.root.PkgPath)
+	overlay[filepath.Join(p.folder, hookFile)] = p.hookText(h)
+	return overlay, nil
+}
+
+// build makes a helper program in a scratch folder. It returns its path, and what the compiler remarked.
+func (p *Package) build(ctx context.Context, scratch string, overlay map[string][]byte, flags ...string) (
+	program, remarks string, err error,
+) {
+	replace := map[string]string{}
+	for name, text := range overlay {
+		// The compiler's messages name the stand-in, so it has the same base name.
+		standIn := filepath.Join(scratch, strconv.Itoa(len(replace)), filepath.Base(name))
+		if err := errors.Join(os.MkdirAll(filepath.Dir(standIn), 0o700), os.WriteFile(standIn, text, 0o600)); err != nil {
+			return "", "", err
+		}
+		replace[name] = standIn
+	}
+	description, err := json.Marshal(struct{ Replace map[string]string }{replace})
+	if err != nil {
+		return "", "", err
+	}
+	overlayFile, program := filepath.Join(scratch, "overlay.json"), filepath.Join(scratch, "helper.exe")
+	if err := os.WriteFile(overlayFile, description, 0o600); err != nil {
+		return "", "", err
+	}
+	main := "./" + helperFolder + "/main"
+	if p.root.Name == "main" {
+		main = "."
+	}
+	args := slices.Concat([]string{"build", "-overlay", overlayFile, "-o", program}, buildFlags, flags, []string{main})
+	_, remarks, err = p.toolchain.run(ctx, p.folder, args...)
+	if ctx.Err() != nil {
+		return "", "", ctx.Err()
+	}
+	if err != nil {
+		faults := p.fromToolchain(err.Error())
+		for name, standIn := range replace {
+			for i := range faults {
+				if faults[i].Place.File == standIn {
+					faults[i].Place.File = name
+				}
+			}
+		}
+		return "", "", faults
+	}
+	return program, remarks, nil
+}

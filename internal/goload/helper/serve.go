@@ -1,0 +1,197 @@
+// Package helper runs inside the helper program, which is the user's package built
+// with this one. It makes static values, lets the host read memory, and compares a
+// generated function with its original.
+//
+// These files are copied into that build, so they import only the standard library
+// and keep to Go 1.24. The host imports the package for the types of its messages.
+package helper
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"reflect"
+	"runtime/debug"
+	"unsafe"
+)
+
+// Marker starts the program's answers. Before it, other packages may have printed.
+const Marker = "\x00nauxflow-helper\n"
+
+// A Manifest is the first message to the program.
+type Manifest struct {
+	// Folder is where relative paths start.
+	Folder string
+	// Statics says how to make the static values of each job, by key.
+	Statics []map[string][]Static
+}
+
+// An Operation is something that the host asks for.
+type Operation string
+
+// The operations, with the fields of a Question that they use.
+const (
+	// Make makes the static values of Job and Key, and answers with their addresses.
+	Make Operation = "make"
+	// Read answers with Size bytes from Address.
+	Read Operation = "read"
+	// Describe answers with the runtime type at Address.
+	Describe Operation = "describe"
+	// Entries answers with the keys, and then the values, of the map at Address.
+	Entries Operation = "entries"
+	// Explore calls the original of Job and Key as Trial says, and remembers what it does.
+	Explore Operation = "explore"
+	// Compare calls the generated function on what Explore last remembered.
+	Compare Operation = "compare"
+)
+
+// A Question is one message from the host, as JSON.
+type Question struct {
+	Operation     Operation
+	Job           int
+	Key           string
+	Address, Size uint64
+	Keys, Values  Layout
+	Trial         *Trial
+}
+
+// An Answer is a line of JSON, which Payload bytes follow.
+type Answer struct {
+	Error string
+	// Static is which static value Error is about.
+	Static    int
+	Addresses []uint64
+	// Doc is what the static values say of themselves.
+	Doc      []string
+	Type     *Type
+	Count    int
+	Outcomes int
+	Payload  int
+}
+
+// A Job is the functions of one specialization.
+type Job struct {
+	Entry any
+	// Constructors are the functions that gocall names.
+	Constructors Functions
+	// Generated is nil until there is a generated function.
+	Generated any
+	Keyed     bool
+}
+
+// Functions are functions by name.
+type Functions map[string]any
+
+// Anchor is where the host learns how far the program was moved when it was loaded.
+var Anchor uint64
+
+var (
+	questions *json.Decoder
+	answers   *bufio.Writer
+	manifest  Manifest
+)
+
+// Start must run before the user's package is initialized.
+func Start() {
+	questions, answers = json.NewDecoder(os.Stdin), bufio.NewWriter(os.Stdout)
+	os.Stdout = os.Stderr
+	check(questions.Decode(&manifest))
+	check(os.Chdir(manifest.Folder))
+	// A recursion that never ends should not reach the limit on memory first.
+	debug.SetMaxStack(256 << 20)
+}
+
+// Serve answers questions until there are no more, and ends the program.
+func Serve(jobs map[int]Job, sentinels []error) {
+	_, err := answers.WriteString(Marker)
+	check(err)
+	send(Answer{Addresses: []uint64{uint64(uintptr(unsafe.Pointer(&Anchor)))}}, nil)
+	server := server{jobs: jobs, sentinels: sentinels}
+	for {
+		var question Question
+		err := questions.Decode(&question)
+		if err == io.EOF {
+			os.Exit(0)
+		}
+		check(err)
+		send(server.answer(question))
+	}
+}
+
+type server struct {
+	jobs      map[int]Job
+	sentinels []error
+	// statics keeps alive what Make last made.
+	statics    map[int]reflect.Value
+	comparison *comparison
+}
+
+func (s *server) answer(question Question) (Answer, []byte) {
+	switch question.Operation {
+	case Make:
+		return s.make(question), nil
+	case Read:
+		return read(question.Address, question.Size)
+	case Describe:
+		return Answer{Type: describeAt(question.Address)}, nil
+	case Entries:
+		return entries(question.Address, question.Keys, question.Values)
+	case Explore:
+		job := s.jobs[question.Job]
+		s.comparison = newComparison(reflect.ValueOf(job.Entry), s.statics, job.generated(question.Key), *question.Trial)
+		s.comparison.sentinels = s.sentinels
+		calls, outcomes, err := s.comparison.explore()
+		return Answer{Count: calls, Outcomes: outcomes, Error: textOf(err)}, nil
+	case Compare:
+		return Answer{Error: textOf(s.comparison.compare())}, nil
+	}
+	return Answer{Error: "unknown operation"}, nil
+}
+
+func (s *server) make(question Question) Answer {
+	var answer Answer
+	s.statics = map[int]reflect.Value{}
+	for i, static := range manifest.Statics[question.Job][question.Key] {
+		pointer, err := static.make(s.jobs[question.Job])
+		if err != nil {
+			return Answer{Error: err.Error(), Static: i}
+		}
+		s.statics[static.Parameter] = pointer.Elem()
+		answer.Addresses = append(answer.Addresses, uint64(pointer.Pointer()))
+	}
+	answer.Doc = docOf(s.statics)
+	return answer
+}
+
+// generated returns the generated function for a key.
+func (job Job) generated(key string) reflect.Value {
+	function := reflect.ValueOf(job.Generated)
+	if job.Keyed {
+		return function.Call([]reflect.Value{reflect.ValueOf(key)})[0]
+	}
+	return function
+}
+
+func send(answer Answer, payload []byte) {
+	answer.Payload = len(payload)
+	check(json.NewEncoder(answers).Encode(answer))
+	_, err := answers.Write(payload)
+	check(err)
+	check(answers.Flush())
+}
+
+func textOf(err error) string {
+	if err == nil {
+		return ""
+	}
+	return err.Error()
+}
+
+func check(err error) {
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "nauxflow's helper:", err)
+		os.Exit(1)
+	}
+}

@@ -1,0 +1,288 @@
+// Package goload runs the user's Go toolchain on a source package. It loads the
+// package with go/packages, takes snapshots of its static values, and compares
+// generated functions with their originals.
+//
+// Both of the last two build one helper program: the package itself, with the
+// package [helper] and a few more files laid over its folder by `go build -overlay`.
+// Nothing is written to the user's folders.
+//
+// For a snapshot, the helper makes the static values and then only serves its
+// memory. The walk is made here, in the types that go/types gives, so it reaches the
+// unexported variables of any package. The program's debugging information says where
+// those are, and where a closure keeps what it captured.
+package goload
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"go/scanner"
+	"go/token"
+	"go/types"
+	"go/version"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/nauxflow/nauxflow/diag"
+	"github.com/nauxflow/nauxflow/internal/goinput"
+)
+
+// A Job is one specialization of a package.
+type Job struct {
+	// Specialization has no snapshots until [Package.Snapshot] adds them.
+	goinput.Specialization
+	// File is the absolute path of the generated file, or "" if there is none.
+	File string
+	// Skipped says that the job is there only because other files may call its function.
+	Skipped bool
+	// Err says why the job as a whole cannot be done.
+	Err error
+	// Outcomes has one element for each instance, after [Package.Snapshot].
+	Outcomes []Outcome
+
+	entry *types.Func
+	reach *reach
+}
+
+// An Outcome is what is known of an instance besides its snapshot.
+type Outcome struct {
+	// Err says why there is no snapshot. Parameter is the one at fault, if any is.
+	Err       error
+	Parameter string
+	// Doc is what the static values say of themselves, in paragraphs.
+	Doc []string
+}
+
+// A Package is a source package, loaded and checked.
+type Package struct {
+	Program *goinput.Program
+	Jobs    []*Job
+
+	toolchain *toolchain
+	folder    string
+	root      *packages.Package
+	sources   []goinput.Package
+	// paths gives the file on disk for each name in sources.
+	paths map[string]string
+	// standard has the names of the standard library's files.
+	standard map[string]bool
+	// modules are the folders of the main modules.
+	modules []string
+}
+
+// Load reads the package in a folder, as it is without the files that the jobs generate.
+// A fault of one job alone is left in its Err.
+func Load(ctx context.Context, folder string, jobs []*Job) (*Package, error) {
+	folder, err := filepath.Abs(folder)
+	if err != nil {
+		return nil, err
+	}
+	p := &Package{Jobs: jobs, folder: folder, paths: map[string]string{}, standard: map[string]bool{}}
+	if p.toolchain, err = findToolchain(ctx, folder); err != nil {
+		return nil, err
+	}
+	listed, err := p.list(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, one := range listed {
+		if err := p.read(one); err != nil {
+			return nil, err
+		}
+	}
+	target := &p.sources[len(p.sources)-1]
+	target.Files = p.withStubs(target.Files, declareOnly, nil)
+	if p.Program, err = goinput.Check(p.Request()); err != nil {
+		// The calls of a function whose entry is missing do not compile, which is not the news.
+		if failed := slices.IndexFunc(jobs, (*Job).lacksStub); failed >= 0 && !isSyntaxError(err) {
+			return nil, jobs[failed].Err
+		}
+		return nil, p.compileError(err)
+	}
+	for _, job := range jobs {
+		if job.Err == nil {
+			job.Err = p.bind(job)
+		}
+	}
+	return p, nil
+}
+
+// Name returns the name in the package's clause.
+func (p *Package) Name() string { return p.root.Name }
+
+// Request returns the packages, with no specialization yet.
+func (p *Package) Request() *goinput.Request {
+	return &goinput.Request{GoVersion: p.toolchain.GOVERSION, GOARCH: p.toolchain.GOHOSTARCH, Packages: p.sources}
+}
+
+// Path returns where on disk a file of the request is, or the name itself if it is no such file.
+func (p *Package) Path(name string) string { return cmp.Or(p.paths[name], name) }
+
+// blanks returns an overlay that takes the generated files out of the build.
+func (p *Package) blanks() map[string][]byte {
+	overlay := map[string][]byte{}
+	for _, job := range p.Jobs {
+		if job.File != "" && !job.StandAlone {
+			overlay[filepath.Join(p.folder, filepath.Base(job.File))] = []byte("//go:build ignore\n\npackage ignored\n")
+		}
+	}
+	return overlay
+}
+
+// list returns the package and all that it imports, in dependency order.
+func (p *Package) list(ctx context.Context) ([]*packages.Package, error) {
+	roots, err := packages.Load(&packages.Config{
+		Mode: packages.NeedName | packages.NeedFiles | packages.NeedCompiledGoFiles | packages.NeedImports |
+			packages.NeedDeps | packages.NeedModule,
+		Context: ctx, Dir: p.folder, Env: p.toolchain.env, Overlay: p.blanks(), BuildFlags: buildFlags,
+	}, ".")
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if err != nil || len(roots) != 1 {
+		return nil, p.listError(err)
+	}
+	p.root = roots[0]
+	var listed []*packages.Package
+	var faults diag.List
+	for one := range packages.Postorder(roots) {
+		for _, fault := range one.Errors {
+			faults = append(faults, p.fromToolchain(strings.TrimPrefix(fault.Error(), "-: "))...)
+		}
+		if one.PkgPath != "unsafe" {
+			listed = append(listed, one)
+		}
+	}
+	return listed, faults.Err()
+}
+
+func (p *Package) listError(err error) error {
+	message := "it holds no package"
+	if err != nil {
+		// go/packages wraps what the go command said.
+		_, said, wrapped := strings.Cut(err.Error(), "stderr: ")
+		message = err.Error()
+		if wrapped {
+			message = strings.TrimSpace(said)
+		}
+	}
+	fault := diag.New("GoPackage", "Go cannot load the package: %s", message).
+		Try("run `go build` in that folder, which must be inside a module")
+	if strings.Contains(message, "requires go") {
+		fault = fault.Try("install that version of Go, and a nauxflow built with it")
+	}
+	fault.Place.File = p.folder
+	return fault
+}
+
+// read adds a package's files to the sources.
+func (p *Package) read(listed *packages.Package) error {
+	source := goinput.Package{Path: listed.PkgPath, Standard: listed.Module == nil}
+	source.Bodies = !source.Standard || lowerable(source.Path)
+	if module := listed.Module; module != nil {
+		// Go takes this version for a module that states none.
+		source.GoVersion = "go" + cmp.Or(module.GoVersion, "1.16")
+		if newerThanChecker(source.GoVersion) {
+			return diag.New("GoVersion", "the module %s needs %s, and this nauxflow reads Go only up to %s",
+				module.Path, source.GoVersion, version.Lang(runtime.Version())).
+				Try("install a nauxflow built with %s or later", version.Lang(source.GoVersion))
+		}
+		if module.Main && !slices.Contains(p.modules, module.Dir) {
+			p.modules = append(p.modules, module.Dir)
+		}
+	}
+	for written, imported := range listed.Imports {
+		if written != imported.PkgPath {
+			if source.Imports == nil {
+				source.Imports = map[string]string{}
+			}
+			source.Imports[written] = imported.PkgPath
+		}
+	}
+	for i, path := range listed.CompiledGoFiles {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		name := source.Path + "/" + filepath.Base(path)
+		if !slices.Contains(listed.GoFiles, path) {
+			// What cgo wrote is in the build cache, under a name that depends on the machine.
+			name = fmt.Sprintf("%s/_cgo_%d.go", source.Path, i)
+		}
+		p.paths[name], p.standard[name] = path, source.Standard
+		source.Files = append(source.Files, goinput.File{Name: name, Text: text})
+	}
+	p.sources = append(p.sources, source)
+	return nil
+}
+
+// lowerable reports whether a package of the standard library is worth reading. The
+// others are built on the runtime or the system, so a call of them leaves the subset.
+func lowerable(path string) bool {
+	if below, ok := strings.CutPrefix(path, "internal/"); ok {
+		return slices.Contains([]string{"bytealg", "byteorder", "itoa", "strconv", "stringslite"}, below)
+	}
+	closed := []string{
+		"context", "crypto", "database", "encoding/gob", "encoding/json", "encoding/xml", "flag", "fmt", "log",
+		"net/http", "os", "plugin", "reflect", "runtime", "sync", "syscall", "testing", "unique", "vendor", "weak",
+	}
+	return !slices.ContainsFunc(closed, func(top string) bool { return path == top || strings.HasPrefix(path, top+"/") })
+}
+
+// newerThanChecker reports whether a version of Go is past what the linked go/types knows.
+func newerThanChecker(goVersion string) bool {
+	own := version.Lang(runtime.Version())
+	return own != "" && version.Compare(version.Lang(goVersion), own) > 0
+}
+
+func isSyntaxError(err error) bool {
+	_, ok := errors.AsType[scanner.ErrorList](err)
+	return ok
+}
+
+// compileError places an error of the parser or of go/types in the user's file.
+func (p *Package) compileError(err error) error {
+	var position token.Position
+	message := err.Error()
+	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
+		position, message = list[0].Pos, list[0].Msg
+	}
+	if typeError, ok := errors.AsType[types.Error](err); ok {
+		position, message = typeError.Fset.Position(typeError.Pos), typeError.Msg
+	}
+	fault := diag.New("GoCompile", "%s", message).Try("the package must compile, apart from the files that are generated")
+	if newerThanChecker(p.toolchain.GOVERSION) {
+		fault = fault.Try("your Go is %s and this nauxflow reads Go only up to %s: if the package compiles, "+
+			"install a newer nauxflow", p.toolchain.GOVERSION, version.Lang(runtime.Version()))
+	}
+	fault.Place = diag.Place{File: p.Path(position.Filename), Line: position.Line, Column: position.Column}
+	return fault
+}
+
+// functionNames lists a package's functions, for a suggestion.
+func functionNames(scope *types.Scope) []string {
+	return slices.DeleteFunc(scope.Names(), func(name string) bool {
+		_, isFunction := scope.Lookup(name).(*types.Func)
+		return !isFunction
+	})
+}
+
+// constructors returns the functions that a job's static values call.
+func (job *Job) constructors() []string {
+	names := map[string]bool{}
+	for _, instance := range job.Instances {
+		for _, static := range instance.Statics {
+			if static.Call != "" {
+				names[static.Call] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(names))
+}

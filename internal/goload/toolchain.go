@@ -1,0 +1,92 @@
+package goload
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"go/version"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strconv"
+	"strings"
+
+	"github.com/nauxflow/nauxflow/diag"
+)
+
+// oldestGo is the first version whose maps and debugging information a snapshot can read.
+const oldestGo = "go1.24"
+
+// buildFlags override what GOFLAGS may say. The debugging information must name files as go list does.
+var buildFlags = []string{"-trimpath=false", "-buildvcs=false"}
+
+// A toolchain is the go command, as it behaves in the source's folder.
+type toolchain struct {
+	GOVERSION, GOHOSTARCH string
+
+	env []string
+}
+
+func findToolchain(ctx context.Context, folder string) (*toolchain, error) {
+	if _, err := exec.LookPath("go"); err != nil {
+		return nil, diag.New("NoGoToolchain", "a Go source needs the go command, and there is none on PATH").
+			Try("install Go %s or later, and add its bin folder to PATH", strings.TrimPrefix(oldestGo, "go"))
+	}
+	// The helper program runs here, whatever `go generate` is building for.
+	found := &toolchain{env: append(os.Environ(), "GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH, "PWD="+folder)}
+	output, _, err := found.run(ctx, folder, "env", "-json", "GOVERSION", "GOHOSTARCH")
+	if err == nil {
+		err = json.Unmarshal(output, found)
+	}
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if err != nil {
+		return nil, diag.New("NoGoToolchain", "the go command does not work: %v", err).Try("run `go env` in %s", folder)
+	}
+	found.GOVERSION, _, _ = strings.Cut(found.GOVERSION, " ")
+	found.GOHOSTARCH = runtime.GOARCH
+	if version.IsValid(found.GOVERSION) && version.Compare(found.GOVERSION, oldestGo) < 0 {
+		return nil, diag.New("GoVersion", "the go command is %s", found.GOVERSION).Try("install %s or later", oldestGo)
+	}
+	return found, nil
+}
+
+// run returns what a go command printed on both its outputs. If it fails, the error is its complaint.
+func (t *toolchain) run(ctx context.Context, folder string, args ...string) (output []byte, remarks string, err error) {
+	command := exec.CommandContext(ctx, "go", args...)
+	var complaints bytes.Buffer
+	command.Dir, command.Env, command.Stderr = folder, t.env, &complaints
+	output, err = command.Output()
+	if err != nil && complaints.Len() > 0 {
+		err = errors.New(strings.TrimSpace(complaints.String()))
+	}
+	return output, complaints.String(), err
+}
+
+var placedComplaint = regexp.MustCompile(`(?m)^(.+\.go):(\d+)(?::(\d+))?: (.*(?:\n\t.*)*)`)
+
+// fromToolchain turns the complaints of the go command into diagnostics.
+func (p *Package) fromToolchain(complaints string) diag.List {
+	const most = 10
+	var faults diag.List
+	for _, match := range placedComplaint.FindAllStringSubmatch(complaints, most) {
+		fault := diag.New("GoCompile", "%s", strings.Join(strings.Fields(match[4]), " "))
+		fault.Place.File = match[1]
+		if !filepath.IsAbs(match[1]) {
+			fault.Place.File = filepath.Join(p.folder, match[1])
+		}
+		fault.Place.Line, _ = strconv.Atoi(match[2])
+		fault.Place.Column, _ = strconv.Atoi(match[3])
+		faults = append(faults, fault)
+	}
+	if len(faults) == 0 {
+		fault := diag.New("GoCompile", "%.2000s", complaints).Try("run `go build` in that folder")
+		fault.Place.File = p.folder
+		faults = append(faults, fault)
+	}
+	return faults
+}
