@@ -43,6 +43,7 @@ func (p *project) started(r report) (stages []string) {
 }
 
 func TestFiveHundredTenants(t *testing.T) {
+	testenv.SkipIfShort(t)
 	t.Parallel()
 	p := newProject(t)
 	p.tenants(500)

@@ -14,6 +14,7 @@ import (
 )
 
 func TestAFaultyStageIsAFailureAndNeverAVerdict(t *testing.T) {
+	testenv.SkipIfShort(t)
 	t.Parallel()
 	newProject(t).needConfinement()
 	for mode, c := range map[string]struct{ cause, limits string }{

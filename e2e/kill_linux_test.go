@@ -16,6 +16,7 @@ import (
 )
 
 func TestRunsKilledAtRandomMomentsLeaveNothingWrong(t *testing.T) {
+	testenv.SkipIfShort(t)
 	t.Parallel()
 	p, random := newProject(t), rand.New(rand.NewPCG(1, 2))
 	// Each run asks for one of three results, so that it has an old one to replace.

@@ -56,6 +56,7 @@ func (p *project) shell(dir, command string) (string, error) {
 // below it must be in its output, in order, and "..." stands for anything. It may fail
 // only if they show an error.
 func TestTheManualsSessions(t *testing.T) {
+	testenv.SkipIfShort(t)
 	t.Parallel()
 	p, dir := newProject(t), clone(t)
 	p.bin = t.TempDir()
@@ -108,6 +109,7 @@ func TestTheManualsCodeAndLinks(t *testing.T) {
 }
 
 func TestAStageInNode(t *testing.T) {
+	testenv.SkipIfShort(t)
 	t.Parallel()
 	dir := testenv.Path("examples", "stage-node")
 	if _, err := exec.LookPath("node"); err != nil {
@@ -124,6 +126,7 @@ func TestAStageInNode(t *testing.T) {
 }
 
 func TestAReleaseIsReproducibleAndRunsAnywhere(t *testing.T) {
+	testenv.SkipIfShort(t)
 	t.Parallel()
 	p, name := newProject(t), "nauxflow-1.2.3-linux-"+runtime.GOARCH
 	for _, checkout := range []string{testenv.Path(), clone(t)} {
@@ -147,6 +150,7 @@ func TestAReleaseIsReproducibleAndRunsAnywhere(t *testing.T) {
 }
 
 func TestTheGuidesEvaluatorBuildsAndConforms(t *testing.T) {
+	testenv.SkipIfShort(t)
 	t.Parallel()
 	p := newProject(t)
 	guide := p.write("main.go", blocks(testenv.Read(t, testenv.Path("docs", "writing-a-stage.md")), "go")[0])

@@ -33,6 +33,7 @@ func TestNAUXsBundlesAreReproduced(t *testing.T) {
 }
 
 func TestForgedBundlesAreRejected(t *testing.T) {
+	testenv.SkipIfShort(t)
 	t.Parallel()
 	p := newProject(t)
 	for _, f := range vectors.Forgeries(t) {
@@ -47,6 +48,7 @@ func TestForgedBundlesAreRejected(t *testing.T) {
 }
 
 func TestNAUXsWorkloadsGiveTheirEvidence(t *testing.T) {
+	testenv.SkipIfShort(t)
 	t.Parallel()
 	p := newProject(t)
 	for name, want := range map[string]string{
@@ -61,6 +63,7 @@ func TestNAUXsWorkloadsGiveTheirEvidence(t *testing.T) {
 }
 
 func TestAHundredMillionStepsTakeLittleMemory(t *testing.T) {
+	testenv.SkipIfShort(t)
 	t.Parallel()
 	p := newProject(t)
 	p.write("source.core", string(testenv.Read(t, vectors.Path("bench", "loop", "source.core"))))
@@ -73,6 +76,7 @@ func TestAHundredMillionStepsTakeLittleMemory(t *testing.T) {
 }
 
 func TestTheLargestStaticArray(t *testing.T) {
+	testenv.SkipIfShort(t)
 	t.Parallel()
 	p := newProject(t)
 	p.write("a.nx", "fn main(a: [F64], x: I64) -> I64 { len(a) + x }")
@@ -92,6 +96,7 @@ func TestTheLargestStaticArray(t *testing.T) {
 }
 
 func TestSmallInputsThatWouldBlowUpAreRefused(t *testing.T) {
+	testenv.SkipIfShort(t)
 	t.Parallel()
 	static := func(value string) string {
 		return "specialization \"s\" {\n source = \"scale.nx\"\n static = { k = " + value + " }\n}\n"

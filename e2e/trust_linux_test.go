@@ -98,6 +98,7 @@ func TestOnlyWhatTheValidatorTookIsPublished(t *testing.T) {
 
 // The bug is compiled in from an overlay, so that no shipped binary has it.
 func TestABugInGenerationAndReplayPassesR0DAndFailsTheProof(t *testing.T) {
+	testenv.SkipIfShort(t)
 	t.Parallel()
 	p := newProject(t)
 	file := testenv.Path("stages", "r0c", "residual.go")
@@ -163,6 +164,7 @@ func TestTheBytesThatWereHashedAreTheBytesThatRun(t *testing.T) {
 }
 
 func TestPluginsTestPassesTheStockStagesAndFailsAWrongOne(t *testing.T) {
+	testenv.SkipIfShort(t)
 	t.Parallel()
 	p := newProject(t)
 	args := []string{"plugins", "test", "--no-sandbox"}

@@ -85,6 +85,7 @@ func (p *project) primitives(bundle string) (counts map[string]int, nodes int) {
 }
 
 func TestLightGBMModelsGiveLightGBMsScores(t *testing.T) {
+	testenv.SkipIfShort(t)
 	t.Parallel()
 	dirs := testenv.Glob(t, testenv.Shared(t, "workloads", "lightgbm"), "*")
 	g := &program{project: newProject(t)}
@@ -116,6 +117,7 @@ func TestLightGBMModelsGiveLightGBMsScores(t *testing.T) {
 }
 
 func TestFiltersAcceptWhatTcpdumpDoes(t *testing.T) {
+	testenv.SkipIfShort(t)
 	t.Parallel()
 	dir, g, batch := testenv.Shared(t, "workloads", "bpf"), &program{project: newProject(t)}, ""
 	for rest := testenv.Read(t, dir, "packets.pcap")[24:]; len(rest) > 0; {

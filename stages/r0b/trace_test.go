@@ -13,7 +13,7 @@ import (
 
 func TestOnlyClearedNodesAreExecuted(t *testing.T) {
 	executed := 0
-	for seed := range uint64(1500) {
+	for seed := range testenv.Seeds(1500) {
 		j := inproc.Generated(seed, false)
 		if err := j.Run("b0.certify", "r0a.admit"); err != nil {
 			t.Fatal(err)
@@ -33,7 +33,7 @@ func TestOnlyClearedNodesAreExecuted(t *testing.T) {
 			}
 		}
 	}
-	if executed < 10_000 {
+	if uint64(executed) < testenv.Seeds(10_000) {
 		t.Errorf("only %d nodes were executed", executed)
 	}
 }
