@@ -60,8 +60,8 @@ func MaxDeclaredBudget() R0Budget {
 	return caps
 }
 
-// maxProofBudget returns the hard caps of the stages beyond R0.
-func maxProofBudget() ProofBudget {
+// MaxProofBudget returns the hard caps of the stages beyond R0.
+func MaxProofBudget() ProofBudget {
 	return ProofBudget{Variants: 1_000_000, ProofSteps: 1_000_000_000, TestInputs: 1_000_000, TestSteps: 1_000_000_000}
 }
 

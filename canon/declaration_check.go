@@ -10,7 +10,7 @@ import (
 // Check returns a diag.List unless d is a proper question about a verified source:
 // its budgets are within their caps, and its slots fit the entry and the budgets.
 func (d *Declaration) Check(source *core.Program) error {
-	caps := maxProofBudget()
+	caps := MaxProofBudget()
 	return slices.Concat(
 		d.R0.checkAgainst(MaxDeclaredBudget()),
 		checkBudget("max_variants", d.Proof.Variants, caps.Variants),

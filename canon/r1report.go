@@ -1,9 +1,16 @@
 package canon
 
-import "github.com/nauxflow/nauxflow/core"
+import (
+	"slices"
 
-// R1ReportDomain opens an [R1Report].
-const R1ReportDomain Domain = ownPrefix + "r1-report:v1"
+	"github.com/nauxflow/nauxflow/core"
+)
+
+// An [R1Report] is encoded under R1ReportV2Domain only if it has a lookup.
+const (
+	R1ReportDomain   Domain = ownPrefix + "r1-report:v1"
+	R1ReportV2Domain Domain = ownPrefix + "r1-report:v2"
+)
 
 // An R1Report is the R1 specializer's account of what it did. It is for people,
 // and no validator checks it.
@@ -25,6 +32,20 @@ type R1Function struct {
 	// Fates has one entry for each node, in node order. An rvalue or an operand
 	// shares the fate of its term.
 	Fates []Fate
+	// Lookups are in node order.
+	Lookups []R1Lookup
+}
+
+// An R1Lookup is a place where the residual still reads static data at an unknown index.
+type R1Lookup struct {
+	// Node is the number of the read's Let.
+	Node uint32
+	// TooManyValues says that the index depends on a parameter that took too many values
+	// to specialize for each. If not, the index depends on the dynamic input.
+	TooManyValues bool
+	// Function and Position name that parameter.
+	Function core.FunctionID
+	Position uint32
 }
 
 // An R1Variant is one copy of a function, for one set of known arguments.
@@ -37,11 +58,11 @@ type R1Variant struct {
 	Arguments []string
 }
 
-// An R1Widening is a parameter that a recursive function's variants do not keep
-// known, because it is neither invariant nor marked static.
+// An R1Widening is a parameter that a variant does not keep known, because its calls
+// pass different values.
 type R1Widening struct {
 	Position uint32
-	// Caller and Node, a node number, name a call in the cycle that changes it.
+	// Caller and Node, a node number, name a call that changes it.
 	Caller core.FunctionID
 	Node   uint32
 }
@@ -58,7 +79,11 @@ const (
 
 // Encode returns the encoding of p.
 func (p *R1Report) Encode() []byte {
-	w := newWriter(R1ReportDomain)
+	domain := R1ReportDomain
+	if p.hasLookups() {
+		domain = R1ReportV2Domain
+	}
+	w := newWriter(domain)
 	w.u64(p.Steps)
 	writeList(w, p.Functions, func(f R1Function) {
 		w.u32(uint32(f.ID))
@@ -74,20 +99,46 @@ func (p *R1Report) Encode() []byte {
 			w.u32(x.Node)
 		})
 		writeList(w, f.Fates, func(fate Fate) { w.u8(uint8(fate)) })
+		if domain == R1ReportV2Domain {
+			writeList(w, f.Lookups, w.lookup)
+		}
 	})
 	return w.b
 }
 
+func (p *R1Report) hasLookups() bool {
+	return slices.ContainsFunc(p.Functions, func(f R1Function) bool { return len(f.Lookups) > 0 })
+}
+
+func (w *writer) lookup(l R1Lookup) {
+	w.u32(l.Node)
+	w.bool(l.TooManyValues)
+	w.u32(uint32(l.Function))
+	w.u32(l.Position)
+}
+
 // DecodeR1Report reads a report. Nothing says that it describes any one program.
 func DecodeR1Report(b []byte) (*R1Report, error) {
-	r := newReader(b, R1ReportDomain)
+	domain := R1ReportDomain
+	if DomainOf(b) == R1ReportV2Domain {
+		domain = R1ReportV2Domain
+	}
+	r := newReader(b, domain)
 	id := func() core.FunctionID { return core.FunctionID(r.u32()) }
-	return decoded(r, &R1Report{Steps: r.u64(), Functions: readList(r, func() R1Function {
-		return R1Function{
+	report := &R1Report{Steps: r.u64(), Functions: readList(r, func() R1Function {
+		f := R1Function{
 			ID: id(), Unfolded: r.u64(),
 			Variants: readList(r, func() R1Variant { return R1Variant{r.bool(), id(), readList(r, r.str)} }),
 			Widened:  readList(r, func() R1Widening { return R1Widening{r.u32(), id(), r.u32()} }),
 			Fates:    readList(r, func() Fate { return Fate(r.tag("fate", uint8(Folded|Kept)+1)) }),
 		}
-	})})
+		if domain == R1ReportV2Domain {
+			f.Lookups = readList(r, func() R1Lookup { return R1Lookup{r.u32(), r.bool(), id(), r.u32()} })
+		}
+		return f
+	})}
+	if domain == R1ReportV2Domain && !report.hasLookups() {
+		r.malformed("a report that fits version 1 is encoded as version 2")
+	}
+	return decoded(r, report)
 }

@@ -1,9 +1,21 @@
 package canon
 
-import "github.com/nauxflow/nauxflow/core"
+import (
+	"slices"
 
-// WitnessDomain opens a [Witness].
-const WitnessDomain Domain = ownPrefix + "equiv-witness:v1"
+	"github.com/nauxflow/nauxflow/core"
+)
+
+// A [Witness] is encoded under WitnessV2Domain only if it has callers, lengths, Text,
+// views or buffers.
+const (
+	WitnessDomain   Domain = ownPrefix + "equiv-witness:v1"
+	WitnessV2Domain Domain = ownPrefix + "equiv-witness:v2"
+)
+
+// MaxHeldElements is how many elements of a buffer can be set before the checker stops
+// following them one by one.
+const MaxHeldElements = 1024
 
 // A Witness tells the equivalence checker why a residual matches its source. It
 // is untrusted: a wrong one can make the check fail, but never pass.
@@ -22,6 +34,25 @@ type Claim struct {
 	Arguments []uint32
 	// Hints has a hint for each call in the residual function, in node order.
 	Hints []Hint
+	// Callers wait for the Source function, innermost first. The residual function does
+	// the rest of their work too.
+	Callers []Caller
+	// Lengths are what the residual function assumes of its arrays, and its callers prove.
+	Lengths []LeastLength
+}
+
+// A Caller is a source function that waits at one of its calls.
+type Caller struct {
+	Function core.FunctionID
+	// Call counts among the function's calls that are not tail calls, in node order.
+	Call uint32
+	// Locals has a pattern for each local in scope there, in the order that they were bound.
+	Locals []uint32
+}
+
+// A LeastLength says that a residual function's parameter is an array at least so long.
+type LeastLength struct {
+	Parameter, Length uint32
 }
 
 // A Hint says how to match a residual call: [Run], or else the number of source
@@ -43,6 +74,8 @@ const (
 	StaticPattern                         // Index: the value of that slot of the declaration
 	FieldPattern                          // Index, Parts[0]: that field of a static or field pattern
 	AnyPattern                            // any value at all: one that makes no difference
+	ViewPattern                           // Length elements from Index, of the known array Parts[0]
+	BufferPattern                         // Length elements: Parts[1+i] at Indexes[i], and Parts[0] at every other
 )
 
 // A Pattern describes a value in terms of a residual function's parameters.
@@ -51,20 +84,51 @@ type Pattern struct {
 	Value Value
 	Index uint32
 	// Parts are the positions of earlier patterns.
-	Parts []uint32
+	Parts  []uint32
+	Length uint32
+	// Indexes increase.
+	Indexes []uint32
+}
+
+func (p *Witness) needsV2() bool {
+	patternNeedsV2 := func(p Pattern) bool {
+		_, isText := p.Value.(ArrayChar)
+		return isText || p.Kind > AnyPattern
+	}
+	claimNeedsV2 := func(c Claim) bool { return len(c.Callers) > 0 || len(c.Lengths) > 0 }
+	return slices.ContainsFunc(p.Patterns, patternNeedsV2) || slices.ContainsFunc(p.Claims, claimNeedsV2)
 }
 
 // Encode returns the encoding of p.
 func (p *Witness) Encode() []byte {
-	w := newWriter(WitnessDomain)
+	domain := WitnessDomain
+	if p.needsV2() {
+		domain = WitnessV2Domain
+	}
+	w := newWriter(domain)
 	writeList(w, p.Patterns, w.pattern)
 	writeList(w, p.Claims, func(c Claim) {
 		w.u32(uint32(c.Residual))
 		w.u32(uint32(c.Source))
 		writeList(w, c.Arguments, w.u32)
 		writeList(w, c.Hints, func(h Hint) { w.u32(uint32(h)) })
+		if domain == WitnessV2Domain {
+			writeList(w, c.Callers, w.caller)
+			writeList(w, c.Lengths, w.leastLength)
+		}
 	})
 	return w.b
+}
+
+func (w *writer) caller(c Caller) {
+	w.u32(uint32(c.Function))
+	w.u32(c.Call)
+	writeList(w, c.Locals, w.u32)
+}
+
+func (w *writer) leastLength(l LeastLength) {
+	w.u32(l.Parameter)
+	w.u32(l.Length)
 }
 
 func (w *writer) pattern(p Pattern) {
@@ -82,14 +146,28 @@ func (w *writer) pattern(p Pattern) {
 	case FieldPattern:
 		w.u32(p.Index)
 		w.u32(p.Parts[0])
+	case ViewPattern:
+		w.u32(p.Index)
+		w.u32(p.Length)
+		w.u32(p.Parts[0])
+	case BufferPattern:
+		w.u32(p.Length)
+		writeList(w, p.Indexes, w.u32)
+		for _, part := range p.Parts {
+			w.u32(part)
+		}
 	}
 }
 
 // DecodeWitness reads a witness. Every reference in it points at a pattern, and
 // those within patterns point backwards.
 func DecodeWitness(b []byte) (*Witness, error) {
-	r := newReader(b, WitnessDomain)
-	r.x1 = true
+	domain := WitnessDomain
+	if DomainOf(b) == WitnessV2Domain {
+		domain = WitnessV2Domain
+	}
+	r := newReader(b, domain)
+	r.x1, r.x2 = true, domain == WitnessV2Domain
 	var defined uint32
 	reference := func() uint32 {
 		position := r.u32()
@@ -103,19 +181,35 @@ func DecodeWitness(b []byte) (*Witness, error) {
 		defined++
 		return p
 	})
-	return decoded(r, &Witness{patterns, readList(r, func() Claim {
-		return Claim{
-			Residual: core.FunctionID(r.u32()), Source: core.FunctionID(r.u32()),
-			Arguments: readList(r, reference), Hints: readList(r, func() Hint { return Hint(r.u32()) }),
-		}
-	})})
+	witness := &Witness{patterns, readList(r, func() Claim { return r.claim(reference) })}
+	if r.x2 && !witness.needsV2() {
+		r.malformed("a witness that fits version 1 is encoded as version 2")
+	}
+	return decoded(r, witness)
+}
+
+func (r *reader) claim(reference func() uint32) Claim {
+	c := Claim{
+		Residual: core.FunctionID(r.u32()), Source: core.FunctionID(r.u32()),
+		Arguments: readList(r, reference), Hints: readList(r, func() Hint { return Hint(r.u32()) }),
+	}
+	if r.x2 {
+		c.Callers = readList(r, func() Caller { return Caller{core.FunctionID(r.u32()), r.u32(), readList(r, reference)} })
+		c.Lengths = readList(r, func() LeastLength { return LeastLength{r.u32(), r.u32()} })
+	}
+	return c
 }
 
 func (r *reader) pattern(reference func() uint32) Pattern {
-	p := Pattern{Kind: PatternKind(r.tag("pattern tag", uint8(AnyPattern)+1))}
+	last := AnyPattern
+	if r.x2 {
+		last = BufferPattern
+	}
+	p := Pattern{Kind: PatternKind(r.tag("pattern tag", uint8(last)+1))}
 	switch p.Kind {
 	case KnownPattern:
-		if tag := r.u8(); tag < tupleTag {
+		tag := r.u8()
+		if tag < tupleTag {
 			p.Value = scalarOf(r.scalar(tag))
 		} else {
 			p.Value = r.array(tag)
@@ -128,6 +222,18 @@ func (r *reader) pattern(reference func() uint32) Pattern {
 		p.Index, p.Parts = r.u32(), readList(r, reference)
 	case FieldPattern:
 		p.Index, p.Parts = r.u32(), []uint32{reference()}
+	case ViewPattern:
+		p.Index, p.Length, p.Parts = r.u32(), r.u32(), []uint32{reference()}
+	case BufferPattern:
+		p.Length, p.Indexes = r.u32(), readList(r, r.u32)
+		for i, index := range p.Indexes {
+			if index >= p.Length || i > 0 && index <= p.Indexes[i-1] {
+				r.malformed("a buffer's indexes are out of order or out of range")
+			}
+		}
+		for range 1 + len(p.Indexes) {
+			p.Parts = append(p.Parts, reference())
+		}
 	}
 	return p
 }

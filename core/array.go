@@ -2,6 +2,7 @@ package core
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 )
 
@@ -16,6 +17,33 @@ type Array struct {
 	// A view begins at start in whole.
 	whole *Array
 	start int
+	// A whole array that was clipped from another lies at offset in storage.
+	storage *Array
+	offset  int
+}
+
+// An ArrayIdentity is equal for two arrays if they are the same part of the same whole.
+// Finding one takes constant time. Arrays that only have equal elements may differ in it.
+type ArrayIdentity struct {
+	storage                            *Array
+	offset, wholeLength, start, length int
+}
+
+// Identity returns a map key for a.
+func (a *Array) Identity() ArrayIdentity {
+	whole, start := a.Whole()
+	return ArrayIdentity{cmp.Or(whole.storage, whole), whole.offset, whole.Len(), start, a.Len()}
+}
+
+// Clip returns a with no spare capacity: a whole array, which shares a's elements.
+func (a *Array) Clip() *Array {
+	if a.whole == nil {
+		return a
+	}
+	return &Array{
+		Element: a.Element, F64: a.F64, I64: a.I64, Bytes: a.Bytes,
+		storage: cmp.Or(a.whole.storage, a.whole), offset: a.whole.offset + a.start,
+	}
 }
 
 // TextValue returns a value of type [Text].

@@ -172,13 +172,14 @@ var (
 	// OpForeign is pure and total. Its arguments are scalars, arrays or foreign values.
 	OpForeign = define(Operation{name: "foreign", typing: foreignTyping(isLeaf)})
 	// OpForeignStep may raise, and may read and write the host's memory, so it is never
-	// dropped, repeated or reordered. It may read a buffer, but not keep or change one.
-	OpForeignStep = define(Operation{
-		name: "foreign_step", faults: []Fault{Bounds}, typing: foreignTyping(func(*Type) bool { return true }),
-	})
+	// dropped, repeated or reordered. It may read a buffer that is an operand, but not
+	// keep or change it.
+	OpForeignStep = define(Operation{name: "foreign_step", faults: []Fault{Bounds}, typing: foreignTyping(canLend)})
 )
 
 func isLeaf(t *Type) bool { return t.IsScalar() || t.kind == KindArray || t.kind == KindForeign }
+
+func canLend(t *Type) bool { return !t.hasBuffer || t.kind == KindBuffer }
 
 func foreignTyping(takes func(*Type) bool) typing {
 	return func(args []*Type, declared *Type) *Type {

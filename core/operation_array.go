@@ -19,11 +19,12 @@ var (
 	OpPeek = define(Operation{name: "peek", typing: indexing(isArray, 1, (*Type).ElementRead), apply: applyGet})
 )
 
-// Views of a read-only array: Go's a[:n], a[n:] and cap(a).
+// Views of a read-only array: Go's a[:n], a[n:], cap(a) and a[:len(a):len(a)].
 var (
 	OpTake = define(Operation{name: "take", typing: indexing(isArray, 1, givesSame), faults: raisesBounds, apply: applyTake})
 	OpDrop = define(Operation{name: "drop", typing: indexing(isArray, 1, givesSame), faults: raisesBounds, apply: applyDrop})
 	OpCap  = define(Operation{name: "cap", typing: indexing(isArray, 0, givesI64), apply: applyCap})
+	OpClip = define(Operation{name: "clip", typing: indexing(isArray, 0, givesSame), apply: applyClip})
 )
 
 // Buffers.
@@ -86,6 +87,10 @@ func applyLen(args []Value, _ *Type) (Value, Fault) {
 
 func applyCap(args []Value, _ *Type) (Value, Fault) {
 	return I64Value(int64(args[0].Array().Cap())), NoFault
+}
+
+func applyClip(args []Value, _ *Type) (Value, Fault) {
+	return ArrayValue(args[0].Array().Clip()), NoFault
 }
 
 // Below, a negative index or count is past every length, since it is compared unsigned.

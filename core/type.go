@@ -225,11 +225,11 @@ func (t *Type) describe(b *strings.Builder) {
 	case KindSum:
 		fmt.Fprintf(b, "%.*s", longest, t.name)
 	case KindBuffer:
-		b.WriteString("Buffer[")
+		b.WriteString("Buffer<")
 		t.Element().describe(b)
-		b.WriteByte(']')
+		b.WriteByte('>')
 	case KindForeign:
-		fmt.Fprintf(b, "Foreign[%d]", t.number)
+		fmt.Fprintf(b, "Foreign<%d>", t.number)
 	case KindArray:
 		if t.Element().kind == KindChar {
 			b.WriteString("Text")

@@ -1,8 +1,6 @@
 package checker
 
 import (
-	"slices"
-
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/core"
 )
@@ -33,7 +31,8 @@ type Guide interface {
 // Its error is a diag.Diagnostic.
 func Check(p Problem, w *canon.Witness) (uint64, error) {
 	for i, claim := range w.Claims[:min(len(w.Claims), len(p.Residual.Functions))] {
-		if calls := len(numberCalls(p.Residual.Functions[i])); len(claim.Hints) != calls {
+		calls := len(numberCalls(p.Residual.Functions[i]))
+		if len(claim.Hints) != calls {
 			return 0, badWitness("claim %d has %d hints for %d calls", i, len(claim.Hints), calls)
 		}
 	}
@@ -60,6 +59,8 @@ type checker struct {
 	guide            Guide
 	statics          []core.Value
 	constants        []constant
+	// callSites has those of each source function that a claim's callers name, by position.
+	callSites map[int][]callSite
 
 	// The residual function being checked, and the numbers of its calls.
 	current int
@@ -68,16 +69,18 @@ type checker struct {
 
 // CheckGuided is Check with a guide in place of the witness's hints.
 func CheckGuided(p Problem, w *canon.Witness, guide Guide) (uint64, error) {
-	ts := &terms{equalArrays: map[[2]*core.Array]bool{}}
-	c := &checker{terms: ts, patterns: w.Patterns, claims: w.Claims, guide: guide}
-	budget := p.Declaration.Proof.ProofSteps
-	sourceFunctions, _ := core.Link(p.Source)
-	residualFunctions, entry := core.Link(p.Residual)
-	c.source = side{terms: ts, program: p.Source, functions: sourceFunctions, budget: budget}
-	c.residual = side{terms: ts, program: p.Residual, functions: residualFunctions, budget: budget}
+	ts := &terms{}
+	ts.emptyLists = map[core.TypeKey]*node{}
+	ts.arrayTable = arrayTable{map[core.ArrayIdentity]canon.Hash{}, map[arrayKey]core.Value{}}
+	c := &checker{terms: ts, patterns: w.Patterns, claims: w.Claims, guide: guide, callSites: map[int][]callSite{}}
+	c.source.prepare(ts, p.Source, p.Declaration.Proof.ProofSteps)
+	entry := c.residual.prepare(ts, p.Residual, p.Declaration.Proof.ProofSteps)
 
-	if len(c.claims) != len(residualFunctions) {
-		return 0, badWitness("there are %d claims for %d residual functions", len(c.claims), len(residualFunctions))
+	if len(c.claims) != len(p.Residual.Functions) {
+		return 0, badWitness("there are %d claims for %d residual functions", len(c.claims), len(p.Residual.Functions))
+	}
+	if c.residual.callLimit < c.source.callLimit && nestsCalls(p.Residual) {
+		return 0, lowerCallLimit()
 	}
 	if err := c.resolve(p.Declaration.Slots); err != nil {
 		return 0, err
@@ -96,11 +99,12 @@ func CheckGuided(p Problem, w *canon.Witness, guide Guide) (uint64, error) {
 
 func (c *checker) eachClaim(do func(int) error) error {
 	for i := range c.claims {
-		if err := do(i); err != nil {
-			return err
-		}
+		err := do(i)
 		if c.spent > c.source.budget {
-			return c.outOfSteps()
+			return c.outOfSteps(err)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
@@ -122,103 +126,14 @@ func numberCalls(f *core.Function) map[*core.FunctionID]int {
 	return calls
 }
 
-func (c *checker) proveClaim(i int) error {
-	claim, f := &c.claims[i], &c.residual.functions[i]
-	c.current, c.calls = i, numberCalls(&f.Function)
-	c.applications, c.symbols = map[applicationKey]*node{}, 0
-	args := make([]term, len(f.Params))
-	for j, param := range f.Params {
-		args[j] = c.fresh(param.Type)
-	}
-	claimed, _ := c.source.program.Index(claim.Source)
-	sourceArgs := make([]term, len(claim.Arguments))
-	for j, param := range c.source.functions[claimed].Params {
-		sourceArgs[j] = c.instantiate(claim.Arguments[j], param.Type, args)
-	}
-	return c.follow(c.source.start(claimed, sourceArgs), c.residual.start(i, args))
-}
-
-// follow matches the events of both sides, on every path from here.
-func (c *checker) follow(source, residual machine) error {
-	s, r := source.next(), residual.next()
-	for {
-		r = c.run(&residual, r)
-		for s.kind == calls && (r.kind != calls || !c.guide.Pairs(c.site(&residual), source.unfolded, func() bool { return c.isInstance(s, r) })) {
-			source.unfold(s)
-			s = source.next()
-		}
-		switch {
-		case s.kind == exhausted || r.kind == exhausted:
-			return c.gaveUp(&source, &residual)
-		case !c.agree(s, r):
-			return c.parted(&source, s, &residual, r)
-		case residual.deepest > source.deepest,
-			r.kind == calls && !residual.atExit() && source.atExit() && source.depth == 0:
-			return c.deeper(&source, &residual)
-		}
-		source.deepest, residual.deepest = source.depth, residual.depth
-
-		switch r.kind {
-		case mayRaise:
-			result := c.fresh(r.primitive.Result())
-			source.bind(result)
-			residual.bind(result)
-			s, r = source.next(), residual.next()
-		case calls:
-			result := c.fresh(c.residual.functions[r.callee].Result)
-			s, r = source.skip(result), residual.skip(result)
-		case branches:
-			return c.followArms(&source, &residual, r.args[0])
-		default:
-			return nil
-		}
-	}
-}
-
-// run evaluates the residual's call if the guide says to, and those after it. A call
-// with known arguments meets no symbol, so it ends, raises or exhausts the budget
-// without any other event.
-func (c *checker) run(residual *machine, r event) event {
-	for running := false; r.kind == calls; r = residual.next() {
-		if !running && residual.depth == 0 {
-			args, ok := allKnown(r.args)
-			if !ok || !c.guide.Runs(c.site(residual), c.residual.program.Functions[r.callee].ID, args) {
-				break
+// nestsCalls reports whether p has a call that is not a tail call.
+func nestsCalls(p *core.Program) bool {
+	for _, f := range p.Functions {
+		for n := range f.Nodes() {
+			if n.Let != nil && n.Let.Value.Kind == core.Call {
+				return true
 			}
-			running = residual.atExit() // after a tail call, all that is left is part of it
-		}
-		residual.unfold(r)
-	}
-	return r
-}
-
-// site names the call, in the function being checked, that the residual is at.
-func (c *checker) site(residual *machine) Site {
-	if residual.atExit() {
-		return Site{c.current, c.calls[&residual.block.Exit.Callee]}
-	}
-	return Site{c.current, c.calls[&residual.block.Lets[residual.let].Value.Callee]}
-}
-
-func (c *checker) agree(s, r event) bool {
-	if s.kind == calls && r.kind == calls {
-		return c.isInstance(s, r)
-	}
-	return s.kind == r.kind && s.primitive == r.primitive && s.fault == r.fault && slices.EqualFunc(s.args, r.args, c.equal)
-}
-
-// followArms checks each arm of a branch on one term. A term has one type, so
-// both sides have the same arms.
-func (c *checker) followArms(source, residual *machine, on term) error {
-	source.shared, residual.shared = source.depth, residual.depth
-	for arm := range residual.block.Exit.Arms {
-		fields := compound(tuple, 0, c.freshAll(on.node.typ.FieldsOf(uint32(arm))))
-		s, r := *source, *residual
-		s.take(arm, fields)
-		r.take(arm, fields)
-		if err := c.follow(s, r); err != nil {
-			return err
 		}
 	}
-	return nil
+	return false
 }

@@ -8,6 +8,9 @@
 //
 // The witness makes one claim for each residual function r: for all arguments xs,
 // r(xs) behaves as the source call f(patterns(xs)) does, and needs no more stack.
+// A claim may also describe callers that wait for f, by their places and patterns for
+// their locals. Then r(xs) behaves as f and the rest of each of those callers do. And
+// it may be made only of arguments whose arrays have some least lengths.
 // The entry's claim must be the declared question, so if every claim holds, the
 // residual is right. Both programs are verified and every pattern has its
 // parameter's type, so no run gets stuck, and terms are compared only at one type.
@@ -20,17 +23,31 @@
 //
 //   - An operation that may raise has equal operands on both sides. So both raise
 //     the same fault, or both get the same value, which becomes a fresh symbol.
+//     A foreign step, and the setting of a buffer that came from outside, are always
+//     such events. So both sides make the same writes in the same order, even if a
+//     fault follows.
 //   - A branch is on the same symbol. So both take the same arm, with the same
 //     fields, which become fresh symbols. Every arm is checked.
 //   - A fault that is certain is of the same kind. A result is the same term.
-//   - A residual call pairs with a source call that is an instance of the callee's
-//     claim. If that claim holds, both calls raise alike, or neither ends, or both
-//     give the same value, which becomes a fresh symbol.
+//   - A residual call pairs with a source call that, with the callers that wait for
+//     it, is an instance of the callee's claim. If that claim holds, both raise alike,
+//     or neither ends, or both give the same value, which becomes a fresh symbol.
 //
 // Any other call is unfolded, which is just running it. The check ends, so between
 // two events each side does a finite amount of silent work.
 //
-// The last rule assumes the claims that are being checked. That is not circular,
+// A buffer that is made with a known length is held as a term for each element, for
+// as long as its indexes are known. Nothing outside can see it, and the verifier has
+// shown that no old copy of it is read, so those reads and writes are silent.
+//
+// The checker keeps a least length for each unknown array on each path. It learns one
+// only from the claim, or from an event that both sides have passed: a read at a known
+// index, a take of a known count, or a comparison of the length with a known number.
+// A read that such a length covers cannot raise, so it is a total operation. An
+// unchecked read that none covers is rejected, and a call must show the lengths that
+// its callee's claim assumes. The entry's claim assumes none.
+//
+// The rule for calls assumes the claims that are being checked. That is not circular,
 // because a check starts inside both bodies: each side has entered a function
 // before a claim is used. Suppose that either side of a claim ends after n calls.
 // Each call of that run that was paired ends after fewer, so by induction on n its
@@ -46,6 +63,8 @@
 // A [Guide] only chooses which calls to pair, so a wrong one can make the check
 // fail, but never pass. Running out of budget is Unknown, which admits nothing.
 //
-// term.go has the terms, machine.go the evaluator, claim.go the patterns and
-// check.go the rules above. explain.go only words the rejections.
+// prove.go has the rules for events, and length.go and buffer.go those for arrays.
+// term.go and application.go have the terms, and machine.go and evaluate.go the
+// evaluator. claim.go, caller.go and pattern.go read the witness, and check.go puts it
+// all in order. explain.go only words the rejections.
 package checker

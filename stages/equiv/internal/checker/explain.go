@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/diag"
 )
@@ -13,6 +14,7 @@ const (
 	InvalidWitness     diag.Code = "InvalidWitness"
 	NotEquivalent      diag.Code = "NotEquivalent"
 	ResidualNeedsStack diag.Code = "ResidualNeedsStack"
+	UncheckedRead      diag.Code = "UncheckedRead"
 	Unknown            diag.Code = "Unknown"
 )
 
@@ -22,18 +24,40 @@ func badWitness(format string, args ...any) error {
 	return diag.New(InvalidWitness, format, args...).In("equiv.witness").Try(blame)
 }
 
-func (c *checker) outOfSteps() diag.Diagnostic {
-	return diag.New(Unknown, "the proof used up its %d steps", c.source.budget).
-		Try("raise max_proof_steps; if that does not help, the residual may have dropped a call that never ends")
+// outOfSteps takes the place of whatever else a check found once its steps were used up.
+func (c *checker) outOfSteps(found error) diag.Diagnostic {
+	raise := canon.RaiseOr("max_proof_steps", c.source.budget+1, canon.MaxProofBudget().ProofSteps)
+	d := diag.New(Unknown, "the proof used up its %d steps", c.source.budget).
+		Try("%smake fewer parameters static; the residual may also have dropped a call that never ends", raise)
+	if faults := diag.From(found); len(faults) > 0 {
+		d.Place = faults[0].Place
+	}
+	return d
+}
+
+func lowerCallLimit() error {
+	return diag.New(ResidualNeedsStack, "the source's calls may nest as deep as X2 allows, and the residual's may not").
+		In("residual").Try(blame)
+}
+
+func (c *checker) uncoveredRead(m *machine, e event) error {
+	where := m.place()
+	if m.side == &c.source {
+		where = m.path().String()
+	}
+	return diag.New(UncheckedRead, "at %s, peek(%s) is not known to be in range", where, describeAll(e.args, 3)).
+		Try(blame)
 }
 
 func (c *checker) gaveUp(source, residual *machine) error {
-	d := c.outOfSteps()
+	d := c.outOfSteps(nil)
 	switch {
-	case max(source.depth, residual.depth) > core.MaxCallDepth:
-		d = diag.New(Unknown, "the proof met calls nested more than %d deep", core.MaxCallDepth).Try("turn the recursion into tail calls")
+	case source.depth > source.callLimit || residual.depth > residual.callLimit:
+		d = diag.New(Unknown, "the proof met calls nested more than %d deep", source.callLimit).
+			Try("turn the recursion into tail calls")
 	case len(c.applications) > maxApplications:
-		d = diag.New(Unknown, "the proof of one function met more than %d operations on unknown values", maxApplications).Try(blame)
+		d = diag.New(Unknown, "the proof of one function met more than %d operations on unknown values", maxApplications).
+			Try(blame)
 	}
 	return d.At(source.path().String())
 }
@@ -75,9 +99,9 @@ func describe(e event, p *core.Program, isSource bool) string {
 	args := describeAll(e.args, 3)
 	switch e.kind {
 	case mayRaise:
-		return fmt.Sprintf("computes %s(%s), which may raise", e.primitive, args)
+		return fmt.Sprintf("computes %s(%s), which may raise", nameOf(e.let.Value.Operation, e.let.Value.Primitive), args)
 	case raises:
-		return "raises " + e.fault.String()
+		return strings.TrimSpace(fmt.Sprintf("raises %s %s", e.fault, args))
 	case branches:
 		return "branches on " + args
 	case calls:
@@ -89,6 +113,13 @@ func describe(e event, p *core.Program, isSource bool) string {
 	default:
 		return "returns " + args
 	}
+}
+
+func nameOf(operation *core.Operation, primitive core.Primitive) string {
+	if operation != nil {
+		return operation.String()
+	}
+	return primitive.String()
 }
 
 // describeAll writes terms down to a depth. Symbols are x1, x2 and so on, the
@@ -107,7 +138,13 @@ func describeAll(all []term, depth int) string {
 		case n.form == symbol:
 			texts = append(texts, fmt.Sprintf("x%d", n.number))
 		case n.form == application:
-			texts = append(texts, fmt.Sprintf("%s(%s)", n.primitive, describeAll(n.parts[:len(n.primitive.Params())], depth-1)))
+			operands := n.parts
+			if n.operation == nil {
+				operands = operands[:len(n.primitive.Params())]
+			}
+			texts = append(texts, fmt.Sprintf("%s(%s)", nameOf(n.operation, n.primitive), describeAll(operands, depth-1)))
+		case n.form == held:
+			texts = append(texts, fmt.Sprintf("a buffer of %d", n.buffer.length))
 		case n.form == tuple:
 			texts = append(texts, fmt.Sprintf("(%s)", describeAll(n.parts, depth-1)))
 		default:

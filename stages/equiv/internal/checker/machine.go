@@ -5,8 +5,8 @@ import "github.com/nauxflow/nauxflow/core"
 type eventKind uint8
 
 const (
-	mayRaise eventKind = iota // primitive, args
-	raises                    // fault
+	mayRaise eventKind = iota // let, args
+	raises                    // fault, and for Bail the place in args[0]
 	branches                  // args[0]
 	calls                     // callee, args
 	returns                   // args[0]
@@ -16,11 +16,11 @@ const (
 // An event is the next thing that one side does which could be observed. Its args
 // are good until that side moves again.
 type event struct {
-	kind      eventKind
-	primitive core.Primitive
-	fault     core.Fault
-	callee    core.FunctionID
-	args      []term
+	kind   eventKind
+	let    *core.Let
+	fault  core.Fault
+	callee core.FunctionID
+	args   []term
 }
 
 // A frame is a place in a linked function, with the terms of its locals.
@@ -54,23 +54,41 @@ type side struct {
 	program   *core.Program
 	functions []core.Linked
 	budget    uint64
+	callLimit int
 	args      []term
 	// spare has, by depth, slots that nothing reads any longer.
-	spare [core.MaxCallDepth + 2][]term
+	spare [core.MaxCallDepthX2 + 2][]term
 }
 
-// maxApplications bounds the memory of one claim. No program has more terms.
-const maxApplications = core.MaxTerms
+// maxApplications bounds the memory of one claim. No program of profile X1 needs more.
+const maxApplications = 2 * core.MaxTerms
 
-func (s *side) start(function int, args []term) machine {
+// prepare links a program, and returns the position of its entry.
+func (s *side) prepare(ts *terms, p *core.Program, budget uint64) (entry int) {
+	s.terms, s.program, s.budget, s.callLimit = ts, p, budget, p.CallLimit()
+	s.functions, entry = core.Link(p)
+	return entry
+}
+
+// start returns a machine at the start of a function, for which caller waits if it is not nil.
+func (s *side) start(function int, args []term, caller *frame) machine {
 	m := machine{side: s, shared: -1}
-	m.enter(&s.functions[function], args, nil, 0)
+	m.enter(&s.functions[function], args, caller)
 	return m
 }
 
-func (m *machine) enter(f *core.Linked, args []term, caller *frame, depth int) {
+func depthAbove(caller *frame) int {
+	if caller == nil {
+		return 0
+	}
+	return caller.depth + 1
+}
+
+func (m *machine) enter(f *core.Linked, args []term, caller *frame) {
+	depth := depthAbove(caller)
 	slots := m.spare[depth]
-	if m.spare[depth] = nil; len(slots) < f.Slots {
+	m.spare[depth] = nil
+	if len(slots) < f.Slots {
 		slots = make([]term, f.Slots)
 		m.spent += uint64(f.Slots) / 8
 	}
@@ -104,80 +122,63 @@ func (m *machine) readAll(into []term, operands []core.Operand) []term {
 	return into
 }
 
+// readArgs is readAll into a list that the next call reuses.
+func (m *machine) readArgs(operands []core.Operand) []term {
+	m.args = m.readAll(m.args[:0], operands)
+	return m.args
+}
+
 // bind finishes the current Let.
 func (m *machine) bind(t term) {
 	m.slots[m.block.Lets[m.let].Local] = t
 	m.let++
 }
 
+func (m *machine) withinLimits() bool {
+	return m.spent <= m.budget && m.depth <= m.callLimit && len(m.applications) <= maxApplications
+}
+
 // next runs to the next event, and stops before it.
 func (m *machine) next() event {
-	for m.spent++; m.spent <= m.budget && m.depth <= core.MaxCallDepth && len(m.applications) <= maxApplications; m.spent++ {
+	for m.spent++; m.withinLimits(); m.spent++ {
 		if !m.atExit() {
-			r := &m.block.Lets[m.let].Value
-			if r.Kind == core.Call {
-				return m.event(event{kind: calls, callee: r.Callee}, r.Args)
+			let := &m.block.Lets[m.let]
+			if let.Value.Kind == core.Call {
+				return event{kind: calls, callee: let.Value.Callee, args: m.readArgs(let.Value.Args)}
 			}
-			t, ok, fault := m.evaluate(r)
+			result := m.evaluate(let)
 			switch {
-			case fault != core.NoFault:
-				return event{kind: raises, fault: fault}
-			case !ok:
-				return m.event(event{kind: mayRaise, primitive: r.Primitive}, r.Args)
+			case result.fault != core.NoFault:
+				return event{kind: raises, fault: result.fault}
+			case !result.hasTerm:
+				return event{kind: mayRaise, let: let, args: m.readArgs(let.Value.Args)}
 			}
-			m.bind(t)
+			m.bind(result.term)
 			continue
 		}
 		switch exit := &m.block.Exit; {
 		case exit.Kind == core.TailCall:
-			return m.event(event{kind: calls, callee: exit.Callee}, exit.Args)
+			return event{kind: calls, callee: exit.Callee, args: m.readArgs(exit.Args)}
+		case exit.Kind == core.Raise && exit.Fault == core.Bail:
+			return event{kind: raises, fault: exit.Fault, args: m.readArgs(exit.Args)}
+		case exit.Kind == core.Raise:
+			return event{kind: raises, fault: exit.Fault}
 		case exit.Kind == core.Return && m.caller == nil:
-			return m.event(event{kind: returns}, exit.Args)
+			return event{kind: returns, args: m.readArgs(exit.Args)}
 		case exit.Kind == core.Return:
-			m.resume(m.read(exit.Args[0]))
+			result := m.read(exit.Args[0])
+			m.leave()
+			m.resume(m.caller, result)
 		default:
-			t := m.read(exit.Args[0])
-			arm, ok := t.arm()
-			if !ok {
-				return m.event(event{kind: branches}, exit.Args)
+			on := m.read(exit.Args[0])
+			arm, known := on.arm()
+			if !known {
+				return event{kind: branches, args: m.readArgs(exit.Args)}
 			}
-			m.take(arm, t)
+			m.take(arm, on)
 		}
 	}
 	return event{kind: exhausted}
-}
-
-func (m *machine) event(e event, operands []core.Operand) event {
-	m.args = m.readAll(m.args[:0], operands)
-	e.args = m.args
-	return e
-}
-
-// evaluate returns the term for an rvalue other than a call. It has none if the
-// rvalue may raise, or certainly does.
-func (m *machine) evaluate(r *core.RValue) (t term, ok bool, certain core.Fault) {
-	switch r.Kind {
-	case core.Use:
-		t = m.read(r.Args[0])
-	case core.Project:
-		t = m.read(r.Args[0]).field(int(r.Index))
-	case core.Tuple:
-		t = compound(tuple, 0, m.readAll(nil, r.Args))
-	case core.Construct:
-		t = compound(construction, r.Index, m.readAll(nil, r.Args))
-	case core.Constant:
-		t.known = core.ArrayValue(r.Array)
-	default:
-		switch a, b := m.read(r.Args[0]), m.read(r.Args[len(r.Args)-1]); {
-		case a.node == nil && b.node == nil:
-			t.known, certain = r.Primitive.Apply(a.known, b.known)
-		case len(r.Primitive.Faults()) > 0:
-			return t, false, core.NoFault
-		default:
-			t = m.apply(r.Primitive, a, b)
-		}
-	}
-	return t, true, certain
 }
 
 // take enters an arm of the current branch, with the fields of t as its bindings.
@@ -190,36 +191,39 @@ func (m *machine) take(arm int, t term) {
 	m.block, m.let = &a.Body, 0
 }
 
+// waiting returns the frame that would get the result of the call that the machine has
+// stopped at. It is nil if that result would be the machine's own.
+func (m *machine) waiting() *frame {
+	if m.atExit() {
+		return m.caller
+	}
+	current := m.frame
+	return &current
+}
+
 // unfold enters the call that the machine has stopped at.
 func (m *machine) unfold(e event) {
 	m.unfolded++
+	caller := m.waiting()
 	if m.atExit() {
 		m.leave()
-		m.enter(&m.functions[e.callee], e.args, m.caller, m.depth)
-	} else {
-		caller := m.frame
-		m.enter(&m.functions[e.callee], e.args, &caller, m.depth+1)
 	}
+	m.enter(&m.functions[e.callee], e.args, caller)
 }
 
-// resume hands the current frame's result to its caller.
-func (m *machine) resume(result term) {
-	m.leave()
-	m.frame = *m.caller
+// resume hands a result to a frame that waits for one.
+func (m *machine) resume(waiting *frame, result term) {
+	m.frame = *waiting
 	m.bind(result)
 }
 
-// skip steps over the call that the machine has stopped at, as if it gave result,
-// and runs to the next event.
-func (m *machine) skip(result term) event {
+// skip steps over a call that was paired, as if it gave result to a frame, and runs to
+// the next event.
+func (m *machine) skip(waiting *frame, result term) event {
 	m.unfolded = 0
-	switch {
-	case !m.atExit():
-		m.bind(result)
-	case m.caller != nil:
-		m.resume(result)
-	default:
+	if waiting == nil {
 		return event{kind: returns, args: []term{result}}
 	}
+	m.resume(waiting, result)
 	return m.next()
 }

@@ -6,46 +6,47 @@ import (
 	"github.com/nauxflow/nauxflow/core"
 )
 
-// A term is a known value, or else a node. A node always has a symbol somewhere in
-// it, and a tuple is always split into its fields, so each value that the checker
-// can describe has one form.
+// A term is a known value, or else a node. A tuple is always split into its fields, and
+// a tuple or a construction whose fields are all known is itself known. So a value that
+// the checker can describe has one form.
 type term struct {
 	known core.Value
 	node  *node
 }
 
+func (t term) isKnown() bool { return t.node == nil }
+
 type form uint8
 
 const (
 	symbol      form = iota // equal only to itself
-	application             // of a total primitive; hash-consed, so also equal only to itself
+	application             // of something total; made once, so also equal only to itself
 	tuple
 	construction
+	held // a buffer whose elements are terms
 )
 
 type node struct {
-	form      form
+	form form
+	// An application is of an operation, or else of a primitive.
 	primitive core.Primitive
+	operation *core.Operation
 	// number is a construction's constructor, or what a symbol is called in messages.
 	number uint32
-	parts  []term
+	// parts are the operands of an application, or the fields of a tuple or a construction.
+	parts []term
 	// typ is the type of a symbol or an application.
-	typ *core.Type
-}
-
-// An applicationKey holds known scalars as their canonical bits, so 0.0 and -0.0
-// differ in it, and NaN equals NaN.
-type applicationKey struct {
-	primitive core.Primitive
-	a, b      term
+	typ    *core.Type
+	buffer *heldBuffer
 }
 
 // terms makes and compares terms, and keeps account of the work.
 type terms struct {
-	spent        uint64
-	symbols      uint32
-	applications map[applicationKey]*node
-	equalArrays  map[[2]*core.Array]bool
+	spent   uint64
+	symbols uint32
+	applicationTable
+	arrayTable
+	lengthFacts
 }
 
 // fresh returns a term that stands for any value of type t.
@@ -70,17 +71,6 @@ func (ts *terms) freshAll(types []*core.Type) []term {
 	return all
 }
 
-// apply returns the term for a total primitive on operands that are not all known.
-func (ts *terms) apply(p core.Primitive, a, b term) term {
-	key := applicationKey{p, a, b}
-	n := ts.applications[key]
-	if n == nil {
-		n = &node{form: application, primitive: p, parts: []term{a, b}, typ: p.Result()}
-		ts.applications[key] = n
-	}
-	return term{node: n}
-}
-
 // compound returns a tuple or a construction, which keeps the slice.
 func compound(f form, constructor uint32, parts []term) term {
 	values, ok := allKnown(parts)
@@ -94,7 +84,7 @@ func compound(f form, constructor uint32, parts []term) term {
 }
 
 func allKnown(all []term) ([]core.Value, bool) {
-	if slices.ContainsFunc(all, func(t term) bool { return t.node != nil }) {
+	if slices.ContainsFunc(all, func(t term) bool { return !t.isKnown() }) {
 		return nil, false
 	}
 	values := make([]core.Value, len(all))
@@ -106,7 +96,7 @@ func allKnown(all []term) ([]core.Value, bool) {
 
 // field returns a field of a tuple, or of a sum whose arm is known.
 func (t term) field(i int) term {
-	if t.node == nil {
+	if t.isKnown() {
 		return term{known: t.known.Fields()[i]}
 	}
 	return t.node.parts[i]
@@ -114,7 +104,7 @@ func (t term) field(i int) term {
 
 // arm returns the arm that a Bool or a sum selects, if that is known.
 func (t term) arm() (int, bool) {
-	if t.node == nil {
+	if t.isKnown() {
 		return t.known.Arm(), true
 	}
 	return int(t.node.number), t.node.form == construction
@@ -124,16 +114,23 @@ func (t term) arm() (int, bool) {
 func (ts *terms) equal(a, b term) bool {
 	ts.spent++
 	switch {
-	case a == b:
+	case a.isKnown() != b.isKnown():
+		return false
+	case a.isKnown():
+		return a.known == b.known || ts.equalKnown(a.known, b.known)
+	case a.node == b.node:
 		return true
-	case a.node == nil && b.node == nil:
-		return ts.equalKnown(a.known, b.known)
-	case a.node == nil || b.node == nil:
+	case a.node.form != b.node.form:
 		return false
 	}
-	m, n := a.node, b.node
-	return (m.form == tuple || m.form == construction) && m.form == n.form && m.number == n.number &&
-		slices.EqualFunc(m.parts, n.parts, ts.equal)
+	switch m, n := a.node, b.node; m.form {
+	case tuple, construction:
+		return m.number == n.number && slices.EqualFunc(m.parts, n.parts, ts.equal)
+	case held:
+		return ts.equalBuffers(m.buffer, n.buffer)
+	default:
+		return false
+	}
 }
 
 func (ts *terms) equalKnown(a, b core.Value) bool {
@@ -143,13 +140,8 @@ func (ts *terms) equalKnown(a, b core.Value) bool {
 		return true
 	case a.IsScalar() || a.Kind() != b.Kind():
 		return false
-	case a.Kind() != core.KindArray:
-		return a.Constructor() == b.Constructor() && slices.EqualFunc(a.Fields(), b.Fields(), ts.equalKnown)
+	case a.Kind() == core.KindArray:
+		return a.Array() == b.Array() || ts.representative(a) == ts.representative(b)
 	}
-	pair := [2]*core.Array{a.Array(), b.Array()}
-	if !ts.equalArrays[pair] {
-		ts.spent += uint64(pair[0].Len())
-		ts.equalArrays[pair] = pair[0].Equal(pair[1])
-	}
-	return ts.equalArrays[pair]
+	return a.Constructor() == b.Constructor() && slices.EqualFunc(a.Fields(), b.Fields(), ts.equalKnown)
 }

@@ -1,0 +1,136 @@
+package checker
+
+import (
+	"slices"
+
+	"github.com/nauxflow/nauxflow/core"
+)
+
+// proveClaim runs residual function i beside the state of the source that its claim describes.
+func (c *checker) proveClaim(i int) error {
+	claim, f := &c.claims[i], &c.residual.functions[i]
+	c.current, c.calls = i, numberCalls(&f.Function)
+	c.applications, c.leastLengths, c.symbols = map[applicationKey]*node{}, map[*node]int64{}, 0
+
+	args := c.freshAll(typesOf(f.Params))
+	for _, assumed := range claim.Lengths {
+		c.learn(args[assumed.Parameter], int64(assumed.Length))
+	}
+	claimed, _ := c.source.program.Index(claim.Source)
+	sourceArgs := c.instantiateAll(claim.Arguments, typesOf(c.source.functions[claimed].Params), args)
+	callers := c.instantiateCallers(claim.Callers, args)
+	return c.follow(c.source.start(claimed, sourceArgs, callers), c.residual.start(i, args, nil))
+}
+
+// follow matches the events of both sides, on every path from here.
+func (c *checker) follow(source, residual machine) error {
+	s, r := source.next(), residual.next()
+	for {
+		r = c.runKnownCalls(&residual, r)
+		for s.kind == calls && !c.wantsPairing(&source, s, &residual, r) {
+			source.unfold(s)
+			s = source.next()
+		}
+		switch {
+		case s.kind == exhausted || r.kind == exhausted:
+			return c.gaveUp(&source, &residual)
+		case isUncheckedRead(s):
+			return c.uncoveredRead(&source, s)
+		case isUncheckedRead(r):
+			return c.uncoveredRead(&residual, r)
+		case s.kind != r.kind, s.kind != calls && !c.agree(s, r):
+			return c.parted(&source, s, &residual, r)
+		case residual.deepest > source.deepest:
+			return c.deeper(&source, &residual)
+		}
+		source.deepest, residual.deepest = source.depth, residual.depth
+
+		switch r.kind {
+		case mayRaise:
+			result := c.passed(r.let, r.args)
+			source.bind(result)
+			residual.bind(result)
+			s, r = source.next(), residual.next()
+		case calls:
+			waiting, isInstance := c.instanceOf(&source, s, r)
+			if !isInstance {
+				return c.parted(&source, s, &residual, r)
+			}
+			if !residual.atExit() && waiting == nil {
+				return c.deeper(&source, &residual)
+			}
+			result := c.fresh(c.residual.functions[r.callee].Result)
+			s, r = source.skip(waiting, result), residual.skip(residual.waiting(), result)
+		case branches:
+			return c.followArms(&source, &residual, r.args[0].node)
+		default:
+			return nil
+		}
+	}
+}
+
+func isUncheckedRead(e event) bool { return e.kind == mayRaise && e.let.Value.Operation == core.OpPeek }
+
+// wantsPairing asks the guide whether the source's call is the one for the residual's.
+func (c *checker) wantsPairing(source *machine, s event, residual *machine, r event) bool {
+	fits := func() bool {
+		_, isInstance := c.instanceOf(source, s, r)
+		return isInstance
+	}
+	return r.kind == calls && c.guide.Pairs(c.site(residual), source.unfolded, fits)
+}
+
+// runKnownCalls evaluates the residual's call if its arguments are known and the guide
+// says to, and with it every call that it makes.
+func (c *checker) runKnownCalls(residual *machine, r event) event {
+	for running := false; r.kind == calls; r = residual.next() {
+		if !running && residual.depth == 0 {
+			args, known := allKnown(r.args)
+			if !known || !c.guide.Runs(c.site(residual), c.residual.program.Functions[r.callee].ID, args) {
+				break
+			}
+			running = residual.atExit() // after a tail call, all that is left is part of it
+		}
+		residual.unfold(r)
+	}
+	return r
+}
+
+// site names the call, in the function being checked, that the residual is at.
+func (c *checker) site(residual *machine) Site {
+	if residual.atExit() {
+		return Site{c.current, c.calls[&residual.block.Exit.Callee]}
+	}
+	return Site{c.current, c.calls[&residual.block.Lets[residual.let].Value.Callee]}
+}
+
+// agree reports whether two events of one kind, other than calls, are the same.
+func (c *checker) agree(s, r event) bool {
+	if s.kind == mayRaise && !sameOperation(s.let, r.let) {
+		return false
+	}
+	return s.fault == r.fault && slices.EqualFunc(s.args, r.args, c.equal)
+}
+
+func sameOperation(a, b *core.Let) bool {
+	return a.Value.Operation == b.Value.Operation && a.Value.Primitive == b.Value.Primitive && a.Type.Equal(b.Type)
+}
+
+// followArms checks each arm of a branch on one term. A term has one type, so
+// both sides have the same arms.
+func (c *checker) followArms(source, residual *machine, on *node) error {
+	source.shared, residual.shared = source.depth, residual.depth
+	factsBefore := c.lengthFacts
+	for arm := range residual.block.Exit.Arms {
+		c.lengthFacts = c.forArm(factsBefore)
+		c.learnFromBranch(on, arm == 0)
+		fields := compound(tuple, 0, c.freshAll(on.typ.FieldsOf(uint32(arm))))
+		s, r := *source, *residual
+		s.take(arm, fields)
+		r.take(arm, fields)
+		if err := c.follow(s, r); err != nil {
+			return err
+		}
+	}
+	return nil
+}
