@@ -10,10 +10,11 @@ import (
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/bundle"
 	"github.com/nauxflow/nauxflow/host/internal/declare"
-	"github.com/nauxflow/nauxflow/host/internal/engine"
+	"github.com/nauxflow/nauxflow/host/internal/plan"
+	"github.com/nauxflow/nauxflow/host/internal/planner"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/quota"
-	"github.com/nauxflow/nauxflow/host/internal/text"
+	"github.com/nauxflow/nauxflow/sdk"
 )
 
 // An admitted bundle has passed every validator whose evidence it holds.
@@ -22,11 +23,27 @@ type admitted struct {
 	question bundle.Question
 	// source has the bundle's names only if their text compiles to it.
 	source *declare.Source
-	calls  []engine.Call
+	labels labelsFrom
+	calls  []plan.Call
 	// steps is the work of each validator.
 	steps map[string]uint64
 }
 
+// labelsFrom says where the names of an admitted bundle's parameters and fields come from.
+type labelsFrom int
+
+const (
+	// noLabels: the bundle has no names, so parameters go by their numbers.
+	noLabels labelsFrom = iota
+	// damagedLabels: the same, because its names are unreadable or are those of another program.
+	damagedLabels
+	// bundleLabels are from the bundle's own names. They fit its source, and could still be swapped.
+	bundleLabels
+	// declaredLabels are from the source that a pipeline file declares.
+	declaredLabels
+)
+
+// admit reads a bundle, and has the validators judge it.
 func (t *toolkit) admit(ctx context.Context, dir string) (*admitted, error) {
 	b, err := bundle.Read(dir, t.Limits.Or(quota.DefaultLimits()).Output)
 	if err != nil {
@@ -37,54 +54,91 @@ func (t *toolkit) admit(ctx context.Context, dir string) (*admitted, error) {
 	if problem.ClassOf(refusal) == problem.Failed {
 		return nil, refusal
 	}
-	if a.source, err = declare.Decode(bundle.Source, b.Files[bundle.Source]); err != nil {
+	if err := a.readSource(); err != nil {
 		return nil, cmp.Or(refusal, err)
 	}
-	var fit bool
-	if a.source, fit = a.source.Named(b.Names); refusal != nil {
+	if refusal != nil {
 		return nil, a.source.Locate(refusal)
 	}
-	if !fit && slices.Contains(b.Unchecked, bundle.Names) {
-		t.Log.Warn("the bundle's names are not those of its source, and are not used", "bundle", text.Line(dir))
-	}
-	a.question.Budgets = quota.DefaultBudgets()
-	for i, v := range b.Validators {
-		q, err := v.Question(b.Files, a.question.Budgets)
-		if err != nil {
-			return nil, err
-		}
-		if i > 0 && !bundle.SameSlots(q.Slots, a.question.Slots) {
-			return nil, problem.Refused.Wrap(diag.New("SlotMismatch", "r0.request and declaration state different static values").
-				Try("these files do not belong together: do not use them, and produce them again from the source"))
-		}
-		a.question = q
-	}
-	return a, nil
+	return a, a.readQuestion()
 }
 
 // validate runs the validators side by side.
 func (a *admitted) validate(ctx context.Context, t *toolkit) error {
-	executions := make([]*engine.Execution, len(a.Validators))
+	runs, errs := make([]executed, len(a.Validators)), make([]error, len(a.Validators))
 	var all sync.WaitGroup
-	for i, v := range a.Validators {
-		request, err := engine.Single(t.catalog, v.Operation, v.Inputs(a.Files))
-		if err != nil {
-			all.Wait()
-			return err
-		}
-		all.Go(func() { executions[i] = t.Execute(ctx, request) })
+	for i, validator := range a.Validators {
+		all.Go(func() {
+			inputs := bundle.PortsFromFiles(validator, a.Files)
+			graph, err := t.catalog.Single(validator.Name, inputs)
+			if err == nil {
+				runs[i], err = t.runGraph(ctx, "", graph, planner.Binding{Inputs: inputs})
+			}
+			errs[i] = err
+		})
 	}
 	all.Wait()
-	var faults diag.List
-	code := problem.None
-	for i, x := range executions {
-		a.calls = append(a.calls, x.Calls()...)
-		code, faults = max(code, problem.ClassOf(x.Err())), append(faults, problem.Diagnostics(x.Err())...)
-		if verdict, err := canon.DecodeVerdict(x.Outputs(x.Graph.Steps[0])["verdict"]); err == nil {
-			a.steps[a.Validators[i].Operation] = verdict.Steps
-		}
+	if err := problem.Join(errs...); err != nil {
+		return err
 	}
-	return code.Wrap(faults.Err())
+	for i, x := range runs {
+		verdict, err := canon.DecodeVerdict(x.outputOfKind(sdk.KindVerdict))
+		if err != nil {
+			return err
+		}
+		a.calls = append(a.calls, x.result.Calls()...)
+		a.steps[a.Validators[i].Name] = verdict.Steps
+	}
+	return nil
+}
+
+func (a *admitted) readSource() error {
+	source, err := declare.Decode(bundle.Source, a.Files[bundle.Source])
+	if err != nil {
+		return err
+	}
+	var fit bool
+	a.source, fit = source.Named(a.Extras[bundle.Names])
+	switch {
+	case fit:
+		a.labels = bundleLabels
+	case slices.Contains(a.Others, bundle.Names):
+		a.labels = damagedLabels
+	}
+	return nil
+}
+
+// readQuestion finds what the bundle answers. Two kinds of evidence must be about the same static values.
+func (a *admitted) readQuestion() error {
+	a.question.Budgets = quota.DefaultBudgets()
+	for i, validator := range a.Validators {
+		question, err := bundle.QuestionOf(validator, a.Files, a.question.Budgets)
+		if err != nil {
+			return err
+		}
+		if i > 0 && !bundle.SameSlots(question.Slots, a.question.Slots) {
+			return problem.Refused.Wrap(
+				diag.New("SlotMismatch", "r0.request and declaration state different static values").
+					Try("these files do not belong together: do not use them, and produce them again from the source"))
+		}
+		a.question = question
+	}
+	return nil
+}
+
+// labelWarnings says so if the labels in use are unchecked, or the bundle's could not be used.
+func (a *admitted) labelWarnings() diag.List {
+	switch a.labels {
+	case damagedLabels:
+		return diag.List{diag.New("DamagedNames", "the bundle's names are not those of its source, and are not used").
+			Try("produce the bundle again with `nauxflow run`")}
+	case bundleLabels:
+		return diag.List{diag.New("UncheckedLabels",
+			"the labels of parameters and fields come from the bundle's `names`, which is unchecked").
+			Try("`nauxflow verify --against FILE.hcl` compares them with your source")}
+	default:
+		return nil
+	}
 }
 
 // isR0 reports whether R0-D admitted the bundle.

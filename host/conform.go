@@ -11,11 +11,12 @@ import (
 
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/folder"
-	"github.com/nauxflow/nauxflow/host/internal/plan"
+	"github.com/nauxflow/nauxflow/host/internal/planner"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/process"
 	"github.com/nauxflow/nauxflow/host/internal/quota"
 	"github.com/nauxflow/nauxflow/host/internal/show"
+	"github.com/nauxflow/nauxflow/host/internal/stock"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 	"github.com/nauxflow/nauxflow/internal/conformance"
 	"github.com/nauxflow/nauxflow/sdk"
@@ -51,8 +52,8 @@ func (h *Host) TestPlugins(ctx context.Context, o TestOptions) error {
 	var all []passed
 	for _, given := range o.Plugins {
 		name, _, _ := strings.Cut(given, "=")
-		if !slices.Contains(plan.StockNames(), name) {
-			return problem.Invalid.Wrap(diag.New("UnknownPlugin", "there are no vectors for a plugin named %.80q", name).Try("%s", diag.Suggest(name, plan.StockNames())))
+		if !slices.Contains(stock.Plugins(), name) {
+			return problem.Invalid.Wrap(diag.New("UnknownPlugin", "there are no vectors for a plugin named %.80q", name).Try("%s", diag.Suggest(name, stock.Plugins())))
 		}
 		results, err := t.conform(ctx, t.catalog.Provider(name), o.Keep)
 		if err != nil {
@@ -67,7 +68,7 @@ func (h *Host) TestPlugins(ctx context.Context, o TestOptions) error {
 	})
 }
 
-func (t *toolkit) conform(ctx context.Context, provider *plan.Provider, keep string) (results []passed, err error) {
+func (t *toolkit) conform(ctx context.Context, provider *planner.Provider, keep string) (results []passed, err error) {
 	offered, err := provider.Operations()
 	if err != nil {
 		return nil, err
@@ -92,8 +93,8 @@ func (t *toolkit) conform(ctx context.Context, provider *plan.Provider, keep str
 	return results, nil
 }
 
-func (t *toolkit) conformOperation(ctx context.Context, provider *plan.Provider, op sdk.Signature, vectors []conformance.Vector, keep string) error {
-	start := func(provider *plan.Provider) (*process.Process, error) {
+func (t *toolkit) conformOperation(ctx context.Context, provider *planner.Provider, op sdk.Signature, vectors []conformance.Vector, keep string) error {
+	start := func(provider *planner.Provider) (*process.Process, error) {
 		plugin, err := provider.Load()
 		if err != nil {
 			return nil, err
@@ -107,7 +108,7 @@ func (t *toolkit) conformOperation(ctx context.Context, provider *plan.Provider,
 	defer p.Close()
 	var checker *process.Process
 	if conformance.NeedsProof(op.Name) {
-		if checker, err = start(t.catalog.Installed("equiv")); err != nil {
+		if checker, err = start(t.catalog.Installed(stock.PluginOf(stock.Prove))); err != nil {
 			return err
 		}
 		defer checker.Close()
@@ -119,7 +120,7 @@ func (t *toolkit) conformOperation(ctx context.Context, provider *plan.Provider,
 			inputs := maps.Clone(v.Inputs)
 			maps.Copy(inputs, outputs)
 			delete(inputs, "report")
-			if _, err = checker.Run(sdk.Stock("equiv.check"), inputs); err != nil {
+			if _, err = checker.Run(sdk.Stock(stock.Prove), inputs); err != nil {
 				difference = fmt.Errorf("equiv.check rejects what it gave: %w", err)
 			}
 		}

@@ -92,6 +92,7 @@ func (h *Host) program(ctx context.Context, o EvalOptions) (*core.Program, *core
 		if err != nil {
 			return nil, nil, err
 		}
+		h.warn("", source.Warnings)
 		return source.Program, source.Names, nil
 	}
 	if o.Entry != "" {
@@ -106,6 +107,7 @@ func (h *Host) program(ctx context.Context, o EvalOptions) (*core.Program, *core
 	if err != nil {
 		return nil, nil, err
 	}
+	h.warn("", a.labelWarnings())
 	residual, err := canon.DecodeProgram(a.Files[bundle.Residual])
 	return residual, a.source.NamesFor("", a.question.Slots), err
 }

@@ -3,11 +3,8 @@ package host
 import (
 	"cmp"
 	"context"
-	"slices"
 
-	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/declare"
-	"github.com/nauxflow/nauxflow/host/internal/plan"
+	"github.com/nauxflow/nauxflow/host/internal/planner"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
 )
 
@@ -19,40 +16,44 @@ type PlanOptions struct {
 
 // Plan checks all that needs no run, and prints the graphs.
 func (h *Host) Plan(ctx context.Context, o PlanOptions) error {
-	file, specs, err := o.load()
+	drawing, err := h.draw(ctx, o.Project)
+	h.warn("", drawing.Warnings)
 	if err != nil {
 		return err
-	}
-	t, err := h.toolkit(ctx, toolkitOptions{plugins: file.Plugins})
-	if err != nil {
-		return err
-	}
-	defer t.close()
-	jobs, err := t.plan(file, specs)
-	if err != nil {
-		return err
-	}
-	var sources declare.Sources
-	var mistakes diag.List
-	code, drawing := problem.None, &plan.Drawing{Specializations: []plan.DrawnSpec{}, Pipelines: []plan.DrawnPipeline{}}
-	for _, job := range jobs {
-		d, err := declare.Read(job.Spec, &sources)
-		if err = cmp.Or(job.Err, err, job.CheckFiles()); err == nil {
-			static, dynamic := d.Split()
-			drawing.Add(job, static, dynamic)
-		}
-		code = max(code, problem.ClassOf(err))
-		for _, fault := range problem.Diagnostics(err) {
-			if !slices.Contains(mistakes, fault) {
-				mistakes = append(mistakes, fault)
-			}
-		}
-	}
-	if mistakes != nil {
-		return code.Wrap(mistakes)
 	}
 	if o.Mermaid {
 		return h.result(drawing, drawing.PrintMermaid)
 	}
 	return h.result(drawing, drawing.Print)
+}
+
+// draw returns a drawing even with an error, for its warnings.
+func (h *Host) draw(ctx context.Context, project Project) (*planner.Drawing, error) {
+	drawing := planner.NewDrawing()
+	file, specs, err := project.load()
+	if err != nil {
+		return drawing, err
+	}
+	t, err := h.toolkit(ctx, toolkitOptions{plugins: file.Plugins, specs: specs})
+	if err != nil {
+		return drawing, err
+	}
+	defer t.close()
+	jobs, err := t.plan(file, specs)
+	if err != nil {
+		return drawing, err
+	}
+	var mistakes []error
+	for _, job := range jobs {
+		d, err := t.declare(ctx, job.Spec)
+		err = cmp.Or(job.Err, err, job.CheckFiles())
+		if err != nil {
+			mistakes = append(mistakes, err)
+			continue
+		}
+		static, dynamic := d.Split()
+		drawing.Add(job, static, dynamic)
+		drawing.Warn(d.Warnings)
+	}
+	return drawing, problem.Join(mistakes...)
 }

@@ -10,9 +10,10 @@ import (
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/config"
 	"github.com/nauxflow/nauxflow/host/internal/folder"
-	"github.com/nauxflow/nauxflow/host/internal/plan"
+	"github.com/nauxflow/nauxflow/host/internal/planner"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/report"
+	"github.com/nauxflow/nauxflow/host/internal/stock"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 	"github.com/nauxflow/nauxflow/sdk"
 )
@@ -53,7 +54,7 @@ func (h *Host) ListPlugins(ctx context.Context, project Project) error {
 		ExitCode int            `json:"exit_code"`
 		Plugins  []listedPlugin `json:"plugins"`
 	}
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(plan.StockNames(), pluginsOf(file))))) {
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(stock.Plugins(), pluginsOf(file))))) {
 		listed, err := list(t.catalog.Provider(name))
 		listed.Diagnostics, class = problem.Diagnostics(err), max(class, problem.ClassOf(err))
 		listing.Plugins = append(listing.Plugins, listed)
@@ -76,7 +77,7 @@ func pluginsOf(file *config.File) []string {
 	return slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(pluginsNamed(file), maps.Keys(file.Plugins)))))
 }
 
-func list(provider *plan.Provider) (listedPlugin, error) {
+func list(provider *planner.Provider) (listedPlugin, error) {
 	listed := listedPlugin{Plugin: report.Plugin{Name: provider.Name, Path: provider.Path, Stock: provider.Stock}, Operations: []listedOperation{}}
 	plugin, err := provider.Load()
 	if err != nil {

@@ -8,8 +8,9 @@ import (
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/config"
 	"github.com/nauxflow/nauxflow/host/internal/executable"
-	"github.com/nauxflow/nauxflow/host/internal/plan"
+	"github.com/nauxflow/nauxflow/host/internal/planner"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
+	"github.com/nauxflow/nauxflow/host/internal/stock"
 )
 
 // A Project is a pipeline file, as the command line adjusts it.
@@ -56,7 +57,7 @@ func (p Project) swapPlugins(file *config.File) error {
 	if err != nil {
 		return err
 	}
-	known := slices.Concat(plan.StockNames(), pluginsNamed(file), slices.Collect(maps.Keys(file.Plugins)))
+	known := slices.Concat(stock.Plugins(), pluginsNamed(file), slices.Collect(maps.Keys(file.Plugins)))
 	for _, name := range slices.Sorted(maps.Keys(paths)) {
 		if p.File != "" && !slices.Contains(known, name) {
 			return problem.Invalid.Wrap(diag.New("UnknownPlugin", "--plugin names %.80q, which no stage runs", name).Try("%s", diag.Suggest(name, known)))
@@ -90,7 +91,7 @@ func pluginsNamed(file *config.File) []string {
 }
 
 // plan checks a file's graphs.
-func (t *toolkit) plan(file *config.File, specs []*config.Spec) ([]*plan.Job, error) {
+func (t *toolkit) plan(file *config.File, specs []*config.Spec) ([]*planner.Job, error) {
 	named := pluginsNamed(file)
 	for _, name := range slices.Sorted(maps.Keys(file.Plugins)) {
 		if !slices.Contains(named, name) {

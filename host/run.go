@@ -3,22 +3,16 @@ package host
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"maps"
 	"path/filepath"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/declare"
-	"github.com/nauxflow/nauxflow/host/internal/engine"
+	"github.com/nauxflow/nauxflow/host/internal/config"
 	"github.com/nauxflow/nauxflow/host/internal/folder"
-	"github.com/nauxflow/nauxflow/host/internal/plan"
+	"github.com/nauxflow/nauxflow/host/internal/planner"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/report"
-	"github.com/nauxflow/nauxflow/host/internal/show"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 )
 
@@ -32,52 +26,65 @@ type RunOptions struct {
 	NoCache bool
 }
 
-type run struct {
-	*toolkit
-	sources   declare.Sources
-	out, keep *folder.Root
-}
-
 // Run specializes, validates and publishes.
 func (h *Host) Run(ctx context.Context, o RunOptions) error {
-	if o.Out = cmp.Or(o.Out, "out"); o.Jobs < 0 || o.Keep != "" && samePath(o.Keep, o.Out) {
-		return problem.Invalid.Wrap(diag.New("BadUsage", "--jobs is below zero, or --keep is the folder of --out").Try("give a count from 1, and two folders"))
-	}
-	file, specs, err := o.load()
+	o.Out = cmp.Or(o.Out, "out")
+	r, err := h.startRun(ctx, o)
 	if err != nil {
-		return err
-	}
-	if file.Blocks == 0 {
-		return problem.Invalid.Wrap(diag.New("NothingToRun", "%s has no specialization block", o.File).Try("check that it is the file you meant; `nauxflow init` writes one that works"))
-	}
-	r := &run{out: folder.NewRoot(o.Out)}
-	defer r.out.Close()
-	if o.Keep != "" {
-		r.keep = folder.NewRoot(o.Keep)
-		defer r.keep.Close()
-	}
-	if r.toolkit, err = h.toolkit(ctx, toolkitOptions{file.Plugins, o.Jobs, !o.NoCache}); err != nil {
 		return err
 	}
 	defer r.close()
-	jobs, err := r.plan(file, specs)
-	if err != nil {
-		for _, spec := range specs {
-			if r.out.Holds(spec.Name) {
-				r.Log.Warn("stale: an older result is left, and is not from this run", "path", text.Line(r.out.Path(spec.Name)))
-			}
-		}
-		return err
-	}
-
-	result := r.all(ctx, jobs)
-	problems := text.NewPrinter(h.Stderr)
-	for _, s := range result.Specializations {
-		if ctx.Err() == nil {
-			problems.Diagnostics(s.Name, s.Diagnostics)
-		}
-	}
+	result := r.all(ctx)
+	h.printProblems(ctx, result)
 	return cmp.Or(h.result(result, result.Print), reported(result.Class))
+}
+
+// A run takes the chosen specializations of a file through their pipelines. It must be closed.
+type run struct {
+	*toolkit
+	options RunOptions
+	file    *config.File
+	jobs    []*planner.Job
+	// out and keep are nil if nothing is to be written there.
+	out, keep *folder.Root
+	// admitted, if set, is called for each task that passes the gate, before it is published. Calls may be concurrent.
+	admitted func(*task) error
+}
+
+// startRun reads a pipeline file and checks its graphs. With no o.Out, the run publishes nothing.
+func (h *Host) startRun(ctx context.Context, o RunOptions) (*run, error) {
+	if o.Jobs < 0 {
+		return nil, badUsage("give a count from 1", "--jobs is below zero")
+	}
+	if o.Keep != "" && o.Out != "" && samePath(o.Keep, o.Out) {
+		return nil, badUsage("give two folders", "--keep is the folder of --out")
+	}
+	file, specs, err := o.load()
+	if err != nil {
+		return nil, err
+	}
+	if file.Blocks == 0 {
+		return nil, problem.Invalid.Wrap(diag.New("NothingToRun", "%s has no specialization block", o.File).
+			Try("check that it is the file you meant; `nauxflow init` writes one that works"))
+	}
+	t, err := h.toolkit(ctx, toolkitOptions{plugins: file.Plugins, specs: specs, jobs: o.Jobs, cached: !o.NoCache})
+	if err != nil {
+		return nil, err
+	}
+	r := &run{toolkit: t, options: o, file: file}
+	if o.Out != "" {
+		r.out = folder.NewRoot(o.Out)
+	}
+	if o.Keep != "" {
+		r.keep = folder.NewRoot(o.Keep)
+	}
+	r.jobs, err = t.plan(file, specs)
+	if err != nil {
+		r.warnOfStaleResults()
+		r.close()
+		return nil, err
+	}
+	return r, nil
 }
 
 func samePath(a, b string) bool {
@@ -86,73 +93,80 @@ func samePath(a, b string) bool {
 	return a == b
 }
 
-func (r *run) all(ctx context.Context, jobs []*plan.Job) *report.Run {
-	defer r.progress.Follow(r.Engine, r.Log, len(jobs))()
-	result := &report.Run{Enforced: r.enforced(), Specializations: make([]*report.Specialization, len(jobs))}
+func (r *run) warnOfStaleResults() {
+	for _, spec := range r.specs {
+		if r.out != nil && r.out.Holds(spec.Name) {
+			path := text.Line(r.out.Path(spec.Name))
+			r.Log.Warn("stale: an older result is left, and is not from this run", "path", path)
+		}
+	}
+}
+
+func (r *run) close() {
+	r.toolkit.close()
+	r.closeFolders()
+}
+
+// closeFolders removes what was staged and not published.
+func (r *run) closeFolders() {
+	for _, root := range []*folder.Root{r.out, r.keep} {
+		if root != nil {
+			root.Close()
+		}
+	}
+}
+
+// all does every job on this machine.
+func (r *run) all(ctx context.Context) *report.Run {
+	observe, stopFollowing := r.progress.Follow(r.Log, len(r.jobs))
+	defer stopFollowing()
+	r.Observe = observe
+	specializations := make([]*report.Specialization, len(r.jobs))
 	var group errgroup.Group
-	group.SetLimit(r.jobs)
-	for i, job := range jobs {
+	group.SetLimit(r.toolkit.jobs)
+	for i, job := range r.jobs {
 		group.Go(func() error {
 			defer r.progress.Finished()
-			s := &report.Specialization{Name: job.Name, Pipeline: job.Pipeline.Name, Validators: []string{}, Stages: []report.Stage{}}
-			err := r.one(ctx, job, s)
-			if s.Finish(err); err != nil && r.out.Holds(job.Name) {
-				s.Stale = r.out.Path(job.Name)
-			}
-			result.Specializations[i] = s
+			t := r.prepare(ctx, job)
+			r.execute(ctx, t, nil)
+			specializations[i] = r.finish(ctx, t)
 			return nil
 		})
 	}
 	_ = group.Wait() // each error is in its report
-	for _, s := range result.Specializations {
+	r.Observe = nil
+	return r.summarize(ctx, specializations)
+}
+
+// summarize ends a run, once every job is finished.
+func (r *run) summarize(_ context.Context, specializations []*report.Specialization) *report.Run {
+	result := &report.Run{
+		Enforced: r.enforced(), Specializations: specializations,
+		Warnings: diag.List{}, Undeclared: []string{}, Pruned: []string{},
+	}
+	for _, s := range specializations {
 		s.ExitCode = exitCode(s.Class)
 		result.Class = max(result.Class, s.Class)
 	}
 	result.ExitCode = exitCode(result.Class)
+	r.closeFolders() // before anything is printed, since a closed stdout ends the process
 	return result
 }
 
-func (r *run) one(ctx context.Context, job *plan.Job, s *report.Specialization) error {
-	if err := cmp.Or(context.Cause(ctx), job.Err, r.out.Check(job.Name)); err != nil {
-		return err
+// printProblems writes a run's warnings and errors on stderr. A warning that many specializations share is given once.
+func (h *Host) printProblems(ctx context.Context, result *report.Run) {
+	if ctx.Err() != nil {
+		return
 	}
-	d, err := declare.Read(job.Spec, &r.sources)
-	if err != nil {
-		return err
-	}
-	outcome, err := r.Specialize(ctx, job, d)
-	s.Stages = report.StagesOf(outcome.Calls)
-	if err = d.Locate(err); r.keep != nil && ctx.Err() == nil {
-		err = cmp.Or(r.keep.Publish(job.Name, outcome.Outputs), err)
-	}
-	if err = cmp.Or(err, context.Cause(ctx)); err != nil {
-		return err
-	}
-	nodes := make(chan *report.Nodes, 1)
-	go func() { nodes <- report.NodesOf(outcome.Files) }() // while the files are written
-	if err := r.out.Publish(job.Name, outcome.Files); err != nil {
-		return err
-	}
-	s.Bundle, s.Nodes = r.out.Path(job.Name), <-nodes
-	describe(s, job, outcome)
-	return nil
-}
-
-func describe(s *report.Specialization, job *plan.Job, outcome *engine.Outcome) {
-	if s.Unvalidated = outcome.Unvalidated; s.Unvalidated == "" {
-		s.Identities = report.IdentitiesOf(outcome.Files)
-	}
-	for _, v := range outcome.Validators {
-		s.Validators = append(s.Validators, v.Operation)
-	}
-	for _, name := range slices.Sorted(maps.Keys(job.Imported)) {
-		if step := job.Imports.Step(job.Imported[name].Ref); step != nil {
-			s.Trusted = append(s.Trusted, fmt.Sprintf("%s gave `%s`", step.Run, name))
+	h.warn("", result.Warnings)
+	given := map[diag.Diagnostic]bool{}
+	for _, s := range result.Specializations {
+		for _, warning := range s.Warnings {
+			if !given[warning] {
+				given[warning] = true
+				h.warn(s.Name, diag.List{warning})
+			}
 		}
-	}
-	for _, step := range job.Graph.Steps {
-		if tested, err := canon.DecodeTestReport(outcome.Outputs[step.Name+"/report"]); err == nil {
-			s.Tested = show.Tested(tested)
-		}
+		text.NewPrinter(h.Stderr).Diagnostics(s.Name, s.Diagnostics)
 	}
 }

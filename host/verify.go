@@ -17,6 +17,7 @@ import (
 	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/report"
 	"github.com/nauxflow/nauxflow/host/internal/show"
+	"github.com/nauxflow/nauxflow/host/internal/stock"
 	"github.com/nauxflow/nauxflow/sdk"
 )
 
@@ -57,7 +58,10 @@ func (h *Host) Verify(ctx context.Context, o VerifyOptions) error {
 	if err != nil {
 		return err
 	}
-	v := &report.Verification{Status: "admitted", Bundle: o.Bundle, Unchecked: append([]string{}, a.Unchecked...), Warnings: []string{}}
+	if a.labels == damagedLabels {
+		h.warn("", a.labelWarnings())
+	}
+	v := &report.Verification{Status: "admitted", Bundle: o.Bundle, Unchecked: append([]string{}, a.Others...), Warnings: []string{}}
 	if o.Against.File != "" {
 		if err := a.compare(o, specs, v); err != nil {
 			return err
@@ -69,10 +73,10 @@ func (h *Host) Verify(ctx context.Context, o VerifyOptions) error {
 		}
 	}
 	for _, validator := range a.Validators {
-		v.Established = append(v.Established, report.Established{Validator: validator.Operation, Means: validator.Establishes})
+		v.Established = append(v.Established, report.Established{Validator: validator.Name, Means: validator.Establishes})
 	}
 	v.Parameters, v.Nodes, v.Identities = show.Bindings(a.source.Params(), a.question.Slots), report.NodesOf(a.Files), report.IdentitiesOf(a.Files)
-	v.Stages, v.Enforced, v.Out = report.StagesOf(a.calls), t.enforced(), o.Out
+	v.Stages, v.Enforced, v.Out = report.StagesOf(a.calls, t.catalog), t.enforced(), o.Out
 	return h.result(v, v.Print)
 }
 
@@ -92,7 +96,7 @@ func (a *admitted) compare(o VerifyOptions, specs []*config.Spec, v *report.Veri
 			return err
 		}
 		for _, validator := range a.Validators {
-			err = cmp.Or(err, d.Locate(validator.Answers(a.Files, d.Question(), d.Params)))
+			err = cmp.Or(err, d.Locate(bundle.CheckAnswer(validator, a.Files, d.Question(), func(i int) string { return d.Params[i].Name })))
 		}
 		if err != nil {
 			continue
@@ -131,7 +135,7 @@ func inside(dir, path string) bool {
 // write publishes the bytes that were admitted, and Go made from them.
 func (a *admitted) write(ctx context.Context, t *toolkit, out string) error {
 	names := canon.EncodeNames(a.source.NamesFor(a.source.Names.Title, a.question.Slots))
-	outputs, err := t.Call(ctx, t.catalog, "gogen.emit", sdk.Artifacts{"program": a.Files[bundle.Residual], "names": names})
+	outputs, err := t.callStock(ctx, stock.PrintGo, sdk.Artifacts{"program": a.Files[bundle.Residual], "names": names})
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/bundle"
 	"github.com/nauxflow/nauxflow/host/internal/config"
+	"github.com/nauxflow/nauxflow/host/internal/plan"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 	"github.com/nauxflow/nauxflow/host/internal/values"
@@ -29,6 +30,10 @@ type Declared struct {
 	Params []core.Parameter
 	// Slots has neither field set for a value that an importer has yet to give.
 	Slots []canon.Slot
+	// Warnings are about the source and the static values.
+	Warnings diag.List
+	// Assumed lists, for the report, what reading the source took for granted.
+	Assumed []string
 }
 
 // Read reads what a specialization names.
@@ -37,7 +42,7 @@ func Read(spec *config.Spec, sources *Sources) (*Declared, error) {
 	if err != nil {
 		return nil, placed(err, spec.Place("source"))
 	}
-	d := &Declared{Spec: spec, Source: source, Params: source.Params()}
+	d := &Declared{Spec: spec, Source: source, Params: source.Params(), Warnings: source.Warnings}
 	for _, param := range d.Params {
 		d.Slots = append(d.Slots, canon.Slot{Dynamic: param.Type})
 	}
@@ -46,7 +51,9 @@ func Read(spec *config.Spec, sources *Sources) (*Declared, error) {
 			return nil, placed(err, spec.Place("static_file"))
 		}
 	}
-	for _, name := range slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Keys(spec.Static)), slices.Collect(maps.Keys(spec.Imported))))) {
+	names := slices.AppendSeq(slices.Collect(maps.Keys(spec.Static)), maps.Keys(spec.Imported))
+	slices.Sort(names)
+	for _, name := range names {
 		if err := d.readStatic(name); err != nil {
 			return nil, placed(err, spec.Place("static", name))
 		}
@@ -91,7 +98,8 @@ func (d *Declared) readStatic(name string) error {
 		return problem.Invalid.Wrap(values.UnknownParameter(name, names))
 	}
 	if d.Slots[i].Dynamic == nil {
-		return problem.Invalid.Wrap(diag.New("RepeatedKey", "%s has a value both here and in %s", name, d.Spec.StaticFile).Try("keep one"))
+		repeated := diag.New("RepeatedKey", "%s has a value both here and in %s", name, d.Spec.StaticFile)
+		return problem.Invalid.Wrap(repeated.Try("keep one"))
 	}
 	d.Slots[i] = canon.Slot{}
 	v, written := d.Spec.Static[name]
@@ -107,7 +115,8 @@ func (d *Declared) readStatic(name string) error {
 	return nil
 }
 
-// checkSize matters because each sum value holds its whole type.
+// checkSize bounds the encoding of the static values. It can be far larger than their text, because each value of a
+// sum repeats its whole type.
 func (d *Declared) checkSize() error {
 	room := uint64(maxStaticSize)
 	for _, slot := range d.Slots {
@@ -116,8 +125,9 @@ func (d *Declared) checkSize() error {
 		}
 		size := canon.ValueSize(slot.Static, room)
 		if size > room {
-			return placed(problem.Refused.Wrap(diag.New("StaticValuesTooLarge", "written out, the static values take more than %d MiB", maxStaticSize>>20).
-				Try("keep bulk data in arrays: each value of a sum repeats its type")), d.Spec.Place("static"))
+			tooLarge := diag.New("StaticValuesTooLarge", "written out, the static values take more than %d MiB",
+				maxStaticSize>>20).Try("keep bulk data in arrays: each value of a sum repeats its type")
+			return placed(problem.Refused.Wrap(tooLarge), d.Spec.Place("static"))
 		}
 		room -= size
 	}
@@ -129,11 +139,13 @@ func (d *Declared) Import(name string, encoding []byte) error {
 	i := values.Index(values.Names(d.Params), name)
 	v, err := canon.DecodeValue(encoding)
 	if err != nil {
-		return placed(diag.New("StageFailed", "the importer of %s gave no value: %s", name, diag.From(err)[0].Message).Try("mend the importer"), d.Spec.Place("static", name))
+		failed := diag.New("StageFailed", "the importer of %s gave no value: %s", name, diag.From(err)[0].Message)
+		return placed(failed.Try("mend the importer"), d.Spec.Place("static", name))
 	}
 	if !canon.Fits(v, d.Params[i].Type) {
-		return placed(problem.Invalid.Wrap(diag.New("MistypedValue", "the imported value does not have the type of %s, %s", name, d.Params[i].Type).
-			Try("give the parameter the type that the importer's documentation states")), d.Spec.Place("static", name))
+		mistyped := diag.New("MistypedValue", "the imported value does not have the type of %s, %s",
+			name, d.Params[i].Type).Try("give the parameter the type that the importer's documentation states")
+		return placed(problem.Invalid.Wrap(mistyped), d.Spec.Place("static", name))
 	}
 	d.Slots[i].Static = v
 	return d.checkSize()
@@ -148,8 +160,10 @@ func (d *Declared) Question() bundle.Question {
 func (s *Source) Inputs(title string, q bundle.Question) sdk.Artifacts {
 	declaration := canon.Declaration{Slots: q.Slots, R0: q.Budgets.R0, Proof: q.Budgets.Proof, Marks: s.Marks}
 	return sdk.Artifacts{
-		"source": s.Bytes, "b0_request": canon.NewB0Request(canon.HashOf(s.Bytes), q.Slots, q.Budgets.B0).Encode(),
-		"declaration": declaration.Encode(), "names": canon.EncodeNames(s.NamesFor(title, q.Slots)),
+		plan.SourcePort:      s.Bytes,
+		plan.B0RequestPort:   canon.NewB0Request(canon.HashOf(s.Bytes), q.Slots, q.Budgets.B0).Encode(),
+		plan.DeclarationPort: declaration.Encode(),
+		plan.NamesPort:       canon.EncodeNames(s.NamesFor(title, q.Slots)),
 	}
 }
 

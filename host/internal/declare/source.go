@@ -36,7 +36,8 @@ func ReadSource(path, entry string) (*Source, error) {
 		return compile(path, text.Of(b), entry)
 	}
 	if entry != "" {
-		return nil, problem.Invalid.Wrap(diag.New("UnknownName", "%s is a canonical program, whose functions have no names", path).Try("leave the entry out"))
+		nameless := diag.New("UnknownName", "%s is a canonical program, whose functions have no names", path)
+		return nil, problem.Invalid.Wrap(nameless.Try("leave the entry out"))
 	}
 	return Decode(path, b)
 }
@@ -46,7 +47,8 @@ func Decode(path string, b []byte) (*Source, error) {
 	p, err := canon.DecodeVerified(b)
 	if err != nil {
 		return nil, problem.Rewrite(problem.Refused.Wrap(err), func(d *diag.Diagnostic) {
-			if d.Place.File = path; d.Place.Node != "" {
+			d.Place.File = path
+			if d.Place.Node != "" {
 				d.Message += ", at " + d.Place.Node
 			}
 		})
@@ -54,9 +56,11 @@ func Decode(path string, b []byte) (*Source, error) {
 	// Its parameters keep their names in a residual that numbers them afresh.
 	entry := core.FunctionNames{ID: p.Entry}
 	for _, param := range p.Function(p.Entry).Params {
-		entry.Locals, entry.Params = append(entry.Locals, core.LocalName{Local: param.Local, Name: fmt.Sprintf("v%d", param.Local)}), append(entry.Params, nil)
+		entry.Locals = append(entry.Locals, core.LocalName{Local: param.Local, Name: fmt.Sprintf("v%d", param.Local)})
+		entry.Params = append(entry.Params, nil)
 	}
-	return &Source{syntax.Unit{Program: p, Names: &core.Names{Entry: p.Entry, Functions: []core.FunctionNames{entry}}}, path, b}, nil
+	names := &core.Names{Entry: p.Entry, Functions: []core.FunctionNames{entry}}
+	return &Source{Unit: syntax.Unit{Program: p, Names: names}, Path: path, Bytes: b}, nil
 }
 
 func compile(path, content, entry string) (*Source, error) {
@@ -64,11 +68,15 @@ func compile(path, content, entry string) (*Source, error) {
 	// Core writes a type out at each use, so a short text can name a vast program.
 	most := min(uint64(2<<20+200*len(content)), maxSourceSize)
 	if err == nil && !canon.ProgramFits(unit.Program, most) {
-		err = diag.New(core.StructuralLimit, "with its types written out at each use, the program takes more than %d MiB", most>>20).
+		err = diag.New(core.StructuralLimit,
+			"with its types written out at each use, the program takes more than %d MiB", most>>20).
 			Try("use smaller types, and keep bulk data in arrays")
 	}
 	if err != nil {
 		return nil, problem.Rewrite(problem.Invalid.Wrap(err), func(d *diag.Diagnostic) { d.Place.File = path })
+	}
+	for i := range unit.Warnings {
+		unit.Warnings[i].Place.File = path
 	}
 	return &Source{*unit, path, canon.EncodeProgram(unit.Program)}, nil
 }
@@ -82,7 +90,8 @@ func (s *Source) Named(file []byte) (*Source, bool) {
 	}
 	named := &Source{Unit: syntax.Unit{Program: s.Program, Names: s.NamesFor("", nil)}, Path: s.Path, Bytes: s.Bytes}
 	if entry := names.Function(names.Entry); entry != nil && names.Text != "" {
-		if named, err = compile(names.File, names.Text, entry.Name); err != nil || !bytes.Equal(named.Bytes, s.Bytes) {
+		named, err = compile(names.File, names.Text, entry.Name)
+		if err != nil || !bytes.Equal(named.Bytes, s.Bytes) {
 			return s, false
 		}
 	}

@@ -2,169 +2,175 @@ package engine
 
 import (
 	"context"
-	"maps"
-	"strings"
+	"errors"
 	"time"
 
 	"github.com/nauxflow/nauxflow/canon"
-	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/config"
+	"github.com/nauxflow/nauxflow/host/internal/gate"
 	"github.com/nauxflow/nauxflow/host/internal/plan"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/process"
-	"github.com/nauxflow/nauxflow/host/internal/quota"
-	"github.com/nauxflow/nauxflow/host/internal/text"
+	"github.com/nauxflow/nauxflow/host/internal/stock"
+	"github.com/nauxflow/nauxflow/sdk"
 )
 
-// mostStartedEarly bounds the processes of one graph that wait for their inputs.
+// mostStartedEarly bounds the processes of one plan that wait for their inputs.
 const mostStartedEarly = 10
 
-func (x *Execution) limits(step *plan.Step, provider *plan.Provider) quota.Limits {
-	return x.engine.Limits.Or(step.Limits).Or(provider.Limits).Or(x.Limits).Or(quota.DefaultLimits())
+// A stepRun is one step on its way from waiting to done.
+type stepRun struct {
+	*Execution
+	index  int
+	step   plan.Step
+	result *plan.StepResult
+	// plugins has one for each of the step's providers.
+	plugins []*process.Plugin
+	// startedEarly is the first plugin's process, if it was started while earlier steps worked.
+	startedEarly *process.Process
 }
 
-// run takes a step from waiting to done. If early is set, its process starts while
-// earlier steps work, once it is clear that the cache will not serve.
-func (x *Execution) run(ctx context.Context, step *plan.Step, early bool) {
-	r := x.results[step]
-	for _, provider := range step.Providers {
-		call := Call{Step: step, Limits: x.limits(step, provider), Status: Skipped}
-		if r.err == nil {
-			if call.Plugin, r.err = provider.Load(); r.err != nil {
-				call.Status, r.err = Failed, plan.Blame(step.Stage, r.err)
-			}
+func (x *Execution) runStep(ctx context.Context, index int) {
+	s := &stepRun{Execution: x, index: index, step: x.request.Plan.Steps[index], result: &x.Result.Steps[index]}
+	err := plan.Blame(s.step.Name, s.step.Signature.Name, s.run(ctx))
+	s.result.Class, s.result.Diagnostics = problem.ClassOf(err), problem.Diagnostics(err)
+	if s.startedEarly != nil {
+		s.startedEarly.Close()
+	}
+}
+
+func (s *stepRun) run(ctx context.Context) error {
+	if err := s.loadPlugins(); err != nil {
+		return err
+	}
+	if s.mayBeCached() {
+		_, _ = s.plugins[0].Fingerprint() // hashes it while earlier steps work; fromCache reports any error
+	}
+	if !s.awaitInputs(ctx) {
+		return nil
+	}
+	s.engine.slots <- struct{}{}
+	defer func() { <-s.engine.slots }()
+
+	inputs := s.request.Plan.Resolve(s.step.Inputs, s.Result)
+	if s.fromOffer() || s.fromCache(inputs) {
+		return nil
+	}
+	if !s.step.Trusted() {
+		s.noteMissed()
+	}
+	return s.callAll(ctx, inputs)
+}
+
+func (s *stepRun) loadPlugins() error {
+	for _, provider := range s.step.Providers {
+		call := plan.Call{Step: s.step.Name, Operation: s.step.Signature.Name, Provider: provider, Status: plan.Skipped}
+		s.result.Calls = append(s.result.Calls, call)
+	}
+	for i, provider := range s.step.Providers {
+		plugin, err := s.engine.Plugins.Load(provider.Plugin)
+		if err != nil {
+			s.result.Calls[i].Status = plan.Failed
+			return err
 		}
-		r.calls = append(r.calls, call)
+		s.plugins = append(s.plugins, plugin)
 	}
-	if r.err != nil {
-		return
+	if len(s.plugins) == 0 {
+		return errors.New("the plan names no plugin for it")
 	}
-	if x.Cached && step.Validator == nil {
-		_, _ = r.calls[0].Plugin.Fingerprint() // while earlier steps work; lookUp reports any error
+	return nil
+}
+
+// awaitInputs reports whether every step that this one needs has succeeded. While it waits, it starts the plugin as
+// soon as that is likely to be needed, since starting takes longer than most steps do.
+func (s *stepRun) awaitInputs(ctx context.Context) bool {
+	start := s.missed
+	switch {
+	case s.index >= mostStartedEarly:
+		start = nil
+	case s.step.Trusted():
+		start = make(chan struct{})
+		close(start)
 	}
-	var started *process.Process
-	start := x.missed
-	if step.Validator != nil {
-		start = closed
-	}
-	for needs := step.Needs; len(needs) > 0; {
-		if !early {
-			start = nil
-		}
+	needs := s.needs()
+	for len(needs) > 0 {
 		select {
 		case <-start:
-			started, early = r.calls[0].Plugin.Start(ctx, r.calls[0].Limits), false
-			defer started.Close()
-		case <-x.results[needs[0]].done:
-			if x.results[needs[0]].outputs == nil {
-				return
+			s.startedEarly, start = s.plugins[0].Start(ctx, s.step.Providers[0].Limits), nil
+		case <-s.done[needs[0]]:
+			if s.Result.Steps[needs[0]].Outputs == nil {
+				return false
 			}
 			needs = needs[1:]
 		}
 	}
-	x.engine.slots <- struct{}{}
-	defer func() { <-x.engine.slots }()
-	r.outputs, r.err = x.work(ctx, step, started)
+	return true
 }
 
-var closed = func() chan struct{} {
-	c := make(chan struct{})
-	close(c)
-	return c
-}()
-
-func (x *Execution) work(ctx context.Context, step *plan.Step, started *process.Process) (first map[string]*artifact, err error) {
-	r := x.results[step]
-	r.inputs = map[string]*artifact{}
-	for port, input := range step.Inputs {
-		if r.inputs[port], err = x.resolve(input, r.calls[0].Limits); err != nil {
-			return nil, err
+// needs lists the positions of the earlier steps whose outputs this one takes.
+func (s *stepRun) needs() []int {
+	var needs []int
+	for _, ref := range s.step.Inputs {
+		from := s.request.Plan.Index(ref.Step)
+		if from >= 0 && from < s.index {
+			needs = append(needs, from)
 		}
 	}
-	for i := range r.calls {
-		call, began := &r.calls[i], time.Now()
-		x.observe(call, Running)
-		outputs, status, err := x.call(ctx, call, started)
-		call.Time, started = time.Since(began), nil
-		if x.observe(call, status); err != nil {
-			return nil, x.placeInFile(step, plan.Blame(step.Stage, err))
+	return needs
+}
+
+// callAll has each provider do the step, and keeps the first one's outputs if all succeed.
+func (s *stepRun) callAll(ctx context.Context, inputs map[string]canon.Hash) error {
+	var first sdk.Artifacts
+	for i := range s.plugins {
+		call := &s.result.Calls[i]
+		s.observe(call, plan.Running)
+		began := time.Now()
+		outputs, err := s.call(ctx, i, inputs)
+		call.Time = time.Since(began)
+		s.observe(call, statusOf(err))
+		if err != nil {
+			return err
 		}
 		if i == 0 {
 			first = outputs
 		}
 	}
-	return first, nil
-}
-
-func (x *Execution) observe(call *Call, status Status) {
-	if call.Status = status; x.engine.Observe != nil {
-		x.engine.Observe(x.Label, *call)
-	}
-}
-
-func (x *Execution) call(ctx context.Context, call *Call, p *process.Process) (map[string]*artifact, Status, error) {
-	step, r := call.Step, x.results[call.Step]
-	if step.Validator == nil {
-		if outputs, hit := x.lookUp(call); hit {
-			return outputs, Cached, nil
-		}
-		x.miss()
-	} else {
-		go hashesOf(r.inputs) // while the validator works
-	}
-	if p == nil {
-		p = call.Plugin.Start(ctx, call.Limits)
-	}
-	defer p.Close()
-	outputs, err := p.Run(step.Signature, bytesOf(r.inputs))
-	if problem.ClassOf(err) == problem.Refused {
-		return nil, Refused, err
-	}
-	if err == nil && step.Validator != nil {
-		err = checkVerdict(step, outputs["verdict"], r.inputs)
-	}
-	if err != nil {
-		return nil, Failed, err
-	}
-	return artifactsOf(outputs), Ran, nil
-}
-
-// checkVerdict holds a validator's word to the bytes that the host itself sent and hashed.
-func checkVerdict(step *plan.Step, file []byte, inputs map[string]*artifact) error {
-	if v, err := canon.DecodeVerdict(file); err != nil || v.Validator != step.Run || !maps.Equal(v.Inputs, hashesOf(inputs)) {
-		return diag.New("StageFailed", "its output is not a verdict on the inputs that it was given").Try("a validator in Go makes its verdict with canon.Admit")
-	}
+	s.result.Outputs = s.request.Store.PutAll(first)
 	return nil
 }
 
-// resolve returns the artifact of an input whose step has succeeded.
-func (x *Execution) resolve(input config.Input, limits quota.Limits) (*artifact, error) {
-	switch {
-	case input.Stage != "":
-		return x.results[x.Graph.Step(input.Ref)].outputs[input.Port], nil
-	case input.Port != "":
-		return x.inputs[input.Port], nil
-	case input.File != "":
-		var err error
-		if input.Bytes, err = text.ReadBytes(input.File, int64(limits.Output)); err != nil {
-			return nil, problem.Rewrite(err, func(d *diag.Diagnostic) { d.Place = input.Place })
-		}
+func (s *stepRun) call(ctx context.Context, provider int, inputs map[string]canon.Hash) (sdk.Artifacts, error) {
+	contents, err := s.request.Store.GetAll(inputs)
+	if err != nil {
+		return nil, err
 	}
-	return artifactsOf(map[string][]byte{"": input.Bytes})[""], nil
+	p := s.startedEarly
+	if p == nil || provider > 0 {
+		p = s.plugins[provider].Start(ctx, s.step.Providers[provider].Limits)
+	}
+	defer p.Close()
+	outputs, err := p.Run(s.step.Signature, contents)
+	s.result.Warnings = append(s.result.Warnings, p.Warnings()...)
+	if err == nil && s.step.Role() == stock.Validator {
+		err = gate.CheckVerdict(s.step.Signature.Name, outputs[gate.VerdictPort], inputs)
+	}
+	return outputs, err
 }
 
-// placeInFile shows the line that a stage names in a file that it was given.
-func (x *Execution) placeInFile(step *plan.Step, err error) error {
-	return problem.Rewrite(err, func(d *diag.Diagnostic) {
-		input, line := step.Inputs[d.Place.Artifact], d.Place.Line
-		if d.Place.File != "" || input.File == "" {
-			return
-		}
-		d.Place.File = input.File
-		for content := range strings.Lines(text.Of(x.results[step].inputs[d.Place.Artifact].bytes)) {
-			if line--; line == 0 {
-				d.Place.Snippet = diag.PlaceIn("", content, 0).Snippet
-			}
-		}
-	})
+func statusOf(err error) plan.Status {
+	switch problem.ClassOf(err) {
+	case problem.None:
+		return plan.Ran
+	case problem.Refused:
+		return plan.Refused
+	default:
+		return plan.Failed
+	}
+}
+
+func (s *stepRun) observe(call *plan.Call, status plan.Status) {
+	call.Status = status
+	if s.engine.Observe != nil {
+		s.engine.Observe(s.request.Label, *call)
+	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/core"
+	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/show"
 )
 
@@ -33,6 +34,7 @@ type Explanation struct {
 	Functions  []Function     `json:"functions,omitempty"`
 	Budgets    []Use          `json:"budgets"`
 	Residual   string         `json:"residual"`
+	Warnings   diag.List      `json:"warnings"`
 }
 
 // A Line is one of the source's.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/hashicorp/go-hclog"
 
-	"github.com/nauxflow/nauxflow/host/internal/engine"
+	"github.com/nauxflow/nauxflow/host/internal/plan"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 )
 
@@ -46,22 +46,24 @@ func (p *Progress) erase() {
 	}
 }
 
-// Follow shows an engine's calls for some specializations, until stop is called.
+// Follow shows the calls that observe is told of, for some number of specializations, until stop is called.
 // Without a terminal it logs a line as each call ends.
-func (p *Progress) Follow(e *engine.Engine, log hclog.Logger, total int) (stop func()) {
+func (p *Progress) Follow(log hclog.Logger, total int) (observe func(label string, c plan.Call), stop func()) {
 	if p.width == 0 {
-		e.Observe = func(label string, c engine.Call) {
-			if c.Status != engine.Running {
-				log.Info(string(c.Status), "specialization", text.Line(label), "stage", c.Step.Name, "time", c.Time.Round(100*time.Microsecond))
+		observe = func(label string, c plan.Call) {
+			if c.Status != plan.Running {
+				log.Info(string(c.Status), "specialization", text.Line(label),
+					"stage", c.Step, "time", c.Time.Round(100*time.Microsecond))
 			}
 		}
-		return func() {}
+		return observe, func() {}
 	}
 	p.total = total
-	e.Observe = func(label string, c engine.Call) {
+	observe = func(label string, c plan.Call) {
 		p.mutex.Lock()
 		defer p.mutex.Unlock()
-		if key := label + " " + c.Step.Name; c.Status == engine.Running {
+		key := label + " " + c.Step
+		if c.Status == plan.Running {
 			p.running[key] = true
 		} else {
 			delete(p.running, key)
@@ -82,7 +84,7 @@ func (p *Progress) Follow(e *engine.Engine, log hclog.Logger, total int) (stop f
 			}
 		}
 	}()
-	return func() {
+	return observe, func() {
 		close(quit)
 		<-ended
 	}
@@ -98,7 +100,8 @@ func (p *Progress) Finished() {
 func (p *Progress) draw(elapsed time.Duration) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	line := fmt.Sprintf("[%d/%d] %.1fs  %s", p.done, p.total, elapsed.Seconds(), strings.Join(slices.Sorted(maps.Keys(p.running)), ", "))
+	running := strings.Join(slices.Sorted(maps.Keys(p.running)), ", ")
+	line := fmt.Sprintf("[%d/%d] %.1fs  %s", p.done, p.total, elapsed.Seconds(), running)
 	p.erase()
 	_, _ = io.WriteString(p.to, text.Cut(text.Line(line), max(p.width-4, 0)))
 	p.shown = true

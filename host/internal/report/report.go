@@ -7,6 +7,7 @@ import (
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/bundle"
 	"github.com/nauxflow/nauxflow/host/internal/engine"
+	"github.com/nauxflow/nauxflow/host/internal/plan"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
 )
 
@@ -17,6 +18,11 @@ type Run struct {
 	ExitCode        int               `json:"exit_code"`
 	Enforced        Enforced          `json:"enforced"`
 	Specializations []*Specialization `json:"specializations"`
+	// Warnings are about the pipeline file as a whole.
+	Warnings diag.List `json:"warnings"`
+	// Undeclared lists the results in the output folder that the file does not declare, and Pruned those removed.
+	Undeclared []string `json:"undeclared"`
+	Pruned     []string `json:"pruned"`
 }
 
 // Enforced says what every stage was held to.
@@ -34,16 +40,21 @@ type Specialization struct {
 	// Class is how it ended.
 	Class problem.Class `json:"-"`
 	// Bundle is where it was published, and Stale where an older result still is.
-	Bundle      string                `json:"bundle,omitempty"`
-	Stale       string                `json:"stale,omitempty"`
-	Validators  []string              `json:"validators"`
-	Unvalidated string                `json:"unvalidated,omitempty"`
-	Trusted     []string              `json:"trusted_importers,omitempty"`
+	Bundle      string   `json:"bundle,omitempty"`
+	Stale       string   `json:"stale,omitempty"`
+	Validators  []string `json:"validators"`
+	Unvalidated string   `json:"unvalidated,omitempty"`
+	// Unchecked lists the published files that nothing trusted speaks for.
+	Unchecked []string `json:"unchecked"`
+	Trusted   []string `json:"trusted_importers,omitempty"`
+	// Assumed lists what else the result rests on that no validator checks.
+	Assumed     []string              `json:"assumed,omitempty"`
 	Tested      string                `json:"tested,omitempty"`
 	Nodes       *Nodes                `json:"nodes,omitempty"`
 	Identities  map[string]canon.Hash `json:"identities,omitempty"`
 	Stages      []Stage               `json:"stages"`
 	Diagnostics diag.List             `json:"diagnostics"`
+	Warnings    diag.List             `json:"warnings"`
 }
 
 // Nodes are the sizes of the two programs.
@@ -72,7 +83,7 @@ func IdentitiesOf(files bundle.Files) map[string]canon.Hash {
 	for name, b := range files {
 		if name == bundle.Certificate {
 			_, identities[name] = canon.Unseal(b)
-		} else if bundle.IsRole(name) {
+		} else if bundle.IsEvidence(name) {
 			identities[name] = canon.IdentityOf(b)
 		}
 	}
@@ -81,12 +92,12 @@ func IdentitiesOf(files bundle.Files) map[string]canon.Hash {
 
 // A Stage is one call of a plugin.
 type Stage struct {
-	Name         string        `json:"name"`
-	Operation    string        `json:"operation"`
-	Status       engine.Status `json:"status"`
-	Milliseconds float64       `json:"milliseconds"`
-	Plugin       *Plugin       `json:"plugin,omitempty"`
-	Limits       Limits        `json:"limits"`
+	Name         string      `json:"name"`
+	Operation    string      `json:"operation"`
+	Status       plan.Status `json:"status"`
+	Milliseconds float64     `json:"milliseconds"`
+	Plugin       *Plugin     `json:"plugin,omitempty"`
+	Limits       Limits      `json:"limits"`
 }
 
 // A Plugin is the binary that did a stage.
@@ -125,15 +136,16 @@ type Limits struct {
 	Idle   float64 `json:"idle_seconds"`
 }
 
-// StagesOf describes some calls.
-func StagesOf(calls []engine.Call) []Stage {
+// StagesOf describes some calls. A plugin that cannot be loaded is left out.
+func StagesOf(calls []plan.Call, plugins engine.Plugins) []Stage {
 	stages := []Stage{}
 	for _, c := range calls {
 		stage := Stage{
-			Name: c.Step.Name, Operation: c.Step.Run, Status: c.Status, Milliseconds: float64(c.Time.Microseconds()) / 1000,
-			Limits: Limits{c.Limits.Memory, c.Limits.Output, c.Limits.Time.Seconds(), c.Limits.Idle.Seconds()},
+			Name: c.Step, Operation: c.Operation, Status: c.Status,
+			Milliseconds: float64(c.Time.Microseconds()) / 1000,
+			Limits:       Limits{c.Limits.Memory, c.Limits.Output, c.Limits.Time.Seconds(), c.Limits.Idle.Seconds()},
 		}
-		if p := c.Plugin; p != nil {
+		if p, err := plugins.Load(c.Plugin); err == nil {
 			stage.Plugin = &Plugin{p.Name, p.Path, p.Digest, p.Stock}
 		}
 		stages = append(stages, stage)
@@ -141,10 +153,22 @@ func StagesOf(calls []engine.Call) []Stage {
 	return stages
 }
 
+// NewSpecialization starts the report of one.
+func NewSpecialization(name, pipeline string) *Specialization {
+	return &Specialization{
+		Name: name, Pipeline: pipeline,
+		Validators: []string{}, Unchecked: []string{}, Stages: []Stage{}, Warnings: diag.List{},
+	}
+}
+
+var statuses = map[problem.Class]string{
+	problem.None: "admitted", problem.Refused: "refused", problem.Invalid: "invalid", problem.Failed: "failed",
+}
+
 // Finish sets the status from how the specialization ended.
 func (s *Specialization) Finish(err error) {
 	s.Class, s.Diagnostics = problem.ClassOf(err), append(diag.List{}, problem.Diagnostics(err)...)
-	s.Status = []string{problem.None: "admitted", problem.Refused: "refused", problem.Invalid: "invalid", problem.Failed: "failed"}[s.Class]
+	s.Status = statuses[s.Class]
 	if err == nil && len(s.Validators) == 0 {
 		s.Status = "unvalidated"
 	}

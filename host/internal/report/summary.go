@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/nauxflow/nauxflow/canon"
-	"github.com/nauxflow/nauxflow/host/internal/engine"
+	"github.com/nauxflow/nauxflow/host/internal/plan"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 )
@@ -23,6 +23,13 @@ func (r *Run) Print(p *text.Printer) {
 	}
 	if !full {
 		r.printTotals(p)
+	}
+	for _, path := range r.Pruned {
+		p.Printf("pruned %s, which is no longer declared", path)
+	}
+	for _, path := range r.Undeclared {
+		p.Printf("%s %s is no longer declared, or is another file's; --prune removes it",
+			p.Paint(text.Yellow, "left over:"), path)
 	}
 	var parts []string
 	for _, status := range slices.Sorted(maps.Keys(counts)) {
@@ -45,7 +52,8 @@ func (e Enforced) String() string {
 func (s *Specialization) print(p *text.Printer, full bool) {
 	colour, heading := text.Red, s.Status+", and nothing was published"
 	if s.Class == problem.None {
-		if colour, heading = text.Green, "admitted by "+strings.Join(s.Validators, " and "); s.Unvalidated != "" {
+		colour, heading = text.Green, "admitted by "+strings.Join(s.Validators, " and ")
+		if s.Unvalidated != "" {
 			colour, heading = text.Yellow, "UNVALIDATED: "+s.Unvalidated
 		}
 	}
@@ -61,6 +69,13 @@ func (s *Specialization) print(p *text.Printer, full bool) {
 	}
 	for _, importer := range s.Trusted {
 		p.Printf("  trusted: %s, since no validator checks an importer", importer)
+	}
+	for _, assumption := range s.Assumed {
+		p.Printf("  assumed: %s", assumption)
+	}
+	if len(s.Unchecked) > 0 {
+		p.Printf("  %s %s: no validator admitted this, and the stock printer did not make it from what was admitted",
+			p.Paint(text.Yellow, "unchecked:"), strings.Join(s.Unchecked, ", "))
 	}
 	if !full {
 		return
@@ -80,7 +95,7 @@ func (s *Specialization) print(p *text.Printer, full bool) {
 func PrintStages(p *text.Printer, stages []Stage) {
 	for _, stage := range stages {
 		outcome := string(stage.Status)
-		if stage.Status == engine.Ran {
+		if stage.Status == plan.Ran {
 			outcome = fmt.Sprintf("%.1f ms", stage.Milliseconds)
 		}
 		if stage.Plugin != nil && !stage.Plugin.Stock {
@@ -114,9 +129,10 @@ func (r *Run) printTotals(p *text.Printer) {
 				totals[stage.Operation], order = &total{}, append(order, stage.Operation)
 			}
 			t := totals[stage.Operation]
-			if t.milliseconds += stage.Milliseconds; stage.Status == engine.Cached {
+			t.milliseconds += stage.Milliseconds
+			if stage.Status == plan.Cached {
 				t.cached++
-			} else if stage.Status != engine.Skipped {
+			} else if stage.Status != plan.Skipped {
 				t.ran++
 			}
 		}

@@ -49,9 +49,9 @@ func Of(file []byte) (*Artifact, error) {
 	a := &Artifact{Identity: canon.IdentityOf(file)}
 	unsealed, _ := canon.Unseal(file)
 	switch domain := canon.DomainOf(file); domain {
-	case canon.ProgramDomain, canon.X1ProgramDomain:
+	case canon.ProgramDomain, canon.X1ProgramDomain, canon.X2ProgramDomain:
 		return describe(a, sdk.KindProgram, canon.DecodeVerified, file, func(p *core.Program) { a.Text = syntax.Print(p, nil) })
-	case canon.ValueDomain, canon.X1ValueDomain:
+	case canon.ValueDomain, canon.X1ValueDomain, canon.X2ValueDomain:
 		return describe(a, sdk.KindValue, canon.DecodeValue, file, func(v canon.Value) { a.add("value", "%s", Value(v, nil)) })
 	case canon.B0RequestDomain:
 		return describe(a, sdk.KindB0Request, canon.DecodeB0Request, file, a.b0Request)

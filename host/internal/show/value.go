@@ -42,6 +42,8 @@ func typeOf(v canon.Value) *core.Type {
 		return core.ArrayOf(core.F64, 0)
 	case canon.ArrayI64:
 		return core.ArrayOf(core.I64, 0)
+	case canon.ArrayChar:
+		return core.Text
 	case canon.ArrayByte:
 		return core.ArrayOf(core.Byte, 0)
 	}

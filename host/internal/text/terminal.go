@@ -115,12 +115,21 @@ func (p *Printer) Print(s string) {
 // Diagnostics writes each with its place, the user's line and its hint. The subject,
 // if any, says what they are about.
 func (p *Printer) Diagnostics(subject string, list diag.List) {
+	p.diagnostics(Red, "error", subject, list)
+}
+
+// Warnings is [Printer.Diagnostics] for what does not stop a command.
+func (p *Printer) Warnings(subject string, list diag.List) {
+	p.diagnostics(Yellow, "warning", subject, list)
+}
+
+func (p *Printer) diagnostics(colour Colour, severity, subject string, list diag.List) {
 	if subject != "" {
 		subject += ": "
 	}
 	for _, d := range list {
 		first, rest, _ := strings.Cut(d.Message, "\n")
-		p.Printf("%s %s%s", p.Paint(Red, "error["+string(d.Code)+"]:"), subject, first)
+		p.Printf("%s %s%s", p.Paint(colour, severity+"["+string(d.Code)+"]:"), subject, first)
 		for line := range strings.Lines(rest) {
 			p.Printf("    %s", strings.TrimSuffix(line, "\n"))
 		}

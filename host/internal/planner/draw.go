@@ -1,4 +1,4 @@
-package plan
+package planner
 
 import (
 	"cmp"
@@ -8,12 +8,15 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/config"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 )
 
 // A Drawing is a plan as it is shown. docs/commands.md describes its JSON.
 type Drawing struct {
+	// Warnings are about the file and its sources.
+	Warnings        diag.List       `json:"warnings"`
 	Specializations []DrawnSpec     `json:"specializations"`
 	Pipelines       []DrawnPipeline `json:"pipelines"`
 }
@@ -43,10 +46,25 @@ type DrawnStage struct {
 	Inputs    map[string]string `json:"inputs"`
 }
 
+// NewDrawing returns an empty drawing.
+func NewDrawing() *Drawing {
+	return &Drawing{Warnings: diag.List{}, Specializations: []DrawnSpec{}, Pipelines: []DrawnPipeline{}}
+}
+
+// Warn adds those of some warnings that are new.
+func (d *Drawing) Warn(warnings diag.List) {
+	for _, warning := range warnings {
+		if !slices.Contains(d.Warnings, warning) {
+			d.Warnings = append(d.Warnings, warning)
+		}
+	}
+}
+
 // Add draws a job, and its pipeline if that is new.
 func (d *Drawing) Add(job *Job, static, dynamic []string) {
 	p := job.Pipeline
-	d.Specializations = append(d.Specializations, DrawnSpec{job.Name, job.Source, p.Name, static, dynamic, drawStages(job.Imports)})
+	spec := DrawnSpec{job.Name, job.Source, p.Name, static, dynamic, drawStages(job.Imports)}
+	d.Specializations = append(d.Specializations, spec)
 	if !slices.ContainsFunc(d.Pipelines, func(drawn DrawnPipeline) bool { return drawn.Name == p.Name }) {
 		d.Pipelines = append(d.Pipelines, DrawnPipeline{p.Name, drawStages(job.Graph), drawInputs(p.Publish)})
 	}
@@ -94,7 +112,8 @@ func (d *Drawing) Print(p *text.Printer) {
 		}
 	}
 	for _, s := range d.Specializations {
-		p.Printf("specialization %s: %s through %s; static: %s; dynamic: %s", s.Name, s.Source, s.Pipeline, list(s.Static), list(s.Dynamic))
+		p.Printf("specialization %s: %s through %s; static: %s; dynamic: %s",
+			s.Name, s.Source, s.Pipeline, list(s.Static), list(s.Dynamic))
 		stages(s.Importers)
 	}
 	for _, pipeline := range d.Pipelines {

@@ -1,4 +1,4 @@
-package plan
+package planner
 
 import (
 	"maps"
@@ -6,16 +6,19 @@ import (
 	"strings"
 
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/bundle"
 	"github.com/nauxflow/nauxflow/host/internal/config"
+	"github.com/nauxflow/nauxflow/host/internal/plan"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
+	"github.com/nauxflow/nauxflow/host/internal/quota"
 	"github.com/nauxflow/nauxflow/sdk"
 )
 
 // HostInputs are the artifacts that the host makes of a specialization.
 var HostInputs = []sdk.Port{
-	{Name: "source", Kind: sdk.KindProgram}, {Name: "b0_request", Kind: sdk.KindB0Request},
-	{Name: "declaration", Kind: sdk.KindDeclaration}, {Name: "names", Kind: sdk.KindNames},
+	{Name: plan.SourcePort, Kind: sdk.KindProgram},
+	{Name: plan.B0RequestPort, Kind: sdk.KindB0Request},
+	{Name: plan.DeclarationPort, Kind: sdk.KindDeclaration},
+	{Name: plan.NamesPort, Kind: sdk.KindNames},
 }
 
 // A Step is a stage that can run.
@@ -25,8 +28,6 @@ type Step struct {
 	// Providers run it in turn, and the first one's outputs count. Only a swapped
 	// validator has two.
 	Providers []*Provider
-	// Validator is set if the operation is one.
-	Validator *bundle.Validator
 	// Needs has the steps whose outputs it takes.
 	Needs []*Step
 }
@@ -36,11 +37,13 @@ type Graph struct {
 	Steps  []*Step
 	byName map[string]*Step
 	inputs []sdk.Port
+	// limits are those of the command line.
+	limits quota.Limits
 }
 
 // Graph checks stages that may refer to one another and to some inputs.
 func (c *Catalog) Graph(stages []*config.Stage, inputs []sdk.Port) (*Graph, error) {
-	g := &Graph{byName: map[string]*Step{}, inputs: inputs}
+	g := &Graph{byName: map[string]*Step{}, inputs: inputs, limits: c.limits}
 	for _, stage := range stages {
 		step, err := c.resolve(stage)
 		if err != nil {
@@ -67,24 +70,27 @@ func (c *Catalog) Graph(stages []*config.Stage, inputs []sdk.Port) (*Graph, erro
 // Step returns the step that gives an output, or nil.
 func (g *Graph) Step(ref config.Ref) *Step { return g.byName[ref.Stage] }
 
+// connect checks a step's inputs, and notes which steps it needs.
 func (g *Graph) connect(step *Step) (mistakes diag.List) {
 	note := func(err error) { mistakes = append(mistakes, diag.From(err)...) }
 	for _, name := range slices.Sorted(maps.Keys(step.Inputs)) {
 		if _, ok := portOf(step.Signature.Inputs, name); !ok {
-			note(mistake(step.Inputs[name].Place, diag.New("UnknownInput", "%s takes no input %.80q", step.Run, name).Try("%s", suggestPort(name, step.Signature.Inputs))))
+			unknown := diag.New("UnknownInput", "%s takes no input %.80q", step.Run, name)
+			note(mistake(step.Inputs[name].Place, unknown.Try("%s", suggestPort(name, step.Signature.Inputs))))
 		}
 	}
-	misspelt := mistakes != nil
+	misspelt := mistakes != nil // which is likely why another input is missing
 	for _, port := range step.Signature.Inputs {
 		input, given := step.Inputs[port.Name]
 		if !given {
 			if !port.Optional && !misspelt {
-				note(mistake(step.Place, diag.New("MissingInput", "stage %s lacks the input %s, which %s needs", step.Name, port.Name, step.Run).
-					Try("add it to inputs; %s", g.offer(port.Kind, step))))
+				missing := diag.New("MissingInput", "stage %s lacks the input %s, which %s needs",
+					step.Name, port.Name, step.Run)
+				note(mistake(step.Place, missing.Try("add it to inputs; %s", g.offer(port.Kind, step))))
 			}
 			continue
 		}
-		note(g.Expect(input, port.Kind, "input "+port.Name+" of "+step.Run))
+		note(g.expect(input, port.Kind, "input "+port.Name+" of "+step.Run))
 		if from := g.Step(input.Ref); from != nil && !slices.Contains(step.Needs, from) {
 			step.Needs = append(step.Needs, from)
 		}
@@ -92,8 +98,8 @@ func (g *Graph) connect(step *Step) (mistakes diag.List) {
 	return mistakes
 }
 
-// Expect checks that an input exists, and is of some kind.
-func (g *Graph) Expect(input config.Input, want sdk.Kind, user string) error {
+// expect checks that an input exists, and is of some kind.
+func (g *Graph) expect(input config.Input, want sdk.Kind, user string) error {
 	kind, err := g.Kind(input)
 	if err != nil || kind == want || want == sdk.KindBytes || input.File != "" {
 		return err
@@ -102,7 +108,8 @@ func (g *Graph) Expect(input config.Input, want sdk.Kind, user string) error {
 	if input.Port != "" {
 		what = input.String()
 	}
-	return mistake(input.Place, diag.New("WrongKind", "%s must be of kind %s, but %s is of kind %s", user, want, what, kind).Try("%s", g.offer(want, nil)))
+	wrong := diag.New("WrongKind", "%s must be of kind %s, but %s is of kind %s", user, want, what, kind)
+	return mistake(input.Place, wrong.Try("%s", g.offer(want, nil)))
 }
 
 // Kind returns what an input holds.
@@ -121,7 +128,8 @@ func (g *Graph) Kind(input config.Input) (sdk.Kind, error) {
 	}
 	port, ok := portOf(ports, input.Port)
 	if !ok {
-		return "", mistake(input.Place, diag.New("UnknownOutput", "there is no %.120s", input.String()).Try("%s", suggestPort(input.Port, ports)))
+		return "", mistake(input.Place, diag.New("UnknownOutput", "there is no %.120s", input.String()).
+			Try("%s", suggestPort(input.Port, ports)))
 	}
 	return port.Kind, nil
 }
@@ -159,7 +167,8 @@ func (g *Graph) order(step *Step, trail []*Step, done map[*Step]bool) error {
 		for _, s := range append(trail[slices.Index(trail, step):], step) {
 			names = append(names, s.Name)
 		}
-		return mistake(step.Place, diag.New("Cycle", "stages need one another's outputs: %.500s", strings.Join(names, " needs ")).Try("give one of them another input"))
+		cycle := diag.New("Cycle", "stages need one another's outputs: %.500s", strings.Join(names, " needs "))
+		return mistake(step.Place, cycle.Try("give one of them another input"))
 	}
 	done[step], trail = false, append(trail, step)
 	for _, need := range step.Needs {

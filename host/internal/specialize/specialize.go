@@ -1,0 +1,73 @@
+// Package specialize takes the plan of one specialization through the engine and the gate. It reads no pipeline file
+// and publishes nothing, so it runs the same wherever the plan is sent.
+package specialize
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/nauxflow/nauxflow/diag"
+	"github.com/nauxflow/nauxflow/host/internal/engine"
+	"github.com/nauxflow/nauxflow/host/internal/gate"
+	"github.com/nauxflow/nauxflow/host/internal/plan"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
+	"github.com/nauxflow/nauxflow/host/internal/stock"
+)
+
+// An Outcome is what became of a specialization, as plain data.
+type Outcome struct {
+	Result *plan.Result `json:"result"`
+	// Verdict says what may be published, unless there is an error.
+	Verdict gate.Verdict `json:"verdict"`
+	// Rejection and its Class say why the gate stopped a result whose steps all succeeded.
+	Rejection diag.List     `json:"rejection,omitempty"`
+	Class     problem.Class `json:"class,omitempty"`
+}
+
+// Err says why nothing may be published, or is nil.
+func (o *Outcome) Err() error { return cmp.Or(o.Result.Err(), o.Class.Wrap(o.Rejection.Err())) }
+
+// Run executes a plan and puts the result to the gate. It fills the cache only once the whole result is accepted, so a
+// run that is killed or rejected leaves nothing there.
+func Run(ctx context.Context, e *engine.Engine, request engine.Request) *Outcome {
+	execution := e.Execute(ctx, request)
+	outcome := judge(request, execution.Result)
+	if problem.ClassOf(outcome.Err()) == problem.Refused && reusedAny(execution.Result) {
+		// What was reused may have been false, and must not be the cause of a refusal.
+		if !untrustedStepRefused(request.Plan, execution.Result) {
+			execution.Forget()
+		}
+		request.Fresh = true
+		execution = e.Execute(ctx, request)
+		outcome = judge(request, execution.Result)
+	}
+	if outcome.Err() == nil {
+		execution.Remember()
+	}
+	return outcome
+}
+
+func judge(request engine.Request, result *plan.Result) *Outcome {
+	outcome := &Outcome{Result: result}
+	if result.Err() == nil {
+		verdict, err := gate.Check(request.Plan, result, request.Store)
+		outcome.Verdict, outcome.Rejection, outcome.Class = verdict, problem.Diagnostics(err), problem.ClassOf(err)
+	}
+	return outcome
+}
+
+func reusedAny(result *plan.Result) bool {
+	return slices.ContainsFunc(result.Steps, func(step plan.StepResult) bool { return step.Reused })
+}
+
+// untrustedStepRefused tells a stage that could not do what was asked from a validator, or the gate, that found fault
+// with what was done.
+func untrustedStepRefused(p *plan.Plan, result *plan.Result) bool {
+	for i, step := range p.Steps {
+		if step.Role() != stock.Validator && result.Steps[i].Class == problem.Refused {
+			return true
+		}
+	}
+	return false
+}
