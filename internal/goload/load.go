@@ -46,6 +46,8 @@ type Job struct {
 	Err error
 	// Outcomes has one element for each instance, after [Package.Snapshot].
 	Outcomes []Outcome
+	// Comparison is set by [Package.Compare].
+	Comparison Comparison
 
 	entry *types.Func
 	reach *reach

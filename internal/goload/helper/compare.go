@@ -33,6 +33,8 @@ type comparison struct {
 
 	seed   maphash.Seed
 	inputs []input
+	// promising has the tapes that gave a result not seen before.
+	promising [][]byte
 }
 
 // An input makes the same arguments afresh for each call, and has the hash of what the original did with them.
@@ -64,18 +66,17 @@ func (c *comparison) explore() (calls, outcomes int, err error) {
 		try(row)
 	}
 	random, deadline := rand.New(rand.NewPCG(1, 2)), time.Now().Add(c.trial.Time)
-	var promising [][]byte
-	for i := 0; i < c.trial.Calls && time.Now().Before(deadline); i++ {
+	for i := 0; i < c.trial.Calls && (i == 0 || time.Now().Before(deadline)); i++ {
 		var tape []byte
 		if i%2 == 1 {
-			tape = slices.Clone(promising[random.IntN(len(promising))])
+			tape = slices.Clone(c.promising[random.IntN(len(c.promising))])
 			for n := 1 + random.IntN(4); n > 0 && len(tape) > 0; n-- {
 				tape[random.IntN(len(tape))] = byte(random.Uint32())
 			}
 		}
 		_, tape = c.arguments(tape, random)
-		if try(c.fromTape(tape)) || len(promising) == 0 {
-			promising = append(promising, tape)
+		if try(c.fromTape(tape)) || len(c.promising) == 0 {
+			c.promising = append(c.promising, tape)
 		}
 	}
 	return len(c.inputs), len(seen), nil
@@ -136,6 +137,10 @@ func (c *comparison) fromTape(tape []byte) func() []reflect.Value {
 }
 
 func (c *comparison) original(dynamic []reflect.Value) []reflect.Value {
+	return callWithSlice(c.entry, c.withStatics(dynamic))
+}
+
+func (c *comparison) withStatics(dynamic []reflect.Value) []reflect.Value {
 	var all []reflect.Value
 	for i := range c.entry.Type().NumIn() {
 		argument, static := c.statics[i]
@@ -144,7 +149,7 @@ func (c *comparison) original(dynamic []reflect.Value) []reflect.Value {
 		}
 		all = append(all, argument)
 	}
-	return callWithSlice(c.entry, all)
+	return all
 }
 
 func (c *comparison) callGenerated(arguments []reflect.Value) []reflect.Value {
@@ -159,11 +164,14 @@ func callWithSlice(function reflect.Value, arguments []reflect.Value) []reflect.
 	return function.Call(arguments)
 }
 
+// panicked is the results of a call that panics, whatever with.
+const panicked = "a panic"
+
 // observe makes a call, and describes its results and what it left in its arguments.
 func (c *comparison) observe(call func([]reflect.Value) []reflect.Value, arguments []reflect.Value) (results, after string) {
 	defer func() {
 		if recover() != nil {
-			results = "a panic"
+			results = panicked
 		}
 		after = c.show(arguments, true)
 	}()

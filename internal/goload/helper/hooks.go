@@ -37,6 +37,14 @@ func docOf(statics map[int]reflect.Value) (paragraphs []string) {
 	return paragraphs
 }
 
+func supplies(statics map[int]reflect.Value) bool {
+	return slices.ContainsFunc(staticValues(statics), func(value any) bool {
+		_, samples := value.(sampler)
+		_, checks := value.(oracle)
+		return samples || checks
+	})
+}
+
 // rows returns the inputs that the static values supply.
 func (c *comparison) rows() ([]func() []reflect.Value, error) {
 	var rows []func() []reflect.Value

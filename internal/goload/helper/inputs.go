@@ -65,7 +65,7 @@ func (m *inputMaker) integer() int64 {
 		value = int64(bits) >> (bits % 64)
 	}
 	if m.tame {
-		return max(value%16, -value%16)
+		return value & 15
 	}
 	return value
 }

@@ -14,6 +14,7 @@ import (
 	"os"
 	"reflect"
 	"runtime/debug"
+	"sync"
 	"unsafe"
 )
 
@@ -64,25 +65,14 @@ type Answer struct {
 	Static    int
 	Addresses []uint64
 	// Doc is what the static values say of themselves.
-	Doc      []string
+	Doc []string
+	// Supplies says that a static value has inputs or a check of its own.
+	Supplies bool
 	Type     *Type
 	Count    int
 	Outcomes int
 	Payload  int
 }
-
-// A Job is the functions of one specialization.
-type Job struct {
-	Entry any
-	// Constructors are the functions that gocall names.
-	Constructors Functions
-	// Generated is nil until there is a generated function.
-	Generated any
-	Keyed     bool
-}
-
-// Functions are functions by name.
-type Functions map[string]any
 
 // Anchor is where the host learns how far the program was moved when it was loaded.
 var Anchor uint64
@@ -161,17 +151,8 @@ func (s *server) make(question Question) Answer {
 		s.statics[static.Parameter] = pointer.Elem()
 		answer.Addresses = append(answer.Addresses, uint64(pointer.Pointer()))
 	}
-	answer.Doc = docOf(s.statics)
+	answer.Doc, answer.Supplies = docOf(s.statics), supplies(s.statics)
 	return answer
-}
-
-// generated returns the generated function for a key.
-func (job Job) generated(key string) reflect.Value {
-	function := reflect.ValueOf(job.Generated)
-	if job.Keyed {
-		return function.Call([]reflect.Value{reflect.ValueOf(key)})[0]
-	}
-	return function
 }
 
 func send(answer Answer, payload []byte) {
@@ -194,4 +175,34 @@ func check(err error) {
 		fmt.Fprintln(os.Stderr, "nauxflow's helper:", err)
 		os.Exit(1)
 	}
+}
+
+type stubKey struct {
+	job int
+	key string
+}
+
+// stubStatics holds what StubStatics has made.
+var stubStatics sync.Map
+
+// StubStatics returns pointers to the static values of a job's key, if it has that
+// key. The stand-in for a generated function calls it, in case init uses that function.
+func StubStatics(number int, key string, job Job) ([]any, bool) {
+	statics, ok := manifest.Statics[number][key]
+	if !ok {
+		return nil, false
+	}
+	if made, ok := stubStatics.Load(stubKey{number, key}); ok {
+		return made.([]any), true
+	}
+	var pointers []any
+	for _, static := range statics {
+		pointer, err := static.make(job)
+		if err != nil {
+			panic(err)
+		}
+		pointers = append(pointers, pointer.Interface())
+	}
+	stubStatics.Store(stubKey{number, key}, pointers)
+	return pointers, true
 }

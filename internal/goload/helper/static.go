@@ -10,8 +10,29 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
-	"sync"
 )
+
+// A Job is the functions of one specialization.
+type Job struct {
+	Entry any
+	// Constructors are the functions that gocall names.
+	Constructors Functions
+	// Generated is nil until there is a generated function.
+	Generated any
+	Keyed     bool
+}
+
+// Functions are functions by name.
+type Functions map[string]any
+
+// generated returns the generated function for a key.
+func (job Job) generated(key string) reflect.Value {
+	function := reflect.ValueOf(job.Generated)
+	if job.Keyed {
+		return function.Call([]reflect.Value{reflect.ValueOf(key)})[0]
+	}
+	return function
+}
 
 // A Static says how to make one parameter of an entry, as goinput.Static does.
 type Static struct {
@@ -167,34 +188,4 @@ func findRounded(v reflect.Value, rounded map[float]string, seen map[uintptr]boo
 		}
 	}
 	return nil
-}
-
-type stubKey struct {
-	job int
-	key string
-}
-
-// stubStatics holds what StubStatics has made.
-var stubStatics sync.Map
-
-// StubStatics returns pointers to the static values of a job's key, if it has that
-// key. The stand-in for a generated function calls it, in case init uses that function.
-func StubStatics(number int, key string, job Job) ([]any, bool) {
-	statics, ok := manifest.Statics[number][key]
-	if !ok {
-		return nil, false
-	}
-	if made, ok := stubStatics.Load(stubKey{number, key}); ok {
-		return made.([]any), true
-	}
-	var pointers []any
-	for _, static := range statics {
-		pointer, err := static.make(job)
-		if err != nil {
-			panic(err)
-		}
-		pointers = append(pointers, pointer.Interface())
-	}
-	stubStatics.Store(stubKey{number, key}, pointers)
-	return pointers, true
 }
