@@ -57,7 +57,10 @@ type B0Request struct {
 // NewB0Request returns the request for a source whose entry has these slots.
 func NewB0Request(source Hash, slots []Slot, budget B0Budget) *B0Request {
 	policies := FixedPolicies()
-	q := &B0Request{Schema: V1(), Source: source, Semantics: policies.Semantics, PolicyVersion: V1(), Policy: policies.B0, Budget: budget}
+	q := &B0Request{
+		Schema: V1(), Source: source, Semantics: policies.Semantics, PolicyVersion: V1(), Policy: policies.B0,
+		Budget: budget,
+	}
 	for _, slot := range slots {
 		q.Times = append(q.Times, slot.Time())
 	}
@@ -88,7 +91,10 @@ func (q *B0Request) Encode() []byte {
 // DecodeB0Request reads a B0 request.
 func DecodeB0Request(b []byte) (*B0Request, error) {
 	r := newReader(b, B0RequestDomain)
-	return decoded(r, &B0Request{r.version(), r.hash(), r.hash(), r.version(), r.hash(), readList(r, r.time), r.b0Budget()})
+	return decoded(r, &B0Request{
+		Schema: r.version(), Source: r.hash(), Semantics: r.hash(), PolicyVersion: r.version(), Policy: r.hash(),
+		Times: readList(r, r.time), Budget: r.b0Budget(),
+	})
 }
 
 func (w *writer) time(t Time) { w.u8(uint8(t)) }

@@ -3,7 +3,7 @@
 //
 // Each artifact has exactly one encoding, so whatever decodes encodes back to the
 // same bytes. A decoder's error is a diag.Diagnostic. A decoder allocates in
-// proportion to the bytes that it has really read, never on the word of a length
+// proportion to the bytes that it has really read, and never trusts a length
 // field. docs/formats.md has the layouts.
 package canon
 
@@ -46,7 +46,8 @@ const (
 func DomainOf(b []byte) Domain {
 	const longest = 96
 	name, _, ended := bytes.Cut(b[:min(len(b), longest)], []byte{0})
-	if !ended || !bytes.HasPrefix(name, []byte(nauxPrefix)) && !bytes.HasPrefix(name, []byte(ownPrefix)) {
+	hasPrefix := bytes.HasPrefix(name, []byte(nauxPrefix)) || bytes.HasPrefix(name, []byte(ownPrefix))
+	if !ended || !hasPrefix {
 		return ""
 	}
 	return Domain(name)

@@ -22,7 +22,8 @@ func (t *constantTable) add(a *core.Array) (number int, isNew bool) {
 	number, seen := t.byContent[content]
 	if !seen {
 		number = len(t.arrays)
-		t.arrays, t.byContent[content] = append(t.arrays, a), number
+		t.byContent[content] = number
+		t.arrays = append(t.arrays, a)
 	}
 	t.byPointer[a] = number
 	return number, !seen
@@ -30,7 +31,8 @@ func (t *constantTable) add(a *core.Array) (number int, isNew bool) {
 
 func (w *writer) constant(a *core.Array) {
 	number, isNew := w.constants.add(a)
-	if w.count(number); isNew {
+	w.count(number)
+	if isNew {
 		w.value(arrayOf(a))
 	}
 }

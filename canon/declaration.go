@@ -88,7 +88,9 @@ func DecodeDeclaration(b []byte) (*Declaration, error) {
 		Slots: readList(r, r.slot),
 		R0:    r.r0Budget(),
 		Proof: ProofBudget{r.u64(), r.u64(), r.u64(), r.u64()},
-		Marks: readList(r, func() core.Mark { return core.Mark{Function: core.FunctionID(r.u32()), Position: r.u32()} }),
+		Marks: readList(r, func() core.Mark {
+			return core.Mark{Function: core.FunctionID(r.u32()), Position: r.u32()}
+		}),
 	})
 }
 
@@ -101,7 +103,8 @@ func EncodeSlots(slots []Slot) []byte {
 }
 
 func (w *writer) slot(s Slot) {
-	if w.bool(s.Static == nil); s.Static == nil {
+	w.bool(s.Static == nil)
+	if s.Static == nil {
 		w.typ(s.Dynamic)
 	} else {
 		w.nested(func() { w.wholeValue(s.Static) })

@@ -40,7 +40,8 @@ func checkBudget(name string, budget, limit uint64) diag.List {
 	case budget == 0:
 		return diag.List{diag.New("ZeroBudget", "%s is zero", name).Try(hint, name, limit)}
 	case budget > limit:
-		return diag.List{diag.New("BudgetHardCapExceeded", "%s is %d, above its hard cap", name, budget).Try(hint, name, limit)}
+		return diag.List{diag.New("BudgetHardCapExceeded", "%s is %d, above its hard cap", name, budget).
+			Try(hint, name, limit)}
 	}
 	return nil
 }
@@ -50,38 +51,50 @@ func checkBudget(name string, budget, limit uint64) diag.List {
 func CheckSlots(slots []Slot, entry *core.Function, budget R0Budget) diag.List {
 	var faults diag.List
 	if len(slots) != len(entry.Params) {
-		faults = append(faults, diag.New("EntrySlotArity", "there are %d slots for the entry's %d parameters", len(slots), len(entry.Params)).
-			At(entry.ID.Place()))
+		d := diag.New("EntrySlotArity", "there are %d slots for the entry's %d parameters",
+			len(slots), len(entry.Params))
+		faults = append(faults, d.At(entry.ID.Place()))
 	}
 	var nodes, elements uint64
 	caps := MaxR0Budget()
 	for i, slot := range slots[:min(len(slots), len(entry.Params))] {
-		param := entry.Params[i]
-		place := entry.ID.LocalPlace(param.Local)
-		switch {
-		case slot.Dynamic != nil && !slot.Dynamic.Equal(param.Type):
-			faults = append(faults, diag.New("DynamicTypeMismatch", "%s has type %s, but its slot has type %s", place, param.Type, slot.Dynamic).At(place))
-		case slot.Static != nil && (param.Type.HasBuffer() || param.Type.HasForeign()):
-			faults = append(faults, diag.New("StaticValueTypeMismatch", "%s has type %s, which cannot be static", place, param.Type).
-				At(place).Try("leave it dynamic, or give it a read-only array type"))
-		case slot.Static != nil && !Fits(slot.Static, param.Type):
-			faults = append(faults, diag.New("StaticValueTypeMismatch", "the static value of %s does not have its type, %s", place, param.Type).
-				At(place).Try("give it a value of that type"))
-		}
+		faults = append(faults, checkSlot(slot, entry.ID, entry.Params[i])...)
 		if slot.Static != nil {
 			n, e := Measure(slot.Static)
 			nodes, elements = nodes+n, elements+e
 		}
 	}
 	if nodes > budget.StaticValueNodes {
-		faults = append(faults, diag.New("StaticValueBudgetExceeded", "the static values have %d nodes, and the budget is %d", nodes, budget.StaticValueNodes).
-			Try("%skeep bulk data in arrays", RaiseOr("max_static_value_nodes", nodes, caps.StaticValueNodes)))
+		raise := RaiseOr("max_static_value_nodes", nodes, caps.StaticValueNodes)
+		d := diag.New("StaticValueBudgetExceeded", "the static values have %d nodes, and the budget is %d",
+			nodes, budget.StaticValueNodes)
+		faults = append(faults, d.Try("%skeep bulk data in arrays", raise))
 	}
 	if elements > budget.StaticArrayElements {
-		faults = append(faults, diag.New("StaticArrayBudgetExceeded", "the static arrays have %d elements, and the budget is %d", elements, budget.StaticArrayElements).
-			Try("%smake an array dynamic", RaiseOr("max_static_array_elements", elements, caps.StaticArrayElements)))
+		raise := RaiseOr("max_static_array_elements", elements, caps.StaticArrayElements)
+		d := diag.New("StaticArrayBudgetExceeded", "the static arrays have %d elements, and the budget is %d",
+			elements, budget.StaticArrayElements)
+		faults = append(faults, d.Try("%smake an array dynamic", raise))
 	}
 	return faults
+}
+
+func checkSlot(slot Slot, entry core.FunctionID, param core.Param) diag.List {
+	place, t := entry.LocalPlace(param.Local), param.Type
+	var d diag.Diagnostic
+	switch {
+	case slot.Dynamic != nil && !slot.Dynamic.Equal(t):
+		d = diag.New("DynamicTypeMismatch", "%s has type %s, but its slot has type %s", place, t, slot.Dynamic)
+	case slot.Static != nil && (t.HasBuffer() || t.HasForeign()):
+		d = diag.New("StaticValueTypeMismatch", "%s has type %s, which cannot be static", place, t).
+			Try("leave it dynamic, or give it a read-only array type")
+	case slot.Static != nil && !Fits(slot.Static, t):
+		d = diag.New("StaticValueTypeMismatch", "the static value of %s does not have its type, %s", place, t).
+			Try("give it a value of that type")
+	default:
+		return nil
+	}
+	return diag.List{d.At(place)}
 }
 
 // RaiseOr opens a hint with "raise NAME, or " if a budget could be raised to what is
@@ -98,11 +111,13 @@ func (b R0Budget) CheckResidual(residual *core.Program) error {
 	const otherwise = "%smake fewer parameters static"
 	caps := MaxDeclaredBudget()
 	if nodes := uint64(residual.NodeCount()); nodes > b.ResidualNodes {
-		return diag.New("ResidualNodeBudgetExceeded", "the residual has %d nodes, and the budget is %d", nodes, b.ResidualNodes).
+		return diag.New("ResidualNodeBudgetExceeded",
+			"the residual has %d nodes, and the budget is %d", nodes, b.ResidualNodes).
 			Try(otherwise, RaiseOr("max_residual_nodes", nodes, caps.ResidualNodes))
 	}
 	if !ProgramFits(residual, b.ResidualBytes) {
-		return diag.New("ResidualByteBudgetExceeded", "the residual takes more than its budget of %d bytes", b.ResidualBytes).
+		return diag.New("ResidualByteBudgetExceeded",
+			"the residual takes more than its budget of %d bytes", b.ResidualBytes).
 			Try(otherwise, RaiseOr("max_residual_bytes", b.ResidualBytes+1, caps.ResidualBytes))
 	}
 	return nil

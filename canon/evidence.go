@@ -38,6 +38,8 @@ func (e *Evidence) Encode() []byte {
 func DecodeEvidence(b []byte) (*Evidence, error) {
 	r := newReader(b, EvidenceDomain)
 	return decoded(r, &Evidence{
-		r.version(), r.version(), r.hash(), r.hash(), r.hash(), r.hash(), r.hash(), r.hash(), r.u64(), r.hash(), r.u64(), r.u64(),
+		Schema: r.version(), ReplayPolicy: r.version(), Source: r.hash(), Semantics: r.hash(),
+		B0Request: r.hash(), Certificate: r.hash(), Request: r.hash(), Evaluation: r.hash(), Steps: r.u64(),
+		Residual: r.hash(), ResidualNodes: r.u64(), ResidualBytes: r.u64(),
 	})
 }

@@ -65,7 +65,9 @@ func (t *shapeTable) number(s *core.Shape) uint32 {
 // they describe any one program.
 func DecodeNames(b []byte) (*core.Names, error) {
 	r := newReader(b, NamesDomain)
-	n := &core.Names{Title: r.str(), File: r.str(), Text: r.str(), Entry: core.FunctionID(r.u32()), Dynamic: readList(r, r.u32)}
+	n := &core.Names{
+		Title: r.str(), File: r.str(), Text: r.str(), Entry: core.FunctionID(r.u32()), Dynamic: readList(r, r.u32),
+	}
 	shape := r.shapes()
 	span := func() core.Span {
 		s := core.Span{Start: r.u32(), End: r.u32()}
@@ -74,10 +76,11 @@ func DecodeNames(b []byte) (*core.Names, error) {
 		}
 		return s
 	}
+	local := func() core.LocalName { return core.LocalName{Local: r.local(), Name: r.str(), Span: span()} }
 	n.Functions = readList(r, func() core.FunctionNames {
 		return core.FunctionNames{
 			ID: core.FunctionID(r.u32()), Name: r.str(), Span: span(),
-			Locals: readList(r, func() core.LocalName { return core.LocalName{Local: r.local(), Name: r.str(), Span: span()} }),
+			Locals: readList(r, local),
 			Params: readList(r, shape), Result: shape(), Nodes: readList(r, span),
 		}
 	})

@@ -82,7 +82,8 @@ func (n Node) Compare(m Node) int {
 // node reads a Node, which shares the reader's bytes.
 func (r *reader) node() Node {
 	start := r.at
-	if r.take(uint64(r.u32())); r.err != nil {
+	r.take(uint64(r.u32()))
+	if r.err != nil {
 		return nil
 	}
 	n := Node(r.b[start:r.at:r.at])

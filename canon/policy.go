@@ -27,19 +27,22 @@ var fixedPolicies = sync.OnceValue(func() (p Policies) {
 	}
 	p.Semantics = identity("interpreter-semantics:v1", func(*writer) {},
 		"verified-artifact-only-v1", "call-by-value-left-to-right-anf-v1", "strict-i64-explicit-modes-v1",
-		"strict-f64-binary64-v1", "typed-overflow-bounds-v1", "deterministic-step-call-budget-v1", "p1v0-values-calls-case-array-v1")
+		"strict-f64-binary64-v1", "typed-overflow-bounds-v1", "deterministic-step-call-budget-v1",
+		"p1v0-values-calls-case-array-v1")
 	p.B0 = identity("binding-time-policy:b0:v1", func(w *writer) {
 		w.hash(p.Semantics)
 		w.b0Budget(MaxB0Budget())
 	},
 		"two-point-static-dynamic-lattice-v1", "conservative-dynamic-control-v1", "fixed-p1v0-input-v1",
-		"effect-eligibility-separated-v1", "deterministic-least-fixpoint-v1", "stable-structural-node-path-v1", "fail-closed-budget-v1")
+		"effect-eligibility-separated-v1", "deterministic-least-fixpoint-v1", "stable-structural-node-path-v1",
+		"fail-closed-budget-v1")
 	p.R0 = identity("specialization-policy:r0:v1", func(w *writer) {
 		w.hash(p.Semantics)
 		w.hash(p.B0)
 		w.r0Budget(MaxR0Budget())
 	},
 		"verified-b0-certificate-only-v1", "exact-static-dynamic-entry-slots-v1", "canonical-immutable-p1v0-values-v1",
-		"effect-safe-static-execution-required-v1", "fail-closed-specialization-budgets-v1", "verified-residual-core-only-v1")
+		"effect-safe-static-execution-required-v1", "fail-closed-specialization-budgets-v1",
+		"verified-residual-core-only-v1")
 	return p
 })

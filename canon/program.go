@@ -22,7 +22,8 @@ const (
 )
 
 var faultTags = [...]uint8{
-	core.Overflow: 0, core.Bounds: 1, core.DivisionByZero: firstX1Tag, core.Panic: firstX2Tag, core.Bail: firstX2Tag + 1,
+	core.Overflow: 0, core.Bounds: 1, core.DivisionByZero: firstX1Tag, core.Panic: firstX2Tag,
+	core.Bail: firstX2Tag + 1,
 }
 
 const (

@@ -12,7 +12,8 @@ func DecodeProgram(b []byte) (*core.Program, error) {
 	r.numbersTypes = r.x2
 	if !r.x1 {
 		if name, version := r.str(), r.version(); name != schemaName || version != schemaVersion {
-			r.fail(diag.New(core.InvalidSchema, "the schema is %.40q %v, and only %q %v is known", name, version, schemaName, schemaVersion))
+			r.fail(diag.New(core.InvalidSchema, "the schema is %.40q %v, and only %q %v is known",
+				name, version, schemaName, schemaVersion))
 		}
 		if profile := r.u8(); profile != 0 {
 			r.unknownTag("profile", profile, 1, 2, 3, 4, 5)
@@ -110,7 +111,8 @@ func (r *reader) block(depth int) core.Block {
 	}
 	switch tag {
 	case ifTag:
-		b.Exit = core.Exit{Kind: core.If, Args: r.oneOperand(), Arms: []core.Arm{{Body: r.block(depth + 1)}, {Body: r.block(depth + 1)}}}
+		b.Exit = core.Exit{Kind: core.If, Args: r.oneOperand()}
+		b.Exit.Arms = []core.Arm{{Body: r.block(depth + 1)}, {Body: r.block(depth + 1)}}
 	case caseTag:
 		b.Exit = core.Exit{Kind: core.Case, Args: r.oneOperand(), Arms: readList(r, func() core.Arm {
 			return core.Arm{Constructor: r.u32(), Bindings: readList(r, r.local), Body: r.block(depth + 1)}
@@ -174,9 +176,12 @@ func (r *reader) operation() *core.Operation {
 
 func (r *reader) primitive() core.Primitive {
 	tag := core.Primitive(r.u8())
-	plain, extended := tag-core.F64Add/modes+core.F64Add, tag-firstX1Tag+core.F64Mul
+	// The first tags are those of the integer operations, and are followed by an overflow mode.
+	const tagsWithMode = core.F64Add / modes
+	plain := tag - tagsWithMode + core.F64Add
+	extended := tag - firstX1Tag + core.F64Mul
 	switch {
-	case tag < core.F64Add/modes:
+	case tag < tagsWithMode:
 		return tag*modes + core.Primitive(r.tag("overflow mode", modes))
 	case tag < firstX1Tag && !plain.NeedsX1():
 		return plain

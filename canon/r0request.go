@@ -43,7 +43,9 @@ func (q *R0Request) Encode() []byte {
 func DecodeR0Request(b []byte) (*R0Request, error) {
 	r := newReader(b, R0RequestDomain)
 	return decoded(r, &R0Request{
-		r.version(), r.hash(), r.hash(), r.version(), r.hash(), r.hash(), r.hash(), r.version(), r.hash(),
-		core.FunctionID(r.u32()), readList(r, r.slot), r.r0Budget(),
+		Schema: r.version(), Source: r.hash(), Semantics: r.hash(),
+		B0PolicyVersion: r.version(), B0Policy: r.hash(), B0Request: r.hash(), Certificate: r.hash(),
+		PolicyVersion: r.version(), Policy: r.hash(),
+		Entry: core.FunctionID(r.u32()), Slots: readList(r, r.slot), Budget: r.r0Budget(),
 	})
 }

@@ -174,7 +174,8 @@ func (r *reader) version() (v Version) {
 func (r *reader) nested(read func()) {
 	size := uint64(r.u32())
 	start, whole := r.at, r.b
-	if r.take(size); r.err != nil {
+	r.take(size)
+	if r.err != nil {
 		return
 	}
 	r.b, r.at = r.b[:r.at], start
@@ -194,14 +195,15 @@ func readList[T any](r *reader, read func() T) []T {
 	var items []T
 	for uint64(len(items)) < count && r.err == nil {
 		if len(items) == cap(items) {
-			items = slices.Grow(items, int(min(count-uint64(len(items)), uint64(max(len(items), firstRoom)))))
+			missing, doubling := count-uint64(len(items)), uint64(max(len(items), firstRoom))
+			items = slices.Grow(items, int(min(missing, doubling)))
 		}
 		items = append(items, read())
 	}
 	return items
 }
 
-// tooDeep reports, and records, whether a depth is past the limit.
+// tooDeep fails if a depth is past the limit, and reports whether reading has to stop.
 func (r *reader) tooDeep(what string, depth int) bool {
 	if depth > core.MaxDepth && r.err == nil {
 		r.fail(diag.New(core.StructuralLimit, "at byte %d: %s nests more than %d deep", r.at, what, core.MaxDepth).

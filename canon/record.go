@@ -25,7 +25,8 @@ const (
 )
 
 func (r Reason) String() string {
-	return [...]string{"DynamicDependency", "DeniedByCertificate", "InterproceduralDeferred", "UnavailableStaticValue"}[r]
+	names := []string{"DynamicDependency", "DeniedByCertificate", "InterproceduralDeferred", "UnavailableStaticValue"}
+	return names[r]
 }
 
 // A Stop is a node that was not executed.
@@ -87,7 +88,9 @@ func (c *Record) WriteEvaluation(to io.Writer, trace func()) {
 // DecodeRecord reads B2's record. Nothing says that it is true.
 func DecodeRecord(b []byte) (*Record, error) {
 	r := newReader(b, RecordDomain)
-	return decoded(r, &Record{r.hash(), r.outcome(), r.u64(), readList(r, r.stop), r.hash()})
+	return decoded(r, &Record{
+		Request: r.hash(), Outcome: r.outcome(), Steps: r.u64(), Skipped: readList(r, r.stop), Evaluation: r.hash(),
+	})
 }
 
 // Encode returns the encoding of c.
@@ -98,15 +101,16 @@ func (c *LocalRecord) Encode() []byte {
 // DecodeLocalRecord reads B1's record.
 func DecodeLocalRecord(b []byte) (*LocalRecord, error) {
 	r := newReader(b, LocalRecordDomain)
-	return decoded(r, &LocalRecord{r.hash(), r.outcome(), r.u64()})
+	return decoded(r, &LocalRecord{Request: r.hash(), Outcome: r.outcome(), Steps: r.u64()})
 }
 
-// head starts an encoding with what the three have in common.
+// head writes the fields that a record, a local record and an evaluation all start with.
 func (c *Record) head(d Domain) *writer {
 	w := newWriter(d)
 	w.hash(c.Request)
 	value := func(v Value) { w.nested(func() { w.wholeValue(v) }) }
-	if w.bool(c.Outcome.Value == nil); c.Outcome.Value != nil {
+	w.bool(c.Outcome.Value == nil)
+	if c.Outcome.Value != nil {
 		value(c.Outcome.Value)
 	} else {
 		w.stop(c.Outcome.Frontier)

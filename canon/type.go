@@ -131,7 +131,9 @@ func (r *reader) fields(depth int) []*core.Type {
 
 func (r *reader) sum(depth int) *core.Type {
 	name := r.str()
-	constructors := readList(r, func() core.Constructor { return core.Constructor{Name: r.str(), Fields: r.fields(depth)} })
+	constructors := readList(r, func() core.Constructor {
+		return core.Constructor{Name: r.str(), Fields: r.fields(depth)}
+	})
 	return r.shared(core.SumOf(name, constructors...))
 }
 
@@ -143,7 +145,8 @@ func (r *reader) arrayType(depth int) *core.Type {
 	start := r.at
 	t := core.ArrayOf(r.typ(depth+1), region)
 	if t.NeedsX1() && r.err == nil {
-		if r.usedX1 = true; !r.x1 {
+		r.usedX1 = true
+		if !r.x1 {
 			r.unsupported("an array with element type tag", r.b[start])
 		}
 	}

@@ -194,7 +194,9 @@ func (r *reader) claim(reference func() uint32) Claim {
 		Arguments: readList(r, reference), Hints: readList(r, func() Hint { return Hint(r.u32()) }),
 	}
 	if r.x2 {
-		c.Callers = readList(r, func() Caller { return Caller{core.FunctionID(r.u32()), r.u32(), readList(r, reference)} })
+		c.Callers = readList(r, func() Caller {
+			return Caller{core.FunctionID(r.u32()), r.u32(), readList(r, reference)}
+		})
 		c.Lengths = readList(r, func() LeastLength { return LeastLength{r.u32(), r.u32()} })
 	}
 	return c

@@ -40,7 +40,8 @@ func Infer(p *Program) {
 		}
 		f.Regions = slices.AppendSeq(slices.Clone(f.Regions), maps.Keys(regions.found))
 		slices.Sort(f.Regions)
-		f.Regions, changed = slices.Compact(f.Regions), append(changed, i)
+		f.Regions = slices.Compact(f.Regions)
+		changed = append(changed, i)
 	}
 	for len(changed) > 0 {
 		callee := changed[len(changed)-1]
@@ -86,7 +87,8 @@ func (s *regionSet) add(t *Type) {
 	if s.seen == nil {
 		s.found, s.seen = map[Region]bool{}, map[*Type]bool{}
 	}
-	if s.seen[t] = true; t.kind == KindArray {
+	s.seen[t] = true
+	if t.kind == KindArray {
 		s.found[t.region] = true
 	}
 	for _, field := range t.fields {

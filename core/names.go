@@ -108,7 +108,9 @@ func (n *Names) Function(id FunctionID) *FunctionNames {
 	if n == nil {
 		return nil
 	}
-	i, ok := slices.BinarySearchFunc(n.Functions, id, func(f FunctionNames, id FunctionID) int { return cmp.Compare(f.ID, id) })
+	i, ok := slices.BinarySearchFunc(n.Functions, id, func(f FunctionNames, id FunctionID) int {
+		return cmp.Compare(f.ID, id)
+	})
 	if !ok {
 		return nil
 	}

@@ -21,8 +21,12 @@ var (
 
 // Views of a read-only array: Go's a[:n], a[n:], cap(a) and a[:len(a):len(a)].
 var (
-	OpTake = define(Operation{name: "take", typing: indexing(isArray, 1, givesSame), faults: raisesBounds, apply: applyTake})
-	OpDrop = define(Operation{name: "drop", typing: indexing(isArray, 1, givesSame), faults: raisesBounds, apply: applyDrop})
+	OpTake = define(Operation{
+		name: "take", typing: indexing(isArray, 1, givesSame), faults: raisesBounds, apply: applyTake,
+	})
+	OpDrop = define(Operation{
+		name: "drop", typing: indexing(isArray, 1, givesSame), faults: raisesBounds, apply: applyDrop,
+	})
 	OpCap  = define(Operation{name: "cap", typing: indexing(isArray, 0, givesI64), apply: applyCap})
 	OpClip = define(Operation{name: "clip", typing: indexing(isArray, 0, givesSame), apply: applyClip})
 )
@@ -68,7 +72,8 @@ func typeMake(args []*Type, declared *Type) *Type {
 }
 
 func typeSet(args []*Type, _ *Type) *Type {
-	if len(args) != 3 || args[0].kind != KindBuffer || args[1].kind != KindI64 || !args[0].ElementRead().Equal(args[2]) {
+	if len(args) != 3 || args[0].kind != KindBuffer || args[1].kind != KindI64 ||
+		!args[0].ElementRead().Equal(args[2]) {
 		return nil
 	}
 	return args[0]

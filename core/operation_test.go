@@ -58,6 +58,7 @@ func TestOperationsTakeOnlyTheirTypes(t *testing.T) {
 		{core.OpForeign, types{f64}, i64, nil},
 		{core.OpForeign, types{i64}, nil, nil},
 		{core.OpForeignStep, types{i64, buffer, pair}, i64, i64},
+		{core.OpForeignStep, types{i64, core.TupleOf(buffer)}, i64, nil},
 		{core.OpForeignStep, types{i64}, core.TupleOf(buffer), nil},
 	} {
 		got := c.operation.Result(c.args, c.declared)
@@ -103,6 +104,7 @@ func TestOperationsOnEdgeValues(t *testing.T) {
 		{"get", values{text("\xff"), n(0)}, n(255)},
 		{"get", values{bufferOf(n(5), n(6)), n(1)}, n(6)},
 		{"cap", values{view(1, 2)}, n(2)},
+		{"clip", values{view(1, 2)}, core.ArrayValue(&core.Array{Element: core.KindI64, I64: []int64{11}})},
 		{"take", values{view(1, 2), n(2)}, view(1, 3)},
 		{"drop", values{view(0, 2), n(2)}, view(2, 2)},
 		{"make", values{n(2), n(257)}, bufferOf(n(257), n(257))},

@@ -22,7 +22,7 @@ type bufferUse struct {
 
 func (u bufferUse) at(local core.Local) core.Let { return let(local, u.gives, u.value) }
 
-// moves has each Let that moves local 0, of type t, and borrows each that only reads it.
+// usesOf returns each Let that moves local 0, of type t, and each that only reads it.
 // Function 1 takes that type.
 func usesOf(t *core.Type) (moves, borrows []bufferUse) {
 	wrapper := core.SumOf("Wrapper", constructor("Wrap", t))
@@ -32,10 +32,10 @@ func usesOf(t *core.Type) (moves, borrows []bufferUse) {
 		{"construct", wrapper, construct(wrapper, 0, v0)},
 		{"call", core.Unit, call(1, v0)},
 	}
-	borrows = []bufferUse{{"foreign step", core.Unit, operate(core.OpForeignStep, one, v0)}}
 	if t == buffer {
 		moves = append(moves, bufferUse{"set", buffer, operate(core.OpSet, v0, one, one)})
 		borrows = append(borrows,
+			bufferUse{"foreign step", core.Unit, operate(core.OpForeignStep, one, v0)},
 			bufferUse{"len", core.I64, operate(core.OpLen, v0)},
 			bufferUse{"get", core.I64, operate(core.OpGet, v0, one)})
 	}

@@ -30,7 +30,8 @@ const (
 
 var fieldNames = []string{
 	"LetValue", "LetNext", "IfCondition", "IfThen", "IfElse", "CaseScrutinee", "CaseArm", "ReturnOperand",
-	"UseOperand", "TupleElement", "ProjectTuple", "ConstructField", "PrimitiveArgument", "CallArgument", "TailCallArgument",
+	"UseOperand", "TupleElement", "ProjectTuple", "ConstructField", "PrimitiveArgument", "CallArgument",
+	"TailCallArgument",
 }
 
 func (f Field) String() string { return fieldNames[f] }
@@ -98,14 +99,18 @@ func (p *Path) enter(n Node) {
 
 // PathOf returns the path of the node with this number. It walks f.
 func (f *Function) PathOf(number int) Path {
-	return f.Find(func(Node) bool { number--; return number < 0 })
+	return f.Find(func(Node) bool {
+		number--
+		return number < 0
+	})
 }
 
 // Find returns the path of the first node that matches, or of the body if none does.
 func (f *Function) Find(match func(Node) bool) Path {
 	path := Path{Function: f.ID}
 	for n := range f.Nodes() {
-		if path.enter(n); match(n) {
+		path.enter(n)
+		if match(n) {
 			return path
 		}
 	}

@@ -54,7 +54,8 @@ func CheckP1V0(p *Program) error {
 		for n := range f.Nodes() {
 			path.enter(n)
 			if n.Kind == TermNode && n.Depth > MaxDepth {
-				return diag.New(StructuralLimit, "more than %d Lets and branches follow one another here, which needs profile X1", MaxDepth).
+				return diag.New(StructuralLimit,
+					"more than %d Lets and branches follow one another here, which needs profile X1", MaxDepth).
 					At(path.String()).Try("move part of the function into a function of its own, or %s", useR1)
 			}
 			if n.Exit != nil && n.Exit.Kind == Raise {

@@ -38,7 +38,9 @@ type Program struct {
 
 // Index returns the position of a function in p.Functions, which must be in order.
 func (p *Program) Index(id FunctionID) (int, bool) {
-	return slices.BinarySearchFunc(p.Functions, id, func(f *Function, id FunctionID) int { return cmp.Compare(f.ID, id) })
+	return slices.BinarySearchFunc(p.Functions, id, func(f *Function, id FunctionID) int {
+		return cmp.Compare(f.ID, id)
+	})
 }
 
 // Function returns the function with this id, or nil.

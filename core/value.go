@@ -133,7 +133,8 @@ func (v Value) Fits(t *Type) bool {
 	case KindTuple:
 		return slices.EqualFunc(v.Fields(), t.fields, Value.Fits)
 	case KindSum:
-		return v.bits < uint64(len(t.constructors)) && slices.EqualFunc(v.Fields(), t.constructors[v.bits].Fields, Value.Fits)
+		return v.bits < uint64(len(t.constructors)) &&
+			slices.EqualFunc(v.Fields(), t.constructors[v.bits].Fields, Value.Fits)
 	case KindArray:
 		return v.Array().Element == t.Element().kind
 	case KindBuffer:

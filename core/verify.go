@@ -82,7 +82,8 @@ type verifier struct {
 }
 
 func (v *verifier) fail(code diag.Code, format string, args ...any) {
-	if v.reported[code]++; v.reported[code] > reportsPerCode {
+	v.reported[code]++
+	if v.reported[code] > reportsPerCode {
 		return
 	}
 	d := diag.New(code, format, args...)
@@ -143,7 +144,7 @@ func (v *verifier) bind(l Local, t *Type) {
 	}
 }
 
-// written checks a type that stands in the program.
+// written checks a type that is written in the program, as opposed to one that is inferred.
 func (v *verifier) written(t *Type) {
 	if t.IsScalar() || v.checked[t.key] {
 		return
@@ -247,7 +248,7 @@ func (v *verifier) expect(what string, got, want *Type) {
 	}
 }
 
-// arguments checks args against count parameters, whose types check knows.
+// arguments checks that there are count args, and has check look at the type of each.
 func (v *verifier) arguments(args []Operand, count int, check func(i int, got *Type)) {
 	if len(args) != count {
 		v.fail(InvalidCall, "%d arguments are given, where %d are needed", len(args), count)
@@ -260,7 +261,8 @@ func (v *verifier) arguments(args []Operand, count int, check func(i int, got *T
 }
 
 func (v *verifier) raises(faults []Fault) {
-	// A row that is longer repeats a fault, and has been reported.
+	// A callee that lists more faults than exist repeats one, which has been reported.
+	// Stopping early keeps each call to constant time.
 	for _, fault := range faults[:min(len(faults), len(v.effects))] {
 		if !v.effects[fault] {
 			v.fail(MissingEffect, "this may raise %s, which its function does not declare", fault)
@@ -274,7 +276,9 @@ func (v *verifier) call(id FunctionID, args []Operand) *Type {
 		v.fail(InvalidCall, "function %d is called, and does not exist", id)
 		return nil
 	}
-	v.arguments(args, len(callee.Params), func(i int, got *Type) { v.expect("an argument", got, callee.Params[i].Type) })
+	v.arguments(args, len(callee.Params), func(i int, got *Type) {
+		v.expect("an argument", got, callee.Params[i].Type)
+	})
 	v.raises(callee.Effects)
 	return callee.Result
 }
@@ -299,8 +303,8 @@ func (v *verifier) rvalue(let *Let) *Type {
 	case Apply:
 		params := r.Primitive.Params()
 		v.arguments(r.Args, len(params), func(i int, got *Type) {
-			if want := params[i]; got.kind != KindArray || want.kind != KindArray || !got.Element().Equal(want.Element()) {
-				v.expect("an argument", got, want)
+			if !equalButForRegion(got, params[i]) {
+				v.expect("an argument", got, params[i])
 			}
 		})
 		v.raises(r.Primitive.Faults())

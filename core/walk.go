@@ -58,8 +58,9 @@ func walk(b *Block, depth int, step Step, yield func(Node) bool) bool {
 	}
 	for i := range b.Lets {
 		let := &b.Lets[i]
+		term := Node{Depth: depth, Step: step, Let: let}
 		value := Node{Kind: RValueNode, Depth: depth + 1, Step: Step{Field: LetValue}, Let: let}
-		if !yield(Node{Depth: depth, Step: step, Let: let}) || !yield(value) || !operands(value, rvalueFields[let.Value.Kind], let.Value.Args) {
+		if !yield(term) || !yield(value) || !operands(value, rvalueFields[let.Value.Kind], let.Value.Args) {
 			return false
 		}
 		depth, step = depth+1, Step{Field: LetNext}

@@ -31,7 +31,8 @@ func (s *scope) addLetOfX2() {
 	case s.profile == Foreign && roll < 53:
 		s.foreign(core.OpForeign, s.typeWithoutBuffer(), core.I64, handle)
 	case s.profile == Foreign:
-		s.foreign(core.OpForeignStep, s.typeWithoutBuffer(), s.anyType())
+		canLend := func(t *core.Type) bool { return !t.HasBuffer() || t.Kind() == core.KindBuffer }
+		s.foreign(core.OpForeignStep, s.typeWithoutBuffer(), s.typeWhere(canLend))
 	}
 }
 
@@ -64,13 +65,15 @@ func (s *scope) makeBuffer(t *core.Type) core.Operand {
 func (s *scope) addView() {
 	t := s.arrayType()
 	array := s.operand(t)
-	switch s.IntN(6) {
+	switch s.IntN(7) {
 	case 0, 1:
 		s.operate(t, core.OpTake, array, s.index())
 	case 2, 3:
 		s.operate(t, core.OpDrop, array, s.index())
 	case 4: // reach past the length, as far as the capacity
 		s.operate(t, core.OpTake, array, s.operate(core.I64, core.OpCap, array))
+	case 5:
+		s.operate(t, core.OpClip, array)
 	default:
 		s.length(array, t)
 	}

@@ -56,7 +56,8 @@ func (c *checker) gaveUp(source, residual *machine) error {
 		d = diag.New(Unknown, "the proof met calls nested more than %d deep", source.callLimit).
 			Try("turn the recursion into tail calls")
 	case len(c.applications) > maxApplications:
-		d = diag.New(Unknown, "the proof of one function met more than %d operations on unknown values", maxApplications).
+		d = diag.New(Unknown, "the proof of one function met more than %d operations on unknown values",
+			maxApplications).
 			Try(blame)
 	}
 	return d.At(source.path().String())
@@ -99,7 +100,8 @@ func describe(e event, p *core.Program, isSource bool) string {
 	args := describeAll(e.args, 3)
 	switch e.kind {
 	case mayRaise:
-		return fmt.Sprintf("computes %s(%s), which may raise", nameOf(e.let.Value.Operation, e.let.Value.Primitive), args)
+		return fmt.Sprintf("computes %s(%s), which may raise",
+			nameOf(e.let.Value.Operation, e.let.Value.Primitive), args)
 	case raises:
 		return strings.TrimSpace(fmt.Sprintf("raises %s %s", e.fault, args))
 	case branches:
@@ -142,7 +144,8 @@ func describeAll(all []term, depth int) string {
 			if n.operation == nil {
 				operands = operands[:len(n.primitive.Params())]
 			}
-			texts = append(texts, fmt.Sprintf("%s(%s)", nameOf(n.operation, n.primitive), describeAll(operands, depth-1)))
+			texts = append(texts, fmt.Sprintf("%s(%s)",
+				nameOf(n.operation, n.primitive), describeAll(operands, depth-1)))
 		case n.form == held:
 			texts = append(texts, fmt.Sprintf("a buffer of %d", n.buffer.length))
 		case n.form == tuple:

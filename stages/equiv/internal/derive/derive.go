@@ -100,7 +100,8 @@ func (g *guide) Runs(at checker.Site, callee core.FunctionID, args []core.Value)
 		g.interpreters[callee] = in
 	}
 	outcome, err := in.Run(args, min(g.Declaration.R0.Steps, g.fuel/4))
-	if g.fuel -= outcome.Steps; err != nil {
+	g.fuel -= outcome.Steps
+	if err != nil {
 		return false
 	}
 	g.set(at, canon.Run)
