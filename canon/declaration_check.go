@@ -38,10 +38,10 @@ func checkBudget(name string, budget, limit uint64) diag.List {
 	const hint = "set %s between 1 and %d"
 	switch {
 	case budget == 0:
-		return diag.List{diag.New("ZeroBudget", "%s is zero", name).Try(hint, name, limit)}
+		return diag.List{diag.New("ZeroBudget", "%s is zero", name).InBudget(name).Try(hint, name, limit)}
 	case budget > limit:
 		return diag.List{diag.New("BudgetHardCapExceeded", "%s is %d, above its hard cap", name, budget).
-			Try(hint, name, limit)}
+			InBudget(name).Try(hint, name, limit)}
 	}
 	return nil
 }
@@ -68,13 +68,13 @@ func CheckSlots(slots []Slot, entry *core.Function, budget R0Budget) diag.List {
 		raise := RaiseOr("max_static_value_nodes", nodes, caps.StaticValueNodes)
 		d := diag.New("StaticValueBudgetExceeded", "the static values have %d nodes, and the budget is %d",
 			nodes, budget.StaticValueNodes)
-		faults = append(faults, d.Try("%skeep bulk data in arrays", raise))
+		faults = append(faults, d.InBudget("max_static_value_nodes").Try("%skeep bulk data in arrays", raise))
 	}
 	if elements > budget.StaticArrayElements {
 		raise := RaiseOr("max_static_array_elements", elements, caps.StaticArrayElements)
 		d := diag.New("StaticArrayBudgetExceeded", "the static arrays have %d elements, and the budget is %d",
 			elements, budget.StaticArrayElements)
-		faults = append(faults, d.Try("%smake an array dynamic", raise))
+		faults = append(faults, d.InBudget("max_static_array_elements").Try("%smake an array dynamic", raise))
 	}
 	return faults
 }
@@ -113,11 +113,13 @@ func (b R0Budget) CheckResidual(residual *core.Program) error {
 	if nodes := uint64(residual.NodeCount()); nodes > b.ResidualNodes {
 		return diag.New("ResidualNodeBudgetExceeded",
 			"the residual has %d nodes, and the budget is %d", nodes, b.ResidualNodes).
+			InBudget("max_residual_nodes").
 			Try(otherwise, RaiseOr("max_residual_nodes", nodes, caps.ResidualNodes))
 	}
 	if !ProgramFits(residual, b.ResidualBytes) {
 		return diag.New("ResidualByteBudgetExceeded",
 			"the residual takes more than its budget of %d bytes", b.ResidualBytes).
+			InBudget("max_residual_bytes").
 			Try(otherwise, RaiseOr("max_residual_bytes", b.ResidualBytes+1, caps.ResidualBytes))
 	}
 	return nil

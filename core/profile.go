@@ -56,7 +56,7 @@ func CheckP1V0(p *Program) error {
 			if n.Kind == TermNode && n.Depth > MaxDepth {
 				return diag.New(StructuralLimit,
 					"more than %d Lets and branches follow one another here, which needs profile X1", MaxDepth).
-					At(path.String()).Try("move part of the function into a function of its own, or %s", useR1)
+					At(path.String()).Try("move part of the function into a function of its own")
 			}
 			if n.Exit != nil && n.Exit.Kind == Raise {
 				return needsX1("raising a fault").At(path.String())
@@ -67,7 +67,7 @@ func CheckP1V0(p *Program) error {
 			if what := letInX1(n.Let); what != "" {
 				d := needsX1(what).At(path.String())
 				if r := &n.Let.Value; r.Kind == Apply && r.Primitive == I64CmpEq {
-					d.Hint += "; or compare with < and >=, which R0 has"
+					d.Hint = "compare with < and >=, which R0 has"
 				}
 				return d
 			}
@@ -87,10 +87,8 @@ func CheckP1V0(p *Program) error {
 	return nil
 }
 
-const useR1 = `set pipeline = "r1", which takes profile X1`
-
 func needsX1(what string) diag.Diagnostic {
-	return diag.New(UnsupportedProfileFeature, "%s is outside P1V0, the only profile that R0 takes", what).Try(useR1)
+	return diag.New(UnsupportedProfileFeature, "%s is outside P1V0, the only profile that R0 takes", what)
 }
 
 func signatureInX1(f *Function) string {

@@ -12,7 +12,7 @@ import (
 // A Code is the stable, CamelCase name of a kind of fault.
 type Code string
 
-// A Place says where a fault is. A stage knows only Artifact and Node; the host
+// A Place says where a fault is. A stage knows only Artifact, Node and Budget; the host
 // fills in the rest from the user's files. Any field may be empty.
 type Place struct {
 	// Artifact is the file or layer at fault, such as "source" or "b0.request".
@@ -21,6 +21,9 @@ type Place struct {
 	// function ("function[2]") or a local ("function[2].local[7]"). It is in the
 	// source program unless Artifact is "residual".
 	Node string `json:"node,omitempty"`
+	// Budget names the budget that is used up or wrong, such as "max_proof_steps". If there is no Node, the host
+	// shows where the user set it.
+	Budget string `json:"budget,omitempty"`
 
 	File   string `json:"file,omitempty"`
 	Line   int    `json:"line,omitempty"`   // from 1
@@ -70,6 +73,12 @@ func (d Diagnostic) At(node string) Diagnostic {
 // In returns d placed in an artifact.
 func (d Diagnostic) In(artifact string) Diagnostic {
 	d.Place.Artifact = artifact
+	return d
+}
+
+// InBudget returns d placed at a budget, by the name that users set it under.
+func (d Diagnostic) InBudget(name string) Diagnostic {
+	d.Place.Budget = name
 	return d
 }
 

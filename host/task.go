@@ -168,4 +168,7 @@ func (t *task) describe(s *report.Specialization) {
 	if tested, err := canon.DecodeTestReport(pipeline.outputOfKind(sdk.KindTestReport)); err == nil {
 		s.Tested = show.Tested(tested)
 	}
+	if account, err := canon.DecodeR1Report(pipeline.outputOfKind(sdk.KindR1Report)); err == nil {
+		s.Lookups = t.declared.Source.Lookups(account)
+	}
 }

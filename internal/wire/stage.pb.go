@@ -524,7 +524,9 @@ type Diagnostic struct {
 	// "function[2].body" or "function[2].LetNext[0].LetValue[0]". May be empty.
 	Node string `protobuf:"bytes,5,opt,name=node,proto3" json:"node,omitempty"`
 	// A line of the input that `artifact` names, from 1, if that is text. May be 0.
-	Line          uint32 `protobuf:"varint,6,opt,name=line,proto3" json:"line,omitempty"`
+	Line uint32 `protobuf:"varint,6,opt,name=line,proto3" json:"line,omitempty"`
+	// The budget that is used up or wrong, such as "max_proof_steps". May be empty.
+	Budget        string `protobuf:"bytes,7,opt,name=budget,proto3" json:"budget,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -601,6 +603,13 @@ func (x *Diagnostic) GetLine() uint32 {
 	return 0
 }
 
+func (x *Diagnostic) GetBudget() string {
+	if x != nil {
+		return x.Budget
+	}
+	return ""
+}
+
 var File_stage_proto protoreflect.FileDescriptor
 
 const file_stage_proto_rawDesc = "" +
@@ -634,7 +643,7 @@ const file_stage_proto_rawDesc = "" +
 	"\x04size\x18\x02 \x01(\x04R\x04size\x12\x12\n" +
 	"\x04data\x18\x03 \x01(\fR\x04data\"J\n" +
 	"\aRefusal\x12?\n" +
-	"\vdiagnostics\x18\x01 \x03(\v2\x1d.nauxflow.stage.v1.DiagnosticR\vdiagnostics\"\x92\x01\n" +
+	"\vdiagnostics\x18\x01 \x03(\v2\x1d.nauxflow.stage.v1.DiagnosticR\vdiagnostics\"\xaa\x01\n" +
 	"\n" +
 	"Diagnostic\x12\x12\n" +
 	"\x04code\x18\x01 \x01(\tR\x04code\x12\x18\n" +
@@ -642,7 +651,8 @@ const file_stage_proto_rawDesc = "" +
 	"\x04hint\x18\x03 \x01(\tR\x04hint\x12\x1a\n" +
 	"\bartifact\x18\x04 \x01(\tR\bartifact\x12\x12\n" +
 	"\x04node\x18\x05 \x01(\tR\x04node\x12\x12\n" +
-	"\x04line\x18\x06 \x01(\rR\x04line2\xa6\x01\n" +
+	"\x04line\x18\x06 \x01(\rR\x04line\x12\x16\n" +
+	"\x06budget\x18\a \x01(\tR\x06budget2\xa6\x01\n" +
 	"\x05Stage\x12S\n" +
 	"\bDescribe\x12\".nauxflow.stage.v1.DescribeRequest\x1a#.nauxflow.stage.v1.DescribeResponse\x12H\n" +
 	"\x03Run\x12\x1d.nauxflow.stage.v1.RunRequest\x1a\x1e.nauxflow.stage.v1.RunResponse(\x010\x01B,Z*github.com/nauxflow/nauxflow/internal/wireb\x06proto3"

@@ -48,7 +48,7 @@ func RefusalOf(list diag.List) *Refusal {
 	for _, d := range list {
 		refusal.Diagnostics = append(refusal.Diagnostics, &Diagnostic{
 			Code: string(d.Code), Message: valid(d.Message), Hint: valid(d.Hint),
-			Artifact: d.Place.Artifact, Node: d.Place.Node, Line: uint32(d.Place.Line),
+			Artifact: d.Place.Artifact, Node: d.Place.Node, Line: uint32(d.Place.Line), Budget: d.Place.Budget,
 		})
 	}
 	return refusal
@@ -59,7 +59,9 @@ func (r *Refusal) List() (list diag.List) {
 	for _, d := range r.GetDiagnostics() {
 		list = append(list, diag.Diagnostic{
 			Code: diag.Code(d.GetCode()), Message: d.GetMessage(), Hint: d.GetHint(),
-			Place: diag.Place{Artifact: d.GetArtifact(), Node: d.GetNode(), Line: int(d.GetLine())},
+			Place: diag.Place{
+				Artifact: d.GetArtifact(), Node: d.GetNode(), Line: int(d.GetLine()), Budget: d.GetBudget(),
+			},
 		})
 	}
 	return list

@@ -80,6 +80,7 @@ func (q *request) firstSummaries() []canon.Summary {
 
 func exceeded(code diag.Code, budget uint64, unit, attribute string) diag.Diagnostic {
 	return diag.New(code, "the binding-time analysis needs more than its budget of %d %s", budget, unit).
+		InBudget(attribute).
 		Try(`raise %s; if that is at its cap, set pipeline = "r1", which needs no such analysis`, attribute)
 }
 

@@ -6,6 +6,7 @@ package b0
 import (
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/core"
+	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/stages/internal/layer"
 )
 
@@ -18,11 +19,24 @@ type request struct {
 	entry    int
 }
 
+// adviseR1 adds to a complaint about the profile that another pipeline would take the program.
+func adviseR1(err error) error {
+	faults := diag.From(err)
+	for i := range faults {
+		advice := `set pipeline = "r1", which takes profile X1`
+		if faults[i].Hint != "" {
+			advice += "; or " + faults[i].Hint
+		}
+		faults[i].Hint = advice
+	}
+	return faults.Err()
+}
+
 // admit checks the first two layers.
 func admit(sourceFile, requestFile []byte) (*request, error) {
 	source, err := canon.DecodeVerified(sourceFile)
 	if err == nil && canon.DomainOf(sourceFile) != canon.ProgramDomain {
-		err = core.CheckP1V0(source)
+		err = adviseR1(core.CheckP1V0(source))
 	}
 	if err != nil {
 		return nil, layer.Place(layer.Source, err)

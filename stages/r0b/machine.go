@@ -91,6 +91,7 @@ func (m *machine) execute(f *function, first, count int) bool {
 func (m *machine) outOfSteps(f *function, first int) error {
 	return diag.New("StepBudgetExceeded", "the static part of the program takes more than %d steps", m.budget).
 		At(f.original.PathOf(first + int(m.budget-m.steps)).String()).
+		InBudget("max_specialization_steps").
 		Try("if this loop is meant to end, raise max_specialization_steps; otherwise check its exit condition")
 }
 

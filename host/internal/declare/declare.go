@@ -61,16 +61,6 @@ func Read(spec *config.Spec, sources *Sources) (*Declared, error) {
 	return d, d.checkSize()
 }
 
-// placed gives a place to the diagnostics that have no file.
-func placed(err error, at diag.Place) error {
-	return problem.Rewrite(err, func(d *diag.Diagnostic) {
-		if d.Place.File == "" {
-			at.Artifact, at.Node = d.Place.Artifact, d.Place.Node
-			d.Place = at
-		}
-	})
-}
-
 func (d *Declared) readFile() error {
 	file, size, err := text.Open(d.Spec.StaticFile, maxStaticFileSize)
 	if err != nil {

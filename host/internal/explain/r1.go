@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/nauxflow/nauxflow/canon"
@@ -22,7 +23,7 @@ func (s *Sheet) MarkR1(report *canon.R1Report) (functions []Function) {
 			if r == nil {
 				s.mark(op, Removed, s.nameOf(f.ID)+" is never called with these static values")
 			} else {
-				s.markR1(op, r.Fates[op.number])
+				s.markR1(op, r.Fates[op.number], s.whyLookup(op, r.Lookups))
 			}
 		}
 		if r != nil {
@@ -32,8 +33,37 @@ func (s *Sheet) MarkR1(report *canon.R1Report) (functions []Function) {
 	return functions
 }
 
-func (s *Sheet) markR1(op operation, fate canon.Fate) {
-	why := cmp.Or(s.dependsOn(op), "needs a value that is not known early, or would raise")
+// whyLookup says why an operation still reads static data at an unknown index, or returns "" if it does not.
+func (s *Sheet) whyLookup(op operation, lookups []canon.R1Lookup) string {
+	const still = "static data is still read at an unknown index, "
+	if op.Let == nil {
+		return ""
+	}
+	let := uint32(op.number - 1) // an rvalue comes right after its Let
+	i, found := slices.BinarySearchFunc(lookups, let, func(l canon.R1Lookup, node uint32) int {
+		return cmp.Compare(l.Node, node)
+	})
+	if !found {
+		return ""
+	}
+	lookup := lookups[i]
+	if lookup.TooManyValues {
+		return fmt.Sprintf(still+"because `%s` of %s takes too many values to specialize for each",
+			s.parameterName(lookup.Function, lookup.Position), s.nameOf(lookup.Function))
+	}
+	return still + "which " + cmp.Or(s.dependsOn(op), "depends on the dynamic input")
+}
+
+func (s *Sheet) parameterName(function core.FunctionID, position uint32) string {
+	names := s.names.Function(function)
+	if names == nil || int(position) >= len(names.Locals) {
+		return fmt.Sprintf("parameter %d", position+1)
+	}
+	return names.Locals[position].Name
+}
+
+func (s *Sheet) markR1(op operation, fate canon.Fate, whyLookup string) {
+	why := cmp.Or(whyLookup, s.dependsOn(op), "needs a value that is not known early, or would raise")
 	if callee, _, ok := op.Callee(); ok {
 		why = "calls a variant of " + s.nameOf(callee)
 	}
@@ -56,7 +86,7 @@ func (s *Sheet) function(r *canon.R1Function) Function {
 		var known []string
 		for i, argument := range v.Arguments {
 			if argument != "_" {
-				known = append(known, names.Locals[i].Name+" = "+argument)
+				known = append(known, s.parameterName(r.ID, uint32(i))+" = "+argument)
 			}
 		}
 		where := fmt.Sprintf("residual function %d", v.Residual)
@@ -66,8 +96,9 @@ func (s *Sheet) function(r *canon.R1Function) Function {
 		f.Variants = append(f.Variants, cmp.Or(strings.Join(known, ", "), "nothing known")+" ("+where+")")
 	}
 	for _, w := range r.Widened {
-		f.Unknown = append(f.Unknown, fmt.Sprintf("`%s` was made unknown: the call on line %d changes it, and it is not marked `static`",
-			names.Locals[w.Position].Name, s.lineOf(s.names.Function(w.Caller).Nodes[w.Node])))
+		call := s.names.Function(w.Caller).Nodes[w.Node]
+		f.Unknown = append(f.Unknown, fmt.Sprintf("`%s` was made unknown: the call on line %d changes it",
+			s.parameterName(r.ID, w.Position), s.lineOf(call)))
 	}
 	return f
 }

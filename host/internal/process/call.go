@@ -142,6 +142,7 @@ func (r *reply) refuse(refusal diag.List) error {
 	for _, d := range refusal[:min(len(refusal), mostDiagnostics)] {
 		d.Message, d.Hint = text.Cut(d.Message, longestText), text.Cut(d.Hint, longestText)
 		d.Place.Artifact = text.Cut(d.Place.Artifact, longestArtifact)
+		d.Place.Budget = text.Cut(d.Place.Budget, longestArtifact)
 		d.Place.Node = text.Cut(d.Place.Node, longestNode)
 		r.refusal = append(r.refusal, d)
 	}

@@ -27,6 +27,7 @@ func (p *Process) readWarnings(trailer metadata.MD) error {
 		}
 		d.Message, d.Hint = text.Cut(d.Message, longest), text.Cut(d.Hint, longest)
 		d.Place.Artifact = text.Cut(d.Place.Artifact, longestArtifact)
+		d.Place.Budget = text.Cut(d.Place.Budget, longestArtifact)
 		p.warnings = append(p.warnings, d)
 	}
 	return nil

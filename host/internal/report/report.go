@@ -48,8 +48,10 @@ type Specialization struct {
 	Unchecked []string `json:"unchecked"`
 	Trusted   []string `json:"trusted_importers,omitempty"`
 	// Assumed lists what else the result rests on that no validator checks.
-	Assumed     []string              `json:"assumed,omitempty"`
-	Tested      string                `json:"tested,omitempty"`
+	Assumed []string `json:"assumed,omitempty"`
+	Tested  string   `json:"tested,omitempty"`
+	// Lookups are where the residual still reads static data at an unknown index.
+	Lookups     []diag.Place          `json:"lookups,omitempty"`
 	Nodes       *Nodes                `json:"nodes,omitempty"`
 	Identities  map[string]canon.Hash `json:"identities,omitempty"`
 	Stages      []Stage               `json:"stages"`

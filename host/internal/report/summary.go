@@ -7,8 +7,11 @@ import (
 	"strings"
 
 	"github.com/nauxflow/nauxflow/canon"
+	"github.com/nauxflow/nauxflow/diag"
+	"github.com/nauxflow/nauxflow/host/internal/bundle"
 	"github.com/nauxflow/nauxflow/host/internal/plan"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
+	"github.com/nauxflow/nauxflow/host/internal/stock"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 )
 
@@ -23,6 +26,7 @@ func (r *Run) Print(p *text.Printer) {
 	}
 	if !full {
 		r.printTotals(p)
+		printLookups(p, r.Lookups())
 	}
 	for _, path := range r.Pruned {
 		p.Printf("pruned %s, which is no longer declared", path)
@@ -86,9 +90,38 @@ func (s *Specialization) print(p *text.Printer, full bool) {
 		if s.Tested != "" {
 			p.Printf("  %-15s %s", "tested", s.Tested)
 		}
+		printLookups(p, s.Lookups)
 		p.Printf("  %-15s %s", "bundle", s.Bundle)
 	}
 	p.Printf("")
+}
+
+// Lookups lists, once each, the lookups of all the specializations.
+func (r *Run) Lookups() []diag.Place {
+	var all []diag.Place
+	seen := map[diag.Place]bool{}
+	for _, s := range r.Specializations {
+		for _, place := range s.Lookups {
+			if !seen[place] {
+				seen[place] = true
+				all = append(all, place)
+			}
+		}
+	}
+	return all
+}
+
+func printLookups(p *text.Printer, places []diag.Place) {
+	const mostShown = 5
+	for _, place := range places[:min(len(places), mostShown)] {
+		p.Printf("  %-15s %s still reads static data at an unknown index", "lookup", place.String())
+	}
+	if len(places) > mostShown {
+		p.Printf("  %-15s and %s more", "", text.Count(len(places)-mostShown, "place"))
+	}
+	if len(places) > 0 {
+		p.Printf("  %-15s `nauxflow explain` on the bundle says why", "")
+	}
 }
 
 // PrintStages writes a line for each stage.
@@ -110,11 +143,20 @@ func PrintResult(p *text.Printer, nodes *Nodes, identities map[string]canon.Hash
 	if nodes != nil {
 		p.Printf("  %-15s %d -> %d", "nodes", nodes.Source, nodes.Residual)
 	}
-	for _, name := range []string{"source.core", "residual.core", "r0d.evidence", "equiv.witness"} {
+	for _, name := range shownIdentities() {
 		if identity, ok := identities[name]; ok {
 			p.Printf("  %-15s %s", name, identity)
 		}
 	}
+}
+
+// shownIdentities lists the two programs, and the last file of each validator, which is its evidence proper.
+func shownIdentities() []string {
+	names := []string{bundle.Source, bundle.Residual}
+	for _, validator := range stock.WithRole(stock.Validator) {
+		names = append(names, validator.Files[len(validator.Files)-1])
+	}
+	return names
 }
 
 func (r *Run) printTotals(p *text.Printer) {

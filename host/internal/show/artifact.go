@@ -50,9 +50,9 @@ func Of(file []byte) (*Artifact, error) {
 	unsealed, _ := canon.Unseal(file)
 	switch domain := canon.DomainOf(file); domain {
 	case canon.ProgramDomain, canon.X1ProgramDomain, canon.X2ProgramDomain:
-		return describe(a, sdk.KindProgram, canon.DecodeVerified, file, func(p *core.Program) { a.Text = syntax.Print(p, nil) })
+		return describe(a, sdk.KindProgram, canon.DecodeVerified, file, a.program)
 	case canon.ValueDomain, canon.X1ValueDomain, canon.X2ValueDomain:
-		return describe(a, sdk.KindValue, canon.DecodeValue, file, func(v canon.Value) { a.add("value", "%s", Value(v, nil)) })
+		return describe(a, sdk.KindValue, canon.DecodeValue, file, a.value)
 	case canon.B0RequestDomain:
 		return describe(a, sdk.KindB0Request, canon.DecodeB0Request, file, a.b0Request)
 	case canon.CertificateDomain:
@@ -62,29 +62,34 @@ func Of(file []byte) (*Artifact, error) {
 	case canon.RecordDomain:
 		return describe(a, sdk.KindRecord, canon.DecodeRecord, file, a.record)
 	case canon.LocalRecordDomain:
-		return describe(a, sdk.KindLocalRecord, canon.DecodeLocalRecord, file, func(r *canon.LocalRecord) { a.outcome(r.Request, r.Steps, r.Outcome) })
+		return describe(a, sdk.KindLocalRecord, canon.DecodeLocalRecord, file, a.localRecord)
 	case canon.EvidenceDomain:
 		return describe(a, sdk.KindEvidence, canon.DecodeEvidence, unsealed, a.evidence)
 	case canon.DeclarationDomain:
 		return describe(a, sdk.KindDeclaration, canon.DecodeDeclaration, file, a.declaration)
-	case canon.WitnessDomain:
+	case canon.WitnessDomain, canon.WitnessV2Domain:
 		return describe(a, sdk.KindWitness, canon.DecodeWitness, file, a.witness)
 	case canon.VerdictDomain:
 		return describe(a, sdk.KindVerdict, canon.DecodeVerdict, file, a.verdict)
 	case canon.NamesDomain:
 		return describe(a, sdk.KindNames, canon.DecodeNames, file, a.names)
 	case canon.TestReportDomain:
-		return describe(a, sdk.KindTestReport, canon.DecodeTestReport, file, func(r *canon.TestReport) { a.add("seed", "%d", r.Seed); a.add("inputs", "%s", Tested(r)) })
-	case canon.R1ReportDomain:
+		return describe(a, sdk.KindTestReport, canon.DecodeTestReport, file, a.testReport)
+	case canon.R1ReportDomain, canon.R1ReportV2Domain:
 		return describe(a, sdk.KindR1Report, canon.DecodeR1Report, file, a.r1Report)
 	case "":
-		return nil, diag.New(canon.Malformed, "this is no artifact of nauxflow's").Try("name a file of a bundle, or one that --keep saved")
+		return nil, diag.New(canon.Malformed, "this is no artifact of nauxflow's").
+			Try("name a file of a bundle, or one that --keep saved")
 	default:
-		return nil, diag.New(canon.Malformed, "this is an artifact of the unknown kind %q", domain).Try("a later nauxflow may read it")
+		return nil, diag.New(canon.Malformed, "this is an artifact of the unknown kind %q", domain).
+			Try("a later nauxflow may read it")
 	}
 }
 
-func describe[T any](a *Artifact, kind sdk.Kind, decode func([]byte) (T, error), file []byte, fill func(T)) (*Artifact, error) {
+// describe decodes a file, and has fill write what it holds into a.
+func describe[T any](
+	a *Artifact, kind sdk.Kind, decode func([]byte) (T, error), file []byte, fill func(T),
+) (*Artifact, error) {
 	decoded, err := decode(file)
 	if err != nil {
 		return nil, err
@@ -96,7 +101,19 @@ func describe[T any](a *Artifact, kind sdk.Kind, decode func([]byte) (T, error),
 
 // Tested says what a differential test found.
 func Tested(r *canon.TestReport) string {
-	return fmt.Sprintf("%d agreed (%d of them on a fault), and %d ran out of steps or stack", r.Returned+r.Raised, r.Raised, r.Undecided)
+	return fmt.Sprintf("%d agreed (%d of them on a fault), and %d ran out of steps or stack",
+		r.Returned+r.Raised, r.Raised, r.Undecided)
+}
+
+func (a *Artifact) program(p *core.Program) { a.Text = syntax.Print(p, nil) }
+
+func (a *Artifact) value(v canon.Value) { a.add("value", "%s", Value(v, nil)) }
+
+func (a *Artifact) localRecord(r *canon.LocalRecord) { a.outcome(r.Request, r.Steps, r.Outcome) }
+
+func (a *Artifact) testReport(r *canon.TestReport) {
+	a.add("seed", "%d", r.Seed)
+	a.add("inputs", "%s", Tested(r))
 }
 
 func (a *Artifact) budgets(list []quota.Budget) {
@@ -117,7 +134,8 @@ func (a *Artifact) certificate(c *canon.Certificate) {
 	a.add("entry", "%s %v", c.Entry.Place(), c.Times)
 	a.add("used", "%d nodes, %d call edges, %d iterations", c.Used.Nodes, c.Used.CallEdges, c.Used.Iterations)
 	for _, s := range c.Summaries {
-		a.add("summary", "%s: reachable %v, parameters %v, control %v, result %v, %v", s.Function.Place(), s.Reachable, s.Params, s.Control, s.Result, s.Eligibility)
+		a.add("summary", "%s: reachable %v, parameters %v, control %v, result %v, %v",
+			s.Function.Place(), s.Reachable, s.Params, s.Control, s.Result, s.Eligibility)
 	}
 	for j := range c.Judgments.All() {
 		a.add("judgment", "%v %v %v", j.Time, j.Eligibility, j.Node)
@@ -199,13 +217,26 @@ func (a *Artifact) witness(w *canon.Witness) {
 			text = fmt.Sprintf("static slot %d", p.Index)
 		case canon.FieldPattern:
 			text = fmt.Sprintf("field %d of pattern %v", p.Index, p.Parts)
+		case canon.ViewPattern:
+			text = fmt.Sprintf("%d elements from %d, of pattern %v", p.Length, p.Index, p.Parts)
+		case canon.BufferPattern:
+			text = fmt.Sprintf("buffer of %d, with patterns %v at %v and pattern %d elsewhere",
+				p.Length, p.Parts[1:], p.Indexes, p.Parts[0])
 		case canon.AnyPattern:
 		}
 		a.add("pattern", "%d: %s", i, text)
 	}
 	for _, c := range w.Claims {
 		hints := strings.ReplaceAll(fmt.Sprint(c.Hints), fmt.Sprint(canon.Run), "run")
-		a.add("claim", "residual function %d is source function %d on patterns %v; hints %s", c.Residual, c.Source, c.Arguments, hints)
+		a.add("claim", "residual function %d is source function %d on patterns %v; hints %s",
+			c.Residual, c.Source, c.Arguments, hints)
+		for _, caller := range c.Callers {
+			a.add("caller", "source function %d waits at its call %d, with patterns %v",
+				caller.Function, caller.Call, caller.Locals)
+		}
+		for _, least := range c.Lengths {
+			a.add("assumes", "parameter %d has at least %d elements", least.Parameter, least.Length)
+		}
 	}
 }
 
@@ -229,7 +260,11 @@ func (a *Artifact) names(n *core.Names) {
 func (a *Artifact) r1Report(r *canon.R1Report) {
 	a.add("steps", "%d", r.Steps)
 	for _, f := range r.Functions {
-		a.add("function", "%d: unfolded %d times, %d variants, %d parameters made unknown", f.ID, f.Unfolded, len(f.Variants), len(f.Widened))
+		a.add("function", "%d: unfolded %d times, %d variants, %d parameters made unknown",
+			f.ID, f.Unfolded, len(f.Variants), len(f.Widened))
+		for _, lookup := range f.Lookups {
+			a.add("lookup", "node %d of function %d reads static data at an unknown index", lookup.Node, f.ID)
+		}
 		for _, v := range f.Variants {
 			a.add("variant", "%d(%s)", f.ID, strings.Join(v.Arguments, ", "))
 		}

@@ -20,7 +20,8 @@ func Value(v canon.Value, shape *core.Shape) string {
 func Brief(v canon.Value, shape *core.Shape) string {
 	const most = 40
 	if nodes, elements := canon.Measure(v); nodes+elements > most {
-		return fmt.Sprintf("(%s, %s, identity %.12s)", text.Count(nodes, "node"), text.Count(elements, "array element"), canon.HashOf(canon.EncodeValue(v)))
+		return fmt.Sprintf("(%s, %s, identity %.12s)",
+			text.Count(nodes, "node"), text.Count(elements, "array element"), canon.HashOf(canon.EncodeValue(v)))
 	}
 	return text.Cut(Value(v, shape), 400)
 }
@@ -76,7 +77,8 @@ type Binding struct {
 func Bindings(params []core.Parameter, slots []canon.Slot) []Binding {
 	bindings := make([]Binding, len(slots))
 	for i, slot := range slots {
-		if bindings[i] = (Binding{Name: params[i].Name, Type: params[i].Type.String()}); slot.Static != nil {
+		bindings[i] = Binding{Name: params[i].Name, Type: params[i].Type.String()}
+		if slot.Static != nil {
 			bindings[i].Value = Brief(slot.Static, params[i].Shape)
 		}
 	}

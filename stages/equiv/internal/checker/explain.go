@@ -32,7 +32,7 @@ func (c *checker) outOfSteps(found error) diag.Diagnostic {
 	if faults := diag.From(found); len(faults) > 0 {
 		d.Place = faults[0].Place
 	}
-	return d
+	return d.InBudget("max_proof_steps")
 }
 
 func lowerCallLimit() error {
