@@ -8,13 +8,26 @@ type name struct {
 	at   span
 }
 
+// wildcard is the name that binds nothing, and the pattern that takes the rest.
+const wildcard = "_"
+
 // A binder names a new local or function, and may pin its id.
 type binder struct {
 	name
 	id *uint32
 }
 
+func namesOf(binders []binder) []name {
+	names := make([]name, len(binders))
+	for i, b := range binders {
+		names[i] = b.name
+	}
+	return names
+}
+
 type file struct {
+	// asksForX2 says that the file has the line "profile X2".
+	asksForX2 bool
 	types     []*typeDecl
 	constants []*constDecl
 	functions []*funcDecl
@@ -50,7 +63,7 @@ type funcDecl struct {
 	result  *typeExpr
 	regions []core.Region
 	effects []core.Fault
-	body    *expr
+	body    *expr // nil if it has a syntax error
 }
 
 type paramDecl struct {
@@ -59,12 +72,13 @@ type paramDecl struct {
 	typ    *typeExpr
 }
 
-// A typeExpr is a name, an array of parts[0], or a tuple of parts, which with fields
-// is a record.
+// A typeExpr is a name, an array or a buffer of parts[0], a foreign type, or a tuple of parts, which with fields is
+// a record.
 type typeExpr struct {
 	name
-	kind   core.Kind // KindArray, KindTuple, or else a name
+	kind   core.Kind // KindArray, KindBuffer, KindForeign, KindTuple, or else a name
 	region core.Region
+	number uint32 // of a foreign type
 	parts  []*typeExpr
 	fields []name
 }
@@ -73,7 +87,7 @@ type exprKind uint8
 
 // The expressions, with the fields of expr that each one uses.
 const (
-	literalExpr  exprKind = iota // value, which may be an array
+	literalExpr  exprKind = iota // value, which may be an array or a text
 	nameExpr                     // text
 	tupleExpr                    // args
 	recordExpr                   // text, args, more.fields
@@ -118,6 +132,7 @@ type matchArm struct {
 // A pattern is "_", an integer, or the name of a constant or a constructor.
 type pattern struct {
 	name
-	integer *expr
-	binders []binder
+	qualifier name  // what stands before a dot, if anything
+	integer   *expr // a number
+	binders   []binder
 }

@@ -93,7 +93,7 @@ func TestSmallTextsCannotBlowUp(t *testing.T) {
 		"brackets":         "fn main() -> I64 {" + strings.Repeat("(", 1e6),
 		"negations":        "fn main(x: I64) -> I64 {" + strings.Repeat("- ", 1e6) + "x }",
 		"a long sum":       "fn main(x: I64) -> I64 {" + strings.Repeat("x + ", 1e6) + "x }",
-		"else if":          "fn main(x: Bool) -> I64 {" + strings.Repeat("if x { 1 } else ", 1e5) + "{ 0 } }",
+		"nested ifs":       "fn main(x: Bool) -> I64 {" + strings.Repeat("if x { 1 } else { ", 1e5),
 		"a deep type":      "fn main(x: " + strings.Repeat("(", 1e5) + "I64" + strings.Repeat(",)", 1e5) + ") -> I64 { 0 }",
 		"a doubled type":   doubling + "fn main(x: T60) -> I64 { 0 }",
 		"a doubled value":  "fn main(a: I64) -> I64 {" + strings.Repeat("let a = (a, a);", 100) + "0 }",
@@ -115,7 +115,9 @@ func printsBack(t *testing.T, p *core.Program, names *core.Names) {
 
 func TestGeneratedProgramsPrintBack(t *testing.T) {
 	for seed := range uint64(1000) {
-		printsBack(t, testgen.New(seed, true).Program, nil)
+		for _, profile := range []testgen.Profile{testgen.X1, testgen.X2, testgen.Foreign} {
+			printsBack(t, testgen.Generate(seed, profile).Program, nil)
+		}
 	}
 }
 

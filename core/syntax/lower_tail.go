@@ -1,38 +1,38 @@
 package syntax
 
 import (
-	"maps"
-	"slices"
-	"strings"
-
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/diag"
 )
 
 // tail writes an expression whose value is the function's result.
 func (b *builder) tail(e *expr) {
-	switch e.kind {
-	case blockExpr:
+	switch {
+	case e.kind == blockExpr:
 		entered := b.lets(e)
 		b.tail(e.args[0])
 		b.leaveScope(entered)
-	case ifExpr:
-		b.choose(e.at, e.args[0], e.args[1], e.args[2])
-	case notExpr:
-		truth := func(v bool) *expr { return &expr{name: e.name, value: core.BoolValue(v)} }
-		b.choose(e.at, e.args[0], truth(false), truth(true))
-	case matchExpr:
+	case e.kind == ifExpr || e.kind == notExpr:
+		b.choose(e)
+	case e.kind == matchExpr:
 		b.match(e)
+	case b.isRaise(e):
+		b.raise(e)
 	default:
-		c := b.compute(e, b.result)
-		if expect(e.at, "the result", c.typ, b.result); b.result.Type == nil {
-			b.result = c.typ
-		}
-		if c.Kind == core.Call {
-			b.exit(core.Exit{Kind: core.TailCall, Callee: c.Callee}, e.at, c.args...)
-		} else {
-			b.exit(core.Exit{Kind: core.Return}, e.at, b.hold(c))
-		}
+		b.give(b.compute(e, b.result.typ), e.at)
+	}
+}
+
+// give ends the current block with a computation as the result.
+func (b *builder) give(c computation, at span) {
+	soFar := b.expect(at, "the result", c.typ, b.result.typ)
+	if b.result.isInferred {
+		b.result.typ = soFar
+	}
+	if c.Kind == core.Call {
+		b.exit(core.Exit{Kind: core.TailCall, Callee: c.Callee}, at, c.args...)
+	} else {
+		b.exit(core.Exit{Kind: core.Return}, at, b.hold(c))
 	}
 }
 
@@ -42,149 +42,116 @@ func (b *builder) lets(block *expr) int {
 	for _, s := range block.more.lets {
 		declared := b.types.resolve(s.typ)
 		c := b.compute(s.value, declared)
-		if expect(s.value.at, "the value", c.typ, declared); declared.Type != nil {
+		withBothNames := b.expect(s.value.at, "the value", c.typ, declared)
+		switch {
+		case s.apart && c.Kind == core.Use: // the fields keep the names that they have
+			c.typ = withBothNames
+		case s.typ != nil:
 			c.typ = declared
 		}
-		if !s.apart {
+		if !c.typ.isKnown() {
+			b.mistakes++ // the declared type has one
+		}
+		if s.apart {
+			b.takeApart(s, c)
+		} else {
 			b.bind(s.binders[0], c)
-			continue
-		}
-		if c.typ.Kind() != core.KindTuple || len(c.typ.Fields()) != len(s.binders) {
-			fail(s.at, diag.New(core.TypeMismatch, "this takes apart a tuple of %d, but the value has type %s", len(s.binders), c.typ).Try("give one name for each field"))
-		}
-		distinctBinders(s.binders)
-		whole := b.hold(c)
-		for i, to := range s.binders {
-			if to.text != "_" {
-				b.bind(to, computation{core.RValue{Kind: core.Project, Index: uint32(i)}, []value{whole}, whole.typ.field(i), to.at})
-			}
 		}
 	}
 	return entered
 }
 
-func distinctBinders(binders []binder) {
-	names := make([]name, len(binders))
-	for i, to := range binders {
-		names[i] = to.name
+func (b *builder) takeApart(s letStmt, c computation) {
+	b.requireDistinct("local", namesOf(s.binders))
+	fits := c.typ.is(core.KindTuple) && len(c.typ.Fields()) == len(s.binders)
+	if !fits && c.typ.isKnown() {
+		d := diag.New(core.TypeMismatch, "this takes apart a tuple of %d, but the value has type %s",
+			len(s.binders), c.typ)
+		b.report(s.at, d.Try("give one name for each field"))
 	}
-	distinct("local", names)
+	whole := b.hold(c)
+	whole.typ = c.typ
+	for i, to := range s.binders {
+		switch {
+		case !fits:
+			b.bind(to, mistaken(to.at))
+		case to.text != wildcard:
+			b.bind(to, projecting(whole, i, to.at))
+		}
+	}
 }
 
-func (b *builder) choose(at span, condition, then, otherwise *expr) {
+// A pendingArm is a block that choose has yet to write e into. With no e, it is the end of a continuation.
+type pendingArm struct {
+	builder *builder
+	out     *core.Block
+	depth   int
+	e       *expr
+}
+
+// choose writes an if or a negation, and those that are its arms, in node order. It keeps a stack of its own, since
+// a chain of `else if` may be of any length.
+func (b *builder) choose(e *expr) {
+	depth := b.depth
+	pending := []pendingArm{{b, b.out, b.depth, e}}
+	for len(pending) > 0 {
+		next := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		current := next.builder
+		if next.e == nil {
+			current.endContinuation()
+			continue
+		}
+		current.out, current.depth = next.out, next.depth
+		if next.e.kind != ifExpr && next.e.kind != notExpr {
+			current.tail(next.e)
+			continue
+		}
+		if current.isFull() {
+			current = current.startContinuation(next.e.at)
+			pending = append(pending, pendingArm{builder: current})
+		}
+		condition, then, otherwise := partsOfIf(next.e)
+		on := current.value(condition, "the condition", boolType)
+		arms := make([]core.Arm, 2)
+		current.exit(core.Exit{Kind: core.If, Arms: arms}, next.e.at, on)
+		pending = append(pending,
+			pendingArm{current, &arms[1].Body, current.depth + 1, otherwise},
+			pendingArm{current, &arms[0].Body, current.depth + 1, then})
+	}
+	b.depth = depth
+}
+
+// partsOfIf takes an if or a negation apart. A negated condition swaps the arms.
+func partsOfIf(e *expr) (condition, then, otherwise *expr) {
+	condition = e.args[0]
+	if e.kind == notExpr {
+		then = &expr{name: e.name, kind: literalExpr, value: core.BoolValue(false)}
+		otherwise = &expr{name: e.name, kind: literalExpr, value: core.BoolValue(true)}
+	} else {
+		then, otherwise = e.args[1], e.args[2]
+	}
 	for condition.kind == notExpr {
 		condition, then, otherwise = condition.args[0], otherwise, then
 	}
-	on := b.value(condition, "the condition", typ{Type: core.Bool})
-	b.branch(core.If, at, on, 2, func(i int, _ *core.Arm) { b.tail([]*expr{then, otherwise}[i]) })
+	return condition, then, otherwise
 }
 
-// A choice is one pattern of a match, with its arm's body.
-type choice struct {
-	pattern
-	body *expr
+func (b *builder) isRaise(e *expr) bool {
+	return e.kind == callExpr && e.args[0].kind == nameExpr && e.args[0].text == "raise" && !b.declares("raise")
 }
 
-func (b *builder) match(e *expr) {
-	on := b.value(e.args[0], "", typ{})
-	var choices []choice
-	for _, arm := range e.more.arms {
-		for _, p := range arm.patterns {
-			if len(choices) > 0 && choices[len(choices)-1].text == "_" {
-				failUnreachable(p)
-			}
-			choices = append(choices, choice{p, arm.body})
-		}
-	}
-	switch on.typ.Kind() {
-	case core.KindSum:
-		b.matchSum(e.at, on, choices)
-	case core.KindI64:
-		b.matchInteger(e.at, on, choices, map[int64]bool{})
-	default:
-		fail(on.at, diag.New(core.TypeMismatch, "match takes a sum or an I64, and this has type %s", on.typ).Try("use `if` for a Bool, and `let (a, b) =` for a tuple"))
-	}
-}
-
-func failUnreachable(p pattern) {
-	fail(p.at, diag.New(core.InvalidCase, "an earlier arm already covers this case").Try("remove one of the two"))
-}
-
-func (b *builder) matchSum(at span, on value, choices []choice) {
-	s := b.types.sums[on.typ.Key()]
-	constructors := on.typ.Constructors()
-	chosen := make([]*choice, len(constructors))
-	for i := range choices {
-		c := &choices[i]
-		number, ok := s.numbers[c.text]
-		switch {
-		case c.text == "_":
-			if !slices.Contains(chosen, nil) {
-				failUnreachable(c.pattern)
-			}
-			continue
-		case !ok:
-			failUnknown("constructor of "+s.decl.text, c.name, slices.Collect(maps.Keys(s.numbers)))
-		case chosen[number] != nil:
-			failUnreachable(c.pattern)
-		case len(c.binders) != len(constructors[number].Fields):
-			fail(c.at, diag.New(core.InvalidCase, "%s has %d fields, and this names %d", c.text, len(constructors[number].Fields), len(c.binders)).
-				Try("give each field a name, or _"))
-		}
-		distinctBinders(c.binders)
-		chosen[number] = c
-	}
-	var missing []string
-	for i := range chosen {
-		if last := len(choices) - 1; chosen[i] == nil && last >= 0 && choices[last].text == "_" {
-			chosen[i] = &choices[last]
-		} else if chosen[i] == nil {
-			missing = append(missing, s.decl.constructors[i].text)
-		}
-	}
-	if len(missing) > 0 {
-		fail(at, diag.New(core.InvalidCase, "this match has no arm for %.200s", strings.Join(missing, ", ")).Try("add one, or end with `_ => ...`"))
-	}
-	b.branch(core.Case, at, on, len(chosen), func(i int, arm *core.Arm) {
-		arm.Constructor = uint32(i)
-		for j := range constructors[i].Fields {
-			to := binder{name: chosen[i].name}
-			if b.grow(at); to.text != "_" {
-				to = chosen[i].binders[j]
-			}
-			arm.Bindings = append(arm.Bindings, b.newLocal(to, on.typ.constructorField(i, j)).operand.Local())
-		}
-		b.tail(chosen[i].body)
-	})
-}
-
-// matchInteger compares with each pattern in turn.
-func (b *builder) matchInteger(at span, on value, choices []choice, seen map[int64]bool) {
-	if len(choices) == 0 {
-		fail(at, diag.New(core.InvalidCase, "a match on an integer needs an arm for all other values").Try("end with `_ => ...`"))
-	}
-	c := choices[0]
-	if c.text == "_" {
-		b.tail(c.body)
+// raise writes raise(Fault) or raise(Fault, site).
+func (b *builder) raise(e *expr) {
+	const usage = "write raise(Panic), with one of " + faultNames
+	args := e.args[1:]
+	if len(args) == 0 || len(args) > 2 || args[0].kind != nameExpr || faultNamed(args[0].text) == core.NoFault {
+		b.report(e.at, diag.New(core.InvalidCall, "raise takes the name of a fault").Try(usage))
 		return
 	}
-	if c.integer == nil {
-		if b.constants[c.text] == nil || len(c.binders) > 0 {
-			failUnknown("constant", c.name, slices.Collect(maps.Keys(b.constants)))
-		}
-		c.integer = &expr{name: c.name, value: b.constants[c.text].value.value}
+	site := integer(0, e.at)
+	if len(args) == 2 {
+		site = b.literalNumber(args[1], "the number of a fault's place")
 	}
-	against := b.value(c.integer, "the pattern", on.typ)
-	if seen[against.operand.Value().I64()] {
-		failUnreachable(c.pattern)
-	}
-	seen[against.operand.Value().I64()], on.at = true, c.at
-	equal := b.hold(computation{core.RValue{Kind: core.Apply, Primitive: core.I64CmpEq}, []value{on, against}, typ{Type: core.Bool}, c.at})
-	b.branch(core.If, c.at, equal, 2, func(i int, _ *core.Arm) {
-		if i == 0 {
-			b.tail(c.body)
-		} else {
-			b.matchInteger(at, on, choices[1:], seen)
-		}
-	})
+	b.exit(core.Exit{Kind: core.Raise, Fault: faultNamed(args[0].text)}, e.at, site)
 }

@@ -1,57 +1,85 @@
 package syntax
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/diag"
 )
 
-// value writes an expression and returns the operand that holds it. If want is
-// known, the expression must have that type.
+// value writes an expression and returns the operand that holds it. If want is known, the expression must have that
+// type. what describes it in the error.
 func (b *builder) value(e *expr, what string, want typ) value {
 	c := b.compute(e, want)
-	expect(e.at, what, c.typ, want)
-	return b.hold(c)
-}
-
-// hold binds a computation to a local with no name, unless it is only an operand.
-func (b *builder) hold(c computation) value {
-	if c.Kind == core.Use {
-		return c.args[0]
+	mistakes := b.mistakes
+	b.expect(e.at, what, c.typ, want)
+	v := b.hold(c)
+	if b.mistakes > mistakes {
+		v.typ = want // which spares what holds the value the same error
 	}
-	return b.bind(binder{name: name{at: c.at}}, c)
+	return v
 }
 
-func using(v value) computation { return computation{args: []value{v}, typ: v.typ, at: v.at} }
+// values writes expressions of any types.
+func (b *builder) values(exprs []*expr) []value {
+	values := make([]value, len(exprs))
+	for i, e := range exprs {
+		values[i] = b.value(e, "", typ{})
+	}
+	return values
+}
 
-// compute writes all of an expression but its last step, and returns that. want is
-// only advice, for what does not show its own type.
+func typesOf(values []value) []typ {
+	types := make([]typ, len(values))
+	for i, v := range values {
+		types[i] = v.typ
+	}
+	return types
+}
+
+// compute writes all of an expression but its last step, and returns that. want is only advice, for what does not
+// show its own type.
 func (b *builder) compute(e *expr, want typ) computation {
-	switch e.kind {
-	case literalExpr:
+	// The parser's count misses some of the depth: it reads the left operand before it knows of the operator.
+	const deepest = 10 * maxNesting
+	b.nesting++
+	if b.nesting > deepest {
+		b.giveUp(e.at, nestsTooDeep())
+	}
+	c := b.computeByKind(e, want)
+	b.nesting--
+	if !c.typ.isKnown() {
+		b.mistakes++
+	}
+	return c
+}
+
+func (b *builder) computeByKind(e *expr, want typ) computation {
+	switch {
+	case e.kind == literalExpr:
 		return b.literal(e, want)
-	case nameExpr:
+	case e.kind == nameExpr:
 		return b.named(e, want)
-	case tupleExpr:
+	case e.kind == tupleExpr:
 		return b.tuple(e, want)
-	case recordExpr:
+	case e.kind == recordExpr:
 		return b.record(e)
-	case fieldExpr:
+	case e.kind == fieldExpr:
 		return b.field(e, want)
-	case callExpr:
+	case e.kind == callExpr && !b.isRaise(e):
 		return b.call(e, want)
-	case operatorExpr:
+	case e.kind == operatorExpr:
 		return b.apply(e, e.text, e.args)
-	case blockExpr:
+	case e.kind == blockExpr:
 		entered := b.lets(e)
-		defer b.leaveScope(entered)
-		return b.compute(e.args[0], want)
+		c := b.compute(e.args[0], want)
+		b.leaveScope(entered)
+		return c
 	default:
-		return b.lift(e, want)
+		return b.lift(e.at, want, func(inner *builder) { inner.tail(e) })
 	}
 }
 
@@ -61,11 +89,13 @@ func (c *compiler) literal(e *expr, want typ) computation {
 		return using(value{core.Literal(e.value), typ{Type: e.value.ScalarType()}, e.at})
 	}
 	a := e.value.Array()
-	t := core.ArrayOf(map[core.Kind]*core.Type{core.KindF64: core.F64, core.KindI64: core.I64}[a.Element], 0)
-	if want.Type != nil && want.Kind() == core.KindArray {
-		switch element := want.Element().Kind(); {
+	t := literalArrayTypes[a.Element]
+	if want.is(core.KindArray) {
+		element := want.Element().Kind()
+		switch {
 		case a.Element == element:
 			t = want.Type
+		case a.Element == core.KindChar || element == core.KindChar: // Text is written only as a string
 		case a.Len() == 0:
 			a, t = &core.Array{Element: element}, want.Type
 		case a.Element == core.KindI64 && element == core.KindByte:
@@ -75,62 +105,78 @@ func (c *compiler) literal(e *expr, want typ) computation {
 	return computation{RValue: core.RValue{Kind: core.Constant, Array: a}, typ: typ{Type: t}, at: e.at}
 }
 
+var literalArrayTypes = map[core.Kind]*core.Type{
+	core.KindF64: core.ArrayOf(core.F64, 0), core.KindI64: core.ArrayOf(core.I64, 0), core.KindChar: core.Text,
+}
+
 func (c *compiler) asBytes(at span, a *core.Array) *core.Array {
-	if c.bytes[a] == nil {
-		c.bytes[a] = &core.Array{Element: core.KindByte, Bytes: make([]byte, a.Len())}
-		for i, n := range a.I64 {
-			if c.bytes[a].Bytes[i] = byte(n); n < 0 || n > 255 {
-				fail(at, diag.New(core.TypeMismatch, "%d does not fit in a Byte", n).Try("a Byte is from 0 to 255"))
-			}
-		}
+	if c.bytes[a] != nil {
+		return c.bytes[a]
 	}
+	bytes := make([]byte, a.Len())
+	for i, n := range a.I64 {
+		if n < 0 || n > 255 {
+			c.report(at, diag.New(core.TypeMismatch, "%d does not fit in a Byte", n).Try("a Byte is from 0 to 255"))
+			break
+		}
+		bytes[i] = byte(n)
+	}
+	c.bytes[a] = &core.Array{Element: core.KindByte, Bytes: bytes}
 	return c.bytes[a]
 }
 
 // constant gives a declared constant. An array takes the region that is wanted.
 func (c *compiler) constant(d *constDecl, want typ) computation {
 	declared := c.types.resolve(d.typ)
-	if declared.Type == nil || declared.Kind() == core.KindArray && want.Type != nil && want.Kind() == core.KindArray && want.Element() == declared.Element() {
-		return c.literal(d.value, want)
+	areArrays := declared.is(core.KindArray) && want.is(core.KindArray)
+	if areArrays && want.Element() == declared.Element() || d.typ == nil {
+		declared = want
 	}
+	mistakes := c.mistakes
 	literal := c.literal(d.value, declared)
-	expect(d.value.at, "the constant", literal.typ, declared)
+	if d.typ != nil {
+		c.expect(d.value.at, "the constant", literal.typ, declared)
+	}
+	if c.mistakes > mistakes || d.typ != nil && !declared.isKnown() {
+		return mistaken(d.value.at)
+	}
 	return literal
 }
 
 func (b *builder) named(e *expr, want typ) computation {
-	if locals := b.scope[e.text]; len(locals) > 0 {
-		return using(b.read(locals[len(locals)-1], e.name))
+	if local := b.lookUp(e.text); local != nil {
+		return using(b.read(local, e.name))
 	}
-	if d := b.constants[e.text]; d != nil {
-		c := b.constant(d, want)
-		if c.at = e.at; c.Kind == core.Use {
+	switch {
+	case b.constants[e.text] != nil:
+		c := b.constant(b.constants[e.text], want)
+		c.at = e.at
+		if c.Kind == core.Use {
 			c.args[0].at = e.at
 		}
 		return c
+	case b.functions[e.text] != nil:
+		b.report(e.at, diag.New(core.TypeMismatch, "%s is a function, and functions are not values", e.text).
+			Try("call it: %s(...)", e.text))
+	case b.types.owners[e.text] != nil:
+		return b.construct(e, e, nil, want)
+	default:
+		b.reportUnknown("local, constant or constructor", e.name,
+			maps.Keys(b.scope), maps.Keys(b.constants), maps.Keys(b.types.owners))
 	}
-	if b.functions[e.text] != nil {
-		fail(e.at, diag.New(core.TypeMismatch, "%s is a function, and functions are not values", e.text).Try("call it: %s(...)", e.text))
-	}
-	if b.types.owners[e.text] == nil {
-		known := slices.AppendSeq(slices.AppendSeq(slices.Collect(maps.Keys(b.scope)), maps.Keys(b.constants)), maps.Keys(b.types.owners))
-		failUnknown("local, constant or constructor", e.name, known)
-	}
-	return b.construct(e, e, nil, want)
+	return mistaken(e.at)
 }
 
 func (b *builder) tuple(e *expr, want typ) computation {
-	c := computation{RValue: core.RValue{Kind: core.Tuple}, at: e.at}
-	types := make([]typ, len(e.args))
+	args := make([]value, len(e.args))
 	for i, arg := range e.args {
-		if want.Type != nil && want.Kind() == core.KindTuple && i < len(want.Fields()) {
-			types[i] = want.field(i)
+		var field typ
+		if want.is(core.KindTuple) && i < len(want.Fields()) {
+			field = want.field(i)
 		}
-		c.args = append(c.args, b.value(arg, "this field", types[i]))
-		types[i] = c.args[i].typ
+		args[i] = b.value(arg, "this field", field)
 	}
-	c.typ = tupleOf(e.at, types)
-	return c
+	return computation{core.RValue{Kind: core.Tuple}, args, b.types.tupleOf(e.at, typesOf(args)), e.at}
 }
 
 // record evaluates the fields in the order written.
@@ -138,139 +184,75 @@ func (b *builder) record(e *expr) computation {
 	t := b.types.named(name{e.text, e.at})
 	fields := t.fieldNames()
 	if fields == nil {
-		fail(e.at, diag.New(core.TypeMismatch, "%s is not a record", e.text).Try("declare a record like this: type Point = { x: F64, y: F64 }"))
-	}
-	distinct("field", e.more.fields)
-	c := computation{core.RValue{Kind: core.Tuple}, make([]value, len(fields)), t, e.at}
-	for i, field := range e.more.fields {
-		position := i
-		if i >= len(fields) || fields[i] != field.text {
-			position = fieldPosition(t, field)
+		if t.isKnown() {
+			b.report(e.at, diag.New(core.TypeMismatch, "%s is not a record", e.text).
+				Try("declare a record like this: type Point = { x: F64, y: F64 }"))
 		}
-		c.args[position] = b.value(e.args[i], "the field "+field.text, t.field(position))
+		b.values(e.args)
+		return mistaken(e.at)
 	}
-	if i := slices.IndexFunc(c.args, func(v value) bool { return v.typ.Type == nil }); i >= 0 {
-		fail(e.at, diag.New(core.TypeMismatch, "this %s has no value for its field %s", t, fields[i]).Try("give every field"))
+	b.requireDistinct("field", e.more.fields)
+	args, isGiven := make([]value, len(fields)), make([]bool, len(fields))
+	allResolved := true
+	for i, field := range e.more.fields {
+		position, ok := i, true
+		if i >= len(fields) || fields[i] != field.text {
+			position, ok = b.fieldPosition(t, field)
+		}
+		if !ok {
+			allResolved = false
+			b.value(e.args[i], "", typ{})
+			continue
+		}
+		args[position] = b.value(e.args[i], "the field "+field.text, t.field(position))
+		isGiven[position] = true
 	}
-	return c
+	var missing []string
+	for i, field := range fields {
+		if !isGiven[i] {
+			missing = append(missing, field)
+		}
+	}
+	if len(missing) > 0 && allResolved {
+		list := strings.Join(missing, ", nor for ")
+		d := diag.New(core.TypeMismatch, "this %s has no value for its field %.200s", t, list)
+		b.report(e.at, d.Try("give every field"))
+	}
+	return computation{core.RValue{Kind: core.Tuple}, args, t, e.at}
 }
 
-func fieldPosition(t typ, field name) int {
+// fieldPosition finds a field of a tuple by its name or number, or reports that there is none.
+func (c *compiler) fieldPosition(t typ, field name) (int, bool) {
 	position, err := strconv.Atoi(field.text)
 	if err != nil {
-		if position = slices.Index(t.fieldNames(), field.text); position < 0 {
-			failUnknown("field of "+t.String(), field, t.fieldNames())
-		}
+		position = slices.Index(t.fieldNames(), field.text)
 	}
-	if position >= len(t.Fields()) {
-		fail(field.at, diag.New(core.InvalidType, "%s has no field %d", t, position).Try("fields count from 0"))
+	switch {
+	case position < 0:
+		c.reportUnknown("field of "+t.String(), field, slices.Values(t.fieldNames()))
+	case position >= len(t.Fields()):
+		c.report(field.at, diag.New(core.InvalidType, "%s has no field %d", t, position).Try("fields count from 0"))
+	default:
+		return position, true
 	}
-	return position
-}
-
-// isQualified reports whether e is Type.Constructor.
-func (b *builder) isQualified(e *expr) bool {
-	return e.kind == fieldExpr && e.args[0].kind == nameExpr && b.scope[e.args[0].text] == nil && b.types.decls[e.args[0].text] != nil
+	return 0, false
 }
 
 func (b *builder) field(e *expr, want typ) computation {
 	if b.isQualified(e) {
 		return b.construct(e, e, nil, want)
 	}
+	if part := b.bindingOf(e); part != nil {
+		return using(b.read(part, e.name))
+	}
 	whole := b.value(e.args[0], "", typ{})
-	if whole.typ.Kind() != core.KindTuple {
-		fail(e.at, diag.New(core.TypeMismatch, "%s has no fields", whole.typ).Try("use match on a sum, and a[i] or len(a) on an array"))
-	}
-	position := fieldPosition(whole.typ, e.name)
-	return computation{core.RValue{Kind: core.Project, Index: uint32(position)}, []value{whole}, whole.typ.field(position), e.at}
-}
-
-func (b *builder) call(e *expr, want typ) computation {
-	callee, args := e.args[0], e.args[1:]
-	switch s := b.functions[callee.text]; {
-	case b.isQualified(callee):
-	case callee.kind != nameExpr:
-		fail(callee.at, diag.New(core.TypeMismatch, "only a function or a constructor can be called").Try("write f(x), not x.f()"))
-	case s != nil:
-		return computation{core.RValue{Kind: core.Call, Callee: s.id}, b.arguments(e.at, callee.text, args, s.params), s.result, e.at}
-	case slices.Contains(builtins, callee.text):
-		return b.apply(e, callee.text, args)
-	case b.types.owners[callee.text] == nil:
-		failUnknown("function or constructor", callee.name, slices.AppendSeq(slices.AppendSeq(slices.Clone(builtins), maps.Keys(b.functions)), maps.Keys(b.types.owners)))
-	}
-	return b.construct(e, callee, args, want)
-}
-
-func (b *builder) arguments(at span, callee string, args []*expr, params []typ) []value {
-	if len(args) != len(params) {
-		fail(at, diag.New(core.InvalidCall, "%s takes %d arguments, and this gives %d", callee, len(params), len(args)).Try("give one for each parameter"))
-	}
-	values := make([]value, len(args))
-	for i, arg := range args {
-		values[i] = b.value(arg, "this argument", params[i])
-	}
-	return values
-}
-
-func (b *builder) construct(e, constructor *expr, args []*expr, want typ) computation {
-	owners := b.types.owners[constructor.text]
-	if constructor.kind == fieldExpr {
-		want, owners = b.types.named(constructor.args[0].name), nil
-	}
-	s := (*sum)(nil)
-	if want.Type != nil {
-		s = b.types.sums[want.Key()]
-	}
-	switch {
-	case len(owners) == 1:
-		s = owners[0]
-	case s == nil && len(owners) > 1:
-		fail(constructor.at, diag.New(duplicate, "several types have a constructor named %s", constructor.text).Try("write %s.%s", owners[0].decl.text, constructor.text))
-	case s == nil:
-		fail(constructor.at, diag.New(core.TypeMismatch, "%s is not a sum", want).Try("make a record like this: Point { x: 1.0, y: 2.0 }"))
-	}
-	number, ok := s.numbers[constructor.text]
-	if !ok {
-		failUnknown("constructor of "+s.decl.text, constructor.name, slices.Collect(maps.Keys(s.numbers)))
-	}
-	fields := make([]typ, len(s.Constructors()[number].Fields))
-	for i := range fields {
-		fields[i] = s.constructorField(number, i)
-	}
-	return computation{core.RValue{Kind: core.Construct, Sum: s.Type, Index: uint32(number)}, b.arguments(e.at, constructor.text, args, fields), s.typ, e.at}
-}
-
-// apply writes an operator or a built-in function.
-func (b *builder) apply(e *expr, text string, args []*expr) computation {
-	if len(args) != 1 && e.kind == callExpr {
-		b.arguments(e.at, text, args, make([]typ, 1))
-	}
-	values := []value{b.value(args[0], "", typ{})}
-	first := values[0].typ
-	if text == "-" && len(args) == 1 && first.Type == core.I64 {
-		zero := value{core.Literal(core.I64Value(0)), first, e.at}
-		return computation{core.RValue{Kind: core.Apply, Primitive: core.I64SubChecked}, []value{zero, values[0]}, first, e.at}
-	}
-	takes := ""
-	for _, op := range operations {
-		params := op.primitive.Params()
-		if op.text != text || len(params) != len(args) {
-			continue
+	if whole.typ.is(core.KindTuple) {
+		if position, ok := b.fieldPosition(whole.typ, e.name); ok {
+			return projecting(whole, position, e.at)
 		}
-		if takes = cmp.Or(takes, params[0].String()); params[0].Kind() != first.Kind() || first.Kind() == core.KindArray && params[0].Element() != first.Element() {
-			continue
-		}
-		if len(args) == 2 {
-			values = append(values, b.value(args[1], "this operand", typ{Type: params[1]}))
-		}
-		if op.swapped {
-			slices.Reverse(values)
-		}
-		return computation{core.RValue{Kind: core.Apply, Primitive: op.primitive}, values, typ{Type: op.primitive.Result()}, e.at}
+	} else if whole.typ.isKnown() {
+		b.report(e.at, diag.New(core.TypeMismatch, "%s has no fields", whole.typ).
+			Try("use match on a sum, and a[i] or len(a) on an array"))
 	}
-	if text == "==" && first.Type == core.Bool {
-		fail(e.at, diag.New(core.TypeMismatch, "`==` and `!=` compare only numbers").Try("for a == b on Bools, write: if a { b } else { !b }"))
-	}
-	fail(e.at, diag.New(core.TypeMismatch, "`%s` cannot take a value of type %s", text, first).Try("it takes, for instance, %s; docs/language.md lists the operators", takes))
-	return computation{}
+	return mistaken(e.at)
 }

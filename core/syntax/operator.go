@@ -1,19 +1,21 @@
 package syntax
 
-import "github.com/nauxflow/nauxflow/core"
+import (
+	"slices"
 
-// An operation is one meaning of an operator or a built-in function. The type of the
-// first operand chooses among them.
-type operation struct {
+	"github.com/nauxflow/nauxflow/core"
+)
+
+// An operator is one meaning of a sign or of a built-in function: the primitive that it applies.
+type operator struct {
 	text      string
 	primitive core.Primitive
 	// swapped says that the primitive takes the operands the other way round.
 	swapped bool
 }
 
-// operations serves the compiler and the printer, which writes a primitive in the
-// first way listed.
-var operations = []operation{
+// operators serves the compiler and the printer, which writes a primitive in the first way listed.
+var operators = []operator{
 	{"+", core.I64AddChecked, false}, {"+%", core.I64AddWrapping, false}, {"+|", core.I64AddSaturating, false},
 	{"-", core.I64SubChecked, false}, {"-%", core.I64SubWrapping, false}, {"-|", core.I64SubSaturating, false},
 	{"*", core.I64MulChecked, false}, {"*%", core.I64MulWrapping, false}, {"*|", core.I64MulSaturating, false},
@@ -31,8 +33,30 @@ var operations = []operation{
 	{"[]", core.ArrayGetF64, false}, {"[]", core.ArrayGetI64, false}, {"[]", core.ArrayGetByte, false},
 }
 
-var builtins = []string{"abs", "sqrt", "to_f64", "to_i64", "len"}
+// primitiveFunctions are the operators that are written as calls.
+var primitiveFunctions = []string{"abs", "sqrt", "to_f64", "to_i64", "len"}
 
+// meaningOf finds an operator by its text, its count of operands, and the type of the first.
+func meaningOf(text string, count int, first typ) (operator, bool) {
+	for _, op := range operators {
+		params := op.primitive.Params()
+		if op.text != text || len(params) != count || !first.is(params[0].Kind()) {
+			continue
+		}
+		if !first.is(core.KindArray) || first.Element() == params[0].Element() {
+			return op, true
+		}
+	}
+	return operator{}, false
+}
+
+// Operator returns the operator or built-in function that applies a primitive.
+// Indexing is "[]".
+func Operator(p core.Primitive) string {
+	return operators[slices.IndexFunc(operators, func(op operator) bool { return op.primitive == p })].text
+}
+
+// comparison is the precedence of the comparisons. Only && and || have less.
 const comparison = 3
 
 // precedence is higher for the operators that bind tighter, and 0 for anything else.

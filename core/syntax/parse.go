@@ -7,35 +7,117 @@ import (
 	"github.com/nauxflow/nauxflow/diag"
 )
 
-// This file parses declarations and types.
-
+// A parser reads by recursive descent. At a syntax error it unwinds to the nearest block or to the top of the file,
+// skips to the next statement or declaration, and goes on.
 type parser struct {
 	scanner
+	*problems
 	// last is where the token before this one stands.
-	last        span
-	depth, made int
+	last span
+	// braces counts those that are open.
+	braces int
+	// depth is how deep the tree nests here, and parts how many it has so far.
+	depth, parts int
+	unwinding    bool
 }
 
-func parse(text string) *file {
-	p, f := &parser{scanner: scanner{text: text}}, &file{}
-	for p.scan(); p.kind != endToken; p.accept(";") {
-		switch {
-		case p.accept("type"):
-			f.types = append(f.types, p.typeDecl())
-		case p.accept("const"):
-			f.constants = append(f.constants, p.constDecl())
-		case p.accept("fn"):
-			f.functions = append(f.functions, p.funcDecl())
-		default:
-			p.unexpected("fn, type or const")
+func parse(text string, found *problems) *file {
+	p, f := &parser{scanner: scanner{text: text}, problems: found}, &file{}
+	p.scan()
+	for p.kind != endToken {
+		start := p.scanner
+		if !p.attempt(func() { p.declaration(f) }) {
+			p.skipDeclaration(start)
 		}
+		p.accept(";")
 	}
 	return f
 }
 
+// fail reports a syntax error, and unwinds.
+func (p *parser) fail(at span, d diag.Diagnostic) {
+	p.report(at, d)
+	p.unwind()
+}
+
+// unwind leaves the innermost attempt. It does not return.
+func (p *parser) unwind() {
+	p.unwinding = true
+	panic(syntaxError)
+}
+
+// attempt reports whether some parsing came to its end.
+func (p *parser) attempt(work func()) (finished bool) {
+	depth := p.depth
+	defer func() {
+		if p.unwinding {
+			_ = recover()
+			p.unwinding, p.depth = false, depth
+		}
+	}()
+	work()
+	return true
+}
+
+// skipDeclaration moves past a declaration that could not be parsed, and notes the names that it may have declared.
+func (p *parser) skipDeclaration(start scanner) {
+	for p.at == start.at || !p.atDeclaration() {
+		p.advance()
+	}
+	p.braces = 0
+	for braces := 0; start.at.Start < p.at.Start; start.scan() {
+		braces += braceChange(start.token)
+		if braces == 0 && start.kind == nameToken {
+			p.unparsed[start.token.text] = true
+		}
+	}
+}
+
+// atDeclaration reports whether the file ends here, or a declaration most likely starts.
+func (p *parser) atDeclaration() bool {
+	if !p.is("fn") && !p.is("type") && !p.is("const") {
+		return p.kind == endToken
+	}
+	next, _ := p.peek()
+	startsLine := p.at.Start == 0 || p.text[p.at.Start-1] == '\n'
+	return next.kind == nameToken && (p.is("fn") || p.braces <= 0 || startsLine)
+}
+
+// skipStatement moves to the next statement of the block that lies within this many braces. If there is none, it
+// moves past the block's end.
+func (p *parser) skipStatement(braces int) (found bool) {
+	for !p.atDeclaration() {
+		switch {
+		case p.braces > braces:
+			p.advance()
+		case p.is("let"):
+			return true
+		case p.accept("}"):
+			return false
+		case p.advance().text == ";" && !p.is("}"):
+			return true
+		}
+	}
+	p.unwind()
+	return false
+}
+
+func braceChange(t token) int {
+	switch t.text {
+	case "{":
+		return 1
+	case "}":
+		return -1
+	default:
+		return 0
+	}
+}
+
+// advance returns the current token, and moves to the next.
 func (p *parser) advance() token {
 	t := p.token
 	p.last = t.at
+	p.braces += braceChange(t)
 	p.scan()
 	return t
 }
@@ -58,11 +140,16 @@ func (p *parser) expect(text string) {
 }
 
 func (p *parser) unexpected(wanted string) {
-	d := diag.New(syntaxError, "expected %s, but found `%.40s`", wanted, p.token.text)
-	if p.kind == endToken {
-		fail(p.last, diag.New(syntaxError, "expected %s, but the file ends", wanted).Try("look for a bracket that is not closed"))
+	switch p.kind {
+	case endToken:
+		p.fail(p.last, diag.New(syntaxError, "expected %s, but the file ends", wanted).
+			Try("look for a bracket that is not closed"))
+	case badToken:
+		p.fail(p.at, p.whyBad())
+	default:
+		p.fail(p.at, diag.New(syntaxError, "expected %s, but found `%.40s`", wanted, p.token.text).
+			Try("docs/language.md shows each form"))
 	}
-	fail(p.at, d.Try("docs/language.md shows each form"))
 }
 
 // peek returns the tokens after the current one.
@@ -76,17 +163,23 @@ func (p *parser) peek() (first, second token) {
 
 // deeper counts a level of nesting. The caller puts p.depth back.
 func (p *parser) deeper() {
-	if p.depth++; p.depth > maxNesting {
-		fail(p.at, diag.New(core.StructuralLimit, "brackets, branches and operators nest more than %d deep here", maxNesting).
-			Try("name some of the parts with let"))
+	p.depth++
+	if p.depth > maxNesting {
+		p.giveUp(p.at, nestsTooDeep())
 	}
 }
 
-// count notes one more part of the tree.
-func (p *parser) count() {
-	if p.made++; p.made > maxExpressions {
-		fail(p.at, diag.New(core.StructuralLimit, "the file has more than %d expressions, types and names", maxExpressions).
-			Try("keep bulk data in an array or in a static value"))
+func nestsTooDeep() diag.Diagnostic {
+	return diag.New(core.StructuralLimit, "brackets, branches and operators nest more than %d deep here", maxNesting).
+		Try("name some of the parts with let")
+}
+
+// countPart notes one more part of the tree.
+func (p *parser) countPart() {
+	p.parts++
+	if p.parts > maxExpressions {
+		d := diag.New(core.StructuralLimit, "the file has more than %d expressions, types and names", maxExpressions)
+		p.giveUp(p.at, d.Try("keep bulk data in an array or in a static value"))
 	}
 }
 
@@ -97,7 +190,8 @@ func (p *parser) list(closing string, item func()) (comma bool) {
 		return true
 	}
 	for !p.accept(closing) {
-		if item(); p.accept(",") {
+		item()
+		if p.accept(",") {
 			comma = true
 		} else if !p.is(closing) {
 			p.unexpected("`,` or `" + closing + "`")
@@ -107,7 +201,8 @@ func (p *parser) list(closing string, item func()) (comma bool) {
 }
 
 func (p *parser) name() name {
-	if p.count(); p.kind != nameToken {
+	p.countPart()
+	if p.kind != nameToken {
 		p.unexpected("a name")
 	}
 	t := p.advance()
@@ -124,127 +219,13 @@ func (p *parser) u32() uint32 {
 }
 
 func (p *parser) binder() binder {
-	if p.count(); p.accept("_") {
-		return binder{name: name{"_", p.last}}
+	if p.accept(wildcard) {
+		p.countPart()
+		return binder{name: name{wildcard, p.last}}
 	}
-	p.made--
 	b := binder{name: p.name()}
 	if p.accept("#") {
 		b.id = new(p.u32())
 	}
 	return b
-}
-
-func (p *parser) label() label {
-	l := label{name: p.name()}
-	if l.inCore = l.text; p.accept("as") {
-		if p.kind != stringToken {
-			p.unexpected("a string")
-		}
-		l.inCore, _ = strconv.Unquote(p.advance().text)
-	}
-	return l
-}
-
-func (p *parser) typeDecl() *typeDecl {
-	d := &typeDecl{label: p.label()}
-	p.expect("=")
-	next, _ := p.peek()
-	if !p.accept("|") && (p.kind != nameToken || next.text != "(" && next.text != "|" && next.text != "as") {
-		d.alias = p.typeExpr()
-		return d
-	}
-	for more := true; more; more = p.accept("|") {
-		c := constructorDecl{label: p.label()}
-		if p.accept("(") {
-			p.list(")", func() { c.fields = append(c.fields, p.typeExpr()) })
-		}
-		d.constructors = append(d.constructors, c)
-	}
-	return d
-}
-
-func (p *parser) typeExpr() *typeExpr {
-	p.deeper()
-	p.count()
-	t := &typeExpr{name: name{at: p.at}}
-	part := func() { t.parts = append(t.parts, p.typeExpr()) }
-	switch {
-	case p.accept("["):
-		t.kind = core.KindArray
-		part()
-		if p.expect("]"); p.accept("@") {
-			t.region = core.Region(p.u32())
-		}
-	case p.accept("{"):
-		t.kind = core.KindTuple
-		p.list("}", func() {
-			t.fields = append(t.fields, p.name())
-			p.expect(":")
-			part()
-		})
-	case p.accept("("):
-		switch comma := p.list(")", part); {
-		case comma:
-			t.kind = core.KindTuple
-		case len(t.parts) == 0:
-			t.text = "Unit"
-		default:
-			t = t.parts[0]
-		}
-	case p.kind == nameToken:
-		t.text = p.advance().text
-	default:
-		p.unexpected("a type")
-	}
-	p.depth--
-	t.at = join(t.at, p.last)
-	return t
-}
-
-func (p *parser) constDecl() *constDecl {
-	d := &constDecl{name: p.name()}
-	if p.accept(":") {
-		d.typ = p.typeExpr()
-	}
-	p.expect("=")
-	if d.value = p.expr(); d.value.kind != literalExpr {
-		fail(d.value.at, diag.New(syntaxError, "a constant must be a number, true, false or an array of numbers").Try("write it as a function with no parameters"))
-	}
-	return d
-}
-
-func (p *parser) funcDecl() *funcDecl {
-	d := &funcDecl{binder: p.binder()}
-	p.expect("(")
-	p.list(")", func() {
-		param := paramDecl{static: p.accept("static"), binder: p.binder()}
-		p.expect(":")
-		param.typ = p.typeExpr()
-		d.params = append(d.params, param)
-	})
-	if !p.accept("->") {
-		p.unexpected("`->` and the type of the result")
-	}
-	d.result = p.typeExpr()
-	if p.accept("regions") {
-		p.expect("(")
-		p.list(")", func() { d.regions = append(d.regions, core.Region(p.u32())) })
-	}
-	if p.accept("raises") {
-		p.expect("(")
-		p.list(")", func() { d.effects = append(d.effects, p.effect()) })
-	}
-	d.body = p.block()
-	return d
-}
-
-func (p *parser) effect() core.Fault {
-	for fault := core.Overflow; fault <= core.DivisionByZero; fault++ {
-		if p.accept(fault.String()) {
-			return fault
-		}
-	}
-	p.unexpected("Overflow, Bounds or DivisionByZero")
-	return core.NoFault
 }

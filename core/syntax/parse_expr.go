@@ -1,10 +1,7 @@
 package syntax
 
 import (
-	"errors"
-	"math"
-	"strconv"
-	"strings"
+	"slices"
 
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/diag"
@@ -12,41 +9,71 @@ import (
 
 // node makes an expression that runs from start to the last token taken.
 func (p *parser) node(kind exprKind, start span, text string, args ...*expr) *expr {
-	p.count()
+	p.countPart()
 	return &expr{name: name{text, join(start, p.last)}, kind: kind, args: args}
-}
-
-func (p *parser) literal(start span, v core.Value) *expr {
-	e := p.node(literalExpr, start, "")
-	e.value = v
-	return e
 }
 
 func (p *parser) expr() *expr { return p.binary(1) }
 
+// binary parses operators of at least this precedence.
 func (p *parser) binary(least int) *expr {
 	depth, start := p.depth, p.at
 	left := p.unary()
 	for level := precedence[p.token.text]; level >= least; level = precedence[p.token.text] {
 		p.deeper()
-		operator := p.advance()
+		if level < comparison {
+			left = p.logical(start, left)
+			continue
+		}
+		operator := p.advance().text
 		right := p.binary(level + 1)
-		switch operator.text {
-		case "&&":
-			left = p.node(ifExpr, start, "&&", left, right, p.literal(operator.at, core.BoolValue(false)))
-		case "||":
-			left = p.node(ifExpr, start, "||", left, p.literal(operator.at, core.BoolValue(true)), right)
-		case "!=":
+		if operator == "!=" {
 			left = p.node(notExpr, start, "!=", p.node(operatorExpr, start, "==", left, right))
-		default:
-			left = p.node(operatorExpr, start, operator.text, left, right)
+		} else {
+			left = p.node(operatorExpr, start, operator, left, right)
 		}
 		if level == comparison && precedence[p.token.text] == comparison {
-			fail(p.at, diag.New(syntaxError, "comparisons cannot be chained").Try("write a < b && b < c"))
+			p.fail(p.at, diag.New(syntaxError, "comparisons cannot be chained").Try("write a < b && b < c"))
 		}
 	}
 	p.depth = depth
 	return left
+}
+
+// logical parses the rest of a run of && or of ||, as ifs.
+//
+// A run groups to the left, which makes all but its last two operands nested calls. One that is too long to run
+// that way groups to the right instead, which means the same and makes no call.
+func (p *parser) logical(start span, first *expr) *expr {
+	operator := p.token
+	operands, spans := []*expr{first}, []span{join(start, p.last)}
+	for p.accept(operator.text) {
+		from := p.at
+		operands = append(operands, p.binary(precedence[operator.text]+1))
+		spans = append(spans, join(from, p.last))
+	}
+	combine := func(left, right *expr, at span) *expr {
+		settled := p.literal(at, core.BoolValue(operator.text == "||"))
+		e := p.node(ifExpr, at, operator.text, left, settled, right)
+		if operator.text == "&&" {
+			e.args = []*expr{left, right, settled}
+		}
+		e.at, settled.at = at, at
+		return e
+	}
+	last := len(operands) - 1
+	if len(operands) > core.MaxCallDepth+2 {
+		e := operands[last]
+		for i := last - 1; i >= 0; i-- {
+			e = combine(operands[i], e, join(spans[i], spans[last]))
+		}
+		return e
+	}
+	e := first
+	for i := 1; i <= last; i++ {
+		e = combine(e, operands[i], join(start, spans[i]))
+	}
+	return e
 }
 
 func (p *parser) unary() *expr {
@@ -56,13 +83,19 @@ func (p *parser) unary() *expr {
 	if v, ok := p.number(); ok {
 		return p.literal(start, v)
 	}
-	if p.accept("-") {
+	switch {
+	case p.accept("-"):
 		return p.node(operatorExpr, start, "-", p.unary())
-	}
-	if p.accept("!") {
+	case p.accept("!"):
 		return p.node(notExpr, start, "!", p.unary())
+	default:
+		return p.suffixes(start, p.primary())
 	}
-	for e := p.primary(); ; p.deeper() {
+}
+
+// suffixes parses the calls, indexes and fields that follow e.
+func (p *parser) suffixes(start span, e *expr) *expr {
+	for {
 		switch {
 		case p.accept("("):
 			args := []*expr{e}
@@ -80,49 +113,8 @@ func (p *parser) unary() *expr {
 		default:
 			return e
 		}
+		p.deeper()
 	}
-}
-
-// number takes a number with its sign, if one is next.
-func (p *parser) number() (core.Value, bool) {
-	digits, sign, start := p.token, "", p.at
-	if p.is("-") {
-		digits, _ = p.peek()
-		sign = "-"
-	}
-	if digits.kind != numberToken && digits.text != "inf" && digits.text != "nan" {
-		return core.Value{}, false
-	}
-	p.accept("-")
-	p.advance()
-	text, floatMarks := sign+digits.text, ".eEn"
-	if strings.HasPrefix(digits.text, "0x") {
-		floatMarks = ".pP"
-	}
-	var (
-		v   core.Value
-		err error
-	)
-	switch {
-	case digits.text == "nan":
-		v = core.F64Value(math.NaN())
-	case strings.ContainsAny(digits.text, floatMarks):
-		var x float64
-		x, err = strconv.ParseFloat(text, 64)
-		v = core.F64Value(x)
-	case len(digits.text) > 1 && digits.text[0] == '0' && !strings.ContainsAny(digits.text[1:2], "xob"):
-		fail(digits.at, diag.New(syntaxError, "an integer cannot start with 0").Try("drop the zero, or write 0o for octal"))
-	default:
-		var n int64
-		n, err = strconv.ParseInt(text, 0, 64)
-		v = core.I64Value(n)
-	}
-	if errors.Is(err, strconv.ErrRange) {
-		fail(join(start, p.last), diag.New(syntaxError, "%.40s does not fit in an %s", text, v.ScalarType()).Try("an I64 is at most 9223372036854775807, and an F64 about 1.8e308"))
-	} else if err != nil {
-		fail(digits.at, diag.New(syntaxError, "%.40s is not a number", text).Try("write numbers like 42, 0xff, 1_000, 2.5 or 1e-9"))
-	}
-	return v, true
 }
 
 func (p *parser) primary() *expr {
@@ -132,21 +124,16 @@ func (p *parser) primary() *expr {
 		return p.literal(start, core.BoolValue(true))
 	case p.accept("false"):
 		return p.literal(start, core.BoolValue(false))
+	case p.kind == stringToken:
+		return p.literal(start, core.TextValue(p.quoted()))
 	case p.accept("("):
-		var args []*expr
-		switch comma := p.list(")", func() { args = append(args, p.expr()) }); {
-		case comma:
-			return p.node(tupleExpr, start, "", args...)
-		case len(args) == 0:
-			return p.literal(start, core.Value{})
-		}
-		return args[0]
+		return p.bracketed(start)
 	case p.accept("["):
 		return p.literal(start, core.ArrayValue(p.array()))
 	case p.is("{"):
 		return p.block()
-	case p.accept("if"):
-		return p.ifExpr(start)
+	case p.is("if"):
+		return p.ifChain()
 	case p.accept("match"):
 		return p.match(start)
 	case p.kind != nameToken:
@@ -154,33 +141,27 @@ func (p *parser) primary() *expr {
 	}
 	text := p.advance().text
 	if p.is("{") {
-		// No block, and no arm of a match, starts like this.
-		if first, second := p.peek(); first.kind == nameToken && (second.text == ":" || second.text == ",") {
+		// No block, and no arm of a match, starts like a record.
+		first, second := p.peek()
+		if first.kind == nameToken && (second.text == ":" || second.text == ",") {
 			return p.record(start, text)
 		}
 	}
 	return p.node(nameExpr, start, text)
 }
 
-// array keeps its elements as plain numbers, since there may be millions.
-func (p *parser) array() *core.Array {
-	a := &core.Array{Element: core.KindF64}
-	p.list("]", func() {
-		start := p.at
-		v, ok := p.number()
-		if !ok {
-			p.unexpected("a number, since an array holds nothing else")
-		}
-		if a.Len() > 0 && a.Element != v.Kind() {
-			fail(start, diag.New(core.TypeMismatch, "this array mixes integers and floats").Try("write each float with a point, like 1.0"))
-		}
-		if a.Element = v.Kind(); a.Element == core.KindI64 {
-			a.I64 = append(a.I64, v.I64())
-		} else {
-			a.F64 = append(a.F64, v.F64())
-		}
-	})
-	return a
+// bracketed parses the rest of a tuple, of (), or of an expression in brackets.
+func (p *parser) bracketed(start span) *expr {
+	var args []*expr
+	comma := p.list(")", func() { args = append(args, p.expr()) })
+	switch {
+	case comma:
+		return p.node(tupleExpr, start, "", args...)
+	case len(args) == 0:
+		return p.literal(start, core.Value{})
+	default:
+		return args[0]
+	}
 }
 
 func (p *parser) record(start span, typeName string) *expr {
@@ -201,30 +182,51 @@ func (p *parser) record(start span, typeName string) *expr {
 	return e
 }
 
+// block parses a block. After a syntax error in it, what it returns is fit only to be dropped.
 func (p *parser) block() *expr {
-	start, more := p.at, &exprParts{}
-	for p.expect("{"); p.is("let"); {
-		more.lets = append(more.lets, p.let())
+	start := p.at
+	p.expect("{")
+	braces := p.braces
+	var e *expr
+	for !p.attempt(func() { e = p.restOfBlock(start) }) {
+		if !p.skipStatement(braces) {
+			return p.literal(start, core.Value{})
+		}
+	}
+	return e
+}
+
+func (p *parser) restOfBlock(start span) *expr {
+	var lets []letStmt
+	for p.is("let") {
+		lets = append(lets, p.let())
 	}
 	result := p.expr()
-	if p.is(";") {
-		fail(p.at, diag.New(syntaxError, "a block ends with its value, which takes no `;`").Try("remove the `;`, or start the line with `let _ =`"))
+	switch {
+	case p.is(";"):
+		p.fail(p.at, diag.New(syntaxError, "a block ends with its value, which takes no `;`").
+			Try("remove the `;`, or start the line with `let name =`"))
+	case p.is("="):
+		p.fail(p.at, diag.New(syntaxError, "there is no assignment").
+			Try("write `let x = value;`, and for an element of a buffer, `let a = set(a, i, value);`"))
+	case result.kind == nameExpr && result.text == "return" && !p.is("}"):
+		p.fail(result.at, diag.New(syntaxError, "there is no `return`").
+			Try("the last expression of a block is its value"))
 	}
-	if result.kind == nameExpr && result.text == "return" && !p.is("}") {
-		fail(result.at, diag.New(syntaxError, "there is no `return`").Try("the last expression of a block is its value"))
-	}
-	if p.expect("}"); len(more.lets) == 0 {
+	p.expect("}")
+	if len(lets) == 0 {
 		return result
 	}
 	e := p.node(blockExpr, start, "", result)
-	e.more = more
+	e.more = &exprParts{lets: lets}
 	return e
 }
 
 func (p *parser) let() letStmt {
 	s := letStmt{at: p.advance().at}
 	bind := func() { s.binders = append(s.binders, p.binder()) }
-	if s.apart = p.accept("("); s.apart {
+	s.apart = p.accept("(")
+	if s.apart {
 		p.list(")", bind)
 	} else {
 		bind()
@@ -233,44 +235,71 @@ func (p *parser) let() letStmt {
 		s.typ = p.typeExpr()
 	}
 	p.expect("=")
-	if s.value = p.expr(); !p.accept(";") {
-		fail(span{Start: p.last.End, End: p.last.End}, diag.New(syntaxError, "expected `;` to end this let").Try("write `let name = value;`"))
+	s.value = p.expr()
+	if p.kind == badToken {
+		p.unexpected("`;`")
+	}
+	if !p.accept(";") {
+		end := span{Start: p.last.End, End: p.last.End}
+		p.fail(end, diag.New(syntaxError, "expected `;` to end this let").Try("write `let name = value;`"))
 	}
 	s.at = join(s.at, p.last)
 	return s
 }
 
-func (p *parser) ifExpr(start span) *expr {
-	condition, then := p.expr(), p.block()
-	if !p.accept("else") {
-		fail(start, diag.New(syntaxError, "this `if` has no `else`").Try("an `if` gives a value, so it needs both branches"))
+// ifChain parses an if with all its `else if`s. It loops, since a long chain is not nesting.
+func (p *parser) ifChain() *expr {
+	type link struct {
+		start           span
+		condition, then *expr
 	}
-	if p.is("if") {
-		return p.node(ifExpr, start, "if", condition, then, p.unary())
+	var links []link
+	for p.accept("if") {
+		l := link{start: p.last}
+		l.condition = p.expr()
+		l.then = p.block()
+		if !p.accept("else") {
+			p.fail(l.start, diag.New(syntaxError, "this `if` has no `else`").
+				Try("an `if` gives a value, so it needs both branches"))
+		}
+		links = append(links, l)
 	}
-	return p.node(ifExpr, start, "if", condition, then, p.block())
+	e := p.block()
+	for _, l := range slices.Backward(links) {
+		e = p.suffixes(l.start, p.node(ifExpr, l.start, "if", l.condition, l.then, e))
+	}
+	return e
 }
 
 func (p *parser) match(start span) *expr {
 	on, more := p.expr(), &exprParts{}
-	for p.expect("{"); !p.accept("}"); {
-		var arm matchArm
-		for another := true; another; another = p.accept("|") {
-			arm.patterns = append(arm.patterns, p.pattern())
-		}
-		if p.expect("=>"); p.is("{") {
-			p.deeper()
-			arm.body = p.block()
-			p.depth--
-			p.accept(",")
-		} else if arm.body = p.expr(); !p.is("}") {
-			p.expect(",")
-		}
-		more.arms = append(more.arms, arm)
+	p.expect("{")
+	for !p.accept("}") {
+		more.arms = append(more.arms, p.arm())
 	}
 	e := p.node(matchExpr, start, "match", on)
 	e.more = more
 	return e
+}
+
+func (p *parser) arm() matchArm {
+	var arm matchArm
+	for another := true; another; another = p.accept("|") {
+		arm.patterns = append(arm.patterns, p.pattern())
+	}
+	p.expect("=>")
+	if p.is("{") {
+		p.deeper()
+		arm.body = p.block()
+		p.depth--
+		p.accept(",")
+		return arm
+	}
+	arm.body = p.expr()
+	if !p.is("}") {
+		p.expect(",")
+	}
+	return arm
 }
 
 func (p *parser) pattern() pattern {
@@ -278,12 +307,14 @@ func (p *parser) pattern() pattern {
 	if v, ok := p.number(); ok {
 		return pattern{name: name{at: join(start, p.last)}, integer: p.literal(start, v)}
 	}
-	if p.count(); p.accept("_") {
-		return pattern{name: name{"_", start}}
+	if p.accept(wildcard) {
+		p.countPart()
+		return pattern{name: name{wildcard, start}}
 	}
 	pat := pattern{name: p.name()}
 	if p.accept(".") {
-		pat.name = p.name() // the matched value already says which type is meant
+		pat.qualifier = pat.name
+		pat.name = p.name()
 	}
 	if p.accept("(") {
 		p.list(")", func() { pat.binders = append(pat.binders, p.binder()) })

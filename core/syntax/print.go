@@ -13,14 +13,27 @@ import (
 // Print returns a verified program as text that compiles back to the same bytes.
 // Its entry is named main. names may be nil, partial or wrong.
 func Print(p *core.Program, names *core.Names) string {
-	w := &printer{globals: newNamer(nil), sums: map[core.TypeKey]*printedSum{}, arrays: map[*core.Array]string{}, functions: map[core.FunctionID]string{}}
+	w := &printer{
+		globals: newNamer(nil), builtIn: newNamer(nil), sums: map[core.TypeKey]*printedSum{},
+		arrays: map[*core.Array]string{}, functions: map[core.FunctionID]string{}, visited: map[core.TypeKey]bool{},
+	}
+	if p.NeedsX2() {
+		w.reserveNamesOfX2()
+	}
+	withoutDeep := core.Program{Functions: p.Functions}
+	if p.Deep && !withoutDeep.NeedsX2() {
+		w.WriteString("profile X2\n")
+	}
+	namesOf := func(f *core.Function) *core.FunctionNames { return cmp.Or(names.Function(f.ID), &core.FunctionNames{}) }
+
 	w.functions[p.Entry] = w.globals.take("main", "")
 	inferred := &core.Program{}
 	for _, f := range p.Functions {
 		if f.ID != p.Entry {
-			w.functions[f.ID] = w.globals.take(cmp.Or(names.Function(f.ID), &core.FunctionNames{}).Name, fmt.Sprintf("f%d", f.ID))
+			w.functions[f.ID] = w.globals.take(namesOf(f).Name, fmt.Sprintf("f%d", f.ID))
 		}
-		inferred.Functions = append(inferred.Functions, &core.Function{ID: f.ID, Params: f.Params, Result: f.Result, Body: f.Body})
+		undeclared := &core.Function{ID: f.ID, Params: f.Params, Result: f.Result, Body: f.Body}
+		inferred.Functions = append(inferred.Functions, undeclared)
 		w.declareAll(f)
 	}
 	core.Infer(inferred)
@@ -29,17 +42,20 @@ func Print(p *core.Program, names *core.Names) string {
 		if w.Len() > 0 {
 			w.WriteByte('\n')
 		}
-		w.function(f, pin(&next, uint32(f.ID)), inferred.Functions[i], cmp.Or(names.Function(f.ID), &core.FunctionNames{}))
+		w.function(f, pin(&next, uint32(f.ID)), inferred.Functions[i], namesOf(f))
 	}
 	return w.String()
 }
 
 type printer struct {
 	strings.Builder
-	globals   *namer
-	sums      map[core.TypeKey]*printedSum
-	arrays    map[*core.Array]string
-	functions map[core.FunctionID]string
+	// builtIn has the names that no function, type or constructor may take, and globals those that they have.
+	builtIn, globals *namer
+	sums             map[core.TypeKey]*printedSum
+	arrays           map[*core.Array]string
+	functions        map[core.FunctionID]string
+	// visited has the types whose sums have been declared.
+	visited map[core.TypeKey]bool
 
 	// Of the function being printed:
 	namer     *namer
@@ -53,7 +69,8 @@ type printer struct {
 // pin returns what to write after a name so that it gets this id.
 func pin(next *uint64, id uint32) string {
 	follows := *next == uint64(id)
-	if *next = uint64(id) + 1; follows {
+	*next = uint64(id) + 1
+	if follows {
 		return ""
 	}
 	return "#" + strconv.FormatUint(uint64(id), 10)
@@ -75,9 +92,11 @@ func tupleOfText[T any](items []T, text func(T) string) string {
 	return "(" + listOf(items, text) + ")"
 }
 
+// function prints f's regions and effects only where they are not those that the compiler would infer.
 func (w *printer) function(f *core.Function, id string, inferred *core.Function, names *core.FunctionNames) {
-	w.namer, w.given, w.locals, w.nextLocal = newNamer(w.globals), map[core.Local]string{}, map[core.Local]string{}, 0
-	w.types, w.reads = f.LocalTypes(), map[core.Local]int{}
+	w.namer = newNamer(w.globals)
+	w.given, w.locals, w.reads = map[core.Local]string{}, map[core.Local]string{}, map[core.Local]int{}
+	w.types, w.nextLocal = f.LocalTypes(), 0
 	for _, l := range names.Locals {
 		w.given[l.Local] = l.Name
 	}
@@ -98,6 +117,7 @@ func (w *printer) function(f *core.Function, id string, inferred *core.Function,
 	w.WriteByte('\n')
 }
 
+// bind names a local, and returns what to write where it is bound.
 func (w *printer) bind(l core.Local) string {
 	w.locals[l] = w.namer.take(w.given[l], fmt.Sprintf("v%d", l))
 	return w.locals[l] + pin(&w.nextLocal, uint32(l))
@@ -122,7 +142,8 @@ func (w *printer) block(b *core.Block, depth int) {
 			break
 		}
 		w.line(depth + 1)
-		if w.WriteString("let " + w.bind(let.Local)); let.Value.Kind == core.Constant && let.Type.Region() != 0 {
+		w.WriteString("let " + w.bind(let.Local))
+		if needsType(let) {
 			w.WriteString(": " + w.typ(let.Type))
 		}
 		w.WriteString(" = " + value + ";")
@@ -136,12 +157,28 @@ func (w *printer) block(b *core.Block, depth int) {
 	w.WriteByte('}')
 }
 
-// needsNoName reports whether compiling the exit with the Let's value in it makes
-// that very Let again.
+// needsType reports whether a Let's value does not show its type.
+func needsType(let *core.Let) bool {
+	r := &let.Value
+	switch {
+	case r.Kind == core.Constant:
+		return let.Type.Region() != 0
+	case r.Kind != core.Operate:
+		return false
+	case r.Operation == core.OpMake:
+		return let.Type.Element().Kind() == core.KindByte
+	default:
+		return r.Operation.IsForeign()
+	}
+}
+
+// needsNoName reports whether compiling the exit with the Let's value in it makes that very Let again.
 func (w *printer) needsNoName(let *core.Let, e *core.Exit) bool {
 	kind := let.Value.Kind
-	return e.Kind != core.TailCall && e.Args[0] == core.Read(let.Local) && w.reads[let.Local] == 1 && w.nextLocal == uint64(let.Local) &&
-		w.given[let.Local] == "" && kind != core.Use && kind != core.Constant && (kind != core.Call || e.Kind != core.Return)
+	isOnlyUse := e.Kind != core.TailCall && e.Args[0] == core.Read(let.Local) && w.reads[let.Local] == 1
+	isAnonymous := w.nextLocal == uint64(let.Local) && w.given[let.Local] == ""
+	wouldBeTailCall := kind == core.Call && e.Kind == core.Return
+	return isOnlyUse && isAnonymous && !wouldBeTailCall && kind != core.Use && kind != core.Constant && !needsType(let)
 }
 
 func (w *printer) exit(e *core.Exit, operand string, depth int) {
@@ -149,7 +186,9 @@ func (w *printer) exit(e *core.Exit, operand string, depth int) {
 	case core.Return:
 		w.WriteString(operand)
 	case core.TailCall:
-		w.WriteString(w.functions[e.Callee] + "(" + listOf(e.Args, w.operand) + ")")
+		w.WriteString(w.call(w.functions[e.Callee], e.Args))
+	case core.Raise:
+		fmt.Fprintf(w, "raise(%s, %s)", e.Fault, operand)
 	case core.If:
 		w.WriteString("if " + operand + " ")
 		w.block(&e.Arms[0].Body, depth)
@@ -157,9 +196,11 @@ func (w *printer) exit(e *core.Exit, operand string, depth int) {
 		w.block(&e.Arms[1].Body, depth)
 	case core.Case:
 		w.WriteString("match " + operand + " {")
+		constructors := w.sums[w.types[e.Args[0].Local()].Key()].constructors
 		for i := range e.Arms {
 			w.line(depth + 1)
-			if w.WriteString(w.sums[w.types[e.Args[0].Local()].Key()].constructors[i]); len(e.Arms[i].Bindings) > 0 {
+			w.WriteString(constructors[i])
+			if len(e.Arms[i].Bindings) > 0 {
 				w.WriteString("(" + listOf(e.Arms[i].Bindings, w.bind) + ")")
 			}
 			w.WriteString(" => ")
@@ -177,6 +218,14 @@ func (w *printer) operand(o core.Operand) string {
 	return o.Value().String()
 }
 
+func (w *printer) call(callee string, args []core.Operand) string {
+	return callee + "(" + listOf(args, w.operand) + ")"
+}
+
+func (w *printer) index(args []core.Operand) string {
+	return w.operand(args[0]) + "[" + w.operand(args[1]) + "]"
+}
+
 func (w *printer) rvalue(r *core.RValue) string {
 	switch r.Kind {
 	case core.Use:
@@ -187,34 +236,35 @@ func (w *printer) rvalue(r *core.RValue) string {
 		return fmt.Sprintf("%s.%d", w.operand(r.Args[0]), r.Index)
 	case core.Construct:
 		s := w.sums[r.Sum.Key()]
+		constructor := s.name + "." + s.constructors[r.Index]
 		if len(r.Args) == 0 {
-			return s.name + "." + s.constructors[r.Index]
+			return constructor
 		}
-		return s.name + "." + s.constructors[r.Index] + "(" + listOf(r.Args, w.operand) + ")"
+		return w.call(constructor, r.Args)
 	case core.Call:
-		return w.functions[r.Callee] + "(" + listOf(r.Args, w.operand) + ")"
+		return w.call(w.functions[r.Callee], r.Args)
 	case core.Constant:
 		return w.arrays[r.Array]
+	case core.Operate:
+		if r.Operation == core.OpGet {
+			return w.index(r.Args)
+		}
+		return w.call(r.Operation.String(), r.Args)
 	default:
 		return w.primitive(r)
 	}
 }
 
-// Operator returns the operator or built-in function that applies a primitive.
-// Indexing is "[]".
-func Operator(p core.Primitive) string {
-	return operations[slices.IndexFunc(operations, func(op operation) bool { return op.primitive == p })].text
-}
-
 func (w *printer) primitive(r *core.RValue) string {
-	switch text, first := Operator(r.Primitive), w.operand(r.Args[0]); {
+	text := Operator(r.Primitive)
+	switch {
 	case text == "[]":
-		return first + "[" + w.operand(r.Args[1]) + "]"
+		return w.index(r.Args)
 	case len(r.Args) == 2:
-		return first + " " + text + " " + w.operand(r.Args[1])
+		return w.operand(r.Args[0]) + " " + text + " " + w.operand(r.Args[1])
 	case text == "-" && r.Args[0].IsLocal():
-		return "-" + first
+		return "-" + w.operand(r.Args[0])
 	default:
-		return text + "(" + first + ")"
+		return w.call(text, r.Args)
 	}
 }

@@ -19,13 +19,9 @@ type namer struct {
 
 func newNamer(parent *namer) *namer { return &namer{parent, map[string]int{}} }
 
-// take returns wanted if that is a usable name, or else fallback, with a number if
-// need be.
+// take returns wanted if that is a usable name, or else fallback, with a number if need be.
 func (n *namer) take(wanted, fallback string) string {
-	const longest = 100
-	first, _ := utf8.DecodeRuneInString(wanted)
-	if len(wanted) > longest || !isNameStart(first) || strings.ContainsFunc(wanted, func(r rune) bool { return !isNamePart(r) }) ||
-		slices.Contains(keywords, wanted) || slices.Contains(builtins, wanted) || scalars[wanted] != nil || wanted == "as" || wanted == "return" {
+	if !isUsableName(wanted) {
 		wanted = fallback
 	}
 	text := wanted
@@ -35,6 +31,27 @@ func (n *namer) take(wanted, fallback string) string {
 	}
 	n.taken[text] = 1
 	return text
+}
+
+func isUsableName(text string) bool {
+	const longest = 100
+	first, _ := utf8.DecodeRuneInString(text)
+	isName := isNameStart(first) && !strings.ContainsFunc(text, func(r rune) bool { return !isNamePart(r) })
+	hasMeaning := slices.Contains(keywords, text) || slices.Contains(primitiveFunctions, text) ||
+		scalars[text] != nil || text == "as" || text == "return"
+	return isName && !hasMeaning && len(text) <= longest
+}
+
+// reserveNamesOfX2 keeps the program's own declarations from hiding what X2 has built in.
+func (w *printer) reserveNamesOfX2() {
+	w.builtIn.taken["Text"], w.builtIn.taken["raise"] = 1, 1
+	for operation := range operationUsage {
+		w.builtIn.taken[operation] = 1
+	}
+	for library := range libraries {
+		w.builtIn.taken[library] = 1
+	}
+	w.globals.parent = w.builtIn
 }
 
 type printedSum struct {
@@ -51,27 +68,27 @@ func (w *printer) declareAll(f *core.Function) {
 	for b := range f.Body.Blocks() {
 		for i := range b.Lets {
 			let := &b.Lets[i]
-			if w.declareSums(let.Type); let.Value.Kind == core.Constant && w.arrays[let.Value.Array] == "" {
+			w.declareSums(let.Type)
+			if let.Value.Kind == core.Constant && w.arrays[let.Value.Array] == "" {
 				w.declareArray(let.Value.Array, let.Type.Element())
 			}
 		}
 	}
 }
 
+// declareSums prints the sums in t, each after those that it holds.
 func (w *printer) declareSums(t *core.Type) {
+	if t.IsScalar() || w.visited[t.Key()] {
+		return
+	}
+	w.visited[t.Key()] = true
 	for _, field := range t.Fields() {
 		w.declareSums(field)
 	}
-	if t.Kind() != core.KindSum || w.sums[t.Key()] != nil {
+	if t.Kind() != core.KindSum {
 		return
 	}
-	labelled := func(text, inCore string) string {
-		if text == inCore {
-			return text
-		}
-		return text + " as " + strconv.Quote(inCore)
-	}
-	s, constructors := &printedSum{name: w.globals.take(t.Name(), "Sum")}, newNamer(nil)
+	s, constructors := &printedSum{name: w.globals.take(t.Name(), "Sum")}, newNamer(w.builtIn)
 	var alternatives []string
 	for i, c := range t.Constructors() {
 		s.constructors = append(s.constructors, constructors.take(c.Name, fmt.Sprintf("Case%d", i)))
@@ -90,8 +107,19 @@ func (w *printer) declareSums(t *core.Type) {
 	fmt.Fprintf(w, "type %s = %s\n", labelled(s.name, t.Name()), strings.Join(alternatives, " | "))
 }
 
+func labelled(text, inCore string) string {
+	if text == inCore {
+		return text
+	}
+	return text + " as " + strconv.Quote(inCore)
+}
+
 func (w *printer) declareArray(a *core.Array, element *core.Type) {
 	const perLine = 8
+	if a.Element == core.KindChar {
+		w.declareText(a)
+		return
+	}
 	w.arrays[a] = w.globals.take("", fmt.Sprintf("table%d", len(w.arrays)))
 	fmt.Fprintf(w, "const %s: [%s] = [", w.arrays[a], element)
 	for i := range a.Len() {
@@ -101,11 +129,24 @@ func (w *printer) declareArray(a *core.Array, element *core.Type) {
 		case i > 0:
 			w.WriteByte(' ')
 		}
-		if w.WriteString(a.At(i).String()); i < a.Len()-1 {
+		w.WriteString(a.At(i).String())
+		if i < a.Len()-1 {
 			w.WriteByte(',')
 		}
 	}
 	w.WriteString("];\n")
+}
+
+// declareText leaves a short text to be written where it is used.
+func (w *printer) declareText(a *core.Array) {
+	const longestInPlace = 60
+	quoted := strconv.Quote(string(a.Bytes))
+	if a.Len() <= longestInPlace {
+		w.arrays[a] = quoted
+		return
+	}
+	w.arrays[a] = w.globals.take("", fmt.Sprintf("text%d", len(w.arrays)))
+	fmt.Fprintf(w, "const %s = %s;\n", w.arrays[a], quoted)
 }
 
 func (w *printer) typ(t *core.Type) string {
@@ -114,6 +155,8 @@ func (w *printer) typ(t *core.Type) string {
 		return tupleOfText(t.Fields(), w.typ)
 	case core.KindSum:
 		return w.sums[t.Key()].name
+	case core.KindBuffer:
+		return "Buffer[" + w.typ(t.Element()) + "]"
 	default:
 		return t.String()
 	}

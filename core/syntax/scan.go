@@ -18,6 +18,7 @@ const (
 	numberToken
 	stringToken
 	fixedToken // a keyword or a sign
+	badToken   // text that is no token
 )
 
 type token struct {
@@ -26,10 +27,11 @@ type token struct {
 	at   span
 }
 
-var keywords = []string{"fn", "type", "const", "let", "if", "else", "match", "static", "true", "false", "nan", "inf", "_"}
+var keywords = strings.Fields("fn type const let if else match static true false nan inf _")
 
 // signs has each sign before those that it starts with.
-var signs = strings.Fields(`( ) { } [ ] , ; : . # @ >>> >> >= > << <= < == => = != ! && & || | ^ -> +% +| + -% -| - *% *| * / %`)
+var signs = strings.Fields(`( ) { } [ ] , ; : . # @ >>> >> >= > << <= < == => = != ! && & || | ^
+	-> +% +| + -% -| - *% *| * / %`)
 
 // A scanner is a place in the text. Copying it saves that place.
 type scanner struct {
@@ -48,39 +50,55 @@ func (s *scanner) scan() {
 		rest = strings.TrimLeftFunc(rest, unicode.IsSpace)
 	}
 	start := uint32(len(s.text) - len(rest))
-	kind, text := s.next(rest, span{Start: start, End: start})
+	kind, text := s.next(rest)
 	s.token = token{kind, text, span{Start: start, End: start + uint32(len(text))}}
 }
 
-func (s *scanner) next(rest string, at span) (tokenKind, string) {
-	switch first, _ := utf8.DecodeRuneInString(rest); {
+// next returns the token that rest starts with.
+func (s *scanner) next(rest string) (tokenKind, string) {
+	first, size := utf8.DecodeRuneInString(rest)
+	switch {
 	case rest == "":
 		return endToken, ""
 	case isNameStart(first):
-		name := rest[:len(rest)-len(strings.TrimLeftFunc(rest, isNamePart))]
-		if slices.Contains(keywords, name) {
-			return fixedToken, name
+		word := rest[:len(rest)-len(strings.TrimLeftFunc(rest, isNamePart))]
+		if slices.Contains(keywords, word) {
+			return fixedToken, word
 		}
-		return nameToken, name
+		return nameToken, word
 	case '0' <= first && first <= '9':
 		return numberToken, number(rest, s.token.text == ".")
 	case first == '"':
-		quoted, err := strconv.QuotedPrefix(rest)
-		if err != nil {
-			fail(at, diag.New(syntaxError, "this string does not end, or has a bad escape").Try("close it with \" on the same line"))
+		if quoted, err := strconv.QuotedPrefix(rest); err == nil {
+			return stringToken, quoted
 		}
-		return stringToken, quoted
+		line, _, _ := strings.Cut(rest, "\n")
+		return badToken, line
 	case strings.HasPrefix(rest, "/*"):
-		fail(at, diag.New(syntaxError, "there are no /* */ comments").Try("start each line of a comment with //"))
-	default:
-		for _, sign := range signs {
-			if strings.HasPrefix(rest, sign) {
-				return fixedToken, sign
-			}
-		}
-		fail(at, diag.New(syntaxError, "the character %q has no meaning here", first).Try("remove it, or put it in a // comment"))
+		_, after, _ := strings.Cut(rest, "*/")
+		return badToken, rest[:len(rest)-len(after)]
 	}
-	return endToken, ""
+	for _, sign := range signs {
+		if strings.HasPrefix(rest, sign) {
+			return fixedToken, sign
+		}
+	}
+	return badToken, rest[:size]
+}
+
+// whyBad says what is wrong with a badToken.
+func (t token) whyBad() diag.Diagnostic {
+	first, _ := utf8.DecodeRuneInString(t.text)
+	switch first {
+	case '"':
+		return diag.New(syntaxError, "this string does not end, or has a bad escape").
+			Try(`close it with " on the same line`)
+	case '/':
+		return diag.New(syntaxError, "there are no /* */ comments").Try("start each line of a comment with //")
+	default:
+		return diag.New(syntaxError, "the character %q has no meaning here", first).
+			Try("remove it, or put it in a // comment")
+	}
 }
 
 // number takes all that could belong to a number, and leaves judging it to strconv.
@@ -91,11 +109,11 @@ func number(rest string, isField bool) string {
 		exponent = "pP"
 	}
 	for i := 1; i < len(rest); i++ {
-		switch c := rest[i]; {
-		case c < utf8.RuneSelf && isNamePart(rune(c)):
-		case c == '.' && !isField:
-		case (c == '-' || c == '+') && strings.IndexByte(exponent, rest[i-1]) >= 0:
-		default:
+		c := rest[i]
+		isLetterOrDigit := c < utf8.RuneSelf && isNamePart(rune(c))
+		isPoint := c == '.' && !isField
+		isExponentSign := (c == '-' || c == '+') && strings.IndexByte(exponent, rest[i-1]) >= 0
+		if !isLetterOrDigit && !isPoint && !isExponentSign {
 			return rest[:i]
 		}
 	}

@@ -1,8 +1,10 @@
 // Package syntax is .nx, the text form of Core. docs/language.md describes it.
 //
-// Compiling goes scan.go, parse*.go, then declare.go and lower*.go, which check types
-// as they write Core. Printing (print*.go) uses the few parts of the language that
-// pin ids, regions and effects, so that its text compiles back to the same bytes.
+// Compiling goes scan.go, parse*.go, then declare.go and lower*.go, which check types as they write Core. Last,
+// buffer*.go give each buffer one owner at a time. Every step goes on after a mistake, to find the next.
+//
+// Printing (print*.go) uses the few parts of the language that pin ids, regions and effects, so that its text
+// compiles back to the same bytes.
 package syntax
 
 import (
@@ -16,18 +18,20 @@ import (
 // MaxSize is the length of the longest text that [Compile] takes.
 const MaxSize = 64 << 20
 
-// The other limits, each far above what a verified program needs when it is printed.
+// The other limits.
 const (
 	maxNesting     = 2000
 	maxExpressions = 2_000_000
+	maxNodes       = 3_000_000
 	maxTypeSize    = 1 << 24
 )
 
 // The codes of this package's diagnostics.
 const (
-	syntaxError diag.Code = "SyntaxError"
-	unknownName diag.Code = "UnknownName"
-	duplicate   diag.Code = "DuplicateName"
+	syntaxError       diag.Code = "SyntaxError"
+	unknownName       diag.Code = "UnknownName"
+	duplicate         diag.Code = "DuplicateName"
+	misleadingPattern diag.Code = "MisleadingPattern"
 )
 
 // A Unit is a compiled file.
@@ -41,42 +45,41 @@ type Unit struct {
 	Warnings diag.List
 }
 
-// Compile turns the text of a file into Core. The entry is the function so named,
-// or if entry is empty, main or the only function. A BOM and CRLF line ends make no
-// difference. The error holds diagnostics, placed in the file.
-func Compile(file, text, entry string) (unit *Unit, err error) {
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// Compile turns the text of a file into Core. The entry is the function so named, or if entry is empty, main or the
+// only function. A BOM and the kind of line ends make no difference. The error holds a diagnostic for each mistake,
+// in the order of the file.
+func Compile(file, text, entry string) (*Unit, error) {
 	if len(text) > MaxSize {
-		d := diag.New(core.StructuralLimit, "the file has %d bytes, and the limit is %d", len(text), MaxSize).Try("keep bulk data in a static value")
+		d := diag.New(core.StructuralLimit, "the file has %d bytes, and the limit is %d", len(text), MaxSize).
+			Try("keep bulk data in a static value")
 		d.Place.File = file
 		return nil, d
 	}
-	names := &core.Names{File: file, Text: strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n")}
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case fault:
-			cause.Place = names.Place(cause.at)
-			unit, err = nil, cause.Diagnostic
-		default:
-			panic(cause)
-		}
-	}()
-	for i, r := range names.Text {
-		if r == utf8.RuneError && !strings.HasPrefix(names.Text[i:], "\ufffd") {
-			fail(span{Start: uint32(i), End: uint32(i)}, diag.New(syntaxError, "the text is not UTF-8").Try("save the file as UTF-8"))
+	names := &core.Names{File: file, Text: lineEnds.Replace(strings.TrimPrefix(text, "\ufeff"))}
+	found := newProblems(names)
+	var unit *Unit
+	found.run(func() {
+		checkEncoding(names.Text, found)
+		unit = compile(parse(names.Text, found), names, entry, found)
+	})
+	if err := found.placed(found.errors).Err(); err != nil {
+		return nil, err
+	}
+	unit.Warnings = found.placed(found.warnings)
+	return unit, nil
+}
+
+func checkEncoding(text string, found *problems) {
+	for i, r := range text {
+		if r == utf8.RuneError && !strings.HasPrefix(text[i:], "\ufffd") {
+			at := span{Start: uint32(i), End: uint32(i)}
+			found.giveUp(at, diag.New(syntaxError, "the text is not UTF-8").Try("save the file as UTF-8"))
 		}
 	}
-	return compile(parse(names.Text), names, entry), nil
 }
 
 type span = core.Span
 
 func join(first, last span) span { return span{Start: first.Start, End: last.End} }
-
-// A fault unwinds the compiler at the first mistake.
-type fault struct {
-	diag.Diagnostic
-	at span
-}
-
-func fail(at span, d diag.Diagnostic) { panic(fault{d, at}) }

@@ -1,25 +1,49 @@
 package syntax
 
 import (
-	"maps"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/diag"
 )
 
-// A typ is a Core type with the names that Core does not keep. The zero typ stands
-// for a type that is not known yet.
+// A typ is a Core type with the names that Core does not keep. A buffer's shape has its element's as its one part.
+//
+// The zero typ is unknown. Where it is wanted, any type will do. A value has it only after a mistake that has been
+// reported, and then causes no further error.
 type typ struct {
 	*core.Type
 	shape *core.Shape
 }
 
+var (
+	boolType = typ{Type: core.Bool}
+	i64Type  = typ{Type: core.I64}
+)
+
+func (t typ) isKnown() bool { return t.Type != nil }
+
+func (t typ) is(kind core.Kind) bool { return t.isKnown() && t.Kind() == kind }
+
+func (t typ) holdsBuffer() bool { return t.isKnown() && t.HasBuffer() }
+
 func (t typ) String() string {
-	if t.shape != nil && t.shape.Name != "" {
+	switch {
+	case t.shape != nil && t.shape.Name != "":
 		return t.shape.Name
+	case t.fieldNames() != nil:
+		return t.listFields()
+	case t.is(core.KindBuffer):
+		return "Buffer[" + t.field(0).String() + "]"
+	default:
+		return t.Type.String()
 	}
-	return t.Type.String()
+}
+
+func (t typ) listFields() string {
+	return fmt.Sprintf("{ %.200s }", strings.Join(t.fieldNames(), ", "))
 }
 
 func (t typ) fieldNames() []string {
@@ -31,99 +55,39 @@ func (t typ) fieldNames() []string {
 
 func (t typ) field(i int) typ { return typ{t.Fields()[i], t.shape.Part(i)} }
 
-func (t typ) constructorField(constructor, i int) typ {
-	return typ{t.Constructors()[constructor].Fields[i], t.shape.Part(constructor).Part(i)}
+// element returns the type that reading an array or a buffer gives.
+func (t typ) element() typ { return typ{t.ElementRead(), t.shape.Part(0)} }
+
+func (t typ) constructorFields(constructor int) []typ {
+	fields := make([]typ, len(t.Constructors()[constructor].Fields))
+	for i, field := range t.Constructors()[constructor].Fields {
+		fields[i] = typ{field, t.shape.Part(constructor).Part(i)}
+	}
+	return fields
 }
 
-// split returns the types and, unless none has any, their shapes.
-func split(parts []typ) (types []*core.Type, shape *core.Shape) {
-	shape = &core.Shape{}
+func allKnown(types []typ) bool {
+	return !slices.ContainsFunc(types, func(t typ) bool { return !t.isKnown() })
+}
+
+func coreTypesOf(parts []typ) []*core.Type {
+	var types []*core.Type
 	for _, part := range parts {
-		types, shape.Parts = append(types, part.Type), append(shape.Parts, part.shape)
+		types = append(types, part.Type)
 	}
+	return types
+}
+
+// shapeOf returns the shape of something made of these parts, or nil if none of them has one.
+func shapeOf(parts ...typ) *core.Shape {
 	if !slices.ContainsFunc(parts, func(t typ) bool { return t.shape != nil }) {
-		shape = nil
+		return nil
 	}
-	return types, shape
-}
-
-func tupleOf(at span, parts []typ) typ {
-	fields, shape := split(parts)
-	return typ{withinLimits(at, core.TupleOf(fields...)), shape}
-}
-
-func withinLimits(at span, t *core.Type) *core.Type {
-	if t.Depth() > core.MaxDepth || t.Size() > maxTypeSize {
-		fail(at, diag.New(core.StructuralLimit, "written out, this type nests more than %d deep or has more than %d parts", core.MaxDepth, maxTypeSize).
-			Try("flatten it, or keep bulk data in an array"))
+	shape := &core.Shape{}
+	for _, part := range parts {
+		shape.Parts = append(shape.Parts, part.shape)
 	}
-	return t
-}
-
-var scalars = map[string]*core.Type{"Unit": core.Unit, "Bool": core.Bool, "I64": core.I64, "F64": core.F64, "Byte": core.Byte}
-
-// A typeTable resolves the declared types, each once and in any order.
-type typeTable struct {
-	decls    map[string]*typeDecl
-	resolved map[string]typ
-	// sums has the declaration of each sum, and owners the sums with a constructor of each name.
-	sums   map[core.TypeKey]*sum
-	owners map[string][]*sum
-	depth  int
-}
-
-type sum struct {
-	typ
-	decl *typeDecl
-	// numbers has the constructors by their names in the text.
-	numbers map[string]int
-}
-
-func newTypeTable(decls []*typeDecl) *typeTable {
-	table := &typeTable{decls: map[string]*typeDecl{}, resolved: map[string]typ{}, sums: map[core.TypeKey]*sum{}, owners: map[string][]*sum{}}
-	for _, d := range decls {
-		if table.decls[d.text] != nil || scalars[d.text] != nil {
-			failRepeated("type", d.name)
-		}
-		table.decls[d.text] = d
-	}
-	for _, d := range decls {
-		table.named(d.name)
-	}
-	return table
-}
-
-func failRepeated(what string, n name) {
-	fail(n.at, diag.New(duplicate, "there is already a %s named %s", what, n.text).Try("rename one of them"))
-}
-
-func failUnknown(what string, n name, known []string) {
-	fail(n.at, diag.New(unknownName, "there is no %s named %.80s", what, n.text).Try("%s", diag.Suggest(n.text, known)))
-}
-
-func (table *typeTable) named(n name) typ {
-	d := table.decls[n.text]
-	switch t, started := table.resolved[n.text]; {
-	case n.text == "Byte":
-		fail(n.at, diag.New(core.InvalidType, "Byte can only be the element of an array").Try("use I64, which is what reading a [Byte] gives"))
-	case scalars[n.text] != nil:
-		return typ{Type: scalars[n.text]}
-	case d == nil:
-		failUnknown("type", n, slices.AppendSeq([]string{"Unit", "Bool", "I64", "F64"}, maps.Keys(table.decls)))
-	case t.Type != nil:
-		return t
-	case started:
-		fail(n.at, diag.New(core.InvalidType, "the type %s contains itself", n.text).Try("types cannot be recursive: keep the nodes in arrays, and refer to them by index"))
-	}
-	table.resolved[n.text] = typ{}
-	var t typ
-	if d.alias == nil {
-		t = table.sum(d)
-	} else if t = table.resolve(d.alias); d.alias.kind == core.KindTuple && t.Kind() == core.KindTuple {
-		t.shape = &core.Shape{Name: n.text, Fields: t.fieldNames(), Parts: partsOf(t.shape)}
-	}
-	table.resolved[n.text] = t
-	return t
+	return shape
 }
 
 func partsOf(s *core.Shape) []*core.Shape {
@@ -133,90 +97,102 @@ func partsOf(s *core.Shape) []*core.Shape {
 	return s.Parts
 }
 
-func (table *typeTable) sum(d *typeDecl) typ {
-	s := &sum{decl: d, numbers: map[string]int{}}
-	constructors, shapes := make([]core.Constructor, len(d.constructors)), make([]typ, len(d.constructors))
-	for i, c := range d.constructors {
-		if _, seen := s.numbers[c.text]; seen {
-			failRepeated("constructor", c.name)
-		}
-		s.numbers[c.text], table.owners[c.text] = i, append(table.owners[c.text], s)
-		constructors[i].Name = c.inCore
-		constructors[i].Fields, shapes[i].shape = split(table.resolveAll(c.fields))
-	}
-	s.Type = withinLimits(d.at, core.SumOf(d.inCore, constructors...))
-	_, s.shape = split(shapes)
-	table.sums[s.Key()] = s
-	return s.typ
+// A shapeMerger compares the shapes of two types that are equal in Core. Shapes share their parts, so it remembers
+// each pair.
+type shapeMerger map[[2]*core.Shape]merged
+
+// merged is a shape with the names of two others, or else a pair of records in them whose fields differ.
+type merged struct {
+	shape *core.Shape
+	clash *[2]*core.Shape
 }
 
-func (table *typeTable) resolveAll(exprs []*typeExpr) []typ {
-	all := make([]typ, len(exprs))
-	for i, e := range exprs {
-		all[i] = table.resolve(e)
+// merge lets a plain tuple stand for any record, at any depth, but not one record for another with other fields.
+func (m shapeMerger) merge(a, b *core.Shape) merged {
+	switch {
+	case a == nil:
+		return merged{shape: b}
+	case b == nil || a == b:
+		return merged{shape: a}
 	}
-	return all
+	pair := [2]*core.Shape{a, b}
+	result, done := m[pair]
+	if !done {
+		result = m.mergeAnew(a, b)
+		m[pair] = result
+	}
+	return result
 }
 
-// resolve gives the zero typ for nil.
-func (table *typeTable) resolve(e *typeExpr) typ {
-	if e == nil {
-		return typ{}
+func (m shapeMerger) mergeAnew(a, b *core.Shape) merged {
+	if a.Fields != nil && b.Fields != nil && !slices.Equal(a.Fields, b.Fields) {
+		return merged{clash: &[2]*core.Shape{a, b}}
 	}
-	defer func() { table.depth-- }()
-	if table.depth++; table.depth > maxNesting {
-		fail(e.at, diag.New(core.StructuralLimit, "types refer to one another more than %d deep", maxNesting).Try("flatten them"))
+	both := core.Shape{Name: a.Name, Fields: a.Fields}
+	if a.Fields == nil && b.Fields != nil {
+		both.Name, both.Fields = b.Name, b.Fields
 	}
-	switch e.kind {
-	case core.KindArray:
-		element := core.Byte
-		if e.parts[0].text != "Byte" {
-			element = table.resolve(e.parts[0]).Type
+	for i := range max(len(a.Parts), len(b.Parts)) {
+		part := m.merge(a.Part(i), b.Part(i))
+		if part.clash != nil {
+			return part
 		}
-		if element != core.F64 && element != core.I64 && element != core.Byte {
-			fail(e.at, diag.New(core.InvalidType, "an array holds F64, I64 or Byte, and not %s", element).Try("keep one array for each field"))
-		}
-		return typ{Type: core.ArrayOf(element, e.region)}
-	case core.KindTuple:
-		t := tupleOf(e.at, table.resolveAll(e.parts))
-		if len(e.fields) > 0 {
-			t.shape = &core.Shape{Fields: distinct("field", e.fields), Parts: partsOf(t.shape)}
-		}
-		return t
-	default:
-		return table.named(e.name)
+		both.Parts = append(both.Parts, part.shape)
 	}
+	if len(both.Fields) == len(a.Fields) && slices.Equal(both.Parts, a.Parts) {
+		return merged{shape: a}
+	}
+	return merged{shape: &both}
 }
 
-func distinct(what string, names []name) (texts []string) {
-	seen := map[string]bool{}
-	for _, n := range names {
-		if seen[n.text] && n.text != "_" {
-			failRepeated(what, n)
-		}
-		seen[n.text], texts = true, append(texts, n.text)
+// expect reports an error unless a value of type got may stand where want is needed. It returns want, with any names
+// that got adds to it.
+func (c *compiler) expect(at span, what string, got, want typ) typ {
+	switch {
+	case !want.isKnown():
+		return got
+	case !got.isKnown():
+		return want
+	case !got.Equal(want.Type):
+		c.report(at, mismatch(what, got, want).Try("%s", conversionHint(got, want)))
+		return want
 	}
-	return texts
+	both := c.shapes.merge(want.shape, got.shape)
+	if both.clash != nil {
+		c.report(at, recordMismatch(what, got, want, typ{shape: both.clash[1]}, typ{shape: both.clash[0]}))
+		return want
+	}
+	return typ{want.Type, both.shape}
 }
 
-// expect fails unless a value of type got may stand where want is needed. Records
-// with the same types in them differ if their fields' names do.
-func expect(at span, what string, got, want typ) {
-	if want.Type == nil {
-		return
+func mismatch(what string, got, want typ) diag.Diagnostic {
+	return diag.New(core.TypeMismatch, "%s has type %s, where %s is needed", what, got, want)
+}
+
+// recordMismatch describes two types that differ only in a pair of records, which may lie deep within them.
+func recordMismatch(what string, got, want, gotRecord, wantRecord typ) diag.Diagnostic {
+	d := mismatch(what, got, want)
+	if gotRecord.shape != got.shape {
+		d.Message = fmt.Sprintf("%s has type %s, with %s in it where %s has %s", what, got, gotRecord, want, wantRecord)
 	}
-	a, b := got.fieldNames(), want.fieldNames()
-	if got.Equal(want.Type) && (got.shape == want.shape || a == nil || b == nil || slices.Equal(a, b)) {
-		return
-	}
-	d := diag.New(core.TypeMismatch, "%s has type %s, where %s is needed", what, got, want)
+	return d.Try("a record with the fields %s is not one with %s: make a new record, field by field",
+		gotRecord.listFields(), wantRecord.listFields())
+}
+
+func conversionHint(got, want typ) string {
+	isArrayOf := func(t typ, element *core.Type) bool { return t.is(core.KindArray) && t.Element() == element }
 	switch {
 	case got.Type == core.I64 && want.Type == core.F64:
-		d = d.Try("write a float with a point, like 1.0, or convert with to_f64(n)")
+		return "write a float with a point, like 1.0, or convert with to_f64(n)"
 	case got.Type == core.F64 && want.Type == core.I64:
-		d = d.Try("convert with to_i64(x), which drops the fraction")
+		return "convert with to_i64(x), which drops the fraction"
+	case got.is(core.KindBuffer) && want.is(core.KindArray):
+		return fmt.Sprintf("%s is read-only: write %s for an array that make gives", want, got)
+	case isArrayOf(got, core.Char) && isArrayOf(want, core.Byte):
+		return "convert with bytes_of(text)"
+	case isArrayOf(got, core.Byte) && isArrayOf(want, core.Char):
+		return "convert with text_of(bytes)"
 	default:
-		d = d.Try("give it a value of type %s", want)
+		return fmt.Sprintf("give it a value of type %s", want)
 	}
-	fail(at, d)
 }
