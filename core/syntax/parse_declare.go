@@ -1,6 +1,8 @@
 package syntax
 
 import (
+	"strings"
+
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/diag"
 )
@@ -95,24 +97,32 @@ func (p *parser) typeExpr() *typeExpr {
 }
 
 // namedType parses a type that starts with a name. Buffer, Foreign and Text are not reserved: a file may declare
-// types of those names, and they then mean those unless a bracket follows.
+// types of those names, and they then mean those unless `<` follows.
 func (p *parser) namedType(t *typeExpr) {
 	t.text = p.advance().text
 	switch {
-	case t.text == "Buffer" && p.accept("["):
+	case t.text == "Buffer" && p.accept("<"):
 		t.kind = core.KindBuffer
 		t.parts = []*typeExpr{p.typeExpr()}
-		p.expect("]")
-	case t.text == "Foreign" && p.accept("["):
+		p.closeAngle()
+	case t.text == "Foreign" && p.accept("<"):
 		t.kind = core.KindForeign
 		t.number = p.u32()
-		p.expect("]")
+		p.closeAngle()
 	case t.text == "Text":
 		t.region = p.region()
 	case p.is("<") || p.is("["):
 		p.fail(t.at, diag.New(syntaxError, "the type %.40s cannot be followed by `%s`", t.text, p.token.text).
-			Try("write [I64] for a read-only array, and Buffer[I64] for one that make gives"))
+			Try("write [I64] for a read-only array, and Buffer<I64> for one that make gives"))
 	}
+}
+
+// closeAngle takes a `>`, which the scanner may have taken for the start of a longer sign.
+func (p *parser) closeAngle() {
+	if strings.HasPrefix(p.token.text, ">") {
+		p.token.text, p.at.End = ">", p.at.Start+1
+	}
+	p.expect(">")
 }
 
 func (p *parser) region() core.Region {

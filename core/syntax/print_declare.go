@@ -156,7 +156,7 @@ func (w *printer) typ(t *core.Type) string {
 	case core.KindSum:
 		return w.sums[t.Key()].name
 	case core.KindBuffer:
-		return "Buffer[" + w.typ(t.Element()) + "]"
+		return "Buffer<" + w.typ(t.Element()) + ">"
 	default:
 		return t.String()
 	}

@@ -66,7 +66,7 @@ func (table *typeTable) named(n name) typ {
 	case d == nil && n.text == "Text":
 		t.Type = core.Text
 	case d == nil:
-		builtIn := []string{"Unit", "Bool", "I64", "F64", "Text", "Buffer[I64]"}
+		builtIn := []string{"Unit", "Bool", "I64", "F64", "Text", "Buffer<I64>"}
 		table.reportUnknown("type", n, slices.Values(builtIn), maps.Keys(table.decls))
 	case table.resolving[n.text]:
 		table.report(n.at, diag.New(core.InvalidType, "the type %s contains itself", n.text).

@@ -36,7 +36,7 @@ func (t typ) String() string {
 	case t.fieldNames() != nil:
 		return t.listFields()
 	case t.is(core.KindBuffer):
-		return "Buffer[" + t.field(0).String() + "]"
+		return "Buffer<" + t.field(0).String() + ">"
 	default:
 		return t.Type.String()
 	}
