@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/nauxflow/nauxflow/diag"
+	"github.com/nauxflow/nauxflow/host/internal/batch"
 	"github.com/nauxflow/nauxflow/host/internal/config"
 	"github.com/nauxflow/nauxflow/host/internal/folder"
 	"github.com/nauxflow/nauxflow/host/internal/planner"
@@ -24,6 +25,7 @@ type RunOptions struct {
 	// Jobs is the number of processors if zero.
 	Jobs    int
 	NoCache bool
+	FleetOptions
 }
 
 // Run specializes, validates and publishes.
@@ -49,6 +51,8 @@ type run struct {
 	out, keep *folder.Root
 	// admitted, if set, is called for each task that passes the gate, before it is published. Calls may be concurrent.
 	admitted func(*task) error
+	// fleet is nil if the jobs are done on this machine.
+	fleet *batch.Fleet
 }
 
 // startRun reads a pipeline file and checks its graphs. With no o.Out, the run publishes nothing.
@@ -58,6 +62,9 @@ func (h *Host) startRun(ctx context.Context, o RunOptions) (*run, error) {
 	}
 	if o.Keep != "" && o.Out != "" && samePath(o.Keep, o.Out) {
 		return nil, badUsage("give two folders", "--keep is the folder of --out")
+	}
+	if err := o.checkFleet(); err != nil {
+		return nil, err
 	}
 	file, specs, err := o.load()
 	if err != nil {
@@ -79,6 +86,9 @@ func (h *Host) startRun(ctx context.Context, o RunOptions) (*run, error) {
 		r.keep = folder.NewRoot(o.Keep)
 	}
 	r.jobs, err = t.plan(file, specs)
+	if err == nil {
+		err = r.reachOut(ctx)
+	}
 	if err != nil {
 		r.warnOfStaleResults()
 		r.close()
@@ -116,8 +126,11 @@ func (r *run) closeFolders() {
 	}
 }
 
-// all does every job on this machine.
+// all does every job, on the fleet if there is one.
 func (r *run) all(ctx context.Context) *report.Run {
+	if r.fleet != nil {
+		return r.allOnFleet(ctx)
+	}
 	observe, stopFollowing := r.progress.Follow(r.Log, len(r.jobs))
 	defer stopFollowing()
 	r.Observe = observe
@@ -159,6 +172,9 @@ func (h *Host) printProblems(ctx context.Context, result *report.Run) {
 		return
 	}
 	h.warn("", result.Warnings)
+	if result.Fleet != nil {
+		text.NewPrinter(h.Stderr).Diagnostics("", result.Fleet.Diagnostics)
+	}
 	given := map[diag.Diagnostic]bool{}
 	for _, s := range result.Specializations {
 		for _, warning := range s.Warnings {
@@ -167,6 +183,8 @@ func (h *Host) printProblems(ctx context.Context, result *report.Run) {
 				h.warn(s.Name, diag.List{warning})
 			}
 		}
-		text.NewPrinter(h.Stderr).Diagnostics(s.Name, s.Diagnostics)
+		if !result.Fleet.Explains(s.Diagnostics) {
+			text.NewPrinter(h.Stderr).Diagnostics(s.Name, s.Diagnostics)
+		}
 	}
 }

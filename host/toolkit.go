@@ -20,6 +20,7 @@ import (
 	"github.com/nauxflow/nauxflow/host/internal/process"
 	"github.com/nauxflow/nauxflow/host/internal/quota"
 	"github.com/nauxflow/nauxflow/host/internal/report"
+	"github.com/nauxflow/nauxflow/internal/relay"
 	"github.com/nauxflow/nauxflow/sdk"
 )
 
@@ -35,6 +36,8 @@ type toolkit struct {
 	// specs are the specializations that the command works on, and sources what has been read for them.
 	specs   []*config.Spec
 	sources declare.Sources
+	// relay is nil until S3 or Temporal is needed.
+	relay *relay.Client
 }
 
 type toolkitOptions struct {
@@ -44,8 +47,6 @@ type toolkitOptions struct {
 	jobs int
 	// cached uses the local cache.
 	cached bool
-	// wrapCache, if set, returns the cache to use in place of the local one, which may be nil.
-	wrapCache func(local engine.Cache, log hclog.Logger) engine.Cache
 }
 
 func (h *Host) toolkit(ctx context.Context, o toolkitOptions) (*toolkit, error) {
@@ -85,21 +86,24 @@ func (h *Host) limits() (limits quota.Limits, err error) {
 
 // openCache returns nil if there is to be none.
 func (o toolkitOptions) openCache(log hclog.Logger) engine.Cache {
-	var results engine.Cache
-	if o.cached {
-		if local, err := cache.Open(); err == nil {
-			results = local
-		} else {
-			log.Warn("going on without a cache; set NAUXFLOW_CACHE to have one")
-		}
+	if !o.cached {
+		return nil
 	}
-	if o.wrapCache != nil {
-		return o.wrapCache(results, log)
+	local, err := cache.Open()
+	if err != nil {
+		fault := problem.Diagnostics(err)[0]
+		log.Warn("going on without a cache", "cause", fault.Message, "hint", fault.Hint)
+		return nil
 	}
-	return results
+	return local
 }
 
-func (t *toolkit) close() { t.runner.Close() }
+func (t *toolkit) close() {
+	t.runner.Close()
+	if t.relay != nil {
+		t.relay.Close()
+	}
+}
 
 func (t *toolkit) enforced() report.Enforced {
 	confinement, limits := t.runner.Enforced()

@@ -48,6 +48,7 @@ func (c *cli) run() *cobra.Command {
 	cmd.Flags().StringVar(&o.Keep, "keep", "", "save every stage's outputs in `DIR`/NAME")
 	cmd.Flags().IntVar(&o.Jobs, "jobs", 0, "run up to `N` stages at once (default: one for each processor)")
 	cmd.Flags().BoolVar(&o.NoCache, "no-cache", false, "neither read nor write the cache")
+	fleetFlags(cmd, &o.FleetOptions)
 	return c.stageFlags(cmd)
 }
 

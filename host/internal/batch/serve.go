@@ -74,7 +74,8 @@ func (s *server) carryOut(workerCtx context.Context, assignment relay.Assignment
 	}
 	if err == nil {
 		completion.Result = results.String()
-		s.Log.Info("ran a batch", "batch", assignment.Batch, "jobs", jobs, "time", time.Since(began).Round(time.Millisecond))
+		elapsed := time.Since(began).Round(time.Millisecond)
+		s.Log.Info("ran a batch", "batch", assignment.Batch, "jobs", jobs, "time", elapsed)
 	} else {
 		completion.Failure = withHint(err)
 		s.Log.Warn("gave up a batch", "batch", assignment.Batch, "cause", completion.Failure)
@@ -143,6 +144,7 @@ func (s *server) runJob(ctx context.Context, batch *openBatch, position int, res
 	if err != nil {
 		return err
 	}
+	result.Artifacts = maps.Clone(result.Artifacts)
 	maps.DeleteFunc(result.Artifacts, func(digest canon.Hash, _ []byte) bool { return batch.hasInput(digest) })
 	return results.add(ctx, position, result)
 }

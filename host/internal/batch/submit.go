@@ -53,9 +53,6 @@ type packedBatch struct {
 // Submit has the workers run some jobs. If the same jobs were submitted before and never collected, it
 // joins that run. If ctx ends, it stops the run. After an error, some jobs have had no call of Collect or Fail.
 func (f *Fleet) Submit(ctx context.Context, jobs Jobs) error {
-	if err := f.Relay.FindWorker(ctx, f.Queue); err != nil {
-		return err
-	}
 	batches, err := f.packAll(ctx, jobs)
 	if err != nil || len(batches) == 0 {
 		return err

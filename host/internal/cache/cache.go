@@ -5,18 +5,15 @@
 package cache
 
 import (
-	"bytes"
-	"crypto/sha256"
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/nauxflow/nauxflow/canon"
@@ -30,7 +27,12 @@ type Cache struct{ Dir string }
 
 // Open returns the user's cache. It touches nothing.
 func Open() (*Cache, error) {
-	if dir := os.Getenv("NAUXFLOW_CACHE"); dir != "" {
+	dir := os.Getenv("NAUXFLOW_CACHE")
+	if strings.Contains(dir, "://") {
+		return nil, diag.New("NoCache", "NAUXFLOW_CACHE is a URL, and must be a folder").
+			Try("give a cache that machines share with --store")
+	}
+	if dir != "" {
 		return &Cache{dir}, nil
 	}
 	dir, err := os.UserCacheDir()
@@ -53,23 +55,15 @@ func (c *Cache) path(key canon.Hash) string { return filepath.Join(c.Dir, key.St
 
 // Get returns the count outputs under a key, if they are whole and within limit bytes.
 func (c *Cache) Get(key canon.Hash, count int, limit uint64) (outputs [][]byte, hit bool) {
-	file, err := text.ReadBytes(c.path(key), int64(limit)+int64(8*count+sha256.Size))
+	entry, err := text.ReadBytes(c.path(key), MaxEntrySize(count, limit))
 	if err != nil {
 		return nil, false
 	}
-	body, seal := canon.Unseal(file)
-	hash := sha256.New()
-	hash.Write(key[:])
-	hash.Write(body)
-	if !bytes.Equal(hash.Sum(nil), seal[:]) {
-		return nil, false
+	outputs, hit = ReadEntry(entry, key, count)
+	if hit {
+		_ = os.Chtimes(c.path(key), time.Time{}, time.Now()) // for pruning
 	}
-	for len(body) >= 8 && binary.BigEndian.Uint64(body) <= uint64(len(body)-8) {
-		end := 8 + binary.BigEndian.Uint64(body)
-		outputs, body = append(outputs, body[8:end:end]), body[end:]
-	}
-	_ = os.Chtimes(c.path(key), time.Time{}, time.Now()) // for pruning
-	return outputs, len(body) == 0 && len(outputs) == count
+	return outputs, hit
 }
 
 // Put stores outputs under a key.
@@ -81,16 +75,8 @@ func (c *Cache) Put(key canon.Hash, outputs [][]byte) error {
 	if err != nil {
 		return err
 	}
-	hash := sha256.New()
-	hash.Write(key[:])
-	var parts []io.Reader
-	for _, b := range outputs {
-		parts = append(parts, bytes.NewReader(binary.BigEndian.AppendUint64(nil, uint64(len(b)))), bytes.NewReader(b))
-	}
-	if _, err = io.Copy(io.MultiWriter(file, hash), io.MultiReader(parts...)); err == nil {
-		_, err = file.Write(hash.Sum(nil))
-	}
-	if err = errors.Join(err, file.Close()); err == nil {
+	err = errors.Join(WriteEntry(file, key, outputs), file.Close())
+	if err == nil {
 		err = os.Rename(file.Name(), c.path(key))
 	}
 	if err != nil {

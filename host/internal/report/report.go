@@ -23,6 +23,8 @@ type Run struct {
 	// Undeclared lists the results in the output folder that the file does not declare, and Pruned those removed.
 	Undeclared []string `json:"undeclared"`
 	Pruned     []string `json:"pruned"`
+	// Fleet is nil for a run on one machine.
+	Fleet *Fleet `json:"fleet,omitempty"`
 }
 
 // Enforced says what every stage was held to.

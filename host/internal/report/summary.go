@@ -35,6 +35,7 @@ func (r *Run) Print(p *text.Printer) {
 		p.Printf("%s %s is no longer declared, or is another file's; --prune removes it",
 			p.Paint(text.Yellow, "left over:"), path)
 	}
+	r.Fleet.Print(p)
 	var parts []string
 	for _, status := range slices.Sorted(maps.Keys(counts)) {
 		parts = append(parts, fmt.Sprintf("%d %s", counts[status], status))
