@@ -21,7 +21,9 @@ func TestProgramsVerifyAndOftenReturn(t *testing.T) {
 				t.Fatalf("profile %d, seed %d: the program is of another profile", profile, seed)
 			}
 			interpreter := testenv.Must(core.NewInterpreter(p))(t)
-			outcome, err := interpreter.Run(inputs.New(seed).Arguments(p), 10_000)
+			random := inputs.New(seed)
+			random.LearnProgram(p)
+			outcome, err := interpreter.Run(random.Arguments(p), 10_000)
 			if err == nil && outcome.Fault == core.NoFault {
 				returned++
 			}
