@@ -61,8 +61,15 @@ func (h *Host) Eval(ctx context.Context, o EvalOptions) error {
 	if err != nil {
 		return err
 	}
-	e := &evaluator{result: p.Function(p.Entry).Result, maxSteps: cmp.Or(o.MaxSteps, defaultEvalSteps), out: bufio.NewWriter(h.Stdout)}
+	e := &evaluator{
+		result:   p.Function(p.Entry).Result,
+		maxSteps: cmp.Or(o.MaxSteps, defaultEvalSteps),
+		out:      bufio.NewWriter(h.Stdout),
+	}
 	e.params, e.shape = names.Signature(p)
+	if slices.ContainsFunc(e.params, func(p core.Parameter) bool { return p.Type.HasForeign() }) {
+		return needsGo()
+	}
 	if e.interpreter, err = core.NewInterpreter(p); err != nil {
 		return err
 	}
@@ -79,7 +86,8 @@ func (h *Host) Eval(ctx context.Context, o EvalOptions) error {
 		defer file.Close()
 		err = e.batch(ctx, o.Batch, file)
 	}
-	if err = cmp.Or(e.out.Flush(), err); err == nil {
+	err = cmp.Or(e.out.Flush(), err)
+	if err == nil {
 		return nil
 	}
 	text.NewPrinter(h.Stderr).Diagnostics("", problem.Diagnostics(err)) // stdout holds results only
@@ -119,34 +127,53 @@ func (e *evaluator) once(given []string) error {
 	}
 	names, args := values.Names(e.params), make([]canon.Value, len(e.params))
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		i, value := values.Index(names, name), byName[name]
+		i := values.Index(names, name)
 		if i < 0 {
 			return problem.Invalid.Wrap(values.UnknownParameter(name, names))
 		}
-		if _, err := strconv.ParseFloat(value, 64); err == nil && !json.Valid([]byte(value)) && e.params[i].Type == core.F64 {
-			value = strconv.Quote(value) // the shell has taken the quotes off "nan"
-		}
-		if args[i], err = values.NewReader(strings.NewReader(value)).One(e.params[i]); err != nil {
+		if args[i], err = readArgument(byName[name], e.params[i]); err != nil {
 			return problem.Rewrite(err, func(d *diag.Diagnostic) { d.Place.File = "--arg " + name })
 		}
 	}
 	if i := slices.Index(args, nil); i >= 0 {
-		return problem.Invalid.Wrap(diag.New("MissingArgument", "%s has no value", names[i]).Try("pass --arg %s=VALUE, of type %s", names[i], e.params[i].Type))
+		return problem.Invalid.Wrap(diag.New("MissingArgument", "%s has no value", names[i]).
+			Try("pass --arg %s=VALUE, of type %s", names[i], e.params[i].Type))
 	}
 	fault, err := e.run(args)
-	if fault != core.NoFault {
-		return problem.Refused.Wrap(diag.New(diag.Code(fault.String()), "the program raised %s on these arguments", fault))
+	if fault == core.NoFault {
+		return err
 	}
-	return err
+	raised := diag.New(diag.Code(fault.String()), "the program raised %s on these arguments", fault)
+	if fault == core.Bail {
+		raised = raised.Try("it gives up on them; generated Go then calls the original function, which eval does not have")
+	}
+	return problem.Refused.Wrap(raised)
+}
+
+// readArgument reads JSON, from which a shell may have taken the quotes of "nan" or of a Text.
+func readArgument(value string, p core.Parameter) (canon.Value, error) {
+	if p.Type.Equal(core.Text) && !strings.HasPrefix(value, `"`) && !strings.HasPrefix(value, "[") {
+		return canon.ArrayChar(value), nil
+	}
+	if _, err := strconv.ParseFloat(value, 64); err == nil && p.Type == core.F64 && !json.Valid([]byte(value)) {
+		value = strconv.Quote(value)
+	}
+	return values.NewReader(strings.NewReader(value)).Argument(p)
 }
 
 func (e *evaluator) batch(ctx context.Context, name string, file io.Reader) error {
-	lines := bufio.NewScanner(text.Decode(flushing{file, e.out}))
-	lines.Buffer(nil, longestBatchLine)
-	number := 1
-	for ; lines.Scan(); number++ {
-		line := lines.Bytes()
-		if len(bytes.TrimSpace(line)) == 0 {
+	lines := text.NewLines(flushing{file, e.out}, longestBatchLine)
+	for number := 1; ; number++ {
+		line, err := lines.Next()
+		switch {
+		case errors.Is(err, io.EOF):
+			return nil
+		case errors.Is(err, text.ErrLineTooLong):
+			tooLong := diag.New("FileTooLarge", "line %d of %s is longer than %d MiB", number, name, longestBatchLine>>20)
+			return problem.Invalid.Wrap(tooLong.Try("give one list of arguments a line"))
+		case err != nil:
+			return text.Unreadable(name, err)
+		case len(bytes.TrimSpace(line)) == 0:
 			continue
 		}
 		r := values.NewReader(bytes.NewBuffer(line))
@@ -154,7 +181,8 @@ func (e *evaluator) batch(ctx context.Context, name string, file io.Reader) erro
 		if err == nil {
 			_, err = e.run(args)
 		}
-		if err = cmp.Or(err, context.Cause(ctx)); err != nil {
+		err = cmp.Or(err, context.Cause(ctx))
+		if err != nil {
 			offset, _ := r.Fault()
 			return problem.Rewrite(err, func(d *diag.Diagnostic) {
 				d.Place = diag.PlaceIn(name, string(line), int(offset))
@@ -162,12 +190,6 @@ func (e *evaluator) batch(ctx context.Context, name string, file io.Reader) erro
 			})
 		}
 	}
-	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return problem.Invalid.Wrap(diag.New("FileTooLarge", "line %d of %s is longer than %d MiB", number, name, longestBatchLine>>20).Try("give one list of arguments a line"))
-	} else if lines.Err() != nil {
-		return text.Unreadable(name, lines.Err())
-	}
-	return nil
 }
 
 // flushing sends the results so far before it waits for more lines.
@@ -188,21 +210,38 @@ func (e *evaluator) run(args []canon.Value) (core.Fault, error) {
 		frame[i] = canon.ToCore(arg)
 	}
 	outcome, err := e.interpreter.Run(frame, e.maxSteps)
-	switch {
-	case errors.Is(err, core.ErrOutOfSteps):
-		err = diag.New("StepBudgetExceeded", "the run took more than %d steps", e.maxSteps).Try("if it is meant to end, raise --max-steps")
-	case errors.Is(err, core.ErrTooDeep):
-		err = diag.New("FrameBudgetExceeded", "%v", err).Try("make the recursive call the last thing that its function does")
-	case err != nil:
-		return core.NoFault, err
-	case outcome.Fault != core.NoFault:
+	if err != nil {
+		return core.NoFault, e.unfinished(err)
+	}
+	if outcome.Fault != core.NoFault {
 		_, err = fmt.Fprintf(e.out, "{\"error\":%q}\n", outcome.Fault)
 		return outcome.Fault, err
-	case !e.result.IsScalar() && canon.ValueSize(canon.FromCore(outcome.Value, e.result), maxResultSize) > maxResultSize:
-		err = diag.New("ResultTooLarge", "written out, the result takes more than %d MiB", maxResultSize>>20).Try("return less")
-	default:
-		_, err = e.out.Write(append(appendSafeJSON(nil, string(jsonform.Append(nil, outcome.Value, e.result, e.shape))), '\n'))
-		return core.NoFault, err
 	}
-	return core.NoFault, problem.Refused.Wrap(err)
+	if !e.result.IsScalar() && canon.ValueSize(canon.FromCore(outcome.Value, e.result), maxResultSize) > maxResultSize {
+		tooLarge := diag.New("ResultTooLarge", "written out, the result takes more than %d MiB", maxResultSize>>20)
+		return core.NoFault, problem.Refused.Wrap(tooLarge.Try("return less"))
+	}
+	result := jsonform.Append(nil, outcome.Value, e.result, e.shape)
+	_, err = e.out.Write(append(appendSafeJSON(nil, string(result)), '\n'))
+	return core.NoFault, err
+}
+
+// unfinished says why a run gave neither a result nor a fault.
+func (e *evaluator) unfinished(err error) error {
+	switch {
+	case errors.Is(err, core.ErrOutOfSteps):
+		return problem.Refused.Wrap(diag.New("StepBudgetExceeded", "the run took more than %d steps", e.maxSteps).
+			Try("if it is meant to end, raise --max-steps"))
+	case errors.Is(err, core.ErrTooDeep):
+		return problem.Refused.Wrap(diag.New("FrameBudgetExceeded", "%v", err).
+			Try("make the recursive call the last thing that its function does"))
+	case errors.Is(err, core.ErrForeign):
+		return needsGo()
+	}
+	return err
+}
+
+func needsGo() error {
+	return problem.Refused.Wrap(diag.New("NeedsGo", "%v", core.ErrForeign).
+		Try("call the function that `nauxflow generate` writes, from a Go test"))
 }

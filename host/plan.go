@@ -34,6 +34,7 @@ func (h *Host) draw(ctx context.Context, project Project) (*planner.Drawing, err
 	if err != nil {
 		return drawing, err
 	}
+	drawing.Warn(file.Warnings)
 	t, err := h.toolkit(ctx, toolkitOptions{plugins: file.Plugins, specs: specs})
 	if err != nil {
 		return drawing, err

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/config"
@@ -16,7 +17,8 @@ import (
 // A Project is a pipeline file, as the command line adjusts it.
 type Project struct {
 	File string
-	// Vars and Plugins are each NAME=VALUE.
+	// Vars and Plugins are each NAME=VALUE. One of Vars may also be @FILE, for a file of
+	// variables. The last value for a name wins.
 	Vars, Plugins []string
 	// Only, if not empty, chooses specializations by NAME or NAME/KEY.
 	Only []string
@@ -24,7 +26,7 @@ type Project struct {
 
 // load returns the file, and the specializations chosen. With no File, it is empty.
 func (p Project) load() (*config.File, []*config.Spec, error) {
-	vars, err := pairs("--var", p.Vars)
+	vars, err := p.settings()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -49,6 +51,22 @@ func (p Project) load() (*config.File, []*config.Spec, error) {
 	return file, slices.DeleteFunc(slices.Clone(file.Specs), func(s *config.Spec) bool {
 		return len(p.Only) > 0 && !slices.Contains(p.Only, s.Name) && !slices.Contains(p.Only, s.Title)
 	}), nil
+}
+
+// settings reads Vars, and keeps their order.
+func (p Project) settings() (settings []config.Setting, err error) {
+	for _, given := range p.Vars {
+		if file, isFile := strings.CutPrefix(given, "@"); isFile && file != "" {
+			settings = append(settings, config.Setting{File: file})
+			continue
+		}
+		name, value, found := strings.Cut(given, "=")
+		if !found || name == "" { // what was given is not shown, since it may be a sensitive value
+			return nil, badUsage("write --var NAME=VALUE", "--var is given no NAME=")
+		}
+		settings = append(settings, config.Setting{Name: name, Text: value})
+	}
+	return settings, nil
 }
 
 // swapPlugins sets paths. What else a plugin block says, its pin too, still holds.

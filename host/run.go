@@ -155,7 +155,7 @@ func (r *run) all(ctx context.Context) *report.Run {
 func (r *run) summarize(_ context.Context, specializations []*report.Specialization) *report.Run {
 	result := &report.Run{
 		Enforced: r.enforced(), Specializations: specializations,
-		Warnings: diag.List{}, Undeclared: []string{}, Pruned: []string{},
+		Warnings: append(diag.List{}, r.file.Warnings...), Undeclared: []string{}, Pruned: []string{},
 	}
 	for _, s := range specializations {
 		s.ExitCode = exitCode(s.Class)

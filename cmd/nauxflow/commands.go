@@ -22,8 +22,19 @@ func (c *cli) stageFlags(cmd *cobra.Command) *cobra.Command {
 	return cmd
 }
 
+// varFlag adds --var and --var-file. They fill one list, since the last to set a variable wins.
 func varFlag(cmd *cobra.Command, vars *[]string) {
-	cmd.Flags().StringArrayVar(vars, "var", nil, "set a variable: `NAME=VALUE`")
+	cmd.Flags().Func("var", "set a variable: `NAME=VALUE`", func(pair string) error {
+		*vars = append(*vars, pair)
+		return nil
+	})
+	cmd.Flags().Func("var-file", "set variables from `FILE`, in HCL or JSON", func(file string) error {
+		if file == "" {
+			return errors.New("name a file")
+		}
+		*vars = append(*vars, "@"+file)
+		return nil
+	})
 }
 
 func projectFlags(cmd *cobra.Command, p *host.Project) {

@@ -7,9 +7,9 @@ import (
 	"time"
 )
 
-// workDone is the processor time used so far, which a busy machine does not stretch.
-func workDone() time.Duration {
+// processorTime is what this process has used so far.
+func processorTime() time.Duration {
 	var usage syscall.Rusage
 	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	return time.Duration(usage.Utime.Nano())
 }

@@ -5,8 +5,8 @@ package config
 import (
 	"io/fs"
 	"maps"
-	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/hashicorp/hcl/v2"
@@ -32,20 +32,25 @@ type File struct {
 	Blocks int
 	// GoBlocks has the go blocks, in the file's order.
 	GoBlocks []*GoBlock
+	// Warnings are of values that the file or its settings give, and that nothing takes.
+	Warnings diag.List
 }
 
-// Load reads a file. vars are the values given for its variables, as text.
-func Load(path string, vars map[string]string) (*File, error) {
+// Load reads a file, with the settings of its variables in the order that they were given.
+func Load(path string, settings []Setting) (*File, error) {
 	b, err := text.ReadBytes(path, MaxFileSize)
 	if err != nil {
 		return nil, err
 	}
-	return Parse(path, text.Of(b), vars)
+	return Parse(path, text.Of(b), settings)
 }
 
 // Parse is [Load] for a file that has been read.
-func Parse(path, content string, vars map[string]string) (*File, error) {
-	l := &loader{path: path, dir: filepath.Dir(path), content: content, given: vars}
+func Parse(path, content string, settings []Setting) (*File, error) {
+	l := newLoader(path, content)
+	if err := l.readSettings(settings); err != nil {
+		return nil, err
+	}
 	var file *File
 	if err := l.guarded(func() { file = l.file() }); err != nil {
 		return nil, problem.Invalid.Wrap(err)
@@ -53,13 +58,15 @@ func Parse(path, content string, vars map[string]string) (*File, error) {
 	return file, nil
 }
 
+// builtIn has the pipelines that ship with nauxflow, each read when it is first used.
 var builtIn = sync.OnceValue(func() map[string]func() *Pipeline {
 	byName := map[string]func() *Pipeline{}
 	files, _ := fs.Glob(pipelines.Files, "*.hcl")
 	for _, file := range files {
-		byName[file[:len(file)-len(".hcl")]] = sync.OnceValue(func() *Pipeline {
+		byName[strings.TrimSuffix(file, ".hcl")] = sync.OnceValue(func() *Pipeline {
 			content, _ := pipelines.Files.ReadFile(file)
-			return (&loader{path: "(built in) " + file, content: string(content)}).onlyPipeline()
+			l := newLoader("(built in) "+file, string(content))
+			return l.pipeline(l.parse(l.path).Blocks[0].AsHCLBlock())
 		})
 	}
 	return byName
@@ -67,8 +74,6 @@ var builtIn = sync.OnceValue(func() map[string]func() *Pipeline {
 
 // BuiltIn returns one of the pipelines that ship with nauxflow.
 func BuiltIn(name string) *Pipeline { return builtIn()[name]() }
-
-func (l *loader) onlyPipeline() *Pipeline { return l.pipeline(l.parse().Blocks[0].AsHCLBlock()) }
 
 var fileSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
 	named("variable"), {Type: "locals"}, {Type: "limits"}, named("plugin"), named("pipeline"), named("specialization"),
@@ -79,9 +84,14 @@ func named(block string) hcl.BlockHeaderSchema {
 }
 
 func (l *loader) file() *File {
-	content := l.body(l.parse(), fileSchema)
-	l.declareVariables(content.Blocks.OfType("variable"))
-	l.declareLocals(content.Blocks.OfType("locals"))
+	content := l.body(l.parse(l.path), fileSchema)
+	variables := l.declareVariables(content.Blocks.OfType("variable"))
+	locals := l.declareLocals(content.Blocks.OfType("locals"))
+	l.validate(variables) // first, since a local may fail on a value that is not valid
+	for _, v := range locals {
+		l.localValue(v.Range, v)
+	}
+
 	f, limits := &File{Plugins: map[string]*Plugin{}}, l.limits(content, scope{})
 	for _, block := range content.Blocks.OfType("plugin") {
 		f.Plugins[block.Labels[0]] = l.plugin(block)
@@ -89,12 +99,14 @@ func (l *loader) file() *File {
 	known := maps.Clone(builtIn())
 	for _, block := range content.Blocks.OfType("pipeline") {
 		p := l.pipeline(block)
-		f.Pipelines, known[p.Name] = append(f.Pipelines, p), func() *Pipeline { return p }
+		f.Pipelines = append(f.Pipelines, p)
+		known[p.Name] = func() *Pipeline { return p }
 	}
 	for _, block := range content.Blocks.OfType("specialization") {
-		f.Specs, f.Blocks = append(f.Specs, l.specializations(block, known, limits)...), f.Blocks+1
+		f.Specs = append(f.Specs, l.specializations(block, known, limits)...)
+		f.Blocks++
 	}
-	f.GoBlocks = l.goBlocks
+	f.GoBlocks, f.Warnings = l.goBlocks, l.warnings
 	return f
 }
 
@@ -102,19 +114,25 @@ func (l *loader) file() *File {
 func (l *loader) body(body hcl.Body, schema *hcl.BodySchema) *hcl.BodyContent {
 	content, diagnostics := body.Content(schema)
 	l.check(diagnostics)
-	seen := map[[2]string]*hcl.Block{}
+	seen := map[string]*hcl.Block{}
 	for _, block := range content.Blocks {
-		key, what := [2]string{block.Type}, block.Type
+		title := block.Type
 		if len(block.Labels) > 0 {
-			key[1], what = block.Labels[0], what+" "+block.Labels[0]
-			l.checkName(block.LabelRanges[0], "the name", key[1])
+			l.checkName(block.LabelRanges[0], "the name", block.Labels[0])
+			title += " " + block.Labels[0]
 		}
-		if first := seen[key]; first != nil && block.Type != "locals" && block.Type != "validation" {
-			l.fail(block.DefRange, diag.New("DuplicateBlock", "%s is already declared, on line %d", what, first.DefRange.Start.Line).Try("rename or remove one"))
+		mayRepeat := block.Type == "locals" || block.Type == "validation"
+		if first := seen[title]; first != nil && !mayRepeat {
+			l.fail(block.DefRange, alreadyDeclared(title, first.DefRange))
 		}
-		seen[key] = block
+		seen[title] = block
 	}
 	return content
+}
+
+func alreadyDeclared(what string, first hcl.Range) diag.Diagnostic {
+	return diag.New("DuplicateBlock", "%s is already declared, on line %d", what, first.Start.Line).
+		Try("rename or remove one")
 }
 
 func (l *loader) checkName(at hcl.Range, what, name string) {
@@ -124,7 +142,8 @@ func (l *loader) checkName(at hcl.Range, what, name string) {
 // identifier returns the label of a block that expressions refer to.
 func (l *loader) identifier(block *hcl.Block) string {
 	if name := block.Labels[0]; !hclsyntax.ValidIdentifier(name) {
-		l.fail(block.LabelRanges[0], diag.New("BadName", "%q cannot name a %s", name, block.Type).Try("use letters, digits, - and _, starting with a letter"))
+		l.fail(block.LabelRanges[0], diag.New("BadName", "%q cannot name a %s", name, block.Type).
+			Try("use letters, digits, - and _, starting with a letter"))
 	}
 	return block.Labels[0]
 }

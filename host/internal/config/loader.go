@@ -2,6 +2,8 @@ package config
 
 import (
 	"errors"
+	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -12,33 +14,53 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/nauxflow/nauxflow/diag"
+	"github.com/nauxflow/nauxflow/host/internal/hclfunc"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 )
 
 // A loader evaluates one file. It stops at the first mistake, by panicking with a diag.List.
 type loader struct {
-	path, dir, content string
-	given              map[string]string
+	// dir is the file's folder, and module is how path.module names it.
+	path, dir, module string
+	// contents has the text of the file, and of each file of variables, by path.
+	contents map[string]string
+	settings []Setting
 
 	variables map[string]cty.Value
 	locals    map[string]*local
 	functions map[string]function.Function
-	instances int
 	goBlocks  []*GoBlock
+	warnings  diag.List
+
+	// The guard reads these while the work goes on.
+	instances atomic.Int64
 	// current is what is being evaluated.
 	current atomic.Pointer[hcl.Range]
+	// hasSecrets says that some value is marked. readingSecret says that the text in hand is
+	// one, so that messages may show neither its line nor HCL's details.
+	hasSecrets, readingSecret atomic.Bool
+}
+
+func newLoader(path, content string) *loader {
+	dir := filepath.Dir(path)
+	return &loader{path: path, dir: dir, module: modulePath(dir), contents: map[string]string{path: content}}
 }
 
 func (l *loader) place(at hcl.Range) diag.Place {
 	const window = 301 // longer lines have no snippet
-	if at.Filename != l.path {
+	content, isFile := l.contents[at.Filename]
+	if !isFile {
 		return diag.Place{File: at.Filename}
 	}
-	offset := min(at.Start.Byte, len(l.content))
+	offset := min(at.Start.Byte, len(content))
 	start := max(offset-window, 0)
-	place := diag.PlaceIn(l.path, l.content[start:min(offset+window, len(l.content))], offset-start)
+	place := diag.PlaceIn(at.Filename, content[start:min(offset+window, len(content))], offset-start)
 	place.Line, place.Column = at.Start.Line, at.Start.Column
+	// Any line of a file of variables may hold a secret.
+	if l.readingSecret.Load() || l.hasSecrets.Load() && at.Filename != l.path {
+		place.Snippet = ""
+	}
 	return place
 }
 
@@ -53,68 +75,58 @@ func (l *loader) must(at hcl.Range, err error) {
 	}
 }
 
+const mostWarnings = 20
+
+func (l *loader) warn(at hcl.Range, d diag.Diagnostic) {
+	if len(l.warnings) < mostWarnings {
+		d.Place = l.place(at)
+		l.warnings = append(l.warnings, d)
+	}
+}
+
 // check stops at HCL's own errors, whose detail says what to try.
-func (l *loader) check(diagnostics hcl.Diagnostics) {
-	const most = 10
+func (l *loader) check(diagnostics hcl.Diagnostics) { l.stopAt(diagnostics, l.readingSecret.Load()) }
+
+// stopAt is like check, but leaves the details out if they are secret.
+func (l *loader) stopAt(diagnostics hcl.Diagnostics, secret bool) {
+	const mostShown, mostSorted = 10, 1000
 	var list diag.List
 	for _, d := range diagnostics {
-		detail, _, _ := strings.Cut(d.Detail, "\ngoroutine ") // cty reports 0/0 as a panic
-		fault := diag.New("BadHCL", "%s", d.Summary).Try("%s", text.Cut(strings.Join(strings.Fields(detail), " "), 600))
-		if call, ok := hcl.DiagnosticExtra[hclsyntax.FunctionCallDiagExtra](d); ok && errors.Is(call.FunctionCallError(), errResultTooLarge) {
-			fault = tooComplex("%s would give more than %d parts or %d MiB of text", call.CalledFunctionName(), maxValueParts, maxValueText>>20)
-		}
-		if fault.Place.File = l.path; d.Subject != nil {
+		fault := faultOf(d, secret)
+		fault.Place.File = l.path
+		if d.Subject != nil {
 			fault.Place = l.place(*d.Subject)
 		}
 		if d.Severity == hcl.DiagError && !slices.Contains(list, fault) {
 			list = append(list, fault)
 		}
-		if len(list) == 100*most {
+		if len(list) == mostSorted {
 			break
 		}
 	}
 	if len(list) > 0 {
 		slices.SortStableFunc(list, func(a, b diag.Diagnostic) int { return a.Place.Line - b.Place.Line })
-		panic(list[:min(len(list), most)])
+		panic(list[:min(len(list), mostShown)])
 	}
 }
 
-func (l *loader) parse() *hclsyntax.Body {
-	l.current.Store(&hcl.Range{Filename: l.path, Start: hcl.InitialPos})
-	l.checkTokens(hclsyntax.LexConfig([]byte(l.content), l.path, hcl.InitialPos))
-	file, diagnostics := hclsyntax.ParseConfig([]byte(l.content), l.path, hcl.InitialPos)
-	l.check(diagnostics[:min(len(diagnostics), 1)]) // the rest follow from the first
-	body, _ := file.Body.(*hclsyntax.Body)
-	rejectRepeatedKeys(body)
-	return body
-}
-
-// rejectRepeatedKeys makes an error of what HCL would settle by keeping the last.
-func rejectRepeatedKeys(root hclsyntax.Node) {
-	_ = hclsyntax.VisitAll(root, func(n hclsyntax.Node) hcl.Diagnostics {
-		if object, ok := n.(*hclsyntax.ObjectConsExpr); ok && len(object.Items) > 1 {
-			object.Items[0].KeyExpr = firstKey{object.Items[0].KeyExpr, slices.Clone(object.Items)}
+// faultOf puts one of HCL's diagnostics in our terms.
+func faultOf(d *hcl.Diagnostic, secret bool) diag.Diagnostic {
+	summary := d.Summary
+	if call, ok := hcl.DiagnosticExtra[hclsyntax.FunctionCallDiagExtra](d); ok {
+		switch {
+		case errors.Is(call.FunctionCallError(), hclfunc.ErrResultTooLarge):
+			return tooComplex("%s would give more than %d parts or %d MiB of text",
+				call.CalledFunctionName(), hclfunc.MaxValueParts, hclfunc.MaxValueText>>20)
+		case errors.Is(call.FunctionCallError(), hclfunc.ErrNumberOutOfRange):
+			return numberOutOfRange()
+		case secret:
+			summary += fmt.Sprintf(" (%s)", call.CalledFunctionName())
 		}
-		return nil
-	})
-}
-
-// A firstKey compares all the keys of its object each time that it is evaluated.
-type firstKey struct {
-	hclsyntax.Expression
-	items []hclsyntax.ObjectConsItem
-}
-
-func (k firstKey) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
-	seen := map[string]bool{}
-	for _, item := range k.items {
-		key, ok := keyOf(item.KeyExpr, ctx)
-		if ok && seen[key] {
-			return cty.DynamicVal, hcl.Diagnostics{{
-				Severity: hcl.DiagError, Summary: "the key " + text.Cut(key, 80) + " is repeated", Detail: "keep one", Subject: item.KeyExpr.Range().Ptr(),
-			}}
-		}
-		seen[key] = ok
 	}
-	return k.Expression.Value(ctx)
+	if secret {
+		return diag.New("BadHCL", "%s", summary).Try(withheld)
+	}
+	detail, _, _ := strings.Cut(d.Detail, "\ngoroutine ") // cty reports some faults as a panic
+	return diag.New("BadHCL", "%s", summary).Try("%s", text.Cut(strings.Join(strings.Fields(detail), " "), 600))
 }

@@ -70,8 +70,14 @@ func asInput(v cty.Value) (Input, bool) {
 }
 
 var (
-	pipelineSchema = &hcl.BodySchema{Attributes: attributes([]string{"publish"}, "unvalidated"), Blocks: []hcl.BlockHeaderSchema{named("stage")}}
-	stageSchema    = &hcl.BodySchema{Attributes: attributes([]string{"run"}, "inputs"), Blocks: []hcl.BlockHeaderSchema{{Type: "limits"}}}
+	pipelineSchema = &hcl.BodySchema{
+		Attributes: attributes([]string{"publish"}, "unvalidated"),
+		Blocks:     []hcl.BlockHeaderSchema{named("stage")},
+	}
+	stageSchema = &hcl.BodySchema{
+		Attributes: attributes([]string{"run"}, "inputs"),
+		Blocks:     []hcl.BlockHeaderSchema{{Type: "limits"}},
+	}
 )
 
 func (l *loader) pipeline(block *hcl.Block) *Pipeline {
@@ -94,7 +100,8 @@ func (l *loader) pipeline(block *hcl.Block) *Pipeline {
 		}
 	}
 	if len(p.Publish) == 0 {
-		l.fail(expr.Range(), diag.New("NothingPublished", "pipeline %s publishes nothing", p.Name).Try(`name a file: publish = { "NAME" = stage.NAME.OUTPUT }`))
+		l.fail(expr.Range(), diag.New("NothingPublished", "pipeline %s publishes nothing", p.Name).
+			Try(`name a file: publish = { "NAME" = stage.NAME.OUTPUT }`))
 	}
 	return p
 }
@@ -103,7 +110,8 @@ func (l *loader) stages(outer *hcl.BodyContent, s scope) (stages []*Stage) {
 	for _, block := range outer.Blocks.OfType("stage") {
 		content := l.body(block.Body, stageSchema)
 		stage := &Stage{
-			Name: cty.NormalizeString(l.identifier(block)), Run: l.text(content, "run", s), Inputs: map[string]Input{}, Limits: l.limits(content, s),
+			Name: cty.NormalizeString(l.identifier(block)), Run: l.text(content, "run", s),
+			Inputs: map[string]Input{}, Limits: l.limits(content, s),
 			Place: l.place(block.DefRange), RunPlace: l.place(content.Attributes["run"].Expr.Range()),
 		}
 		inputs := l.object(content, "inputs", s)

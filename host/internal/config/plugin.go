@@ -16,7 +16,10 @@ import (
 )
 
 var (
-	pluginSchema = &hcl.BodySchema{Attributes: attributes(nil, "path", "sha256", "args", "read"), Blocks: []hcl.BlockHeaderSchema{{Type: "limits"}}}
+	pluginSchema = &hcl.BodySchema{
+		Attributes: attributes(nil, "path", "sha256", "args", "read"),
+		Blocks:     []hcl.BlockHeaderSchema{{Type: "limits"}},
+	}
 	limitsSchema = &hcl.BodySchema{Attributes: attributes(nil, quota.LimitNames...)}
 	digestForm   = regexp.MustCompile(`^[0-9a-f]{64}$`)
 )
@@ -44,6 +47,7 @@ func (l *loader) plugin(block *hcl.Block) *Plugin {
 			l.fail(content.Attributes["args"].Range,
 				diag.New("MistypedValue", "an argument holds a zero byte").Try("remove it"))
 		}
+		arg = l.withoutModule(arg)
 		if strings.HasPrefix(arg, "./") || strings.HasPrefix(arg, "../") {
 			arg = absolute(arg)
 		}
@@ -80,14 +84,6 @@ func (l *loader) pins(content *hcl.BodyContent) (pins []string, isList bool) {
 		}
 	}
 	return pins, isList
-}
-
-func (l *loader) requiredText(content *hcl.BodyContent, name string, s scope) string {
-	value := l.text(content, name, s)
-	if value == "" {
-		l.fail(content.Attributes[name].Expr.Range(), diag.New("MistypedValue", "%s is empty", name).Try("give it a value"))
-	}
-	return value
 }
 
 // limits reads the limits block in a body, if there is one.

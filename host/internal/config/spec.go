@@ -20,6 +20,7 @@ type Spec struct {
 	Source, Entry string
 	Pipeline      *Pipeline
 	// Static and Imported have the static attribute's values, and its stages' outputs.
+	// A value that has a cty mark, anywhere in it, is sensitive.
 	Static     map[string]cty.Value
 	Imported   map[string]Input
 	StaticFile string
@@ -51,30 +52,28 @@ var specSchema = &hcl.BodySchema{
 	Blocks:     []hcl.BlockHeaderSchema{{Type: "budget"}, {Type: "limits"}, {Type: "go"}, named("stage")},
 }
 
-func (l *loader) specializations(block *hcl.Block, pipelines map[string]func() *Pipeline, limits quota.Limits) (specs []*Spec) {
+// specializations returns one for each key of a block's for_each, or just one if it has none.
+func (l *loader) specializations(
+	block *hcl.Block, pipelines map[string]func() *Pipeline, limits quota.Limits,
+) (specs []*Spec) {
 	content := l.body(block.Body, specSchema)
 	goBlock := l.goBlock(block.Labels[0], content)
 	add := func(key, suffix string, s scope) {
-		if l.instances++; l.instances > maxInstances {
-			l.fail(block.DefRange, diag.New("HCLLimit", "there are more than %d specializations", maxInstances).Try("split the file"))
-		}
 		spec := l.specialization(block, content, s)
-		name := cmp.Or(l.text(content, "pipeline", s), "r0")
-		if pipelines[name] == nil {
-			l.fail(content.Attributes["pipeline"].Expr.Range(), diag.New("UnknownPipeline", "there is no pipeline %.80q", name).
-				Try("%s", diag.Suggest(name, slices.Collect(maps.Keys(pipelines)))))
-		}
-		spec.Name, spec.Pipeline, spec.Limits = spec.Title+suffix, pipelines[name](), spec.Limits.Or(limits)
+		spec.Name, spec.Go, spec.Key = spec.Title+suffix, goBlock, key
+		spec.Pipeline = l.pipelineOf(content, s, pipelines)
+		spec.Limits = spec.Limits.Or(limits)
 		spec.Unvalidated = spec.Unvalidated || spec.Pipeline.Unvalidated
-		spec.Go, spec.Key = goBlock, key
 		specs = append(specs, spec)
 	}
 	forEach := content.Attributes["for_each"]
 	if forEach == nil {
+		l.countInstances(block, 1)
 		add("", "", scope{})
 		return specs
 	}
 	instances := l.forEach(forEach.Expr)
+	l.countInstances(block, len(instances))
 	for _, key := range slices.Sorted(maps.Keys(instances)) {
 		name := key
 		if goBlock != nil {
@@ -86,12 +85,33 @@ func (l *loader) specializations(block *hcl.Block, pipelines map[string]func() *
 	return specs
 }
 
+func (l *loader) countInstances(block *hcl.Block, more int) {
+	if l.instances.Load()+int64(more) > maxInstances {
+		l.fail(block.DefRange,
+			diag.New("HCLLimit", "there are more than %d specializations", maxInstances).Try("split the file"))
+	}
+	l.instances.Add(int64(more))
+}
+
+func (l *loader) pipelineOf(content *hcl.BodyContent, s scope, pipelines map[string]func() *Pipeline) *Pipeline {
+	name := cmp.Or(l.text(content, "pipeline", s), "r0")
+	if pipelines[name] == nil {
+		unknown := diag.New("UnknownPipeline", "there is no pipeline %.80q", name).
+			Try("%s", diag.Suggest(name, slices.Collect(maps.Keys(pipelines))))
+		l.fail(content.Attributes["pipeline"].Expr.Range(), unknown)
+	}
+	return pipelines[name]()
+}
+
+// forEach returns the value for each key. A value may be a secret, but a key may not.
 func (l *loader) forEach(expr hcl.Expression) map[string]cty.Value {
 	v := l.eval(expr, scope{})
-	if isObject(v) {
+	if isObject(v) && !v.IsMarked() {
 		return v.AsValueMap()
 	}
-	mistyped := diag.New("MistypedValue", "for_each takes a map, or a set or list of distinct strings").Try("write { for x in ... : KEY => x }")
+	l.refuseSecret(expr.Range(), "a key of for_each", v)
+	mistyped := diag.New("MistypedValue", "for_each takes a map, or a set or list of distinct strings").
+		Try("write { for x in ... : KEY => x }")
 	if v.IsNull() || !v.CanIterateElements() {
 		l.fail(expr.Range(), mistyped)
 	}
@@ -106,27 +126,54 @@ func (l *loader) forEach(expr hcl.Expression) map[string]cty.Value {
 }
 
 func (l *loader) specialization(block *hcl.Block, content *hcl.BodyContent, s scope) *Spec {
-	withArtifacts := scope{each: s.each, artifacts: true}
 	spec := &Spec{
-		Title: block.Labels[0], Source: l.resolve(l.requiredText(content, "source", s)), Entry: l.text(content, "entry", s),
-		Static: l.object(content, "static", withArtifacts), Imported: map[string]Input{}, Importers: l.stages(content, withArtifacts),
-		Limits: l.limits(content, s), Unvalidated: l.flag(content, "unvalidated", s),
-		Budgets: quota.DefaultBudgets(), loader: l, block: block, attributes: content.Attributes,
+		Title:       block.Labels[0],
+		Source:      l.resolve(l.requiredText(content, "source", s)),
+		Entry:       l.text(content, "entry", s),
+		Budgets:     quota.DefaultBudgets(),
+		Limits:      l.limits(content, s),
+		Unvalidated: l.flag(content, "unvalidated", s),
+
+		loader: l, block: block, attributes: content.Attributes,
 	}
+	withArtifacts := scope{each: s.each, artifacts: true}
+	l.staticValues(spec, content, withArtifacts)
+	spec.Importers = l.stages(content, withArtifacts)
 	if !l.attribute(content, "static_file", cty.String, s).IsNull() {
 		spec.StaticFile = l.resolve(l.requiredText(content, "static_file", s))
 	}
+	for _, budget := range content.Blocks.OfType("budget") {
+		l.budgets(spec, budget, s)
+	}
+	return spec
+}
+
+// staticValues sorts the members of static into those that are written, and those imported.
+func (l *loader) staticValues(spec *Spec, content *hcl.BodyContent, s scope) {
+	attribute := content.Attributes["static"]
+	spec.Imported = map[string]Input{}
+	if attribute == nil {
+		return
+	}
+	whole := l.eval(attribute.Expr, s)
+	l.refuseEphemeral(attribute.Expr.Range(), "a static value", whole)
+	spec.Static = l.members(attribute, whole)
 	for name, v := range spec.Static {
+		if v.Type() == artifactType {
+			l.refuseSecret(within(attribute.Expr, name), "this artifact", v)
+		}
 		if input, ok := asInput(v); ok {
 			input.Place = spec.Place("static", name)
 			spec.Imported[name] = input
 			delete(spec.Static, name)
 		}
 	}
-	for _, budget := range content.Blocks.OfType("budget") {
-		l.budgets(spec, budget, s)
-	}
-	return spec
+}
+
+// Sensitive reports whether a static value comes from a sensitive one, so that no message may show it.
+func (s *Spec) Sensitive(parameter string) bool {
+	v, written := s.Static[cty.NormalizeString(parameter)]
+	return written && v.ContainsMarked()
 }
 
 // budgets leaves a budget of zero, or one past its cap, for a stage to refuse.
@@ -137,12 +184,16 @@ func (l *loader) budgets(spec *Spec, block *hcl.Block, s scope) {
 	}
 	content := l.body(block.Body, schema)
 	for i, budget := range list {
-		if v := l.attribute(content, budget.Name, cty.Number, s); !v.IsNull() {
-			var accuracy big.Accuracy
-			if list[i].Value, accuracy = v.AsBigFloat().Uint64(); accuracy != big.Exact || !v.AsBigFloat().IsInt() {
-				l.fail(content.Attributes[budget.Name].Expr.Range(), diag.New("MistypedValue", "%s is not a count", budget.Name).Try("give a whole number above zero"))
-			}
+		v := l.attribute(content, budget.Name, cty.Number, s)
+		if v.IsNull() {
+			continue
 		}
+		count, accuracy := v.AsBigFloat().Uint64()
+		if accuracy != big.Exact || !v.AsBigFloat().IsInt() {
+			l.fail(content.Attributes[budget.Name].Expr.Range(),
+				diag.New("MistypedValue", "%s is not a count", budget.Name).Try("give a whole number above zero"))
+		}
+		list[i].Value = count
 	}
 	spec.Budgets = quota.BudgetsOf(list)
 	maps.Copy(spec.attributes, content.Attributes)

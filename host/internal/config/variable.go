@@ -3,118 +3,221 @@ package config
 import (
 	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/nauxflow/nauxflow/diag"
+	"github.com/nauxflow/nauxflow/host/internal/hclfunc"
 )
 
 var (
-	variableSchema   = &hcl.BodySchema{Attributes: attributes(nil, "type", "default", "description"), Blocks: []hcl.BlockHeaderSchema{{Type: "validation"}}}
+	variableSchema = &hcl.BodySchema{
+		Attributes: attributes(nil, "type", "default", "description", "nullable", "sensitive", "ephemeral"),
+		Blocks:     []hcl.BlockHeaderSchema{{Type: "validation"}},
+	}
 	validationSchema = &hcl.BodySchema{Attributes: attributes([]string{"condition", "error_message"})}
 )
 
-func (l *loader) declareVariables(blocks hcl.Blocks) {
+// A variable is a variable block, before it has a value.
+type variable struct {
+	name    string
+	block   *hcl.Block
+	content *hcl.BodyContent
+
+	want cty.Type
+	// defaults are those of the type's optional attributes.
+	defaults *typeexpr.Defaults
+	nullable bool
+	marks    cty.ValueMarks
+}
+
+// declareVariables gives each variable its value, and leaves validation until there are locals.
+func (l *loader) declareVariables(blocks hcl.Blocks) (all []*variable) {
 	var names []string
 	for _, block := range blocks {
-		names = append(names, l.identifier(block))
+		v := l.declareVariable(block)
+		all, names = append(all, v), append(names, v.name)
 	}
-	for _, name := range slices.Sorted(maps.Keys(l.given)) {
-		if !slices.Contains(names, name) {
-			l.fail(hcl.Range{Filename: "--var " + name}, diag.New("UnknownVariable", "%s declares no variable %q", l.path, name).Try("%s", diag.Suggest(name, names)))
-		}
-	}
-	values := map[string]cty.Value{}
-	var validations hcl.Blocks
-	for _, block := range blocks {
-		content := l.body(block.Body, variableSchema)
-		values[cty.NormalizeString(block.Labels[0])], validations = l.variable(block, content), append(validations, content.Blocks...)
+	given, values := l.assignments(names), map[string]cty.Value{}
+	for _, v := range all {
+		l.readingSecret.Store(len(v.marks) > 0)
+		values[v.name] = l.valueOf(v, given).WithMarks(v.marks)
+		l.readingSecret.Store(false)
 	}
 	l.variables = values // only now, since a default may not refer to a variable
-	for _, block := range validations {
-		if content := l.body(block.Body, validationSchema); !l.flag(content, "condition", scope{}) {
-			l.fail(content.Attributes["condition"].Range, diag.New("InvalidVariable", "%s", l.text(content, "error_message", scope{})).Try("give another value with --var"))
-		}
-	}
+	return all
 }
 
-func (l *loader) variable(block *hcl.Block, content *hcl.BodyContent) cty.Value {
-	name, want, defaults := block.Labels[0], cty.DynamicPseudoType, (*typeexpr.Defaults)(nil)
+func (l *loader) declareVariable(block *hcl.Block) *variable {
+	content := l.body(block.Body, variableSchema)
+	v := &variable{
+		name: cty.NormalizeString(l.identifier(block)), block: block, content: content,
+		want: cty.DynamicPseudoType, marks: cty.ValueMarks{},
+	}
+	v.nullable = !l.attribute(content, "nullable", cty.Bool, scope{}).RawEquals(cty.False)
+	for _, m := range []mark{sensitive, ephemeral} {
+		if l.flag(content, string(m), scope{}) {
+			v.marks[m] = struct{}{}
+			l.hasSecrets.Store(true)
+		}
+	}
 	if attribute := content.Attributes["type"]; attribute != nil {
-		var diagnostics hcl.Diagnostics
-		want, defaults, diagnostics = typeexpr.TypeConstraintWithDefaults(attribute.Expr)
-		l.check(diagnostics)
+		v.want, v.defaults = l.typeOf(attribute.Expr)
 	}
-	typed := func(v cty.Value, at hcl.Range, origin string) cty.Value {
-		if defaults != nil && !v.IsNull() {
-			v = defaults.Apply(v)
-		}
-		v, err := convertTo(v, want)
-		if err != nil {
-			l.fail(at, diag.New("MistypedValue", "%s of variable %q is of the wrong type: %v", origin, name, err).Try("give a %s", typeexpr.TypeString(want)))
-		}
-		return v
+	return v
+}
+
+func (l *loader) typeOf(expr hcl.Expression) (cty.Type, *typeexpr.Defaults) {
+	switch hcl.ExprAsKeyword(expr) { // Terraform's short forms
+	case "list":
+		return cty.List(cty.DynamicPseudoType), nil
+	case "map":
+		return cty.Map(cty.DynamicPseudoType), nil
 	}
-	value, fallback := cty.NullVal(want), content.Attributes["default"]
-	if fallback != nil {
-		value = typed(l.eval(fallback.Expr, scope{}), fallback.Expr.Range(), "the default")
-	}
-	given, isGiven := l.given[name]
-	switch t := value.Type(); {
-	case !isGiven && fallback == nil:
-		l.fail(block.DefRange, diag.New("MissingVariable", "variable %q has no value", name).Try("pass --var %s=VALUE, or give it a default", name))
-	case !isGiven:
-		return value
-	case want.IsPrimitiveType() || content.Attributes["type"] == nil && (t == cty.String || t == cty.DynamicPseudoType):
-		return typed(cty.StringVal(given), block.DefRange, "the --var")
-	}
-	origin := "--var " + name
-	l.checkTokens(hclsyntax.LexExpression([]byte(given), origin, hcl.InitialPos))
-	expr, diagnostics := hclsyntax.ParseExpression([]byte(given), origin, hcl.InitialPos)
+	want, defaults, diagnostics := typeexpr.TypeConstraintWithDefaults(expr)
 	l.check(diagnostics)
-	rejectRepeatedKeys(expr)
-	return typed(l.eval(expr, scope{}), block.DefRange, "the --var")
+	return want, defaults
 }
 
-type local struct {
-	*hcl.Attribute
-	value         cty.Value
-	started, done bool
-}
-
-func (l *loader) declareLocals(blocks hcl.Blocks) {
-	l.locals = map[string]*local{}
-	var all []*local
-	for _, block := range blocks {
-		attributes, diagnostics := block.Body.JustAttributes()
-		l.check(diagnostics)
-		for _, attribute := range attributes {
-			all = append(all, &local{Attribute: attribute})
+// valueOf returns what a variable is given, or else its default.
+func (l *loader) valueOf(v *variable, given map[string]assignment) cty.Value {
+	fallback, written := cty.NullVal(v.want), v.content.Attributes["default"]
+	if written != nil {
+		fallback = l.typed(v, l.eval(written.Expr, scope{}), written.Expr, "the default")
+		if fallback.IsNull() && !v.nullable {
+			l.fail(written.Expr.Range(), diag.New("MistypedValue", "the default of variable %q is null", v.name).
+				Try("give another default, or remove nullable = false"))
 		}
 	}
-	slices.SortFunc(all, func(a, b *local) int { return a.Range.Start.Byte - b.Range.Start.Byte })
-	for _, v := range all {
-		name := cty.NormalizeString(v.Name)
-		if first := l.locals[name]; first != nil {
-			l.fail(v.NameRange, diag.New("DuplicateBlock", "local %s is already declared, on line %d", name, first.Range.Start.Line).Try("rename or remove one"))
+	a, isGiven := given[v.name]
+	if isGiven {
+		if value := l.assigned(v, a, fallback); v.nullable || !value.IsNull() {
+			return value
 		}
-		l.locals[name] = v
 	}
-	for _, v := range all {
-		l.localValue(nil, v)
+	if written == nil {
+		missing := diag.New("MissingVariable", "variable %q has no value", v.name)
+		if isGiven {
+			missing.Message = "variable " + strconv.Quote(v.name) + " is given null, and is not nullable"
+		}
+		l.fail(v.block.DefRange, missing.Try("pass --var %s=VALUE, or give it a default", v.name))
+	}
+	return fallback
+}
+
+func (l *loader) assigned(v *variable, a assignment, fallback cty.Value) cty.Value {
+	if a.expr != nil {
+		return l.typed(v, l.constant(a.expr), a.expr, "the value")
+	}
+	// With no type, the default says whether the text is meant as it stands.
+	untypedText := fallback.Type() == cty.String || fallback.Type() == cty.DynamicPseudoType
+	if v.want.IsPrimitiveType() || v.content.Attributes["type"] == nil && untypedText {
+		literal := hcl.StaticExpr(cty.StringVal(a.text), v.block.DefRange)
+		return l.typed(v, cty.StringVal(a.text), literal, "the --var")
+	}
+	expr := l.parseExpression(a.text, "--var "+v.name)
+	return l.typed(v, l.eval(expr, scope{}), expr, "the --var")
+}
+
+// typed converts the value of an expression to a variable's type.
+func (l *loader) typed(v *variable, value cty.Value, expr hcl.Expression, origin string) cty.Value {
+	l.warnOfDroppedKeys(v, expr, nil, value, v.want)
+	if v.defaults != nil && !value.IsNull() {
+		value = v.defaults.Apply(value)
+	}
+	value, err := hclfunc.Convert(value, v.want)
+	if err != nil {
+		why := err.Error()
+		if len(v.marks) > 0 {
+			why = withheld
+		}
+		l.fail(expr.Range(), diag.New("MistypedValue", "%s of variable %q is of the wrong type: %s", origin, v.name, why).
+			Try("give a %s", typeexpr.TypeString(v.want)))
+	}
+	return value
+}
+
+// warnOfDroppedKeys finds the keys that an object type lacks. Conversion drops them, so
+// without a warning a misspelt one would silently leave an optional attribute at its default.
+func (l *loader) warnOfDroppedKeys(v *variable, expr hcl.Expression, path []string, value cty.Value, want cty.Type) {
+	value, _ = value.Unmark()
+	if want.IsPrimitiveType() || value.IsNull() || !value.CanIterateElements() {
+		return
+	}
+	index := -1
+	for key, element := range value.Elements() {
+		index++
+		step := strconv.Itoa(index)
+		if isObject(value) {
+			step = key.AsString()
+		}
+		inner := append(slices.Clip(path), step)
+		switch {
+		case len(l.warnings) == mostWarnings:
+			return
+		case want.IsCollectionType():
+			l.warnOfDroppedKeys(v, expr, inner, element, want.ElementType())
+		case want.IsTupleType() && index < want.Length():
+			l.warnOfDroppedKeys(v, expr, inner, element, want.TupleElementType(index))
+		case want.IsObjectType() && want.HasAttribute(step):
+			l.warnOfDroppedKeys(v, expr, inner, element, want.AttributeType(step))
+		case want.IsObjectType() && isObject(value):
+			l.warn(within(expr, inner...), droppedKey(v, step, want))
+		}
 	}
 }
 
-func (l *loader) localValue(use hcl.Traversal, v *local) cty.Value {
-	if v.started && !v.done {
-		l.fail(use.SourceRange(), diag.New("Cycle", "local.%s depends on itself", v.Name).Try("break the cycle"))
+func droppedKey(v *variable, key string, want cty.Type) diag.Diagnostic {
+	if len(v.marks) > 0 {
+		return diag.New("UnknownKey", "variable %q has a key that its type lacks, which is ignored", v.name).Try(withheld)
 	}
-	if !v.started {
-		v.started = true
-		v.value, v.done = l.eval(v.Expr, scope{}), true
+	return diag.New("UnknownKey", "the type of variable %q has no attribute %.80q, so it is ignored", v.name, key).
+		Try("%s", diag.Suggest(key, slices.Collect(maps.Keys(want.AttributeTypes()))))
+}
+
+// validate reports every validation that fails. A condition may use any variable or local.
+func (l *loader) validate(variables []*variable) {
+	var failures diag.List
+	defer func() {
+		// An error in a later condition most likely follows from these.
+		if len(failures) > 0 {
+			_ = recover()
+			panic(failures)
+		}
+	}()
+	for _, v := range variables {
+		for _, block := range v.content.Blocks {
+			content := l.body(block.Body, validationSchema)
+			if l.holds(content) {
+				continue
+			}
+			failure := diag.New("InvalidVariable", "%s", l.errorMessage(v, content)).
+				Try("give %s another value, with --var or --var-file", v.name)
+			failure.Place = l.place(content.Attributes["condition"].Range)
+			failures = append(failures, failure)
+		}
 	}
-	return v.value
+}
+
+func (l *loader) holds(validation *hcl.BodyContent) bool {
+	condition, _ := l.secretAttribute(validation, "condition", cty.Bool, scope{}).Unmark()
+	if condition.IsNull() {
+		l.fail(validation.Attributes["condition"].Range,
+			diag.New("MistypedValue", "condition is null").Try("give true or false"))
+	}
+	return condition.True()
+}
+
+func (l *loader) errorMessage(v *variable, validation *hcl.BodyContent) string {
+	message := l.secretAttribute(validation, "error_message", cty.String, scope{})
+	switch {
+	case message.IsMarked():
+		return "variable " + strconv.Quote(v.name) + " is not valid; " + withheld
+	case message.IsNull():
+		return "variable " + strconv.Quote(v.name) + " is not valid"
+	}
+	return message.AsString()
 }

@@ -52,7 +52,8 @@ func (r *Reader) malformed(err error) error {
 	case errors.Is(err, jsontext.ErrDuplicateName):
 		return diag.New("RepeatedKey", "an object has this key twice").Try("keep one")
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
-		return diag.New("BadJSON", "the JSON ends too soon").Try("check that the value is whole, and that each bracket is closed")
+		return diag.New("BadJSON", "the JSON ends too soon").
+			Try("check that the value is whole, and that each bracket is closed")
 	}
 	return d.Try(`JSON has no comments and no comma before a closing bracket; keys, "nan" and "inf" need double quotes`)
 }

@@ -12,7 +12,14 @@ import (
 
 // FromHCL returns a reader of v, which the caller has bounded in size. HCL values go
 // by way of JSON so that both are read by the same rules.
-func FromHCL(v cty.Value) *Reader { return NewReader(bytes.NewBuffer(appendJSON(nil, v))) }
+//
+// A value that has a mark, anywhere in it, is sensitive, and no error shows any of it.
+func FromHCL(v cty.Value) *Reader {
+	v, marks := v.UnmarkDeep()
+	r := NewReader(bytes.NewBuffer(appendJSON(nil, v)))
+	r.sensitive = len(marks) > 0
+	return r
+}
 
 func appendJSON(b []byte, v cty.Value) []byte {
 	switch t := v.Type(); {

@@ -1,17 +1,10 @@
 package values
 
 import (
-	"errors"
 	"math"
 	"math/big"
-	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/nauxflow/nauxflow/canon"
-	"github.com/nauxflow/nauxflow/core"
-	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/problem"
 )
 
 // longestNumber is above the 1,100 characters of the longest double written out exactly.
@@ -50,11 +43,13 @@ func (r *Reader) integer() (int64, error) {
 			return exact.Num().Int64(), nil
 		}
 	}
-	return 0, r.mistyped("is %.40s, which is not an I64", number).Try("give a whole number from %d to %d", math.MinInt64, math.MaxInt64)
+	return 0, r.mistyped("is %.40s, which is not an I64", number).
+		Try("give a whole number from %d to %d", math.MinInt64, math.MaxInt64)
 }
 
 func (r *Reader) float() (float64, error) {
-	const hint = `give a number within the range of a double, or "nan", "inf", "-inf", "-0.0" or a hexadecimal float such as "0x1.8p1"`
+	const hint = `give a number within the range of a double, ` +
+		`or "nan", "inf", "-inf", "-0.0" or a hexadecimal float such as "0x1.8p1"`
 	if r.json.PeekKind() == '"' {
 		token, err := r.json.ReadToken()
 		if err != nil {
@@ -97,54 +92,4 @@ func (r *Reader) octet() (byte, error) {
 		err = r.mistyped("is %d, which is not a byte", n).Try("give a whole number from 0 to 255")
 	}
 	return byte(n), err
-}
-
-func (r *Reader) array(element *core.Type) (canon.Value, error) {
-	switch element.Kind() {
-	case core.KindF64:
-		a, err := elements(r, r.float)
-		return canon.ArrayF64(a), err
-	case core.KindI64:
-		a, err := elements(r, r.integer)
-		return canon.ArrayI64(a), err
-	default:
-		a, err := elements(r, r.octet)
-		return canon.ArrayByte(a), err
-	}
-}
-
-// elements gathers an array in pieces, so that growing it leaves no copies behind.
-func elements[T byte | int64 | float64](r *Reader, next func() (T, error)) ([]T, error) {
-	const pieceSize = 1 << 16
-	if err := r.expect('[', "a list of numbers"); err != nil {
-		return nil, err
-	}
-	var pieces [][]T
-	var piece []T
-	for most := canon.MaxR0Budget().StaticArrayElements; r.json.PeekKind() != ']'; r.elements++ {
-		if r.elements == most {
-			return nil, problem.Refused.Wrap(r.fail(diag.New("StaticArrayBudgetExceeded", "the arrays have more than %d elements, the hard cap", most).
-				Try("make an array smaller, or dynamic")))
-		}
-		x, err := next()
-		if err != nil {
-			return nil, r.atIndex(err, len(pieces)*pieceSize+len(piece))
-		}
-		if piece = append(piece, x); len(piece) == pieceSize {
-			pieces, piece = append(pieces, piece), make([]T, 0, pieceSize)
-		}
-	}
-	return slices.Concat(append(pieces, piece)...), r.expect(']', "closed")
-}
-
-// atIndex adds to a fault the element's index, which is too costly to track on the way.
-func (r *Reader) atIndex(err error, index int) error {
-	d, ok := errors.AsType[diag.Diagnostic](err)
-	if ok && d.Code == "MistypedValue" {
-		rest := strings.TrimPrefix(d.Message, r.mistyped("").Message)
-		r.path = append(r.path, strconv.Itoa(index))
-		d.Message = r.mistyped("%s", rest).Message
-		return d
-	}
-	return err
 }

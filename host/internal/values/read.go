@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/unicode/norm"
@@ -27,6 +28,8 @@ type Reader struct {
 	nodes, elements uint64
 	// at is the offset of a fault.
 	at int64
+	// sensitive keeps the value out of errors.
+	sensitive bool
 }
 
 // NewReader returns a reader of UTF-8 text.
@@ -63,13 +66,30 @@ func (t *tokenLimit) Read(b []byte) (int, error) {
 // and indexes that lead there from the last parameter.
 func (r *Reader) Fault() (offset int64, path []string) { return r.at, r.path[min(1, len(r.path)):] }
 
-// One reads a text that is the value of one parameter.
+// One reads a text that is the static value of one parameter.
 func (r *Reader) One(p core.Parameter) (canon.Value, error) {
+	v, err := r.static(p)
+	return v, r.end(err)
+}
+
+// Object reads a text that gives the static values of some parameters by name. The others are nil.
+func (r *Reader) Object(params []core.Parameter) ([]canon.Value, error) {
+	const want = "an object with a value for each static parameter"
+	values := make([]canon.Value, len(params))
+	err := r.object(Names(params), want, "parameter", func(i int) (err error) {
+		values[i], err = r.static(params[i])
+		return err
+	})
+	return values, r.end(err)
+}
+
+// Argument reads a text that is the value of one parameter, for a call.
+func (r *Reader) Argument(p core.Parameter) (canon.Value, error) {
 	v, err := r.named(p.Name, p.Type, p.Shape)
 	return v, r.end(err)
 }
 
-// List reads a text that lists a value for each parameter.
+// List reads a text that lists a value for each parameter, for a call.
 func (r *Reader) List(params []core.Parameter) ([]canon.Value, error) {
 	list, err := r.list(len(params), "a list of the arguments", func(i int) (canon.Value, error) {
 		return r.named(params[i].Name, params[i].Type, params[i].Shape)
@@ -77,14 +97,17 @@ func (r *Reader) List(params []core.Parameter) ([]canon.Value, error) {
 	return list, r.end(err)
 }
 
-// Object reads a text that gives some parameters by name. The others are nil.
-func (r *Reader) Object(params []core.Parameter) ([]canon.Value, error) {
-	values := make([]canon.Value, len(params))
-	err := r.object(Names(params), "an object with a value for each static parameter", "parameter", func(i int) (err error) {
-		values[i], err = r.named(params[i].Name, params[i].Type, params[i].Shape)
-		return err
-	})
-	return values, r.end(err)
+func (r *Reader) static(p core.Parameter) (canon.Value, error) {
+	if p.Type.HasBuffer() {
+		return nil, r.fail(diag.New("MistypedValue", "%s holds a buffer, which cannot be static", p.Name).
+			Try("leave it dynamic, or make it a read-only array and copy that into a buffer"))
+	}
+	v, err := r.named(p.Name, p.Type, p.Shape)
+	if err != nil && r.sensitive && problem.ClassOf(err) != problem.Refused {
+		return nil, diag.New("MistypedValue", "%s does not have the type %s", p.Name, p.Type).
+			Try("the details are withheld, since they could show a sensitive value")
+	}
+	return v, err
 }
 
 // Names returns the name of each parameter.
@@ -128,9 +151,11 @@ func (r *Reader) named(name string, t *core.Type, shape *core.Shape) (canon.Valu
 }
 
 func (r *Reader) value(t *core.Type, shape *core.Shape) (canon.Value, error) {
-	if r.nodes++; r.nodes > canon.MaxR0Budget().StaticValueNodes {
-		return nil, problem.Refused.Wrap(r.fail(diag.New("StaticValueBudgetExceeded", "the values have more than %d nodes, the hard cap", r.nodes-1).
-			Try("keep bulk data in arrays")))
+	r.nodes++
+	if most := canon.MaxR0Budget().StaticValueNodes; r.nodes > most {
+		tooMany := diag.New("StaticValueBudgetExceeded", "the values have more than %d nodes, the hard cap", most).
+			Try("keep bulk data in arrays")
+		return nil, problem.Refused.Wrap(r.fail(tooMany))
 	}
 	switch t.Kind() {
 	case core.KindTuple:
@@ -140,6 +165,10 @@ func (r *Reader) value(t *core.Type, shape *core.Shape) (canon.Value, error) {
 		return r.sum(t, shape)
 	case core.KindArray:
 		return r.array(t.Element())
+	case core.KindBuffer:
+		return r.buffer(t.Element(), shape.Part(0))
+	case core.KindForeign:
+		return nil, r.mistyped("is one of Go's own values, which cannot be written out").Try("call the generated Go")
 	case core.KindI64:
 		n, err := r.integer()
 		return canon.I64(n), err
@@ -166,7 +195,9 @@ func (r *Reader) fields(types []*core.Type, shape *core.Shape) ([]canon.Value, e
 	} else if r.json.PeekKind() != '[' {
 		want = fmt.Sprintf("a list for %s", core.TupleOf(types...))
 	}
-	return r.list(len(types), want, func(i int) (canon.Value, error) { return r.named(fmt.Sprint(i), types[i], shape.Part(i)) })
+	return r.list(len(types), want, func(i int) (canon.Value, error) {
+		return r.named(strconv.Itoa(i), types[i], shape.Part(i))
+	})
 }
 
 func (r *Reader) record(types []*core.Type, shape *core.Shape) ([]canon.Value, error) {
@@ -189,11 +220,13 @@ func (r *Reader) sum(t *core.Type, shape *core.Shape) (canon.Value, error) {
 	}
 	v, count := canon.Sum{Type: t}, 0
 	err := r.object(names, fmt.Sprintf(form, names[0]), "constructor", func(i int) (err error) {
-		if count++; count > 1 {
+		count++
+		if count > 1 {
 			return r.mistyped("has more than one constructor").Try("keep one")
 		}
 		r.path, v.Constructor = append(r.path, names[i]), uint32(i)
-		if v.Fields, err = r.fields(t.Constructors()[i].Fields, shape.Part(i)); err == nil {
+		v.Fields, err = r.fields(t.Constructors()[i].Fields, shape.Part(i))
+		if err == nil {
 			r.path = r.path[:len(r.path)-1]
 		}
 		return err

@@ -1,4 +1,4 @@
-package config
+package hclfunc
 
 import (
 	"errors"
@@ -7,30 +7,32 @@ import (
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/function"
 )
 
 // A few functions can multiply their arguments in one step, which the guard on memory
 // cannot interrupt. Their results are therefore sized before they are made.
 
-var errResultTooLarge = errors.New("its result would be too large")
+// The limits on one value.
+const (
+	MaxValueParts = 2_000_000
+	MaxValueText  = 64 << 20
+)
 
-// bounded refuses a call of f whose size, as a share of its limit, is over 1. Sizes are
-// floats so that they cannot overflow.
-func bounded(f function.Function, share func(args []cty.Value) float64) function.Function {
-	return function.New(&function.Spec{
-		Params: f.Params(), VarParam: f.VarParam(), Type: function.StaticReturnType(cty.DynamicPseudoType),
-		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
-			if share(args) > 1 {
-				return cty.NilVal, errResultTooLarge
-			}
-			return f.Call(args)
-		},
-	})
+// ErrResultTooLarge is for a call that would pass one of them.
+var ErrResultTooLarge = errors.New("its result would be too large")
+
+// A sizing gives the size of a call's result, as a share of its limit. Sizes are floats so
+// that they cannot overflow.
+type sizing func(args []cty.Value) float64
+
+var shares = map[string]sizing{
+	"format": formatShare, "formatlist": formatListShare, "indent": indentShare,
+	"join": joinShare, "replace": replaceShare, "setproduct": productShare,
 }
 
 // textOf is empty for anything but a string.
 func textOf(v cty.Value) string {
+	v, _ = v.Unmark()
 	if v.Type() != cty.String || v.IsNull() || !v.IsKnown() {
 		return ""
 	}
@@ -39,6 +41,7 @@ func textOf(v cty.Value) string {
 
 // countOf is zero for anything but a collection.
 func countOf(v cty.Value) float64 {
+	v, _ = v.Unmark()
 	if v.IsNull() || !v.IsKnown() || !v.CanIterateElements() {
 		return 0
 	}
@@ -57,11 +60,12 @@ func formatShare(args []cty.Value) float64 {
 	for _, verb := range verbForm.FindAllStringSubmatch(format, -1) {
 		width, _ := strconv.ParseFloat(verb[1], 64)
 		precision, _ := strconv.ParseFloat(verb[2], 64)
-		if size += width + precision; verb[3] != "" { // it may use an argument again
+		size += width + precision
+		if verb[3] != "" { // it may use an argument again
 			size += float64(longest)
 		}
 	}
-	return size / maxValueText
+	return size / MaxValueText
 }
 
 func formatListShare(args []cty.Value) float64 {
@@ -73,19 +77,24 @@ func formatListShare(args []cty.Value) float64 {
 }
 
 func indentShare(args []cty.Value) float64 {
-	spaces, _ := args[0].AsBigFloat().Float64()
-	return spaces * float64(1+strings.Count(textOf(args[1]), "\n")) / maxValueText
+	count, _ := args[0].Unmark()
+	if count.IsNull() {
+		return 0
+	}
+	spaces, _ := count.AsBigFloat().Float64()
+	return spaces * float64(1+strings.Count(textOf(args[1]), "\n")) / MaxValueText
 }
 
 func joinShare(args []cty.Value) (share float64) {
 	for _, list := range args[1:] {
-		share += countOf(list) * float64(len(textOf(args[0]))) / maxValueText
+		share += countOf(list) * float64(len(textOf(args[0]))) / MaxValueText
 	}
 	return share
 }
 
 func replaceShare(args []cty.Value) float64 {
-	return float64(strings.Count(textOf(args[0]), textOf(args[1]))) * float64(len(textOf(args[2]))) / maxValueText
+	matches := strings.Count(textOf(args[0]), textOf(args[1]))
+	return float64(matches) * float64(len(textOf(args[2]))) / MaxValueText
 }
 
 func productShare(args []cty.Value) float64 {
@@ -93,5 +102,5 @@ func productShare(args []cty.Value) float64 {
 	for _, arg := range args {
 		parts *= countOf(arg)
 	}
-	return parts / maxValueParts
+	return parts / MaxValueParts
 }
