@@ -133,12 +133,16 @@ func (a *admitted) labelWarnings() diag.List {
 		return diag.List{diag.New("DamagedNames", "the bundle's names are not those of its source, and are not used").
 			Try("produce the bundle again with `nauxflow run`")}
 	case bundleLabels:
-		return diag.List{diag.New("UncheckedLabels",
-			"the labels of parameters and fields come from the bundle's `names`, which is unchecked").
-			Try("`nauxflow verify --against FILE.hcl` compares them with your source")}
+		return diag.List{uncheckedLabels()}
 	default:
 		return nil
 	}
+}
+
+func uncheckedLabels() diag.Diagnostic {
+	return diag.New("UncheckedLabels",
+		"the labels of parameters and fields come from the bundle's `names`, which is unchecked").
+		Try("`nauxflow verify --against FILE.hcl` compares them with your source")
 }
 
 // isR0 reports whether R0-D admitted the bundle.

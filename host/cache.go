@@ -6,9 +6,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/cache"
-	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 )
 
@@ -32,7 +30,7 @@ func (h *Host) PruneCache(o PruneOptions) error {
 	if o.MaxSize != "" {
 		var err error
 		if most, err = humanize.ParseBytes(o.MaxSize); err != nil {
-			return problem.Invalid.Wrap(diag.New("BadUsage", "--max-size is %.40q", o.MaxSize).Try(`give a size such as "1GiB"`))
+			return badUsage(`give a size such as "1GiB"`, "--max-size is %.40q", o.MaxSize)
 		}
 	}
 	return h.prune(before, most)
@@ -53,7 +51,8 @@ func (h *Host) prune(before time.Time, most uint64) error {
 	}
 	return h.result(result, func(p *text.Printer) {
 		if result.Removed.Entries > 0 {
-			p.Printf("removed %s, %s", text.Count(result.Removed.Entries, "result"), humanize.IBytes(result.Removed.Bytes))
+			p.Printf("removed %s, %s",
+				text.Count(result.Removed.Entries, "result"), humanize.IBytes(result.Removed.Bytes))
 		}
 		p.Printf("%s holds %s, %s", c.Dir, text.Count(result.Entries, "result"), humanize.IBytes(result.Bytes))
 	})

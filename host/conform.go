@@ -53,7 +53,8 @@ func (h *Host) TestPlugins(ctx context.Context, o TestOptions) error {
 	for _, given := range o.Plugins {
 		name, _, _ := strings.Cut(given, "=")
 		if !slices.Contains(stock.Plugins(), name) {
-			return problem.Invalid.Wrap(diag.New("UnknownPlugin", "there are no vectors for a plugin named %.80q", name).Try("%s", diag.Suggest(name, stock.Plugins())))
+			unknown := diag.New("UnknownPlugin", "there are no vectors for a plugin named %.80q", name)
+			return problem.Invalid.Wrap(unknown.Try("%s", diag.Suggest(name, stock.Plugins())))
 		}
 		results, err := t.conform(ctx, t.catalog.Provider(name), o.Keep)
 		if err != nil {
@@ -63,7 +64,8 @@ func (h *Host) TestPlugins(ctx context.Context, o TestOptions) error {
 	}
 	return h.result(map[string][]passed{"passed": all}, func(p *text.Printer) {
 		for _, result := range all {
-			p.Printf("%s %s on %s", result.Operation, p.Paint(text.Green, "passes"), text.Count(result.Vectors, "vector"))
+			p.Printf("%s %s on %s",
+				result.Operation, p.Paint(text.Green, "passes"), text.Count(result.Vectors, "vector"))
 		}
 	})
 }
@@ -88,12 +90,15 @@ func (t *toolkit) conform(ctx context.Context, provider *planner.Provider, keep 
 		results = append(results, passed{op.Name, len(vectors)})
 	}
 	if results == nil {
-		return nil, problem.Refused.Wrap(diag.New("NotConformant", "%s offers no operation of plugin %s", provider.Path, provider.Name).Try("check the name before the ="))
+		none := diag.New("NotConformant", "%s offers no operation of plugin %s", provider.Path, provider.Name)
+		return nil, problem.Refused.Wrap(none.Try("check the name before the ="))
 	}
 	return results, nil
 }
 
-func (t *toolkit) conformOperation(ctx context.Context, provider *planner.Provider, op sdk.Signature, vectors []conformance.Vector, keep string) error {
+func (t *toolkit) conformOperation(
+	ctx context.Context, provider *planner.Provider, op sdk.Signature, vectors []conformance.Vector, keep string,
+) error {
 	start := func(provider *planner.Provider) (*process.Process, error) {
 		plugin, err := provider.Load()
 		if err != nil {
@@ -125,11 +130,14 @@ func (t *toolkit) conformOperation(ctx context.Context, provider *planner.Provid
 			}
 		}
 		if problem.ClassOf(err) == problem.Failed {
-			return problem.Rewrite(err, func(d *diag.Diagnostic) { d.Message = op.Name + " on " + v.Name + ": " + d.Message })
+			return problem.Rewrite(err, func(d *diag.Diagnostic) {
+				d.Message = op.Name + " on " + v.Name + ": " + d.Message
+			})
 		}
 		if difference != nil {
-			return cmp.Or(keepVector(keep, v, outputs), problem.Refused.Wrap(diag.New("NotConformant", "%s on %s: %v%s", op.Name, v.Name, difference, inWords(difference)).
-				Try("--keep DIR saves this vector's files, which `nauxflow show` prints")))
+			differs := diag.New("NotConformant", "%s on %s: %v%s", op.Name, v.Name, difference, inWords(difference)).
+				Try("--keep DIR saves this vector's files, which `nauxflow show` prints")
+			return cmp.Or(keepVector(keep, v, outputs), problem.Refused.Wrap(differs))
 		}
 	}
 	return nil

@@ -2,6 +2,7 @@ package host
 
 import (
 	"errors"
+	"syscall"
 
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
@@ -36,7 +37,8 @@ func reported(class problem.Class) error {
 // Finish prints a command's error, if any, and returns its exit code.
 func (h *Host) Finish(err error) int {
 	code := exitCode(problem.ClassOf(err))
-	if err == nil || errors.Is(err, errReported) {
+	readerLeft := errors.Is(err, syscall.EPIPE) // as after `| head`, which is no news to the user
+	if err == nil || errors.Is(err, errReported) || readerLeft {
 		return code
 	}
 	text.NewPrinter(h.Stderr).Diagnostics("", problem.Diagnostics(err))

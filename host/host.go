@@ -22,6 +22,8 @@ import (
 type Host struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
+	// Version is nauxflow's, and is added to all JSON if it is set.
+	Version string
 	// JSON prints results for programs.
 	JSON bool
 	// LogLevel is one of hclog's. The default is info.
@@ -49,8 +51,25 @@ func (h *Host) printJSON(v any) error {
 	if err := encoder.Encode(v); err != nil {
 		return err
 	}
-	_, err := h.Stdout.Write(appendSafeJSON(nil, b.String()))
+	_, err := h.Stdout.Write(appendSafeJSON(nil, h.withVersion(b.String())))
 	return err
+}
+
+// withVersion makes the version the first field of an indented JSON object.
+func (h *Host) withVersion(object string) string {
+	fields, isObject := strings.CutPrefix(object, "{\n")
+	if !isObject || h.Version == "" {
+		return object
+	}
+	version, _ := json.Marshal(h.Version) // a string always encodes
+	return fmt.Sprintf("{\n  \"version\": %s,\n%s", version, fields)
+}
+
+// PrintVersion does `nauxflow --version`.
+func (h *Host) PrintVersion() error {
+	return h.result(map[string]string{"name": "nauxflow"}, func(p *text.Printer) {
+		p.Printf("nauxflow version %s", h.Version)
+	})
 }
 
 // appendSafeJSON escapes the controls that JSON allows in a string and a terminal obeys.

@@ -22,7 +22,8 @@ func (h *Host) Init(dir string) error {
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
 		if _, err := os.Lstat(path); err == nil {
-			return problem.Invalid.Wrap(diag.New("AlreadyThere", "%s exists, so nothing was written", path).Try("name another folder: nauxflow init DIR"))
+			return problem.Invalid.Wrap(diag.New("AlreadyThere", "%s exists, so nothing was written", path).
+				Try("name another folder: nauxflow init DIR"))
 		}
 		paths = append(paths, path)
 	}
@@ -40,6 +41,7 @@ func (h *Host) Init(dir string) error {
 		for _, path := range paths {
 			p.Printf("wrote %s", path)
 		}
-		p.Printf("in that folder, try:\n  nauxflow run pipeline.hcl\n  nauxflow eval out/gold --arg units=7\n  nauxflow explain out/gold")
+		p.Printf("in that folder, try:\n  nauxflow run pipeline.hcl")
+		p.Printf("  nauxflow eval out/gold --arg units=7\n  nauxflow explain out/gold")
 	})
 }

@@ -45,7 +45,8 @@ func (p Project) load() (*config.File, []*config.Spec, error) {
 	}
 	for _, name := range p.Only {
 		if !slices.Contains(names, name) {
-			return nil, nil, problem.Invalid.Wrap(diag.New("UnknownSpecialization", "%s has no specialization %.80q", p.File, name).Try("%s", diag.Suggest(name, names)))
+			unknown := diag.New("UnknownSpecialization", "%s has no specialization %.80q", p.File, name)
+			return nil, nil, problem.Invalid.Wrap(unknown.Try("%s", diag.Suggest(name, names)))
 		}
 	}
 	return file, slices.DeleteFunc(slices.Clone(file.Specs), func(s *config.Spec) bool {
@@ -78,7 +79,8 @@ func (p Project) swapPlugins(file *config.File) error {
 	known := slices.Concat(stock.Plugins(), pluginsNamed(file), slices.Collect(maps.Keys(file.Plugins)))
 	for _, name := range slices.Sorted(maps.Keys(paths)) {
 		if p.File != "" && !slices.Contains(known, name) {
-			return problem.Invalid.Wrap(diag.New("UnknownPlugin", "--plugin names %.80q, which no stage runs", name).Try("%s", diag.Suggest(name, known)))
+			return problem.Invalid.Wrap(diag.New("UnknownPlugin", "--plugin names %.80q, which no stage runs", name).
+				Try("%s", diag.Suggest(name, known)))
 		}
 		if file.Plugins[name] == nil {
 			file.Plugins[name] = &config.Plugin{Source: executable.Source{Name: name}}

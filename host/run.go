@@ -25,6 +25,8 @@ type RunOptions struct {
 	// Jobs is the number of processors if zero.
 	Jobs    int
 	NoCache bool
+	// Prune removes the results in Out that the file does not declare.
+	Prune bool
 	FleetOptions
 }
 
@@ -80,10 +82,10 @@ func (h *Host) startRun(ctx context.Context, o RunOptions) (*run, error) {
 	}
 	r := &run{toolkit: t, options: o, file: file}
 	if o.Out != "" {
-		r.out = folder.NewRoot(o.Out)
+		r.out = folder.NewResults(o.Out)
 	}
 	if o.Keep != "" {
-		r.keep = folder.NewRoot(o.Keep)
+		r.keep = folder.NewResults(o.Keep)
 	}
 	r.jobs, err = t.plan(file, specs)
 	if err == nil {
@@ -114,11 +116,6 @@ func (r *run) warnOfStaleResults() {
 
 func (r *run) close() {
 	r.toolkit.close()
-	r.closeFolders()
-}
-
-// closeFolders removes what was staged and not published.
-func (r *run) closeFolders() {
 	for _, root := range []*folder.Root{r.out, r.keep} {
 		if root != nil {
 			root.Close()
@@ -152,7 +149,7 @@ func (r *run) all(ctx context.Context) *report.Run {
 }
 
 // summarize ends a run, once every job is finished.
-func (r *run) summarize(_ context.Context, specializations []*report.Specialization) *report.Run {
+func (r *run) summarize(ctx context.Context, specializations []*report.Specialization) *report.Run {
 	result := &report.Run{
 		Enforced: r.enforced(), Specializations: specializations,
 		Warnings: append(diag.List{}, r.file.Warnings...), Undeclared: []string{}, Pruned: []string{},
@@ -162,7 +159,9 @@ func (r *run) summarize(_ context.Context, specializations []*report.Specializat
 		result.Class = max(result.Class, s.Class)
 	}
 	result.ExitCode = exitCode(result.Class)
-	r.closeFolders() // before anything is printed, since a closed stdout ends the process
+	if r.out != nil && ctx.Err() == nil {
+		r.reportUndeclared(result)
+	}
 	return result
 }
 

@@ -1,149 +1,188 @@
 package host
 
 import (
-	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/bundle"
 	"github.com/nauxflow/nauxflow/host/internal/config"
-	"github.com/nauxflow/nauxflow/host/internal/declare"
 	"github.com/nauxflow/nauxflow/host/internal/folder"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/report"
 	"github.com/nauxflow/nauxflow/host/internal/show"
 	"github.com/nauxflow/nauxflow/host/internal/stock"
-	"github.com/nauxflow/nauxflow/sdk"
 )
 
 // VerifyOptions are the flags of `nauxflow verify`.
 type VerifyOptions struct {
+	// Bundle is a bundle, or with All, a folder of them.
 	Bundle string
-	// Against, if it has a File, is what the bundle must answer. Its Plugins are swapped
-	// validators, which run after the stock ones; those in the file are never used.
+	// Against, if it has a File, is what the bundle must answer. Its Plugins are swapped validators, which run after
+	// the stock ones, or a swapped printer for Out. The plugins that the file declares are never started.
 	Against Project
 	// Out, if set, gets the admitted files and fresh Go.
 	Out string
+	// Strict refuses what would otherwise be reported as unchecked.
+	Strict bool
+	// All checks that Bundle holds a bundle for each specialization of Against, and nothing else.
+	All bool
 }
 
 // Verify has the validators judge a bundle from anywhere.
 func (h *Host) Verify(ctx context.Context, o VerifyOptions) error {
-	if o.Against.File == "" && len(o.Against.Vars)+len(o.Against.Only) > 0 {
-		return problem.Invalid.Wrap(diag.New("BadUsage", "--var and --only need --against").Try("name the pipeline file that declares the bundle"))
-	}
-	_, specs, err := Project{File: o.Against.File, Vars: o.Against.Vars, Only: o.Against.Only}.load()
+	v, err := h.verifier(ctx, o)
 	if err != nil {
 		return err
+	}
+	defer v.close()
+	if o.All {
+		return h.printFolderVerification(ctx, v.wholeFolder(ctx))
+	}
+	result, err := v.single(ctx)
+	if err != nil {
+		return err
+	}
+	return h.result(result, result.Print)
+}
+
+// A verifier is one call of `nauxflow verify`.
+type verifier struct {
+	*toolkit
+	options VerifyOptions
+	// file is empty without --against.
+	file *config.File
+}
+
+func (h *Host) verifier(ctx context.Context, o VerifyOptions) (*verifier, error) {
+	against := o.Against
+	if against.File == "" && (len(against.Vars) > 0 || len(against.Only) > 0 || o.All) {
+		return nil, badUsage("name the pipeline file that declares the bundle",
+			"--var, --only and --all need --against")
+	}
+	against.Plugins = nil
+	file, specs, err := against.load()
+	if err != nil {
+		return nil, err
 	}
 	swapped, _, err := Project{Plugins: o.Against.Plugins}.load()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	for name := range swapped.Plugins {
-		if known := []string{"r0d", "equiv", "gogen"}; !slices.Contains(known, name) {
-			return problem.Invalid.Wrap(diag.New("UnknownPlugin", "verify runs no plugin %.80q", name).Try("%s", diag.Suggest(name, known)))
+	swappable := stock.PluginsWithRole(stock.Validator, stock.Printer)
+	for _, name := range slices.Sorted(maps.Keys(swapped.Plugins)) {
+		if !slices.Contains(swappable, name) {
+			return nil, problem.Invalid.Wrap(diag.New("UnknownPlugin", "verify runs no plugin %.80q", name).
+				Try("%s", diag.Suggest(name, swappable)))
 		}
 	}
-	t, err := h.toolkit(ctx, toolkitOptions{plugins: swapped.Plugins})
+	t, err := h.toolkit(ctx, toolkitOptions{plugins: swapped.Plugins, specs: specs})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	defer t.close()
-	a, err := t.admit(ctx, o.Bundle)
-	if err != nil {
-		return err
-	}
-	if a.labels == damagedLabels {
-		h.warn("", a.labelWarnings())
-	}
-	v := &report.Verification{Status: "admitted", Bundle: o.Bundle, Unchecked: append([]string{}, a.Others...), Warnings: []string{}}
-	if o.Against.File != "" {
-		if err := a.compare(o, specs, v); err != nil {
-			return err
-		}
-	}
-	if o.Out != "" {
-		if err := a.write(ctx, t, o.Out); err != nil {
-			return err
-		}
-	}
-	for _, validator := range a.Validators {
-		v.Established = append(v.Established, report.Established{Validator: validator.Name, Means: validator.Establishes})
-	}
-	v.Parameters, v.Nodes, v.Identities = show.Bindings(a.source.Params(), a.question.Slots), report.NodesOf(a.Files), report.IdentitiesOf(a.Files)
-	v.Stages, v.Enforced, v.Out = report.StagesOf(a.calls, t.catalog), t.enforced(), o.Out
-	return h.result(v, v.Print)
+	return &verifier{toolkit: t, options: o, file: file}, nil
 }
 
-// compare finds the specialization that the bundle answers: the one that its folder is
-// named for, or else any. The declared source's names replace the bundle's.
-func (a *admitted) compare(o VerifyOptions, specs []*config.Spec, v *report.Verification) error {
-	dir, _ := filepath.Abs(o.Bundle)
-	named := slices.DeleteFunc(slices.Clone(specs), func(s *config.Spec) bool { return !strings.HasSuffix(filepath.ToSlash(dir), "/"+s.Name) })
-	if slices.SortFunc(named, func(a, b *config.Spec) int { return len(b.Name) - len(a.Name) }); len(named) > 0 {
-		specs = named[:1]
+// single verifies one bundle, and writes what --out asks for.
+func (v *verifier) single(ctx context.Context) (*report.Verification, error) {
+	in, err := v.inspect(ctx, v.options.Bundle, specsNamedFor(v.options.Bundle, v.specs))
+	if err != nil {
+		return nil, err
 	}
-	var sources declare.Sources
-	var err error
-	for _, spec := range specs {
-		var d *declare.Declared
-		if d, err = declare.Read(spec, &sources); err != nil {
-			return err
+	in.doubts = append(in.doubts, v.wrongPins()...)
+	if err := v.refuseIfStrict(in.doubts); err != nil {
+		return nil, err
+	}
+	result := in.report()
+	if v.options.Out == "" {
+		return result, nil
+	}
+	out, err := filepath.Abs(v.options.Out)
+	if err != nil {
+		return nil, err
+	}
+	root := folder.NewRoot(filepath.Dir(out))
+	defer root.Close()
+	result.Out = v.options.Out
+	return result, root.Publish(filepath.Base(out), in.clean)
+}
+
+// An inspection is of one bundle that the validators have admitted.
+type inspection struct {
+	*admitted
+	verifier *verifier
+	dir      string
+	// against is nil unless the bundle was compared with a declaration.
+	against *report.Against
+	// unchecked lists the files that nothing trusted speaks for.
+	unchecked []string
+	// doubts say what could not be checked. They are warnings, or with --strict, errors.
+	doubts diag.List
+	// clean is what --out gets.
+	clean bundle.Files
+}
+
+// inspect verifies the bundle in dir. With --against, it must answer one of some specializations.
+func (v *verifier) inspect(ctx context.Context, dir string, candidates []*config.Spec) (*inspection, error) {
+	a, err := v.admit(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	in := &inspection{admitted: a, verifier: v, dir: dir}
+	if v.options.Against.File != "" {
+		if err := in.compare(ctx, candidates); err != nil {
+			return nil, err
 		}
-		for _, validator := range a.Validators {
-			err = cmp.Or(err, d.Locate(bundle.CheckAnswer(validator, a.Files, d.Question(), func(i int) string { return d.Params[i].Name })))
-		}
-		if err != nil {
-			continue
-		}
-		v.Against = &report.Against{File: o.Against.File, Specialization: spec.Name, NotCompared: append([]string{}, slices.Sorted(maps.Keys(spec.Imported))...)}
-		for _, path := range []string{o.Against.File, spec.Source, spec.StaticFile} {
-			if path != "" && inside(o.Bundle, path) {
-				v.Warnings = append(v.Warnings, path+" lies inside the bundle, so whoever made the bundle could have written it")
-			}
-		}
-		source := *d.Source
-		source.Names, a.source = source.NamesFor(spec.Title, nil), &source
+	}
+	if err := in.checkOtherFiles(ctx); err != nil {
+		return nil, err
+	}
+	return in, nil
+}
+
+func (in *inspection) doubt(d diag.Diagnostic) { in.doubts = append(in.doubts, d) }
+
+func (v *verifier) refuseIfStrict(doubts diag.List) error {
+	if !v.options.Strict {
 		return nil
 	}
-	if len(specs) == 1 {
-		return err
-	}
-	return problem.Refused.Wrap(diag.New("NoSuchDeclaration", "the bundle answers none of the %d specializations of %s", len(specs), o.Against.File).
-		Try("do not deploy it; --only NAME shows how it differs from one"))
+	return problem.Refused.Wrap(doubts.Err())
 }
 
-// inside reports whether a path lies within dir, as written or through links.
-func inside(dir, path string) bool {
-	within := func(resolve func(string) (string, error)) bool {
-		dir, _ := resolve(dir)
-		path, _ := resolve(path)
-		relative, err := filepath.Rel(dir, path)
-		return err == nil && filepath.IsLocal(relative)
+// wrongPins hashes each plugin that the file pins, and starts none. A plugin that this machine lacks has not been
+// used, so its pin does not matter.
+func (v *verifier) wrongPins() diag.List {
+	var wrong diag.List
+	for _, name := range slices.Sorted(maps.Keys(v.file.Plugins)) {
+		source := v.file.Plugins[name].Source
+		if len(source.Pins) == 0 {
+			continue
+		}
+		source.Read = nil // a pin does not cover these, and they need not be here
+		if _, err := v.runner.Load(source); problem.ClassOf(err) == problem.Refused {
+			mismatch := problem.Diagnostics(err)[0]
+			mismatch.Message = fmt.Sprintf("plugin %s on this machine is not the one that %s pins",
+				name, v.options.Against.File)
+			wrong = append(wrong, mismatch)
+		}
 	}
-	return within(filepath.Abs) || within(func(path string) (string, error) {
-		path, _ = filepath.Abs(path)
-		return filepath.EvalSymlinks(path)
-	})
+	return wrong
 }
 
-// write publishes the bytes that were admitted, and Go made from them.
-func (a *admitted) write(ctx context.Context, t *toolkit, out string) error {
-	names := canon.EncodeNames(a.source.NamesFor(a.source.Names.Title, a.question.Slots))
-	outputs, err := t.callStock(ctx, stock.PrintGo, sdk.Artifacts{"program": a.Files[bundle.Residual], "names": names})
-	if err != nil {
-		return err
+func (in *inspection) report() *report.Verification {
+	result := &report.Verification{
+		Status: "admitted", Bundle: in.dir, Against: in.against,
+		Parameters: show.Bindings(in.source.Params(), in.question.Slots),
+		Nodes:      report.NodesOf(in.Files), Identities: report.IdentitiesOf(in.Files),
+		Unchecked: append([]string{}, in.unchecked...), Warnings: report.Sentences(in.doubts),
+		Stages: report.StagesOf(in.calls, in.verifier.catalog), Enforced: in.verifier.enforced(),
 	}
-	if out, err = filepath.Abs(out); err != nil {
-		return err
+	for _, validator := range in.Validators {
+		established := report.Established{Validator: validator.Name, Means: validator.Establishes}
+		result.Established = append(result.Established, established)
 	}
-	files, root := maps.Clone(a.Files), folder.NewRoot(filepath.Dir(out))
-	defer root.Close()
-	files["go/residual.go"] = outputs["go"]
-	return root.Publish(filepath.Base(out), files)
+	return result
 }

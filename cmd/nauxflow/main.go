@@ -21,7 +21,9 @@ import (
 var version string
 
 func main() {
-	h := &host.Host{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
+	h := &host.Host{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Version: versionInUse()}
+	// A write to a closed pipe then fails and does not end the process, which still has folders to remove.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// Stages stop at once. This is for work that cannot, such as waiting on stdin.
 	context.AfterFunc(ctx, func() {
@@ -42,21 +44,35 @@ type cli struct {
 	started bool
 }
 
-func (c *cli) root() *cobra.Command {
+func versionInUse() string {
 	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
-		version = info.Main.Version
+		return info.Main.Version
 	}
+	return version
+}
+
+func (c *cli) root() *cobra.Command {
+	var wantsVersion bool
 	root := &cobra.Command{
 		Use:   "nauxflow",
 		Short: "Specialize a program to the inputs that rarely change, with evidence that anyone can check",
 		Long: `nauxflow specializes a program to the inputs that rarely change, with evidence that anyone can check.
 Start with "nauxflow init".
 
-Exit codes: 0 done or admitted; 1 refused or rejected; 2 bad usage, HCL or source text; 3 a stage or the machine failed.`,
-		Version: version, SilenceErrors: true, SilenceUsage: true, RunE: needsCommand,
+Exit codes: 0 done or admitted; 1 refused or rejected; 2 bad usage, HCL or source text;
+3 a stage or the machine failed.`,
+		SilenceErrors: true, SilenceUsage: true,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if wantsVersion {
+				return c.host.PrintVersion()
+			}
+			return needsCommand(cmd, args)
+		},
 	}
+	root.Flags().BoolVarP(&wantsVersion, "version", "v", false, "print the version")
 	root.PersistentFlags().BoolVar(&c.host.JSON, "json", false, "print the result as JSON")
-	root.PersistentFlags().StringVar(&c.host.LogLevel, "log-level", os.Getenv("NAUXFLOW_LOG"), "trace, debug, info, warn, error or off (default: $NAUXFLOW_LOG, or info)")
+	root.PersistentFlags().StringVar(&c.host.LogLevel, "log-level", os.Getenv("NAUXFLOW_LOG"),
+		"trace, debug, info, warn, error or off (default: $NAUXFLOW_LOG, or info)")
 	root.AddCommand(c.run(), c.plan(), c.verify(), c.eval(), c.show(), c.explain(), c.init(), c.plugins(), c.cache())
 	root.AddCommand(c.worker())
 	return root
@@ -68,7 +84,9 @@ func needsCommand(cmd *cobra.Command, _ []string) error {
 }
 
 // command makes a command. do gets the arguments and then "", which stands for one left out.
-func (c *cli) command(use, short string, args cobra.PositionalArgs, do func(ctx context.Context, args []string) error) *cobra.Command {
+func (c *cli) command(
+	use, short string, args cobra.PositionalArgs, do func(ctx context.Context, args []string) error,
+) *cobra.Command {
 	return &cobra.Command{
 		Use: use, Short: short,
 		Args: func(cmd *cobra.Command, given []string) error {

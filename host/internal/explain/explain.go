@@ -102,7 +102,7 @@ type operation struct {
 }
 
 func operationsOf(f *core.Function) (all []operation) {
-	number := 0
+	number := 0 // a node's number is its position in core's one walk
 	for n := range f.Nodes() {
 		if n.Kind == core.RValueNode || n.Kind == core.TermNode && n.Exit != nil {
 			all = append(all, operation{n, f, number})
@@ -125,7 +125,9 @@ func (s *Sheet) spanOf(op operation) core.Span {
 
 func (s *Sheet) mark(op operation, fate Fate, why string) {
 	span := s.spanOf(op)
-	line, minor := s.lineOf(span), op.Exit != nil && op.Exit.Kind == core.Return && (fate == Kept || fate == Partly || why == "")
+	line := s.lineOf(span)
+	isReturn := op.Exit != nil && op.Exit.Kind == core.Return
+	minor := isReturn && (fate == Kept || fate == Partly || why == "")
 	s.marks[line] = append(s.marks[line], mark{span, fate, why, minor})
 }
 
@@ -185,13 +187,17 @@ func fateOf(marks []mark) Fate {
 	return ""
 }
 
-// reasonsOf leaves out a value that is part of the next one.
+// isPartOfValue reports whether m lies within an operation whose value is shown.
+func (m mark) isPartOfValue(outer mark) bool {
+	showsValue := outer.fate == Evaluated && strings.Contains(outer.why, " is ")
+	return showsValue && outer.span.Start <= m.span.Start && m.span.End <= outer.span.End
+}
+
+// reasonsOf gives the distinct reasons of a line's marks. It leaves out a value that is part of a later one.
 func reasonsOf(marks []mark) (reasons []string) {
-	const most = 6
+	const most, lookAhead = 6, 20
 	for i, m := range marks {
-		inner := m.fate == Evaluated && slices.ContainsFunc(marks[i+1:min(i+20, len(marks))], func(outer mark) bool {
-			return outer.fate == Evaluated && outer.why != "" && outer.span.Start <= m.span.Start && m.span.End <= outer.span.End && strings.Contains(outer.why, " is ")
-		})
+		inner := m.fate == Evaluated && slices.ContainsFunc(marks[i+1:min(i+lookAhead, len(marks))], m.isPartOfValue)
 		if m.why != "" && !inner && !slices.Contains(reasons, m.why) {
 			if len(reasons) == most {
 				return append(reasons, fmt.Sprintf("and %d more operations", len(marks)-i))

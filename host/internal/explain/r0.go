@@ -89,8 +89,9 @@ func (w *r0Walk) block(b *core.Block, stopped string) {
 		w.mark(op, Kept, cmp.Or(w.dependsOn(op), "the residual returns it"))
 	default:
 		w.mark(op, Kept, w.why(op, stopped))
+		stopsHere := fmt.Sprintf("R0 stops at the branch on line %d: move this above it", w.lineOf(w.spanOf(op)))
 		for i := range b.Exit.Arms {
-			w.block(&b.Exit.Arms[i].Body, cmp.Or(stopped, fmt.Sprintf("R0 stops at the branch on line %d: move this above it", w.lineOf(w.spanOf(op)))))
+			w.block(&b.Exit.Arms[i].Body, cmp.Or(stopped, stopsHere))
 		}
 	}
 }
@@ -195,7 +196,8 @@ func (w *r0Walk) pathToResult() map[*core.Block]bool {
 		path = append(slices.Clip(path), b)
 		if len(b.Exit.Arms) == 0 {
 			paths = append(paths, path)
-			return core.Block{Exit: core.Exit{Kind: core.Return, Args: []core.Operand{core.Literal(core.I64Value(int64(len(paths) - 1)))}}}
+			number := core.Literal(core.I64Value(int64(len(paths) - 1)))
+			return core.Block{Exit: core.Exit{Kind: core.Return, Args: []core.Operand{number}}}
 		}
 		out := *b
 		out.Exit.Arms = slices.Clone(b.Exit.Arms)
@@ -210,7 +212,8 @@ func (w *r0Walk) pathToResult() map[*core.Block]bool {
 	}
 	probe.Body, probe.Result = numbered(&w.entry.Body, nil), core.I64
 	position, _ := w.program.Index(probe.ID)
-	interpreter, err := core.NewInterpreter(&core.Program{Entry: probe.ID, Functions: slices.Insert(slices.Clone(w.program.Functions), position, &probe)})
+	functions := slices.Insert(slices.Clone(w.program.Functions), position, &probe)
+	interpreter, err := core.NewInterpreter(&core.Program{Entry: probe.ID, Functions: functions})
 	if err != nil {
 		return nil
 	}

@@ -28,7 +28,8 @@ func (f Function) FirstVariants() []string { return first(f.Variants, mostVarian
 
 // ResidualLines returns the start of the residual.
 func (e *Explanation) ResidualLines() []string {
-	return first(strings.Split(strings.TrimSuffix(e.Residual, "\n"), "\n"), mostResidualLines, "// and %d more lines: nauxflow show prints them all")
+	lines := strings.Split(strings.TrimSuffix(e.Residual, "\n"), "\n")
+	return first(lines, mostResidualLines, "// and %d more lines: nauxflow show prints them all")
 }
 
 func first(all []string, most int, rest string) []string {
@@ -40,7 +41,9 @@ func first(all []string, most int, rest string) []string {
 
 // Print writes the explanation for a terminal.
 func (e *Explanation) Print(p *text.Printer) {
-	colours := map[Fate]text.Colour{Evaluated: text.Green, Kept: text.Yellow, Partly: text.Yellow, Removed: text.Faint, "": text.Faint}
+	colours := map[Fate]text.Colour{
+		Evaluated: text.Green, Kept: text.Yellow, Partly: text.Yellow, Removed: text.Faint, "": text.Faint,
+	}
 	p.Printf("%s: %s", e.Title, e.Method)
 	for _, b := range e.Parameters {
 		p.Printf("  %s", b.String())

@@ -45,7 +45,8 @@ func sweep(parent, prefix string) {
 		// A new folder is empty until its maker has locked it.
 		path := filepath.Join(parent, entry.Name())
 		inside, _ := os.ReadDir(path)
-		if info, err := entry.Info(); err != nil || len(inside) == 0 && time.Since(info.ModTime()) < time.Minute {
+		info, err := entry.Info()
+		if err != nil || len(inside) == 0 && time.Since(info.ModTime()) < time.Minute {
 			continue
 		}
 		lock := lockOf(path)

@@ -56,9 +56,14 @@ func (c *Catalog) Provider(name string) *Provider {
 	if declared := c.declared[name]; declared != nil {
 		plugin = *declared
 	}
-	unchanged := plugin.Path == "" && plugin.Args == nil && plugin.Read == nil
-	plugin.Stock = unchanged && slices.Contains(stockPlugins(), name)
+	plugin.Stock = IsStock(name, c.declared[name])
 	return c.provide(plugin)
+}
+
+// IsStock reports whether a name stands for a stock plugin, given its block, which may be nil.
+func IsStock(name string, block *config.Plugin) bool {
+	swapped := block != nil && (block.Path != "" || block.Args != nil || block.Read != nil)
+	return !swapped && slices.Contains(stockPlugins(), name)
 }
 
 var stockPlugins = sync.OnceValue(stock.Plugins)

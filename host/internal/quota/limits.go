@@ -29,21 +29,28 @@ func DefaultLimits() Limits {
 
 // Or returns l, with what it does not set taken from rest.
 func (l Limits) Or(rest Limits) Limits {
-	return Limits{cmp.Or(l.Memory, rest.Memory), cmp.Or(l.Output, rest.Output), cmp.Or(l.Time, rest.Time), cmp.Or(l.Idle, rest.Idle)}
+	return Limits{
+		Memory: cmp.Or(l.Memory, rest.Memory), Output: cmp.Or(l.Output, rest.Output),
+		Time: cmp.Or(l.Time, rest.Time), Idle: cmp.Or(l.Idle, rest.Idle),
+	}
 }
 
 // Set reads one of [LimitNames].
 func (l *Limits) Set(name, value string) error {
-	const most = 1 << 40
-	if field := map[string]*time.Duration{"time": &l.Time, "idle": &l.Idle}[name]; field != nil {
-		if *field, _ = time.ParseDuration(value); *field <= 0 {
-			return diag.New("BadLimit", "the %s limit is %.40q", name, value).Try(`give a time above zero, such as "30s" or "10m"`)
+	const largestSize = 1 << 40
+	bad := diag.New("BadLimit", "the %s limit is %.40q", name, value)
+	durations := map[string]*time.Duration{"time": &l.Time, "idle": &l.Idle}
+	if field := durations[name]; field != nil {
+		*field, _ = time.ParseDuration(value)
+		if *field <= 0 {
+			return bad.Try(`give a time above zero, such as "30s" or "10m"`)
 		}
 		return nil
 	}
 	field := map[string]*uint64{"memory": &l.Memory, "output": &l.Output}[name]
-	if *field, _ = humanize.ParseBytes(value); *field == 0 || *field > most {
-		return diag.New("BadLimit", "the %s limit is %.40q", name, value).Try(`give a size up to 1 TiB, such as "512MiB" or "4GiB"`)
+	*field, _ = humanize.ParseBytes(value)
+	if *field == 0 || *field > largestSize {
+		return bad.Try(`give a size up to 1 TiB, such as "512MiB" or "4GiB"`)
 	}
 	return nil
 }

@@ -1,9 +1,11 @@
 package report
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/nauxflow/nauxflow/canon"
+	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/show"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 )
@@ -31,12 +33,29 @@ type Established struct {
 	Means     string `json:"means"`
 }
 
-// Against is the declaration that the bundle answers.
+// Against is the declaration that the bundle was compared with. Nothing that was compared differs.
 type Against struct {
 	File           string `json:"file"`
 	Specialization string `json:"specialization"`
-	// NotCompared names the static values that come from importers.
+	// Matches says that everything was compared. NotCompared names the imported values that were not.
+	Matches     bool     `json:"matches"`
 	NotCompared []string `json:"not_compared"`
+}
+
+func (a *Against) String() string {
+	if a.Matches {
+		return fmt.Sprintf("matches specialization %s of %s", a.Specialization, a.File)
+	}
+	return fmt.Sprintf("only partly compared with specialization %s of %s", a.Specialization, a.File)
+}
+
+// Sentences gives each diagnostic as its message and its hint.
+func Sentences(list diag.List) []string {
+	sentences := []string{}
+	for _, d := range list {
+		sentences = append(sentences, strings.TrimSuffix(d.Message+"; "+d.Hint, "; "))
+	}
+	return sentences
 }
 
 // Print writes the verification in plain words.
@@ -50,23 +69,23 @@ func (v *Verification) Print(p *text.Printer) {
 	}
 	PrintResult(p, v.Nodes, v.Identities)
 	PrintStages(p, v.Stages)
-	warn := func(warning string) { p.Printf("%s %s", p.Paint(text.Yellow, "warning:"), warning) }
 	if v.Against == nil {
 		p.Printf("not compared with any declaration: --against FILE.hcl checks that it answers your question")
 	} else {
-		p.Printf("matches specialization %s of %s", v.Against.Specialization, v.Against.File)
-		if names := v.Against.NotCompared; len(names) > 0 {
-			warn("could not compare the values that come from importers: " + strings.Join(names, ", "))
-		}
+		p.Printf("%s", v.Against.String())
 	}
 	if len(v.Unchecked) > 0 {
 		p.Printf("unchecked files: %s", strings.Join(v.Unchecked, ", "))
 	}
-	for _, warning := range v.Warnings {
-		warn(warning)
-	}
+	printWarnings(p, "", v.Warnings)
 	if v.Out != "" {
 		p.Printf("wrote the admitted files, and Go generated from them, to %s", v.Out)
 	}
 	p.Printf("%s", v.Enforced.String())
+}
+
+func printWarnings(p *text.Printer, indent string, warnings []string) {
+	for _, warning := range warnings {
+		p.Printf("%s%s %s", indent, p.Paint(text.Yellow, "warning:"), warning)
+	}
 }

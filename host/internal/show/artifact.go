@@ -20,6 +20,7 @@ type Artifact struct {
 	Identity canon.Hash `json:"identity"`
 	Fields   []Field    `json:"fields,omitempty"`
 	Text     string     `json:"text,omitempty"`
+	Warnings diag.List  `json:"warnings,omitempty"`
 }
 
 // A Field is one line. A list has a field for each item, all under one name.
