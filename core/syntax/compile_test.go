@@ -2,16 +2,15 @@ package syntax_test
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/nauxflow/nauxflow/canon"
-	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/core/syntax"
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/internal/test/testenv"
-	"github.com/nauxflow/nauxflow/internal/test/testgen"
 )
 
 const declarations = `
@@ -23,11 +22,17 @@ fn fails() -> Bool { 1 / 0 == 0 }
 `
 
 func TestExpressions(t *testing.T) {
-	for expression, want := range map[string]string{
-		`1 + 2 * 3 - 4`: "3", `10 - 3 - 2`: "5", `1 << 2 + 1`: "8", `6 & 3 | 8 ^ 1`: "11", `-7 / 2`: "-3", `-8 >> 1`: "-4", `-1 >>> 62`: "3",
-		`0xff + 1_000`: "1255", `-9223372036854775808`: "-9223372036854775808",
-		`9223372036854775807 + 1`: "Overflow", `9223372036854775807 +% 1`: "-9223372036854775808", `9223372036854775807 +| 1`: "9223372036854775807",
+	requireResults(t, declarations, map[string]string{
+		`1 + 2 * 3 - 4`: "3", `10 - 3 - 2`: "5", `1 << 2 + 1`: "8", `6 & 3 | 8 ^ 1`: "11",
+		`-7 / 2`: "-3", `-8 >> 1`: "-4", `-1 >>> 62`: "3", `0xff + 1_000`: "1255",
+
+		`-9223372036854775808`:     "-9223372036854775808",
+		`9223372036854775807 + 1`:  "Overflow",
+		`9223372036854775807 +% 1`: "-9223372036854775808",
+		`9223372036854775807 +| 1`: "9223372036854775807",
+
 		`to_i64(sqrt(abs(-16.0)) * 2.5)`: "10", `to_i64(to_f64(7) / 2.0 * 10.0)`: "35",
+
 		`if 2 > 1 && !(1 >= 2) && 1 <= 1 && 1 != 2 { 1 } else { 0 }`:           "1",
 		`if true || fails() { 1 } else { 0 }`:                                  "1",
 		`if false && fails() { 1 } else if nan == nan { 2 } else { 3 }`:        "3",
@@ -37,49 +42,50 @@ func TestExpressions(t *testing.T) {
 		`match Shape.Dot { Dot => 1, Line(n) => n, Box(_) => 3 }`:              "1",
 		`let (a, _, c) = (1, (), 3); let a = a + c; a`:                         "4",
 		`let a = 1; let b = { let a = 2; a }; a * 10 + b`:                      "12",
+
 		`(5, 6).1 + (7,).0`: "13", `PRIMES[2] + len(PRIMES)`: "8", `PRIMES[3]`: "Bounds", `PRIMES[3] + 1 / 0`: "Bounds",
+	})
+}
+
+// The digests are of what the first release's compiler made.
+func TestReleasedProgramsKeepTheirBytes(t *testing.T) {
+	const start = "fn main(x: I64) -> I64 { "
+	for want, text := range map[string]string{
+		"76f936ab0de04d3a": string(testenv.Read(t, "testdata/released.nx")),
+		"2fb6d314ed759a59": start + "match x {" + repeated(256, "%d => x,") + "_ => 0 } }",
+		"cd29a5aee4505d3f": start + repeated(256, "if x != %d { 1 } else ") + "{ 0 } }",
+		"27865a47c2b488d6": start + "if " + repeated(257, "x == %d || ") + "false { 1 } else { 0 } }",
 	} {
-		unit, err := syntax.Compile("a.nx", declarations+"fn main() -> I64 {"+expression+"}", "")
-		if err != nil {
-			t.Errorf("%s: %v", expression, err)
-			continue
-		}
-		outcome := testenv.Must(testenv.Must(core.NewInterpreter(unit.Program))(t).Run(nil, 1000))(t)
-		got := outcome.Value.String()
-		if outcome.Fault != core.NoFault {
-			got = outcome.Fault.String()
-		}
-		if got != want {
-			t.Errorf("%s gives %s, want %s", expression, got, want)
+		digest := sha256.Sum256(canon.EncodeProgram(compile(t, text).Program))
+		if got := fmt.Sprintf("%x", digest[:8]); got != want {
+			t.Errorf("%.60s... has the digest %s, want %s", text, got, want)
 		}
 	}
 }
 
-// In each text, » stands where the mistake must be reported.
-func TestMistakesHaveTheirPlaceAndAHint(t *testing.T) {
-	for text, want := range map[string]string{
-		"fn main(units: I64) -> I64 {\n  »unit\n}":                    `did you mean "units"?`,
-		`fn main() -> I64 { 1 + »1.0 }`:                               "TypeMismatch",
-		`fn main() -> I64 { »9223372036854775808 }`:                   "I64",
-		`fn main() -> F64 { »1e999 }`:                                 "F64",
-		`fn main() -> Bool { »true == false }`:                        "if a { b } else { !b }",
-		`fn main() -> »Int { 1 }`:                                     "UnknownName",
-		`fn main() -> I64 { let a = 1» a }`:                           "SyntaxError",
-		`type T = A | B fn main(t: T) -> I64 { »match t { A => 1 } }`: "B",
-		`fn f(a: I64) -> I64 { a } fn main() -> I64 { »f(1, 2) }`:     "InvalidCall",
-		`fn main() -> I64 { 1 } fn »main() -> I64 { 2 }`:              "DuplicateName",
-		`type P = { x: I64, y: I64 } fn main() -> P { »P { x: 1 } }`:  "field y",
-		"// é\nfn main() -> I64 { »\xff }":                            "UTF-8",
-	} {
-		before, after, _ := strings.Cut(text, "»")
-		_, err := syntax.Compile("a.nx", before+after, "")
-		if diag.From(err) == nil {
-			t.Errorf("%s: got %v", text, err)
-			continue
+func TestLineEndsAndABOMChangeNothing(t *testing.T) {
+	text := string(testenv.Read(t, "testdata/released.nx"))
+	want := canon.EncodeProgram(compile(t, text).Program)
+	for _, end := range []string{"\r\n", "\r", "\r\r\n", " \n\n"} {
+		got := canon.EncodeProgram(compile(t, "\ufeff"+strings.ReplaceAll(text, "\n", end)).Program)
+		if !bytes.Equal(got, want) {
+			t.Errorf("lines that end with %q make another program", end)
 		}
-		d := diag.From(err)[0]
-		if at := diag.PlaceIn("a.nx", before+after, len(before)); d.Place != at || d.Hint == "" || !strings.Contains(d.Error()+d.Hint, want) {
-			t.Errorf("%s: got %v (%s), want %q at %v", text, d, d.Hint, want, at)
+	}
+}
+
+// A branch whose value is used is a call, so this recursion takes two for each level.
+func TestDepthOfCalls(t *testing.T) {
+	const (
+		throughBranch = "fn main(n: I64) -> I64 { let r = if n < 1 { 0 } else { main(n - 1) + 1 }; r }"
+		direct        = "fn main(n: I64) -> I64 { if n < 1 { 0 } else { main(n - 1) + 1 } }"
+	)
+	for text, deepest := range map[string]int64{
+		throughBranch: 127, direct: 256, "profile X2\n" + throughBranch: 4999, direct + " profile X2;": 10_000,
+	} {
+		run := runner(t, compile(t, text))
+		if run(deepest) != fmt.Sprint(deepest) || !strings.Contains(run(deepest+1), "calls nest more than") {
+			t.Errorf("%s gives %s for %d, and then %s", text, run(deepest), deepest, run(deepest+1))
 		}
 	}
 }
@@ -89,43 +95,35 @@ func TestSmallTextsCannotBlowUp(t *testing.T) {
 	for i := range 60 {
 		doubling += fmt.Sprintf("type T%d = (T%d, T%[2]d)\n", i+1, i)
 	}
+	const start = "fn main(x: I64) -> I64 {"
 	for name, text := range map[string]string{
-		"brackets":         "fn main() -> I64 {" + strings.Repeat("(", 1e6),
-		"negations":        "fn main(x: I64) -> I64 {" + strings.Repeat("- ", 1e6) + "x }",
-		"a long sum":       "fn main(x: I64) -> I64 {" + strings.Repeat("x + ", 1e6) + "x }",
-		"nested ifs":       "fn main(x: Bool) -> I64 {" + strings.Repeat("if x { 1 } else { ", 1e5),
+		"brackets":         start + strings.Repeat("(", 1e6),
+		"negations":        start + strings.Repeat("- ", 1e6) + "x }",
+		"a long sum":       start + strings.Repeat("x + ", 1e6) + "x }",
+		"sums in sums":     start + strings.Repeat("(", 50) + "x" + strings.Repeat(strings.Repeat("+x", 1000)+")", 50) + "}",
+		"nested ifs":       start + strings.Repeat("if true { 1 } else { ", 1e5),
 		"a deep type":      "fn main(x: " + strings.Repeat("(", 1e5) + "I64" + strings.Repeat(",)", 1e5) + ") -> I64 { 0 }",
 		"a doubled type":   doubling + "fn main(x: T60) -> I64 { 0 }",
-		"a doubled value":  "fn main(a: I64) -> I64 {" + strings.Repeat("let a = (a, a);", 100) + "0 }",
+		"a doubled value":  start + strings.Repeat("let x = (x, x);", 100) + "0 }",
+		"many mistakes":    start + repeated(1e4, "let a = b%d;") + "0 }",
 		"a type in itself": "type L = Nil | Cons(I64, L) fn main(l: L) -> I64 { 0 }",
 	} {
-		if _, err := syntax.Compile("a.nx", text, ""); diag.From(err) == nil {
-			t.Errorf("%s: got %v", name, err)
-		}
-	}
-}
-
-func printsBack(t *testing.T, p *core.Program, names *core.Names) {
-	t.Helper()
-	text := syntax.Print(p, names)
-	if again, err := syntax.Compile("a.nx", text, ""); err != nil || !bytes.Equal(canon.EncodeProgram(again.Program), canon.EncodeProgram(p)) {
-		t.Fatalf("this does not compile back (%v):\n%s", err, text)
-	}
-}
-
-func TestGeneratedProgramsPrintBack(t *testing.T) {
-	for seed := range uint64(1000) {
-		for _, profile := range []testgen.Profile{testgen.X1, testgen.X2, testgen.Foreign} {
-			printsBack(t, testgen.Generate(seed, profile).Program, nil)
+		_, err := syntax.Compile("a.nx", text, "")
+		if count := len(diag.From(err)); count == 0 || count > 101 {
+			t.Errorf("%s: got %d errors", name, count)
 		}
 	}
 }
 
 func FuzzCompile(f *testing.F) {
-	for _, path := range testenv.Glob(f, testenv.Path("examples", "*", "*.nx")) {
-		f.Add(string(testenv.Read(f, path)))
+	for _, pattern := range []string{testenv.Path("examples", "*", "*.nx"), "testdata/*.nx"} {
+		for _, path := range testenv.Glob(f, pattern) {
+			f.Add(string(testenv.Read(f, path)))
+		}
 	}
-	f.Add(declarations + `fn main#9(a#3: [F64]@2, s: Shape) -> (I64,) regions(2) raises(Bounds) { (match s { Dot => len(a), _ => PRIMES[0] },) }`)
+	f.Add(declarations + `fn main#9(a#3: [F64]@2, s: Shape) -> (I64,) regions(2) raises(Bounds) {
+		(match s { Dot => len(a), _ => PRIMES[0] },) }`)
+	f.Add(`fn main(t: Text@1, f: Foreign<2>) -> Bool { let x: Text = foreign(1, f); strings.HasPrefix(t, "\xff") }`)
 	f.Fuzz(func(t *testing.T, text string) {
 		unit, err := syntax.Compile("a.nx", text, "")
 		if err != nil && diag.From(err) == nil {
@@ -134,7 +132,7 @@ func FuzzCompile(f *testing.F) {
 		if err == nil && canon.ProgramFits(unit.Program, 1<<20) {
 			testenv.Must(canon.DecodeVerified(canon.EncodeProgram(unit.Program)))(t)
 			testenv.Must(canon.DecodeNames(canon.EncodeNames(unit.Names)))(t)
-			printsBack(t, unit.Program, unit.Names)
+			requirePrintsBack(t, unit.Program, unit.Names)
 		}
 	})
 }

@@ -45,35 +45,40 @@ func (p *parser) binary(least int) *expr {
 // A run groups to the left, which makes all but its last two operands nested calls. One that is too long to run
 // that way groups to the right instead, which means the same and makes no call.
 func (p *parser) logical(start span, first *expr) *expr {
-	operator := p.token
-	operands, spans := []*expr{first}, []span{join(start, p.last)}
-	for p.accept(operator.text) {
-		from := p.at
-		operands = append(operands, p.binary(precedence[operator.text]+1))
-		spans = append(spans, join(from, p.last))
+	// An operand has its span with any brackets, and that of the sign before it.
+	type operand struct {
+		*expr
+		whole, sign span
 	}
-	combine := func(left, right *expr, at span) *expr {
-		settled := p.literal(at, core.BoolValue(operator.text == "||"))
-		e := p.node(ifExpr, at, operator.text, left, settled, right)
-		if operator.text == "&&" {
-			e.args = []*expr{left, right, settled}
+	sign := p.token.text
+	operands := []operand{{expr: first, whole: join(start, p.last)}}
+	for p.accept(sign) {
+		signAt, from := p.last, p.at
+		e := p.binary(precedence[sign] + 1)
+		operands = append(operands, operand{e, join(from, p.last), signAt})
+	}
+	combine := func(left, right operand) operand {
+		settled := p.literal(right.sign, core.BoolValue(sign == "||"))
+		e := p.node(ifExpr, left.whole, sign, left.expr, settled, right.expr)
+		if sign == "&&" {
+			e.args = []*expr{left.expr, right.expr, settled}
 		}
-		e.at, settled.at = at, at
-		return e
+		e.at, settled.at = join(left.whole, right.whole), right.sign
+		return operand{e, e.at, left.sign}
 	}
 	last := len(operands) - 1
 	if len(operands) > core.MaxCallDepth+2 {
-		e := operands[last]
-		for i := last - 1; i >= 0; i-- {
-			e = combine(operands[i], e, join(spans[i], spans[last]))
+		grouped := operands[last]
+		for _, left := range slices.Backward(operands[:last]) {
+			grouped = combine(left, grouped)
 		}
-		return e
+		return grouped.expr
 	}
-	e := first
-	for i := 1; i <= last; i++ {
-		e = combine(e, operands[i], join(start, spans[i]))
+	grouped := operands[0]
+	for _, right := range operands[1:] {
+		grouped = combine(grouped, right)
 	}
-	return e
+	return grouped.expr
 }
 
 func (p *parser) unary() *expr {

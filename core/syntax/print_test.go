@@ -1,35 +1,26 @@
 package syntax_test
 
 import (
-	"bytes"
 	"testing"
 
 	"github.com/nauxflow/nauxflow/canon"
-	"github.com/nauxflow/nauxflow/core"
-	"github.com/nauxflow/nauxflow/core/syntax"
 	"github.com/nauxflow/nauxflow/internal/test/testenv"
+	"github.com/nauxflow/nauxflow/internal/test/testgen"
 	"github.com/nauxflow/nauxflow/internal/test/vectors"
 )
 
-func roundTrip(t testing.TB, p *core.Program, names *core.Names) {
-	t.Helper()
-	text := syntax.Print(p, names)
-	unit, err := syntax.Compile("printed.nx", text, "")
-	if err != nil {
-		t.Fatalf("%v\n%s", err, text)
-	}
-	if !bytes.Equal(canon.EncodeProgram(unit.Program), canon.EncodeProgram(p)) {
-		t.Fatalf("this text:\n%s\ncompiles to:\n%s", text, syntax.Print(unit.Program, nil))
-	}
-	for i, f := range unit.Program.Functions {
-		if spans := len(unit.Names.Functions[i].Nodes); spans != f.Body.NodeCount() {
-			t.Fatalf("function %d has %d spans for %d nodes", f.ID, spans, f.Body.NodeCount())
+func TestGeneratedProgramsPrintBack(t *testing.T) {
+	for seed := range *programs {
+		for _, profile := range []testgen.Profile{testgen.X1, testgen.X2, testgen.Foreign} {
+			requirePrintsBack(t, testgen.Generate(seed, profile).Program, nil)
 		}
 	}
 }
 
 func TestEveryVectorSurvivesPrintAndParse(t *testing.T) {
-	survive := func(t *testing.T, source []byte) { roundTrip(t, testenv.Must(canon.DecodeVerified(source))(t), nil) }
+	survive := func(t *testing.T, source []byte) {
+		requirePrintsBack(t, testenv.Must(canon.DecodeVerified(source))(t), nil)
+	}
 	vectors.EachCase(t, func(t *testing.T, c vectors.Case) { survive(t, c.Source) })
 	for _, p := range vectors.Programs(t) {
 		if len(p.Codes) == 0 {
