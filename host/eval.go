@@ -234,7 +234,8 @@ func (e *evaluator) unfinished(err error) error {
 			Try("if it is meant to end, raise --max-steps"))
 	case errors.Is(err, core.ErrTooDeep):
 		return problem.Refused.Wrap(diag.New("FrameBudgetExceeded", "%v", err).
-			Try("make the recursive call the last thing that its function does"))
+			Try("make the recursive call the last thing that its function does; an `if`, `match`, `&&` or `||` " +
+				"whose value is used further counts as a call too; with the line `profile X2`, calls nest 10,000 deep"))
 	case errors.Is(err, core.ErrForeign):
 		return needsGo()
 	}

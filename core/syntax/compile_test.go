@@ -96,13 +96,15 @@ func TestSmallTextsCannotBlowUp(t *testing.T) {
 		doubling += fmt.Sprintf("type T%d = (T%d, T%[2]d)\n", i+1, i)
 	}
 	const start = "fn main(x: I64) -> I64 {"
+	sumsInSums := strings.Repeat("(", 50) + "x" + strings.Repeat(strings.Repeat("+x", 1000)+")", 50)
+	deepType := strings.Repeat("(", 1e5) + "I64" + strings.Repeat(",)", 1e5)
 	for name, text := range map[string]string{
 		"brackets":         start + strings.Repeat("(", 1e6),
 		"negations":        start + strings.Repeat("- ", 1e6) + "x }",
 		"a long sum":       start + strings.Repeat("x + ", 1e6) + "x }",
-		"sums in sums":     start + strings.Repeat("(", 50) + "x" + strings.Repeat(strings.Repeat("+x", 1000)+")", 50) + "}",
+		"sums in sums":     start + sumsInSums + "}",
 		"nested ifs":       start + strings.Repeat("if true { 1 } else { ", 1e5),
-		"a deep type":      "fn main(x: " + strings.Repeat("(", 1e5) + "I64" + strings.Repeat(",)", 1e5) + ") -> I64 { 0 }",
+		"a deep type":      "fn main(x: " + deepType + ") -> I64 { 0 }",
 		"a doubled type":   doubling + "fn main(x: T60) -> I64 { 0 }",
 		"a doubled value":  start + strings.Repeat("let x = (x, x);", 100) + "0 }",
 		"many mistakes":    start + repeated(1e4, "let a = b%d;") + "0 }",

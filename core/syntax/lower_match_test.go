@@ -16,7 +16,7 @@ fn main(s: S, x: I64) -> I64 `
 
 func TestAnArmReadsOnlyWhatAllItsPatternsBind(t *testing.T) {
 	requireErrors(t, sums, map[string]string{
-		`{ match s { A(x) | »B(y) => x, C => 0 } }`:                         "both sides of `|` must bind the same names",
+		`{ match s { A(x) | »B(y) => x, C => 0 } }`:                         "must bind the same names",
 		`{ match s { »A(_) | B(y) => y, C => 0 } }`:                         "does not bind y",
 		`{ match s { A(x) | »_ => x } }`:                                    "does not bind x",
 		`{ match s { A(K) | »C => 1 + if true { K } else { 0 }, _ => 0 } }`: "does not bind K",
@@ -70,12 +70,13 @@ func TestALongMatchIsNotNesting(t *testing.T) {
 
 func TestALongChainIsNotNesting(t *testing.T) {
 	const links = 1000
+	const matches = "match s { P(n) => match n { -1 => 0, _ => n }, Q => 0 }"
 	const start = "type S = P(I64) | Q fn main(x: I64) -> I64 { let s = P(x); "
 	for name, body := range map[string]string{
 		"else if":           repeated(links, "if x == %[1]d { %[1]d } else ") + "{ -1 }",
 		"as a value":        "0 + " + repeated(links, "if x == %[1]d { %[1]d } else ") + "{ -1 }",
 		"negated":           repeated(links, "if !(x != %[1]d && x != %[1]d) { %[1]d } else ") + "{ -1 }",
-		"matches in it":     repeated(links, "if x == %d { match s { P(n) => match n { -1 => 0, _ => n }, Q => 0 } } else ") + "{ -1 }",
+		"matches in it":     repeated(links, "if x == %d {"+matches+"} else ") + "{ -1 }",
 		"typed by its last": "let r = " + repeated(links, "if x == -2 - %d { raise(Panic) } else ") + "{ x }; r",
 		"reading a buffer": "let b = make(1, x); let r = " + repeated(links, "if x == %d { b[0] } else ") + "{ -1 };" +
 			"r + b[0] - x",

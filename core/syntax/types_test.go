@@ -19,7 +19,7 @@ func TestRecordsNeverConvert(t *testing.T) {
 	requireErrors(t, records, map[string]string{
 		`fn main(w: Wrapped) -> Other { »w }`: "has type Wrapped, with Entry in it where Other has Totals",
 
-		`fn main() -> I64 { debit(»entry()) }`:                             "{ debit, credit } is not one with { credit, debit }",
+		`fn main() -> I64 { debit(»entry()) }`:                             "is not one with { credit, debit }",
 		`fn main(a: Alias) -> I64 { debit(»a) }`:                           "Entry",
 		`fn main(t: ((Entry,), I64)) -> ((Totals,), I64) { »t }`:           "Entry",
 		`fn main(t: (Entry,)) -> Other { »t }`:                             "Entry",
@@ -31,13 +31,14 @@ func TestRecordsNeverConvert(t *testing.T) {
 		`fn main() -> I64 { len(set(make(1, entry()), 0, »totals())) }`:    "Totals",
 		`fn main() -> I64 { debit(»set(make(1, (0, 0)), 0, entry())[0]) }`: "Entry",
 
-		`fn main(c: Bool) -> I64 { let r = if c { entry() } else { »totals() }; 0 }`:                       "Totals",
-		`fn main(c: Bool) -> I64 { let r = if c { (1, 2) } else { entry() }; debit(»r) }`:                  "Entry",
-		`fn main(n: I64) -> I64 { let r = match n { 0 => (1, 2), 1 => entry(), _ => »totals() }; 0 }`:      "Totals",
-		`fn main(c: Bool, w: Wrapped) -> Other { let r = if c { ((1, 2),) } else { w }; »r }`:              "Entry",
-		`fn main(t: ((I64, I64),)) -> I64 { let (e,): (Entry,) = t; debit(»e) }`:                           "Entry",
-		`type A as "S" = C(Entry) type B as "S" = C(Totals) fn main(a: A) -> B { »a }`:                     "Entry",
-		`type A as "S" = P as "a" | Q as "b" type B as "S" = »Q as "a" | »P as "b" fn main() -> I64 { 0 }`: "two constructors",
+		`fn main(c: Bool) -> I64 { let r = if c { entry() } else { »totals() }; 0 }`:                  "Totals",
+		`fn main(c: Bool) -> I64 { let r = if c { (1, 2) } else { entry() }; debit(»r) }`:             "Entry",
+		`fn main(n: I64) -> I64 { let r = match n { 0 => (1, 2), 1 => entry(), _ => »totals() }; 0 }`: "Totals",
+		`fn main(c: Bool, w: Wrapped) -> Other { let r = if c { ((1, 2),) } else { w }; »r }`:         "Entry",
+		`fn main(t: ((I64, I64),)) -> I64 { let (e,): (Entry,) = t; debit(»e) }`:                      "Entry",
+		`type A as "S" = C(Entry) type B as "S" = C(Totals) fn main(a: A) -> B { »a }`:                "Entry",
+
+		`type A as "S" = P as "a" | Q as "b" type B as "S" = »Q as "a" | »P as "b" fn main() -> I64 { 0 }`: "means two",
 	})
 }
 

@@ -165,5 +165,6 @@ func (f *frame) branch() int {
 func tooDeep(caller *frame) error {
 	return diag.New("FrameBudgetExceeded", "static calls nest more than %d deep here", maxFrames).
 		At(caller.function.original.PathOf(caller.node + 1).String()).
-		Try("make the recursive call the last thing that its function does, with the result so far as a parameter")
+		Try("make the recursive call the last thing that its function does, with the result so far as a parameter; " +
+			"an `if` or `match` whose value is used further counts as a call too")
 }
