@@ -15,7 +15,7 @@ func TestImportsPointOneWay(t *testing.T) {
 	// Each package may link, of this module, only what its pattern matches.
 	for pkg, allowed := range map[string]string{
 		"diag": ``, "core": `diag`, "canon": `diag|core`, "sdk": `diag|internal/wire`,
-		"cmd/nauxflow":                  `diag|core|core/syntax|canon|sdk|pipelines|host(/.*)?|internal/(wire|relay|conformance|inputs|jsonform)`,
+		"cmd/nauxflow":                  `diag|core|core/syntax|canon|sdk|pipelines|host(/.*)?|internal/(wire|relay|conformance|inputs|jsonform|go.*)`,
 		"cmd/nauxflow-b0":               base + `|stages/b0`,
 		"cmd/nauxflow-r0a":              base + `|stages/(b0|r0a)`,
 		"cmd/nauxflow-r0b":              base + `|stages/(b0|r0[ab])`,

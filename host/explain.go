@@ -81,7 +81,9 @@ func (h *Host) explain(ctx context.Context, dir string) (*explain.Explanation, e
 	if err := q.markLines(ctx); err != nil {
 		return nil, err
 	}
-	q.Lines = q.sheet.Lines()
+	if !q.source.IsGo() {
+		q.Lines = q.sheet.Lines()
+	}
 	q.Residual = show.Residual(q.residual, q.source.NamesFor("", q.question.Slots), q.keptIDs)
 	q.countBudgets()
 	return q.Explanation, nil
@@ -155,7 +157,11 @@ func (q *inquiry) markAsR1(x executed) error {
 		return err
 	}
 	q.Method = "specialized by R1, and proved"
-	q.Functions = q.sheet.MarkR1(report)
+	if q.source.IsGo() {
+		q.Lines = explain.GoLines(q.source, report)
+	} else {
+		q.Functions = q.sheet.MarkR1(report)
+	}
 	q.used["max_specialization_steps"] = report.Steps
 	for _, f := range report.Functions {
 		q.used["max_variants"] += uint64(len(f.Variants))

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/folder"
@@ -12,15 +13,27 @@ import (
 	"github.com/nauxflow/nauxflow/host/internal/text"
 )
 
-//go:embed starter
-var starter embed.FS
+// The files of starter-go end in .txt, or they would be a module of their own, which cannot be embedded.
+//
+//go:embed starter starter-go
+var starters embed.FS
 
 // Init writes a working project into a folder. It overwrites nothing.
 func (h *Host) Init(dir string) error {
-	entries, _ := fs.ReadDir(starter, "starter")
+	return h.writeStarter("starter", dir,
+		"nauxflow run pipeline.hcl", "nauxflow eval out/gold --arg units=7", "nauxflow explain out/gold")
+}
+
+// InitGo is like [Host.Init], for a Go module with a function to specialize.
+func (h *Host) InitGo(dir string) error {
+	return h.writeStarter("starter-go", dir, "go generate", "go run .", "go test -bench .")
+}
+
+func (h *Host) writeStarter(starter, dir string, commands ...string) error {
+	entries, _ := fs.ReadDir(starters, starter)
 	var paths []string
 	for _, entry := range entries {
-		path := filepath.Join(dir, entry.Name())
+		path := filepath.Join(dir, strings.TrimSuffix(entry.Name(), ".txt"))
 		if _, err := os.Lstat(path); err == nil {
 			return problem.Invalid.Wrap(diag.New("AlreadyThere", "%s exists, so nothing was written", path).
 				Try("name another folder: nauxflow init DIR"))
@@ -29,7 +42,7 @@ func (h *Host) Init(dir string) error {
 	}
 	_ = os.MkdirAll(dir, 0o777) // writing names the cause
 	for i, entry := range entries {
-		content, _ := starter.ReadFile("starter/" + entry.Name())
+		content, _ := starters.ReadFile(starter + "/" + entry.Name())
 		if err := folder.WriteFile(paths[i], content); err != nil {
 			for _, written := range paths[:i] {
 				_ = os.Remove(written)
@@ -41,7 +54,9 @@ func (h *Host) Init(dir string) error {
 		for _, path := range paths {
 			p.Printf("wrote %s", path)
 		}
-		p.Printf("in that folder, try:\n  nauxflow run pipeline.hcl")
-		p.Printf("  nauxflow eval out/gold --arg units=7\n  nauxflow explain out/gold")
+		p.Printf("in that folder, try:")
+		for _, command := range commands {
+			p.Printf("  %s", command)
+		}
 	})
 }

@@ -53,6 +53,9 @@ func (h *Host) draw(ctx context.Context, project Project) (*planner.Drawing, err
 			continue
 		}
 		static, dynamic := d.Split()
+		if job.IsGo {
+			static, dynamic = t.goSources.Instance(job.Spec).Parameters()
+		}
 		drawing.Add(job, static, dynamic)
 		drawing.Warn(d.Warnings)
 	}

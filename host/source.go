@@ -12,7 +12,10 @@ import (
 
 // declare reads a specialization's source and static values, but for those that importers give. Every command that
 // reads a pipeline file gets them here. It is safe for concurrent use.
-func (t *toolkit) declare(_ context.Context, spec *config.Spec) (*declare.Declared, error) {
+func (t *toolkit) declare(ctx context.Context, spec *config.Spec) (*declare.Declared, error) {
+	if spec.IsGo {
+		return t.goSources.Declare(ctx, spec)
+	}
 	return declare.Read(spec, &t.sources)
 }
 

@@ -132,6 +132,9 @@ func (r *run) publish(t *task, s *report.Specialization) (err error) {
 	if err != nil {
 		return err
 	}
+	if err := r.reviewGo(t, s); err != nil {
+		return err
+	}
 	if r.admitted != nil {
 		if err := r.admitted(t); err != nil {
 			return err

@@ -14,6 +14,7 @@ import (
 	"github.com/nauxflow/nauxflow/host/internal/config"
 	"github.com/nauxflow/nauxflow/host/internal/declare"
 	"github.com/nauxflow/nauxflow/host/internal/engine"
+	"github.com/nauxflow/nauxflow/host/internal/gosource"
 	"github.com/nauxflow/nauxflow/host/internal/plan"
 	"github.com/nauxflow/nauxflow/host/internal/planner"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
@@ -34,8 +35,9 @@ type toolkit struct {
 	catalog  *planner.Catalog
 	jobs     int
 	// specs are the specializations that the command works on, and sources what has been read for them.
-	specs   []*config.Spec
-	sources declare.Sources
+	specs     []*config.Spec
+	sources   declare.Sources
+	goSources *gosource.Sources
 	// relay is nil until S3 or Temporal is needed.
 	relay *relay.Client
 }
@@ -68,6 +70,7 @@ func (h *Host) toolkit(ctx context.Context, o toolkitOptions) (*toolkit, error) 
 	t.catalog = planner.NewCatalog(ctx, t.runner, results, limits, o.plugins)
 	t.Engine = engine.New(log, t.catalog, t.jobs)
 	t.Cache = results
+	t.goSources = t.newGoSources()
 	return t, nil
 }
 

@@ -151,10 +151,16 @@ func isFolder(path string) bool {
 }
 
 func (c *cli) init() *cobra.Command {
-	return c.command("init [DIR]", "Write a working project", cobra.MaximumNArgs(1),
-		func(_ context.Context, args []string) error {
-			return c.host.Init(cmp.Or(args[0], "."))
-		})
+	var goModule bool
+	write := func(_ context.Context, args []string) error {
+		if goModule {
+			return c.host.InitGo(cmp.Or(args[0], "."))
+		}
+		return c.host.Init(cmp.Or(args[0], "."))
+	}
+	cmd := c.command("init [DIR]", "Write a working project", cobra.MaximumNArgs(1), write)
+	cmd.Flags().BoolVar(&goModule, "go", false, "write a Go module, with a Go function to specialize")
+	return cmd
 }
 
 func (c *cli) plugins() *cobra.Command {

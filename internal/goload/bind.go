@@ -1,6 +1,7 @@
 package goload
 
 import (
+	"cmp"
 	"go/types"
 	"slices"
 
@@ -16,7 +17,7 @@ func (p *Package) bind(job *Job) error {
 		return err
 	}
 	job.entry = entry
-	for _, instance := range job.Instances {
+	for _, instance := range job.all() {
 		for _, static := range instance.Statics {
 			if err := p.checkStatic(job, static); err != nil {
 				return err
@@ -100,3 +101,16 @@ func (p *Package) checkStatic(job *Job, static goinput.Static) error {
 }
 
 var errorType = types.Universe.Lookup("error").Type()
+
+// Parameters names the static parameters of a loaded job's entry, and the dynamic ones.
+func (job *Job) Parameters() (static, dynamic []string) {
+	static, dynamic = []string{}, []string{}
+	for _, name := range job.parameterNames() {
+		if job.isStatic(name) {
+			static = append(static, name)
+		} else {
+			dynamic = append(dynamic, cmp.Or(name, "_"))
+		}
+	}
+	return static, dynamic
+}

@@ -5,7 +5,6 @@ import (
 	"go/token"
 	"go/types"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,7 +34,7 @@ type captureRemark struct {
 // A capturedName is a variable's name in one of a request's files.
 type capturedName struct{ file, name string }
 
-var captureLine = regexp.MustCompile(`([^/\\]+\.go):(\d+):\d+: .* capturing by (value|ref): (\S+) `)
+var captureLine = lazyPattern(`([^/\\]+\.go):(\d+):\d+: .* capturing by (value|ref): (\S+) `)
 
 // captureRemarks reads what go build printed.
 func captureRemarks(printed string) map[capturedName][]captureRemark {
@@ -48,7 +47,7 @@ func captureRemarks(printed string) map[capturedName][]captureRemark {
 		if !strings.Contains(line, " capturing by ") {
 			continue
 		}
-		if match := captureLine.FindStringSubmatch(line); match != nil {
+		if match := captureLine().FindStringSubmatch(line); match != nil {
 			key := capturedName{path.Join(packagePath, match[1]), match[4]}
 			number, _ := strconv.Atoi(match[2])
 			remarks[key] = append(remarks[key], captureRemark{number, match[3] == "ref"})

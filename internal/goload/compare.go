@@ -40,7 +40,7 @@ const (
 // Compare builds the package with some generated files, given by their paths, and compares
 // the functions in them with their originals. It sets the Comparison of those jobs.
 func (p *Package) Compare(ctx context.Context, runner Runner, generated map[string][]byte) error {
-	scratch, err := os.MkdirTemp("", "nauxflow-go-")
+	scratch, err := os.MkdirTemp(runner.Scratch, "nauxflow-go-")
 	if err != nil {
 		return err
 	}
@@ -53,7 +53,7 @@ func (p *Package) Compare(ctx context.Context, runner Runner, generated map[stri
 	c := &comparer{source: p, start: func() (*session, error) { return p.start(ctx, runner, program, scratch) }}
 	defer c.stop()
 	for number, job := range p.Jobs {
-		if generated[job.File] == nil || job.Err != nil || job.Skipped {
+		if generated[job.File] == nil || job.Err != nil {
 			continue
 		}
 		if err := c.compareJob(number, job); err != nil {

@@ -5,7 +5,6 @@ import (
 	"go/token"
 	"go/types"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -143,9 +142,9 @@ func (s *subject) hasShape(t types.Type, described *helper.Type) bool {
 }
 
 var (
-	qualifiedName = regexp.MustCompile(`([\pL\pN_][\pL\pN_%~+./-]*)\.([\pL\pN_]+)`)
+	qualifiedName = lazyPattern(`([\pL\pN_][\pL\pN_%~+./-]*)\.([\pL\pN_]+)`)
 	// unreadableType matches a type declared in a function, and a struct or interface with members.
-	unreadableType = regexp.MustCompile(`·|\{ `)
+	unreadableType = lazyPattern(`·|\{ `)
 )
 
 // instance reads the name of a generic type's instance, such as "Pair[int,*example.com/p.T]". It
@@ -154,13 +153,13 @@ func (s *subject) instance(owner *types.Package, name string) types.Type {
 	generic, arguments, _ := strings.Cut(name, "[")
 	// Types declared in generic functions also have arguments in their names.
 	candidates := typeNames(owner.Scope(), generic)
-	if len(candidates) != 1 || candidates[0].Parent() != owner.Scope() || unreadableType.MatchString(arguments) {
+	if len(candidates) != 1 || candidates[0].Parent() != owner.Scope() || unreadableType().MatchString(arguments) {
 		return nil
 	}
 	// The arguments are evaluated as Go, with an alias for each name from a package.
 	scratch := types.NewPackage("scratch", "scratch")
-	arguments = qualifiedName.ReplaceAllStringFunc(arguments, func(qualified string) string {
-		parts := qualifiedName.FindStringSubmatch(qualified)
+	arguments = qualifiedName().ReplaceAllStringFunc(arguments, func(qualified string) string {
+		parts := qualifiedName().FindStringSubmatch(qualified)
 		alias := fmt.Sprintf("alias%d", scratch.Scope().Len())
 		if from := s.packageAt(parts[1]); from != nil {
 			if found, ok := from.Scope().Lookup(parts[2]).(*types.TypeName); ok {

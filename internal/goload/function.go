@@ -5,7 +5,6 @@ import (
 	"go/ast"
 	"go/types"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"github.com/nauxflow/nauxflow/internal/goinput"
@@ -66,10 +65,10 @@ func (w *walk) followFunction(signature *types.Signature, closure uint64) (*refe
 }
 
 // declaredName matches the linker's names p.F, p.T.M and p.(*T).M. "-fm" marks a method value.
-var declaredName = regexp.MustCompile(`^((?:[^\[]*/)?[^./\[]+)\.(?:\((\*)([^.()\[]+)\)\.|([^.()\[]+)\.)?([^.()\[-]+)(-fm)?$`)
+var declaredName = lazyPattern(`^((?:[^\[]*/)?[^./\[]+)\.(?:\((\*)([^.()\[]+)\)\.|([^.()\[]+)\.)?([^.()\[-]+)(-fm)?$`)
 
 // literalName matches the names of function literals, which may be nested or copied by inlining.
-var literalName = regexp.MustCompile(`\.func\d+(\.\d+)*$`)
+var literalName = lazyPattern(`\.func\d+(\.\d+)*$`)
 
 // identify finds the function that starts at an address.
 func (s *subject) identify(entry uint64, signature *types.Signature) (*code, error) {
@@ -80,7 +79,7 @@ func (s *subject) identify(entry uint64, signature *types.Signature) (*code, err
 	if found := s.declaredFunction(compiled.name); found != nil {
 		return found, nil
 	}
-	if !literalName.MatchString(compiled.name) {
+	if !literalName().MatchString(compiled.name) {
 		return &code{unknown: "the function " + compiled.name + ", which is generic or has no source"}, nil
 	}
 	var matches []body
@@ -116,7 +115,7 @@ func (s *subject) identify(entry uint64, signature *types.Signature) (*code, err
 
 // declaredFunction finds a function or a method by the linker's name for it, or gives nil.
 func (s *subject) declaredFunction(name string) *code {
-	parts := declaredName.FindStringSubmatch(name)
+	parts := declaredName().FindStringSubmatch(name)
 	if parts == nil || s.packageAt(parts[1]) == nil {
 		return nil
 	}

@@ -72,9 +72,12 @@ func withPrefix(prefix string, text []byte) ([]byte, error) {
 	info := &types.Info{Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}}
 	checked, _ := (&types.Config{Error: func(error) {}}).Check("kept", fset, []*ast.File{file}, info)
 	for node := range ast.Preorder(file) {
-		identifier, _ := node.(*ast.Ident)
-		object := info.ObjectOf(identifier)
-		_, imported := object.(*types.PkgName)
+		identifier, ok := node.(*ast.Ident)
+		if !ok {
+			continue
+		}
+		// No variable of these files has the name of an import.
+		object, imported := info.ObjectOf(identifier), checked.Scope().Child(0).Lookup(identifier.Name) != nil
 		field, _ := object.(*types.Var)
 		if imported || object != nil && object.Parent() == checked.Scope() || field != nil && field.Embedded() {
 			identifier.Name = prefix + identifier.Name

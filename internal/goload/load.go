@@ -40,8 +40,8 @@ type Job struct {
 	goinput.Specialization
 	// File is the absolute path of the generated file, or "" if there is none.
 	File string
-	// Skipped says that the job is there only because other files may call its function.
-	Skipped bool
+	// Unchosen are instances that need no snapshot. They are here because init may call the generated function.
+	Unchosen []goinput.Instance
 	// Err says why the job as a whole cannot be done.
 	Err error
 	// Outcomes has one element for each instance, after [Package.Snapshot].
@@ -276,10 +276,12 @@ func functionNames(scope *types.Scope) []string {
 	})
 }
 
+func (job *Job) all() []goinput.Instance { return slices.Concat(job.Instances, job.Unchosen) }
+
 // constructors returns the functions that a job's static values call.
 func (job *Job) constructors() []string {
 	names := map[string]bool{}
-	for _, instance := range job.Instances {
+	for _, instance := range job.all() {
 		for _, static := range instance.Statics {
 			if static.Call != "" {
 				names[static.Call] = true

@@ -20,6 +20,8 @@ type Runner struct {
 	Start func(Command) (Process, error)
 	// Patience is how long init, or the constructors of one instance, may take.
 	Patience time.Duration
+	// Scratch is a folder for temporary files. If it is empty, that is the system's.
+	Scratch string
 }
 
 // A Command is a helper program to start.
@@ -116,7 +118,7 @@ func (p *Package) manifest() helper.Manifest {
 		if job.Err != nil {
 			continue
 		}
-		for _, instance := range job.Instances {
+		for _, instance := range job.all() {
 			byKey[instance.Key] = job.helperStatics(instance)
 		}
 	}

@@ -13,7 +13,7 @@ import (
 // Snapshot makes the static values of every job, with one build. It fills in each
 // instance's Snapshot, or says in the job's Outcomes why it could not.
 func (p *Package) Snapshot(ctx context.Context, runner Runner) error {
-	scratch, err := os.MkdirTemp("", "nauxflow-go-")
+	scratch, err := os.MkdirTemp(runner.Scratch, "nauxflow-go-")
 	if err != nil {
 		return err
 	}
@@ -63,7 +63,7 @@ func (p *Package) snapshotJobs(ctx context.Context, runner Runner, program *read
 	var running *subject
 	defer func() { running.close() }()
 	for number, job := range p.Jobs {
-		if job.Skipped || job.Err != nil {
+		if len(job.Instances) == 0 || job.Err != nil {
 			continue
 		}
 		if running == nil {

@@ -120,14 +120,15 @@ func (job *Job) stub(number int, entry *ast.FuncType, text func(ast.Node) string
 
 func (job *Job) keys() []string {
 	keys := []string{}
-	for _, instance := range job.Instances {
+	for _, instance := range job.all() {
 		keys = append(keys, instance.Key)
 	}
+	slices.Sort(keys)
 	return keys
 }
 
 func (job *Job) isStatic(parameter string) bool {
-	return len(job.Instances) > 0 && slices.ContainsFunc(job.Instances[0].Statics, func(static goinput.Static) bool {
+	return slices.ContainsFunc(job.all()[0].Statics, func(static goinput.Static) bool {
 		return static.Parameter == parameter
 	})
 }

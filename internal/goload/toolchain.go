@@ -13,6 +13,7 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/nauxflow/nauxflow/diag"
 )
@@ -67,13 +68,18 @@ func (t *toolchain) run(ctx context.Context, folder string, args ...string) (out
 	return output, complaints.String(), err
 }
 
-var placedComplaint = regexp.MustCompile(`(?m)^(.+\.go):(\d+)(?::(\d+))?: (.*(?:\n\t.*)*)`)
+// lazyPattern compiles a pattern when it is first used, since nauxflow starts again for every stage.
+func lazyPattern(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+var placedComplaint = lazyPattern(`(?m)^(.+\.go):(\d+)(?::(\d+))?: (.*(?:\n\t.*)*)`)
 
 // fromToolchain turns the complaints of the go command into diagnostics.
 func (p *Package) fromToolchain(complaints string) diag.List {
 	const most = 10
 	var faults diag.List
-	for _, match := range placedComplaint.FindAllStringSubmatch(complaints, most) {
+	for _, match := range placedComplaint().FindAllStringSubmatch(complaints, most) {
 		fault := diag.New("GoCompile", "%s", strings.Join(strings.Fields(match[4]), " "))
 		fault.Place.File = match[1]
 		if !filepath.IsAbs(match[1]) {

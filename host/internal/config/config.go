@@ -104,6 +104,7 @@ func (l *loader) file() *File {
 	}
 	for _, block := range content.Blocks.OfType("specialization") {
 		f.Specs = append(f.Specs, l.specializations(block, known, limits)...)
+		l.specs = f.Specs
 		f.Blocks++
 	}
 	f.GoBlocks, f.Warnings = l.goBlocks, l.warnings

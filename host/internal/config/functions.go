@@ -36,6 +36,7 @@ func (l *loader) library() map[string]function.Function {
 		"fileexists": hclfunc.OfStrings(1, l.fileExists),
 		"fileset":    hclfunc.OfStrings(2, l.fileSet),
 		"rawfile":    hclfunc.OfStrings(1, l.rawFile),
+		"gocall":     goCallFunction(),
 
 		"issensitive":  hclfunc.OfMarkedValue(isSensitive),
 		"nonsensitive": hclfunc.OfMarkedValue(makeNonsensitive),

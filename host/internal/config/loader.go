@@ -31,6 +31,7 @@ type loader struct {
 	locals    map[string]*local
 	functions map[string]function.Function
 	goBlocks  []*GoBlock
+	specs     []*Spec
 	warnings  diag.List
 
 	// The guard reads these while the work goes on.

@@ -24,6 +24,9 @@ type Spec struct {
 	Static     map[string]cty.Value
 	Imported   map[string]Input
 	StaticFile string
+	// IsGo says that Source is a folder, so a Go package. GoStatic then takes the place of Static and Imported.
+	IsGo     bool
+	GoStatic map[string]GoStatic
 	// Importers are the specialization's own stages.
 	Importers   []*Stage
 	Budgets     quota.Budgets
@@ -61,7 +64,7 @@ func (l *loader) specializations(
 	add := func(key, suffix string, s scope) {
 		spec := l.specialization(block, content, s)
 		spec.Name, spec.Go, spec.Key = spec.Title+suffix, goBlock, key
-		spec.Pipeline = l.pipelineOf(content, s, pipelines)
+		spec.Pipeline = l.pipelineOf(content, s, pipelines, spec.defaultPipeline())
 		spec.Limits = spec.Limits.Or(limits)
 		spec.Unvalidated = spec.Unvalidated || spec.Pipeline.Unvalidated
 		specs = append(specs, spec)
@@ -93,8 +96,10 @@ func (l *loader) countInstances(block *hcl.Block, more int) {
 	l.instances.Add(int64(more))
 }
 
-func (l *loader) pipelineOf(content *hcl.BodyContent, s scope, pipelines map[string]func() *Pipeline) *Pipeline {
-	name := cmp.Or(l.text(content, "pipeline", s), "r0")
+func (l *loader) pipelineOf(
+	content *hcl.BodyContent, s scope, pipelines map[string]func() *Pipeline, byDefault string,
+) *Pipeline {
+	name := cmp.Or(l.text(content, "pipeline", s), byDefault)
 	if pipelines[name] == nil {
 		unknown := diag.New("UnknownPipeline", "there is no pipeline %.80q", name).
 			Try("%s", diag.Suggest(name, slices.Collect(maps.Keys(pipelines))))
@@ -136,6 +141,7 @@ func (l *loader) specialization(block *hcl.Block, content *hcl.BodyContent, s sc
 
 		loader: l, block: block, attributes: content.Attributes,
 	}
+	l.noteGoSource(spec)
 	withArtifacts := scope{each: s.each, artifacts: true}
 	l.staticValues(spec, content, withArtifacts)
 	spec.Importers = l.stages(content, withArtifacts)
@@ -158,6 +164,7 @@ func (l *loader) staticValues(spec *Spec, content *hcl.BodyContent, s scope) {
 	whole := l.eval(attribute.Expr, s)
 	l.refuseEphemeral(attribute.Expr.Range(), "a static value", whole)
 	spec.Static = l.members(attribute, whole)
+	l.takeGoStatics(spec)
 	for name, v := range spec.Static {
 		if v.Type() == artifactType {
 			l.refuseSecret(within(attribute.Expr, name), "this artifact", v)
@@ -173,7 +180,7 @@ func (l *loader) staticValues(spec *Spec, content *hcl.BodyContent, s scope) {
 // Sensitive reports whether a static value comes from a sensitive one, so that no message may show it.
 func (s *Spec) Sensitive(parameter string) bool {
 	v, written := s.Static[cty.NormalizeString(parameter)]
-	return written && v.ContainsMarked()
+	return written && v.ContainsMarked() || s.GoStatic[parameter].sensitive
 }
 
 // budgets leaves a budget of zero, or one past its cap, for a stage to refuse.

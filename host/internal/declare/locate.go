@@ -42,6 +42,9 @@ func (s *Source) Locate(err error) error {
 
 // PlaceOf returns where a span of the source's text starts, with the path that the user gave.
 func (s *Source) PlaceOf(span core.Span) diag.Place {
+	if s.IsGo() {
+		return s.goPlace(span)
+	}
 	at := s.Names.Place(span)
 	at.File = s.Path
 	return at
@@ -58,6 +61,9 @@ func (s *Source) describe(part string) string {
 		return "`" + name + "`"
 	}
 	if span, found := s.spanOf(part); found {
+		if s.IsGo() {
+			return s.goPlace(span).String()
+		}
 		return s.Names.Place(span).String()
 	}
 	return part

@@ -24,6 +24,8 @@ type Source struct {
 	syntax.Unit
 	Path  string
 	Bytes []byte
+	// PlaceOnDisk, if set, says where a line of the Go that was lowered is on this machine.
+	PlaceOnDisk func(diag.Place) diag.Place
 }
 
 // ReadSource reads a .nx file or a canonical program.
@@ -78,7 +80,7 @@ func compile(path, content, entry string) (*Source, error) {
 	for i := range unit.Warnings {
 		unit.Warnings[i].Place.File = path
 	}
-	return &Source{*unit, path, canon.EncodeProgram(unit.Program)}, nil
+	return &Source{Unit: *unit, Path: path, Bytes: canon.EncodeProgram(unit.Program)}, nil
 }
 
 // Named returns s with the names in a bundle's file, which nobody has checked, but
@@ -87,6 +89,9 @@ func (s *Source) Named(file []byte) (*Source, bool) {
 	names, err := canon.DecodeNames(file)
 	if err != nil {
 		return s, false
+	}
+	if names.File == GoListing {
+		return s.withListing(names)
 	}
 	named := &Source{Unit: syntax.Unit{Program: s.Program, Names: s.NamesFor("", nil)}, Path: s.Path, Bytes: s.Bytes}
 	if entry := names.Function(names.Entry); entry != nil && names.Text != "" {

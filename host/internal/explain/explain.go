@@ -39,6 +39,9 @@ type Explanation struct {
 
 // A Line is one of the source's.
 type Line struct {
+	// File is set for a Go source, and Starts on the first line of each of its functions.
+	File   string   `json:"file,omitempty"`
+	Starts bool     `json:"-"`
 	Number int      `json:"number"`
 	Text   string   `json:"text"`
 	Fate   Fate     `json:"fate,omitempty"`

@@ -50,6 +50,9 @@ func (e *Explanation) Print(p *text.Printer) {
 	}
 	p.Printf("\n%s", e.File)
 	for _, line := range e.Lines {
+		if line.Starts {
+			p.Printf("\n%s", line.File)
+		}
 		p.Printf("%s %4d | %s", p.Paint(colours[line.Fate], fmt.Sprintf("%11s", line.Fate)), line.Number, line.Text)
 		indent := len(line.Text) - len(strings.TrimLeft(line.Text, " \t"))
 		for _, why := range line.Why {

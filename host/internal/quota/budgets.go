@@ -21,6 +21,14 @@ func DefaultBudgets() Budgets {
 	return b
 }
 
+// GoBudgets returns the defaults for a Go source, whose lowering makes many small terms of each line.
+func GoBudgets() Budgets {
+	b := DefaultBudgets()
+	b.R0 = canon.MaxDeclaredBudget()
+	b.Proof.Variants, b.Proof.ProofSteps = 1_000_000, 1_000_000_000
+	return b
+}
+
 // A Budget is one of them, by its name in HCL.
 type Budget struct {
 	Name  string

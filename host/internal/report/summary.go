@@ -19,9 +19,9 @@ import (
 func (r *Run) Print(p *text.Printer) {
 	const mostInFull = 8
 	full := len(r.Specializations) <= mostInFull
-	counts := map[string]int{}
+	counts, said := map[string]int{}, map[string]bool{}
 	for _, s := range r.Specializations {
-		s.print(p, full)
+		s.print(p, full, said)
 		counts[s.Status]++
 	}
 	if !full {
@@ -54,7 +54,7 @@ func (e Enforced) String() string {
 	return fmt.Sprintf("stages %s, with limits on %s", confinement, strings.Join(e.Limits, ", "))
 }
 
-func (s *Specialization) print(p *text.Printer, full bool) {
+func (s *Specialization) print(p *text.Printer, full bool, said map[string]bool) {
 	colour, heading := text.Red, s.Status+", and nothing was published"
 	if s.Class == problem.None {
 		colour, heading = text.Green, "admitted by "+strings.Join(s.Validators, " and ")
@@ -75,9 +75,7 @@ func (s *Specialization) print(p *text.Printer, full bool) {
 	for _, importer := range s.Trusted {
 		p.Printf("  trusted: %s, since no validator checks an importer", importer)
 	}
-	for _, assumption := range s.Assumed {
-		p.Printf("  assumed: %s", assumption)
-	}
+	s.PrintNotes(p, said)
 	if len(s.Unchecked) > 0 {
 		p.Printf("  %s %s: no validator admitted this, and the stock printer did not make it from what was admitted",
 			p.Paint(text.Yellow, "unchecked:"), strings.Join(s.Unchecked, ", "))

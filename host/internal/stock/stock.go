@@ -14,6 +14,7 @@ const (
 	Prove     = "equiv.check"
 	PrintGo   = "gogen.emit"
 	PrintFile = "gogen.file"
+	LowerGo   = "golower.lower"
 )
 
 // A Role says what the host takes an operation's word for. An operation with any role but [Untrusted] is always run:
@@ -57,6 +58,7 @@ var trusted = []Operation{
 	},
 	{Name: PrintGo, Role: Printer},
 	{Name: PrintFile, Role: Printer},
+	{Name: LowerGo, Role: Lowering},
 }
 
 // A Treatment is what the gate does with a published artifact that is not one of a validator's files.

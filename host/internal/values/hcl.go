@@ -21,6 +21,9 @@ func FromHCL(v cty.Value) *Reader {
 	return r
 }
 
+// JSON returns a value that has no marks as JSON.
+func JSON(v cty.Value) []byte { return appendJSON(nil, v) }
+
 func appendJSON(b []byte, v cty.Value) []byte {
 	switch t := v.Type(); {
 	case v.IsNull():

@@ -1,0 +1,32 @@
+package gosource
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/nauxflow/nauxflow/host/internal/process"
+	"github.com/nauxflow/nauxflow/host/internal/quota"
+	"github.com/nauxflow/nauxflow/internal/goload"
+)
+
+// defaultPatience is the time limit on init and on the constructors of one instance. It is
+// shorter than a stage's, since they only read data.
+const defaultPatience = 30 * time.Second
+
+// helpers returns a runner of confined helper programs.
+func (s *Sources) helpers(limits quota.Limits) (goload.Runner, error) {
+	scratch, err := s.Runner.Scratch()
+	if err != nil {
+		return goload.Runner{}, err
+	}
+	return goload.Runner{
+		Patience: cmp.Or(limits.Time, defaultPatience),
+		Scratch:  scratch,
+		Start: func(command goload.Command) (goload.Process, error) {
+			return s.Runner.StartProgram(process.Program{
+				Path: command.Path, Scratch: command.Scratch, Read: command.Read,
+				Stdin: command.Stdin, Stdout: command.Stdout, Stderr: command.Stderr,
+			}, limits.Or(quota.DefaultLimits()))
+		},
+	}, nil
+}

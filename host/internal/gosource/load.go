@@ -1,0 +1,258 @@
+package gosource
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/nauxflow/nauxflow/canon"
+	"github.com/nauxflow/nauxflow/diag"
+	"github.com/nauxflow/nauxflow/host/internal/config"
+	"github.com/nauxflow/nauxflow/host/internal/declare"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
+	"github.com/nauxflow/nauxflow/internal/goinput"
+	"github.com/nauxflow/nauxflow/internal/goload"
+	"github.com/nauxflow/nauxflow/internal/golowered"
+)
+
+// load takes all the chosen specializations of one package as far as Core. It returns what
+// stops them all, and leaves any other error with its instance.
+func (s *Sources) load(ctx context.Context, p *sourcePackage, first *config.Spec) (err error) {
+	s.gather(p, first)
+	var jobs []*goload.Job
+	for _, g := range p.groups {
+		jobs = append(jobs, g.job)
+	}
+	if !p.anyLeft() {
+		return nil
+	}
+	if p.loaded, err = goload.Load(ctx, first.Source, jobs); err != nil {
+		return classified(err)
+	}
+	p.takeErrors()
+	if !p.anyLeft() {
+		return nil
+	}
+	runner, err := s.helpers(p.limits)
+	if err != nil {
+		return err
+	}
+	if err := p.loaded.Snapshot(ctx, runner); err != nil {
+		return classified(err)
+	}
+	p.takeErrors()
+	return s.lower(ctx, p)
+}
+
+func (p *sourcePackage) anyLeft() bool {
+	return slices.ContainsFunc(p.groups, func(g *group) bool { return slices.ContainsFunc(g.instances, (*Instance).sound) })
+}
+
+func (i *Instance) sound() bool { return i.err == nil }
+
+// gather makes a group for each block of a package, and more where its keys differ. Blocks
+// that are not chosen count too, since their generated files may be missing.
+func (s *Sources) gather(p *sourcePackage, first *config.Spec) {
+	p.instances = map[*config.Spec]*Instance{}
+	chosen := map[*config.Spec]bool{}
+	for _, spec := range s.Chosen {
+		chosen[spec] = true
+	}
+	byShape := map[string]*group{}
+	blocks := map[*group]*config.GoBlock{}
+	for _, spec := range first.Siblings() {
+		if !spec.IsGo || s.packageOf(spec) != p || !chosen[spec] && spec.Go == nil {
+			continue
+		}
+		instance := &Instance{spec: spec, owner: p}
+		p.instances[spec] = instance
+		statics, err := readStatics(spec)
+		if instance.err = err; err != nil {
+			continue
+		}
+		shape := fmt.Sprintf("%q %q %q", spec.Title, spec.Entry, parameterNames(statics))
+		if byShape[shape] == nil {
+			byShape[shape] = &group{job: newJob(spec)}
+			p.groups = append(p.groups, byShape[shape])
+			blocks[byShape[shape]] = spec.Go
+		}
+		g, described := byShape[shape], goinput.Instance{Key: spec.Key, Statics: statics}
+		if !chosen[spec] {
+			g.job.Unchosen = append(g.job.Unchosen, described)
+			continue
+		}
+		p.limits = p.limits.Or(spec.Limits)
+		instance.group = g
+		g.instances, g.job.Instances = append(g.instances, instance), append(g.job.Instances, described)
+	}
+	p.limits = s.Limits.Or(p.limits)
+	p.settleBlocks(blocks)
+}
+
+func parameterNames(statics []goinput.Static) []string {
+	var names []string
+	for _, static := range statics {
+		names = append(names, static.Parameter)
+	}
+	return names
+}
+
+func newJob(spec *config.Spec) *goload.Job {
+	job := &goload.Job{Specialization: goinput.Specialization{Name: spec.Title, Entry: spec.Entry, Func: "Generated"}}
+	if block := spec.Go; block != nil {
+		job.File, _ = filepath.Abs(block.File)
+		job.Func, job.Keyed = block.Func, block.Keyed
+		job.StandAlone = realPath(filepath.Dir(block.File)) != realPath(spec.Source)
+	}
+	return job
+}
+
+// settleBlocks leaves each go block with one group, its largest: one function has one signature.
+func (p *sourcePackage) settleBlocks(blocks map[*group]*config.GoBlock) {
+	size := func(g *group) int { return len(g.job.Instances) + len(g.job.Unchosen) }
+	largest := map[*config.GoBlock]*group{}
+	for _, g := range p.groups {
+		if best := largest[blocks[g]]; best == nil || size(g) > size(best) {
+			largest[blocks[g]] = g
+		}
+	}
+	p.groups = slices.DeleteFunc(p.groups, func(g *group) bool {
+		usual := largest[blocks[g]]
+		if blocks[g] == nil || g == usual {
+			return false
+		}
+		other := slices.Concat(usual.job.Instances, usual.job.Unchosen)[0]
+		for i, instance := range g.instances {
+			fault := diag.New("KeysDiffer", "this key gives %s(%s), and the key %q gives %s(%s)",
+				g.job.Entry, strings.Join(parameterNames(g.job.Instances[i].Statics), ", "),
+				other.Key, usual.job.Entry, strings.Join(parameterNames(other.Statics), ", ")).
+				Try("give every key the same entry, and values for the same parameters")
+			instance.err = placed(problem.Invalid.Wrap(fault), instance.placeOf(""))
+		}
+		return true
+	})
+}
+
+// takeErrors moves what goload has found wrong to the instances.
+func (p *sourcePackage) takeErrors() {
+	for _, g := range p.groups {
+		for i, instance := range g.instances {
+			switch {
+			case instance.err != nil:
+			case g.job.Err != nil:
+				instance.err = placed(classified(g.job.Err), instance.placeOfFault(diag.From(g.job.Err)[0].Code))
+			case g.job.Outcomes != nil:
+				outcome := g.job.Outcomes[i]
+				if instance.spec.Sensitive(outcome.Parameter) {
+					outcome.Err = diag.New("GoStatic", "the static value %s cannot be made; the details are "+
+						"withheld, since they could show a sensitive value", outcome.Parameter)
+				}
+				instance.Doc = outcome.Doc
+				instance.err = placed(classified(outcome.Err), instance.placeOf(outcome.Parameter))
+			}
+		}
+	}
+}
+
+func (i *Instance) placeOfFault(code diag.Code) diag.Place {
+	switch code {
+	case "UnknownEntry":
+		return i.spec.Place("entry")
+	case "NameTaken":
+		return i.spec.Go.Place("func")
+	}
+	return i.placeOf("")
+}
+
+// placeOf returns where the value of a static parameter is given, or with "", where they all are.
+func (i *Instance) placeOf(parameter string) diag.Place {
+	if _, written := i.spec.GoStatic[parameter]; written {
+		return i.spec.Place("static", parameter)
+	}
+	if i.spec.StaticFile != "" && (parameter != "" || len(i.spec.GoStatic) == 0) {
+		return diag.Place{File: i.spec.StaticFile}
+	}
+	return i.spec.Place("static")
+}
+
+// lower has every instance that is left lowered, in one call of the stage.
+func (s *Sources) lower(ctx context.Context, p *sourcePackage) error {
+	request := p.loaded.Request()
+	var asked []*group
+	for _, g := range p.groups {
+		wanted := g.job.Specialization
+		wanted.Package, wanted.Instances = p.loaded.Name(), nil
+		for i, instance := range g.instances {
+			if instance.sound() {
+				wanted.Instances = append(wanted.Instances, g.job.Instances[i])
+			}
+		}
+		if len(wanted.Instances) > 0 {
+			request.Specializations, asked = append(request.Specializations, wanted), append(asked, g)
+		}
+	}
+	if len(asked) == 0 {
+		return nil
+	}
+	encoded, err := request.Encode()
+	if err != nil {
+		return err
+	}
+	if encoded, err = s.Lower(ctx, encoded, p.limits); err != nil {
+		return err
+	}
+	result, err := golowered.Decode(encoded)
+	if err != nil {
+		return err
+	}
+	for i, g := range asked {
+		g.lowered = &result.Specializations[i]
+		err, next := p.readLowered(g), 0
+		for _, instance := range g.instances {
+			if instance.err = cmp.Or(instance.err, err); instance.sound() {
+				instance.declaration, instance.Glue = g.lowered.Instances[next].Declaration, g.lowered.Instances[next].Glue
+				next++
+			}
+		}
+	}
+	return nil
+}
+
+// readLowered makes the group's source.
+func (p *sourcePackage) readLowered(g *group) (err error) {
+	if len(g.lowered.Refusal) > 0 {
+		return problem.Rewrite(problem.Refused.Wrap(g.lowered.Refusal), func(d *diag.Diagnostic) {
+			d.Place = p.place(golowered.Position{File: d.Place.File, Line: d.Place.Line})
+		})
+	}
+	if g.source, err = declare.Decode(g.instances[0].spec.Source, g.lowered.Core); err != nil {
+		return err
+	}
+	if g.source.Names, err = canon.DecodeNames(g.lowered.Names); err != nil {
+		return err
+	}
+	p.addListing(g)
+	return nil
+}
+
+func (i *Instance) declare() (*declare.Declared, error) {
+	declaration, err := canon.DecodeDeclaration(i.declaration)
+	if err != nil {
+		return nil, err
+	}
+	// Each command declares a specialization once, and there may be thousands.
+	i.declaration = nil
+	source := i.group.source
+	d := &declare.Declared{Spec: i.spec, Source: source, Params: source.Params(), Slots: declaration.Slots}
+	d.Assumed = []string{"GOARCH is " + i.owner.loaded.Request().GOARCH}
+	if variables := i.group.lowered.Variables; len(variables) > 0 {
+		d.Assumed = append(d.Assumed, "these package-level variables never change after init: "+strings.Join(variables, ", "))
+	}
+	return d, nil
+}
+
+// Parameters names the entry's static parameters, and its dynamic ones.
+func (i *Instance) Parameters() (static, dynamic []string) { return i.group.job.Parameters() }

@@ -1,0 +1,137 @@
+package gosource
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/nauxflow/nauxflow/canon"
+	"github.com/nauxflow/nauxflow/core"
+	"github.com/nauxflow/nauxflow/diag"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
+	"github.com/nauxflow/nauxflow/internal/golowered"
+)
+
+// Review judges an admitted residual. It refuses one whose fall-backs to the original would be
+// wrong or pointless. Otherwise it warns of each of them, and if specializing removed little.
+// r1Report may be nil.
+func (i *Instance) Review(residual, r1Report []byte) (warnings diag.List, err error) {
+	program, err := canon.DecodeProgram(residual)
+	if err != nil {
+		return nil, err
+	}
+	lowered, job := i.group.lowered, i.group.job
+	writes := map[int64]bool{}
+	for _, write := range lowered.Writes {
+		writes[write.Foreign] = true
+	}
+	entry, raised := inspect(program, writes)
+	var sites []golowered.Site
+	for _, number := range raised {
+		sites = append(sites, lowered.Sites[number])
+	}
+	writesStatic := slices.DeleteFunc(slices.Clone(sites), func(site golowered.Site) bool { return !site.WritesStatic })
+
+	var refusals diag.List
+	switch {
+	case len(writesStatic) > 0:
+		refusals = i.describe(writesStatic, "WritesStatic", "%s, and static values and package-level variables must never change",
+			"keep what changes in a local variable or in a dynamic parameter")
+	case len(sites) > 0 && !entry.returns:
+		refusals = i.describe(sites, "OutsideSubset", "%s is outside the subset, and no call of "+job.Entry+
+			" returns without leaving the subset", "rewrite this, or move it out of the entry; "+seeManual)
+	case len(sites) > 0 && job.StandAlone:
+		refusals = i.describe(sites, "OutsideSubset", "%s is outside the subset, and a file that stands alone cannot "+
+			"fall back to the original", "rewrite this, or generate the file into the source package; "+seeManual)
+	case entry.lateBail != none:
+		at := slices.IndexFunc(lowered.Writes, func(write golowered.Write) bool { return write.Foreign == entry.earlyWrite })
+		write := strings.ReplaceAll(i.owner.place(lowered.Writes[at].Position).String(), "%", "%%")
+		refusals = i.describe(lowered.Sites[entry.lateBail:][:1], "WriteBeforeFallback",
+			"%s is outside the subset, and can follow the write at "+write+", which the original would make again",
+			"do this before the first write, or rewrite it; "+seeManual)
+	}
+	if refusals != nil {
+		const most = 10
+		return nil, problem.Refused.Wrap(refusals[:min(len(refusals), most)])
+	}
+	warnings = i.describe(sites, "Fallback", "%s is outside the subset, so a call that gets here falls back to the original",
+		"such a call is right, but slower than the original; "+seeManual)
+	if i.removedLittle(r1Report) {
+		little := diag.New("RemovedLittle", "specializing removed little of %s, so expect little gain", job.Entry).
+			Try("it gains where static values decide branches, loops and calls; see `nauxflow explain`, and time both")
+		little.Place = i.spec.Place("entry")
+		warnings = append(warnings, little)
+	}
+	return warnings, nil
+}
+
+const seeManual = "docs/go-source.md has the subset"
+
+// describe gives a diagnostic for each distinct site. The format takes the site's reason.
+func (i *Instance) describe(sites []golowered.Site, code diag.Code, format, hint string) diag.List {
+	var list diag.List
+	for _, site := range sites {
+		d := diag.New(code, format, site.Reason).Try("%s", hint)
+		d.Place = i.owner.place(site.Position)
+		if d.Place.File == "" {
+			d.Place = i.spec.Place("entry")
+		}
+		same := func(other diag.Diagnostic) bool {
+			return other.Place == d.Place && strings.HasPrefix(other.Message, d.Message)
+		}
+		if !slices.ContainsFunc(list, same) {
+			d.Message += i.chain(site.Calls)
+			list = append(list, d)
+		}
+	}
+	return list
+}
+
+// chain describes the calls that lead to a site, or is empty if it is in the entry.
+func (i *Instance) chain(calls []golowered.Call) string {
+	if len(calls) == 0 {
+		return ""
+	}
+	var links []string
+	for _, call := range calls {
+		link := call.Callee
+		if call.Position.File != "" {
+			link += " at " + baseName(call.Position)
+		}
+		links = append(links, link)
+	}
+	return fmt.Sprintf(" (%s calls %s)", i.group.job.Entry, strings.Join(links, ", which calls "))
+}
+
+// removedLittle guesses, from R1's account, that the residual is much like the source: nothing was
+// copied for different known values, and few branches were decided.
+func (i *Instance) removedLittle(r1Report []byte) bool {
+	const fewCopies = 2
+	report, err := canon.DecodeR1Report(r1Report)
+	if err != nil {
+		return false
+	}
+	decided, left := 0, 0
+	for _, account := range report.Functions {
+		function := i.group.source.Program.Function(account.ID)
+		if function == nil || len(account.Fates) != function.Body.NodeCount() {
+			return false
+		}
+		if account.Unfolded+uint64(len(account.Variants)) > fewCopies {
+			return false
+		}
+		number := 0
+		for node := range function.Nodes() {
+			if node.Kind == core.TermNode && node.Exit != nil && len(node.Exit.Arms) > 0 {
+				switch account.Fates[number] {
+				case canon.Folded:
+					decided++
+				case canon.Kept, canon.Folded | canon.Kept:
+					left++
+				}
+			}
+			number++
+		}
+	}
+	return decided <= left
+}

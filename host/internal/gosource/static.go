@@ -1,0 +1,89 @@
+package gosource
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/nauxflow/nauxflow/diag"
+	"github.com/nauxflow/nauxflow/host/internal/config"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
+	"github.com/nauxflow/nauxflow/host/internal/text"
+	"github.com/nauxflow/nauxflow/host/internal/values"
+	"github.com/nauxflow/nauxflow/internal/goinput"
+)
+
+// maxDataSize bounds a static_file and a rawfile.
+const maxDataSize = 192 << 20
+
+// readStatics returns how to make each static value of a specialization, in order of name.
+func readStatics(spec *config.Spec) ([]goinput.Static, error) {
+	byName := map[string]goinput.Static{}
+	if spec.StaticFile != "" {
+		members, err := readStaticFile(spec.StaticFile)
+		if err != nil {
+			return nil, placed(err, spec.Place("static_file"))
+		}
+		for name, member := range members {
+			byName[name] = goinput.Static{Parameter: name, Args: []goinput.Data{{Bytes: member}}}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(spec.GoStatic)) {
+		if _, repeated := byName[name]; repeated {
+			fault := diag.New("RepeatedKey", "%s has a value both here and in %s", name, spec.StaticFile).Try("keep one")
+			return nil, placed(problem.Invalid.Wrap(fault), spec.Place("static", name))
+		}
+		static := goinput.Static{Parameter: name, Call: spec.GoStatic[name].Call}
+		for _, arg := range spec.GoStatic[name].Args {
+			data, err := readData(arg)
+			if err != nil {
+				return nil, placed(err, spec.Place("static", name))
+			}
+			static.Args = append(static.Args, data)
+		}
+		byName[name] = static
+	}
+	return slices.SortedFunc(maps.Values(byName), func(a, b goinput.Static) int {
+		return strings.Compare(a.Parameter, b.Parameter)
+	}), nil
+}
+
+func readData(data config.GoData) (goinput.Data, error) {
+	if data.File == "" {
+		return goinput.Data{Bytes: values.JSON(data.Value)}, nil
+	}
+	content, err := text.ReadBytes(data.File, maxDataSize)
+	return goinput.Data{Raw: true, Bytes: content}, err
+}
+
+// readStaticFile returns the members of a file's object, with no spaces, so that the file's layout does not count.
+func readStaticFile(path string) (map[string]jsontext.Value, error) {
+	stored, err := text.ReadBytes(path, maxDataSize)
+	if err != nil {
+		return nil, err
+	}
+	content, _ := io.ReadAll(text.Decode(bytes.NewReader(stored)))
+	var members map[string]jsontext.Value
+	err = json.Unmarshal(content, &members)
+	if err == nil && members != nil {
+		for name, member := range members {
+			err = errors.Join(err, member.Compact())
+			members[name] = member
+		}
+		return members, err
+	}
+	fault := diag.New("MistypedValue", "this file is not a JSON object").
+		Try("give an object with a member for each static parameter")
+	fault.Place = diag.Place{File: path}
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		fault = diag.New("MalformedJSON", "%v", syntax.Err).Try("mend the JSON")
+		fault.Place = text.PlaceAt(path, bytes.NewReader(content), syntax.ByteOffset)
+	}
+	return nil, problem.Invalid.Wrap(fault)
+}
