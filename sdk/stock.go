@@ -87,5 +87,9 @@ func StockSignatures() []Signature {
 			"bpf.import", "read the output of tcpdump -ddd as a static value",
 			[]Port{{Name: "program", Kind: KindBytes}}, []Port{value},
 		},
+		{
+			"golower.lower", "lower Go functions and their static values to Core",
+			[]Port{{Name: "request", Kind: KindBytes}}, []Port{{Name: "lowered", Kind: KindBytes}},
+		},
 	}
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/nauxflow/nauxflow/stages/difftest"
 	"github.com/nauxflow/nauxflow/stages/equiv"
 	"github.com/nauxflow/nauxflow/stages/gogen"
+	"github.com/nauxflow/nauxflow/stages/golower"
 	"github.com/nauxflow/nauxflow/stages/lightgbm"
 	"github.com/nauxflow/nauxflow/stages/r0a"
 	"github.com/nauxflow/nauxflow/stages/r0b"
@@ -38,7 +39,7 @@ func Operation(name string) sdk.Operation {
 var operations = slices.Concat(
 	b0.Operations(), r0a.Operations(), r0b.Operations(), r0c.Operations(), r0d.Operations(),
 	equiv.Operations(), r1.Operations(), difftest.Operations(), gogen.Operations(), lightgbm.Operations(),
-	bpf.Operations(),
+	bpf.Operations(), golower.Operations(),
 )
 
 // A Job holds the artifacts so far, each under the name of the inputs that take it.

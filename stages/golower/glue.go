@@ -1,0 +1,154 @@
+package golower
+
+import (
+	"fmt"
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/nauxflow/nauxflow/core"
+	"github.com/nauxflow/nauxflow/internal/gofile"
+)
+
+// This file collects the Go that a residual is printed beside: its foreign types and
+// functions. The functions name types only through aliases, so the short names of their
+// parameters hide nothing of the user's. Text from the static values appears only quoted.
+
+type glue struct {
+	*job
+	imports      []string // by number
+	types        []types.Type
+	functions    []string // each is a signature and a body
+	numbers      map[string]int64
+	ownErrors    []string // declarations
+	typeSpelling map[types.Type]spelling
+}
+
+func newGlue(j *job) *glue {
+	return &glue{job: j, numbers: map[string]int64{}, typeSpelling: map[types.Type]spelling{}}
+}
+
+// code formats a piece of Go.
+func code(format string, args ...any) string { return fmt.Sprintf(format, args...) }
+
+// parameterName names a parameter of a foreign function.
+func parameterName(i int) string {
+	if i < 4 {
+		return string(rune('a' + i))
+	}
+	return "a" + strconv.Itoa(i)
+}
+
+// imported returns the name under which the glue imports a package.
+func (g *glue) imported(path string) string {
+	if !slices.Contains(g.imports, path) {
+		g.imports = append(g.imports, path)
+	}
+	return code("%spackage%d", gofile.Placeholder, slices.Index(g.imports, path))
+}
+
+// foreignType returns the Core type for a Go type that the glue can name.
+func (g *glue) foreignType(t types.Type) *core.Type {
+	t = g.canonical(t)
+	if !slices.Contains(g.types, t) {
+		g.types = append(g.types, t)
+	}
+	return core.ForeignOf(uint32(slices.Index(g.types, t)))
+}
+
+// name returns a name for a Go type that the glue can name.
+func (g *glue) name(t types.Type) string {
+	if basic, ok := types.Unalias(t).(*types.Basic); ok {
+		return basic.Name()
+	}
+	return g.carrierName(g.foreignType(t))
+}
+
+// carrierName returns the Go type that the printer gives to a Core type.
+func (g *glue) carrierName(t *core.Type) string {
+	switch t.Kind() {
+	case core.KindBool:
+		return "bool"
+	case core.KindI64:
+		return "int64"
+	case core.KindF64:
+		return "float64"
+	case core.KindByte:
+		return "byte"
+	case core.KindForeign:
+		return code("%stype%d", gofile.Placeholder, t.Number())
+	}
+	if t.Equal(core.Text) {
+		return "string"
+	}
+	return "[]" + g.carrierName(t.Element())
+}
+
+// function returns the number of a foreign function.
+func (g *glue) function(params, results []*core.Type, body string) int64 {
+	var paramList, resultList []string
+	for i, t := range params {
+		paramList = append(paramList, parameterName(i)+" "+g.carrierName(t))
+	}
+	for _, t := range results {
+		resultList = append(resultList, g.carrierName(t))
+	}
+	text := code("(%s) (%s) {\n%s\n}", strings.Join(paramList, ", "), strings.Join(resultList, ", "), strings.TrimSpace(body))
+	if _, known := g.numbers[text]; !known {
+		g.numbers[text] = int64(len(g.functions))
+		g.functions = append(g.functions, text)
+	}
+	return g.numbers[text]
+}
+
+// ownError declares an error in the glue, in place of a variable, and returns its name.
+func (g *glue) ownError(variable *types.Var, message string) string {
+	name := gofile.Placeholder + "own_" + variable.Name()
+	declaration := code("var %s = %s.New(%q)", name, g.imported("errors"), message)
+	if !slices.Contains(g.ownErrors, declaration) {
+		g.ownErrors = append(g.ownErrors, declaration)
+	}
+	return name
+}
+
+// callGo calls a function of the glue, whose parameters are named by parameterName.
+func (b *builder) callGo(operation *core.Operation, results []*core.Type, body string, args []core.Operand) []core.Operand {
+	number := b.glue.function(b.draft.typesOf(args), results, body)
+	bundle := b.operateAs(bundleType(results), operation, append([]core.Operand{integer(number)}, args...)...)
+	return b.unbundle(bundle, results)
+}
+
+// pure runs Go that cannot panic, and that reads no memory which may change.
+func (b *builder) pure(result *core.Type, body string, args ...core.Operand) core.Operand {
+	return b.callGo(core.OpForeign, []*core.Type{result}, body, args)[0]
+}
+
+// step runs any Go, once and in its turn.
+func (b *builder) step(result *core.Type, body string, args ...core.Operand) core.Operand {
+	return b.callGo(core.OpForeignStep, []*core.Type{result}, body, args)[0]
+}
+
+func (g *glue) declarations() string {
+	var text strings.Builder
+	for i, t := range g.types {
+		fmt.Fprintf(&text, "type %stype%d = %s\n\n", gofile.Placeholder, i, g.spell(t).text)
+	}
+	for i, function := range g.functions {
+		fmt.Fprintf(&text, "func %sforeign%d%s\n\n", gofile.Placeholder, i, function)
+	}
+	for _, declaration := range g.ownErrors {
+		text.WriteString(declaration + "\n\n")
+	}
+	return text.String()
+}
+
+// header opens the file. It is written last, when all the imports are known.
+func (g *glue) header() string {
+	var text strings.Builder
+	text.WriteString("package glue\n\n")
+	for _, path := range g.imports {
+		fmt.Fprintf(&text, "import %s %q\n", g.imported(path), path)
+	}
+	return text.String() + "\n"
+}

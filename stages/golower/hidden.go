@@ -1,0 +1,3 @@
+package golower
+
+func (l *lowering) markHiddenWrites() {}

@@ -1,0 +1,98 @@
+package golower
+
+import (
+	"go/types"
+	gopath "path"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/nauxflow/nauxflow/core"
+)
+
+// This file lowers the pure functions of the standard library that are better called than
+// entered, or that are not written in plain Go. Core has many as operations, which the
+// specializer can fold. The glue calls some more. All others are lowered from their source.
+
+// sameAs maps the library's internal functions, most of them in assembly, to exported
+// ones that do the same.
+var sameAs = map[string]string{
+	"internal/bytealg.Compare":         "bytes.Compare",
+	"internal/bytealg.CompareString":   "strings.Compare",
+	"internal/bytealg.Index":           "bytes.Index",
+	"internal/bytealg.IndexByte":       "bytes.IndexByte",
+	"internal/bytealg.IndexByteString": "strings.IndexByte",
+	"internal/bytealg.IndexString":     "strings.Index",
+	"internal/stringslite.Index":       "strings.Index",
+}
+
+// calledInGo lists functions that depend only on their arguments, keep none of them, and
+// give a number, a string or a new slice.
+var calledInGo = []string{
+	"math.Copysign", "math.Float32bits", "math.Float32frombits", "math.Float64bits", "math.Signbit",
+	"math.J0", "math.J1", "math.Jn", "math.Y0", "math.Y1", "math.Yn", "math.Nextafter32",
+	"strings.Clone", "strings.Fields", "strings.Repeat", "strings.Replace", "strings.ReplaceAll",
+	"strings.Split", "strings.SplitAfter", "strings.SplitAfterN", "strings.SplitN",
+	"strings.Title", "strings.ToValidUTF8",
+	"bytes.Repeat", "bytes.ToLower", "bytes.ToTitle", "bytes.ToUpper",
+}
+
+// showsNaN has, for each function that can tell one NaN from another, the argument that it looks at.
+var showsNaN = map[string]int{"math.Copysign": 1, "math.Float32bits": 0, "math.Float64bits": 0, "math.Signbit": 0}
+
+// callLibrary reports false, and writes nothing, for a function that is not one of these.
+func (b *builder) callLibrary(function *ssa.Function, args []value) (results value, ok bool) {
+	if function.Pkg == nil || !b.standard[function.Pkg.Pkg] || function.Signature.Recv() != nil {
+		return value{}, false
+	}
+	name := function.Pkg.Pkg.Path() + "." + function.Name()
+	if exported, ok := sameAs[name]; ok {
+		name = exported
+	}
+	operation := core.OperationNamed(gopath.Base(name))
+	switch {
+	case name == "math.Abs":
+		return record(b.plain(b.apply(core.F64Abs, b.look(args[0])))), true
+	case name == "math.Sqrt":
+		return record(b.plain(b.apply(core.F64Sqrt, b.look(args[0])))), true
+	case operation != nil && strings.HasPrefix(name, operation.Library().ImportPath+"."):
+		result := b.operate(operation, b.libraryArguments(args)...)
+		if function.Signature.Results().Len() == 1 {
+			return record(b.plain(result)), true
+		}
+		return record(b.plains(b.unbundle(result, b.draft.typeOf(result).Fields())...)...), true
+	case name == "strings.Join":
+		list := b.copyToHost(args[0], types.Typ[types.String], b.length(args[0]))
+		joined := b.step(core.Text, code("return %s(a, b)", b.glue.qualified(function.Object())), list, b.look(args[1]))
+		return record(b.plain(joined)), true
+	case slices.Contains(calledInGo, name):
+		return record(b.callInGo(name, function, b.libraryArguments(args))), true
+	}
+	return value{}, false
+}
+
+func (b *builder) libraryArguments(args []value) []core.Operand {
+	operands := make([]core.Operand, len(args))
+	for i, arg := range args {
+		if arg.form == referenceForm {
+			operands[i] = b.bytesOf(arg)
+		} else {
+			operands[i] = b.look(arg)
+		}
+	}
+	return operands
+}
+
+func (b *builder) callInGo(name string, function *ssa.Function, args []core.Operand) value {
+	if i, ok := showsNaN[name]; ok {
+		isNumber := b.apply(core.F64CmpEq, args[i], args[i])
+		b.require(isNumber, func() { b.bail("a call to %s that may look at the bits of a NaN", name) })
+	}
+	var converted []string
+	for i := range args {
+		converted = append(converted, code("%s(%s)", function.Signature.Params().At(i).Type(), parameterName(i)))
+	}
+	call := code("%s(%s)", b.glue.qualified(function.Object()), strings.Join(converted, ", "))
+	return b.fromHost(function.Signature.Results().At(0).Type(), madeByGo, "", call, args...)
+}

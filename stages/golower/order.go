@@ -1,0 +1,124 @@
+package golower
+
+import (
+	"go/ast"
+	"go/token"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// This file keeps out the programs that rest on an order which Go leaves open. In
+//
+//	x + f()
+//
+// the language does not say whether x is read before or after the call. SSA reads it
+// before, and the compiler mostly after. That matters if f writes x; and if an operand may
+// panic, it matters whether f has by then written to the caller's memory. Such a call bails.
+
+// callersMemory stands for all the memory that the caller can see.
+var callersMemory = &place{}
+
+func (b *builder) noteRead(p *place) {
+	reads := b.routine.reads
+	if reads[b.at] == nil {
+		reads[b.at] = map[*place]bool{}
+	}
+	learn(b.lowering, reads[b.at], p)
+}
+
+// noteMayPanic counts as a read, since the caller sees what was written before a panic.
+func (b *builder) noteMayPanic() { b.noteRead(callersMemory) }
+
+func (b *builder) noteWrite(p *place) { learn(b.lowering, b.routine.writes, p) }
+
+// checkOrder bails if the current instruction is a call, and writes what an earlier operand
+// of its statement reads in no defined order.
+func (b *builder) checkOrder(writes func(*place) bool) {
+	call, isCall := b.at.(*ssa.Call)
+	if !isCall || b.routine.function.Syntax() == nil {
+		return
+	}
+	for earlier, places := range b.routine.reads {
+		if _, isCall := earlier.(*ssa.Call); isCall || !precedes(earlier, call) {
+			continue
+		}
+		for p := range places {
+			if writes(p) && isUnordered(earlier, call) {
+				b.bail("a call whose effect on another operand of its statement depends on an order that Go leaves open")
+			}
+		}
+	}
+}
+
+func precedes(first, second ssa.Instruction) bool {
+	if first.Block() != second.Block() {
+		return first.Block().Dominates(second.Block())
+	}
+	code := first.Block().Instrs
+	return slices.Index(code, first) < slices.Index(code, second)
+}
+
+// isUnordered reports whether the compiler may put off an instruction until after a call
+// that follows it in SSA. It must be done by the end of the innermost call, operand of &&
+// or ||, or statement that it is part of.
+func isUnordered(earlier ssa.Instruction, call *ssa.Call) bool {
+	statement, deadline := enclosing(call.Parent(), positionOf(earlier))
+	callsStatement, callsOwn := enclosing(call.Parent(), call.Pos())
+	return statement != nil && statement == callsStatement && deadline != callsOwn && contains(deadline, call.Pos())
+}
+
+// positionOf gives an implicit operation the position of what uses it.
+func positionOf(instruction ssa.Instruction) token.Pos {
+	v, isValue := instruction.(ssa.Value)
+	if instruction.Pos().IsValid() || !isValue {
+		return instruction.Pos()
+	}
+	for _, user := range *v.Referrers() {
+		if _, isPhi := user.(*ssa.Phi); !isPhi {
+			return positionOf(user)
+		}
+	}
+	return token.NoPos
+}
+
+func contains(node ast.Node, pos token.Pos) bool { return node.Pos() <= pos && pos < node.End() }
+
+// enclosing returns the innermost statement around a position, and the innermost node by
+// whose end an operation there is done.
+func enclosing(function *ssa.Function, pos token.Pos) (statement, deadline ast.Node) {
+	ast.Inspect(function.Syntax(), func(node ast.Node) bool {
+		if node == nil || !contains(node, pos) {
+			return false
+		}
+		switch node := node.(type) {
+		case ast.Stmt, *ast.ValueSpec:
+			statement, deadline = node, node
+		case *ast.CallExpr:
+			if hasCallAt(function, node.Lparen) {
+				deadline = node
+			}
+		case *ast.BinaryExpr:
+			if node.Op == token.LAND || node.Op == token.LOR {
+				deadline = node.Y
+				if pos < node.OpPos {
+					deadline = node.X
+				}
+			}
+		}
+		return true
+	})
+	return statement, deadline
+}
+
+// hasCallAt tells a call from a conversion.
+func hasCallAt(function *ssa.Function, lparen token.Pos) bool {
+	for _, block := range function.Blocks {
+		for _, instruction := range block.Instrs {
+			if _, isCall := instruction.(*ssa.Call); isCall && instruction.Pos() == lparen {
+				return true
+			}
+		}
+	}
+	return false
+}

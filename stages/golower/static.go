@@ -1,0 +1,264 @@
+package golower
+
+import (
+	"cmp"
+	"go/types"
+	"maps"
+	"slices"
+
+	"github.com/nauxflow/nauxflow/core"
+	"github.com/nauxflow/nauxflow/internal/goinput"
+)
+
+// This file reads the snapshot, which layout.go has turned into a few constant columns.
+// The program is the same for every instance: it finds what it needs from the roots, and
+// has a case for each variant that any instance holds. Nothing static is ever written, so
+// a write bails, and the host refuses a residual in which that can happen.
+
+// A column is a position in the tuple of static values.
+type column int
+
+const (
+	// rootsColumn has the address of each static parameter and package-level variable.
+	rootsColumn column = iota
+	wordsColumn
+	// mapsColumn is laid out as the words are. It is apart so that a residual which needs
+	// a map's table does not keep all the words.
+	mapsColumn
+	// The next three hold the elements of slices and arrays of numbers and bools.
+	integersColumn
+	floatsColumn
+	bytesColumn
+	textColumn
+)
+
+var columnsType = core.TupleOf(integerArray, integerArray, integerArray, integerArray, floatArray, byteArray, core.Text)
+
+// columnFor returns the column that holds slices and arrays of a type, if they have one of their own.
+func columnFor(element types.Type) (column, bool) {
+	switch {
+	case isKind(element, types.Uint8) || is(element, types.IsBoolean):
+		return bytesColumn, true
+	case is(element, types.IsInteger):
+		return integersColumn, true
+	case is(element, types.IsFloat):
+		return floatsColumn, true
+	}
+	return 0, false
+}
+
+func (b *builder) column(c column) core.Operand {
+	return b.project(b.columns, int(c), columnsType.Fields()[c])
+}
+
+// statics is what the layouts of all instances have in common.
+type statics struct {
+	lowering *lowering
+	layouts  []*layout
+	// roots numbers the static parameters and package-level variables that are used.
+	roots map[*types.Var]int64
+	// incomplete has the roots that some snapshot lacks.
+	incomplete map[*types.Var]bool
+	// variants has, for the underlying type of a reference, the variants that the snapshots hold.
+	variants map[types.Type]map[*variant]bool
+	sizes    map[types.Type]int64
+}
+
+func newStatics(l *lowering) *statics {
+	s := &statics{
+		lowering:   l,
+		roots:      map[*types.Var]int64{},
+		incomplete: map[*types.Var]bool{},
+		variants:   map[types.Type]map[*variant]bool{},
+		sizes:      map[types.Type]int64{},
+	}
+	for i, heap := range l.heaps {
+		s.layouts = append(s.layouts, newLayout(s, heap, &l.wanted.Instances[i].Snapshot))
+	}
+	return s
+}
+
+func (s *statics) variantsOf(t types.Type) map[*variant]bool {
+	key := s.lowering.canonical(t.Underlying())
+	if s.variants[key] == nil {
+		s.variants[key] = map[*variant]bool{}
+	}
+	return s.variants[key]
+}
+
+// root returns a pointer to a static parameter or variable, which find locates in a heap.
+func (b *builder) root(variable *types.Var, find func(*goinput.Heap) (goinput.Value, bool)) value {
+	s := b.statics
+	if _, known := s.roots[variable]; !known {
+		s.roots[variable] = int64(len(s.roots))
+		b.grew = true
+		for _, layout := range s.layouts {
+			if !layout.addRoot(find(layout.heap)) {
+				s.incomplete[variable] = true
+			}
+		}
+	}
+	address := b.readArray(b.column(rootsColumn), integer(s.roots[variable]))
+	there := func() value { return b.refer(inWords, b.plain(address)) }
+	if !s.incomplete[variable] {
+		return there()
+	}
+	return b.ifElse(b.less(address, integer(0)), func() value {
+		return b.refer(opaqueKind{"a use of the variable " + fullName(variable) + ", whose value was not recorded"})
+	}, there)
+}
+
+func fullName(variable *types.Var) string { return variable.Pkg().Path() + "." + variable.Name() }
+
+// variable returns a pointer to a package-level variable.
+func (b *builder) variable(variable *types.Var) value {
+	if b.Sizes.Sizeof(variable.Type()) == 0 {
+		// There is nothing to record or to assume.
+		empty := func(heap *goinput.Heap) (goinput.Value, bool) { return heap.At(goinput.Address{}, variable.Type()), true }
+		return b.root(variable, empty)
+	}
+	b.routine.variables[variable] = true
+	return b.root(variable, func(heap *goinput.Heap) (goinput.Value, bool) { return heap.Variable(variable) })
+}
+
+// staticPointerKind's payload is an address in a column of words.
+type staticPointerKind struct{ in column }
+
+var inWords, inMaps = staticPointerKind{wordsColumn}, staticPointerKind{mapsColumn}
+
+func (staticPointerKind) label() string { return "Static" }
+
+// word reads the word that is at an offset from where a pointer points.
+func (k staticPointerKind) word(b *builder, payload []value, offset int64) core.Operand {
+	return b.readArray(b.column(k.in), b.add(payload[0].operand, integer(offset)))
+}
+
+func (k staticPointerKind) field(b *builder, payload []value, t types.Type, i int) value {
+	offset := b.statics.fieldOffset(t.Underlying().(*types.Struct), i)
+	return b.refer(k, b.plain(b.add(payload[0].operand, integer(offset))))
+}
+
+func (k staticPointerKind) slice(b *builder, payload []value, t *types.Array) value {
+	length := integer(t.Len())
+	if c, ok := columnFor(t.Elem()); ok {
+		return b.staticView(c, k.word(b, payload, 0), length, length)
+	}
+	return b.refer(staticSliceKind{in: k.in}, payload[0], b.plain(length), b.plain(length))
+}
+
+func (b *builder) partOfColumn(c column, start, length core.Operand) core.Operand {
+	return b.operate(core.OpTake, b.operate(core.OpDrop, b.column(c), start), length)
+}
+
+func (b *builder) staticView(c column, start, length, capacity core.Operand) value {
+	kind := viewKind{columnsType.Fields()[c], theSnapshot, true}
+	return b.refer(kind, b.plains(b.partOfColumn(c, start, length), truth(false), capacity)...)
+}
+
+var floatFromBits = core.OperationNamed("math.Float64frombits")
+
+func (k staticPointerKind) load(b *builder, payload []value, t types.Type) value {
+	word := func(offset int64) core.Operand { return k.word(b, payload, offset) }
+	switch scalarType(t) {
+	case core.Bool:
+		return b.plain(b.same(word(0), integer(1)))
+	case core.I64:
+		return b.plain(word(0))
+	case core.F64:
+		return b.plain(b.operate(floatFromBits, word(0)))
+	case core.Text:
+		return b.plain(b.partOfColumn(textColumn, word(0), word(1)))
+	}
+	variants := slices.SortedFunc(maps.Keys(b.statics.variantsOf(t)), byNumber)
+	if len(variants) == 0 {
+		b.bail("a static value that the lowering cannot follow")
+	}
+	loadAs := func(i int) value {
+		switch kind := variants[i].kind.(type) {
+		case nilKind, opaqueKind, closureKind:
+			return b.refer(kind)
+		case viewKind:
+			c, _ := columnFor(elementOf(t))
+			return b.staticView(c, word(1), word(2), word(3))
+		case staticSliceKind:
+			return b.refer(kind, b.plains(word(1), word(2), word(3))...)
+		default:
+			return b.refer(kind, b.plain(word(1)))
+		}
+	}
+	if len(variants) == 1 {
+		return loadAs(0)
+	}
+	numbers := make([]int64, len(variants))
+	for i, v := range variants {
+		numbers[i] = int64(v.number)
+	}
+	return b.search(word(0), numbers, loadAs)
+}
+
+func (staticPointerKind) store(b *builder, _ []value, _ types.Type, _ value) { b.bailOnStaticWrite() }
+
+// staticSliceKind is a slice whose elements are in a column of words.
+type staticSliceKind struct {
+	span
+	in column
+}
+
+func (staticSliceKind) label() string { return "StaticSlice" }
+
+func (k staticSliceKind) element(b *builder, payload []value, t types.Type, index core.Operand) value {
+	return b.refer(staticPointerKind{k.in}, b.plain(k.find(b, payload, b.statics.sizeOf(t), index)))
+}
+
+func (k staticSliceKind) reslice(b *builder, payload []value, t types.Type, at bounds) value {
+	return b.refer(k, k.cut(b, payload, b.statics.sizeOf(t), at)...)
+}
+
+// heldPointer returns the pointer that a variable is, or that it holds as an interface.
+func heldPointer(v goinput.Value) (goinput.Value, bool) {
+	isKnown := func() bool { return !v.IsNil() && v.Opaque() == "" }
+	if types.IsInterface(v.Type) && isKnown() {
+		v = v.Elem()
+	}
+	_, isPointer := v.Type.Underlying().(*types.Pointer)
+	return v, isPointer && isKnown()
+}
+
+// holdersOf lists the package-level variables that hold a pointer of a type, to something
+// that the program can reach.
+func (s *statics) holdersOf(pointerType types.Type) []*types.Var {
+	holders := map[*types.Var]bool{}
+	for _, layout := range s.layouts {
+		for variable, pointer := range layout.heldPointers {
+			if types.Identical(pointer.Type, pointerType) && layout.reached[pointer.Elem().Address] {
+				holders[variable] = true
+			}
+		}
+	}
+	byName := func(a, b *types.Var) int { return cmp.Compare(fullName(a), fullName(b)) }
+	return slices.SortedFunc(maps.Keys(holders), byName)
+}
+
+// privateMessage returns the text of a variable that errors.New made, if no exported variable holds the same.
+func (s *statics) privateMessage(variable *types.Var) (string, bool) {
+	var messages []string
+	for _, layout := range s.layouts {
+		pointer, ok := layout.heldPointers[variable]
+		if !ok {
+			continue
+		}
+		if pointer.Type.String() != "*errors.errorString" {
+			return "", false
+		}
+		for other, its := range layout.heldPointers {
+			if other.Exported() && its.Elem().Address == pointer.Elem().Address {
+				return "", false
+			}
+		}
+		messages = append(messages, pointer.Elem().Field(0).Text())
+	}
+	if len(slices.Compact(messages)) != 1 {
+		return "", false
+	}
+	return messages[0], true
+}
