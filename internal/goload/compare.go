@@ -71,7 +71,7 @@ func (p *Package) buildComparison(ctx context.Context, scratch string, generated
 		if err != nil {
 			return "", err
 		}
-		program, _, err := p.build(ctx, scratch, overlay, "-ldflags=-s -w")
+		program, _, err := p.build(ctx, scratch, overlay, append(p.unfusedFlags(), "-ldflags=-s -w")...)
 		faults := diag.From(err)
 		at := slices.IndexFunc(faults, func(fault diag.Diagnostic) bool { return placed[fault.Place.File] != "" })
 		if at < 0 {
@@ -88,6 +88,20 @@ func (p *Package) buildComparison(ctx context.Context, scratch string, generated
 		}
 	}
 	return "", nil
+}
+
+// unfusedFlags keep the compiler from fusing x*y + z in the original. Go may or may not do
+// that, and the generated function never does, so it is no difference worth refusing.
+func (p *Package) unfusedFlags() (flags []string) {
+	if p.toolchain.GOHOSTARCH == "amd64" && p.toolchain.GOAMD64 < "v3" {
+		return nil
+	}
+	for _, source := range p.sources {
+		if !source.Standard {
+			flags = append(flags, "-gcflags="+source.Path+"=-d=fmahash=qn")
+		}
+	}
+	return flags
 }
 
 // comparisonOverlay also returns which generated file each path of the overlay stands for.

@@ -26,7 +26,7 @@ var buildFlags = []string{"-trimpath=false", "-buildvcs=false"}
 
 // A toolchain is the go command, as it behaves in the source's folder.
 type toolchain struct {
-	GOVERSION, GOHOSTARCH string
+	GOVERSION, GOHOSTARCH, GOAMD64 string
 
 	env []string
 }
@@ -38,7 +38,7 @@ func findToolchain(ctx context.Context, folder string) (*toolchain, error) {
 	}
 	// The helper program runs here, whatever `go generate` is building for.
 	found := &toolchain{env: append(os.Environ(), "GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH, "PWD="+folder)}
-	output, _, err := found.run(ctx, folder, "env", "-json", "GOVERSION", "GOHOSTARCH")
+	output, _, err := found.run(ctx, folder, "env", "-json", "GOVERSION", "GOAMD64")
 	if err == nil {
 		err = json.Unmarshal(output, found)
 	}
