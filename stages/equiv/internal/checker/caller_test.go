@@ -88,4 +88,8 @@ func TestACallerMayWaitWithinAnArm(t *testing.T) {
 	q.want(proved, types+`fn rest(y: I64) -> I64 { (y +% 1) *% y }
 		fn main(o: O, c: Bool) -> I64 { match o { No => 0, Yes(y) => if c { 0 } else { rest(y) } } }`,
 		restOf(caller{"main", 0, patterns(anything, anything, param(0))}))
+
+	q = ask(t, increment+`fn main() -> I64 { if true { f(1) *% 2 } else { 0 } }`)
+	q.want(proved, `fn rest(x: I64) -> I64 { (x +% 1) *% 2 } fn main() -> I64 { rest(1) }`,
+		restOf(caller{function: "main"}))
 }

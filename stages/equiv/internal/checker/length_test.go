@@ -26,6 +26,7 @@ func TestElementsAreTheSameOnlyAtTheSameIndex(t *testing.T) {
 	p.want(proved, `let x = a[2]; a[2]`, `a[2]`)
 	p.want(proved, `let x = a[2]; a[1]`, `let x = a[2]; peek(a, 1)`)
 	p.want(proved, `K[1]`, `6`)
+	p.want(notEquivalent, `"ab"[i]`, `"ac"[i]`)
 	p.want(notEquivalent, `let x = a[2]; a[1]`, `let x = a[2]; peek(a, 0)`)
 	p.want(notEquivalent, `let x = a[i]; let y = a[j]; x`, `let x = a[i]; let y = a[j]; y`)
 	p.want(notEquivalent, `let x = K[i]; let y = K[j]; x`, `let x = K[i]; let y = K[j]; y`)
@@ -53,6 +54,7 @@ func TestAComparisonShowsALengthInOneArm(t *testing.T) {
 		`len(a) >= 3`: {3, 0}, `len(a) < 3`: {0, 3}, `3 < len(a)`: {4, 0}, `3 >= len(a)`: {0, 4},
 		`len(a) == 3`: {3, 0}, `3 == len(a)`: {3, 0},
 
+		`not(c)`:      {},
 		`len(a) >= n`: {}, `n < len(a)`: {}, `n >= 3`: {}, `len(b) >= 3`: {}, `c`: {}, `len(a) >= -1`: {},
 		`0x7fffffffffffffff < len(a)`: {}, `len(a) +% 5 >= 3`: {}, `cap(a) >= 3`: {}, `unsigned_less(len(a), 3)`: {},
 	} {

@@ -36,9 +36,9 @@ func TestConstructorsAndFieldsMustBeTheSame(t *testing.T) {
 	p.want(notEquivalent, `(A(1), ())`, `(A(2), ())`)
 	p.want(notEquivalent, `(A(x), ())`, `(s, ())`)
 
-	// The only symbol is number 1, as is the constructor, and neither has parts that differ.
-	p = mainOf(t, `(s: S) -> S`, `type S = A | B(I64)`)
-	p.want(notEquivalent, `B(1)`, `s`)
+	q := ask(t, `fn main(k: (I64,)) -> (I64,) { k }`, canon.Tuple{canon.I64(1)})
+	q.want(proved, `fn main() -> (I64,) { (1,) }`)
+	q.want(notEquivalent, `fn main() -> (I64,) { (2,) }`)
 
 	p = mainOf(t, `(x: I64, y: I64) -> I64`, `type S = A(I64) | B(I64)`)
 	p.want(proved, `match B(x) { A(a) => 0, B(b) => b }`, `x`)
@@ -78,6 +78,7 @@ func TestTotalOperationsAreTheSameOnlyWithTheSameOperands(t *testing.T) {
 	p.want(notEquivalent, `let n: I64 = foreign(1, 5); n`, `let n: I64 = foreign(2, 5); n`)
 	p.want(notEquivalent, `let n: I64 = foreign(1, 5); n`, `0`)
 	p.want(proved, `let n: I64 = foreign(1, 5); 0`, `0`)
+	p.want(notEquivalent, `let n: I64 = foreign(1); 1`, `let p: (I64, I64) = foreign(1); p.0`)
 
 	mainOf(t, `() -> ()`).want(proved, `let done: () = foreign(1); done`, `()`)
 }
@@ -101,7 +102,8 @@ func TestOperationsThatMayRaiseMustBeTheSameAndInOrder(t *testing.T) {
 
 func TestForeignStepsAreNeverDroppedRepeatedOrMoved(t *testing.T) {
 	const first, second = `let a: () = foreign_step(1, 5);`, `let b: () = foreign_step(2, 5);`
-	p := mainOf(t, `() -> I64`)
+	p := mainOf(t, `() -> I64`, `type S = A(I64)`)
+	p.want(notEquivalent, `let a: () = foreign_step(1, (5,)); 0`, `let a: () = foreign_step(1, A(5)); 0`)
 	p.want(notEquivalent, first+`0`, `0`)
 	p.want(notEquivalent, first+`0`, first+first+`0`)
 	p.want(notEquivalent, first+second+`0`, second+first+`0`)
@@ -140,9 +142,11 @@ func TestAnArmLeavesTheNextItsLocals(t *testing.T) {
 	q.want(proved, `fn main(c: Bool, x: I64) -> I64 { if c { 0 } else { 0 +% x } }`)
 	q.want(notEquivalent, `fn main(c: Bool, x: I64) -> I64 { if c { 0 } else { 8 } }`)
 
-	q = ask(t, `fn second(a: I64, b: I64) -> I64 { b } fn main(c: Bool, x: I64) -> I64 { if c { second(7, 7) } else { x } }`)
+	q = ask(t, `
+		fn second(a: I64, b: I64) -> I64 { b }
+		fn main(c: Bool, x: I64) -> I64 { let n = second(0, 0); if c { second(7, 7) } else { x } }`)
 	q.want(proved, `fn main(c: Bool, x: I64) -> I64 { if c { 7 } else { x } }`)
-	q.want(notEquivalent, `fn main(c: Bool, x: I64) -> I64 { 7 }`)
+	q.want(notEquivalent, `fn main(c: Bool, x: I64) -> I64 { if c { 7 } else { 7 } }`)
 }
 
 const twoCallees = `fn f(x: I64) -> I64 { x +% 1 } fn g(x: I64) -> I64 { x +% 2 }`
