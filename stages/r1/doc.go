@@ -1,21 +1,29 @@
 // Package r1 is the polyvariant specializer. It turns an interpreter and its static
 // input into the program that the interpreter would have run, and makes the witness
-// with which equiv.check proves the result.
+// with which equiv.check proves the result. Nothing here is trusted: a mistake shows
+// as a proof that fails.
 //
-// It is online: it runs the source on partly known values (value.go), folds what is
-// known and keeps the rest, in order (evaluate.go). Every call is unfolded. If the
-// callee's own body comes to a branch on an unknown, the call is undone, and becomes
-// a call to a variant: a copy of the callee for those known arguments, made once
-// (variant.go). That is what lets paths rejoin, so that a thousand trees cost their
-// sum and not their product.
+// # Running the source
 //
-// A recursive function would have no end of variants if every known argument
-// stayed known. Which parameters do is decided beforehand from the call graph
-// (keep.go), never from the path taken.
+// R1 runs the source on partly known values (value.go). It folds what is known and keeps
+// the rest, in order (evaluate.go, operate.go). Every call is unfolded. If the callee
+// comes to a branch on an unknown, the call is undone and left to the residual (call.go),
+// as a call of a variant. That is what lets paths rejoin, so that a thousand trees cost
+// their sum and not their product. A variant stands for the callee and for the callers
+// that are inlined around it (stack.go).
 //
-// Last, what nothing uses is dropped (live.go), and the variants are written out as
-// functions, with a claim for each; one that has a single tail call is written in
-// that call's place (emit.go).
+// # What stays known
 //
-// Nothing here is trusted. A mistake shows as a proof that fails.
+// Calls with the same stack meet at a position (position.go). Its variant knows what they
+// all agree on (merge.go), and is made again whenever a new call disagrees (variant.go).
+// So a loop's counter soon becomes unknown. But so would a program counter: R1 finds that
+// out when a value that is unknown only through merging is used to index static data. It
+// then splits the positions that merged it, to have a variant for each value (promote.go).
+// If there turn out to be too many, it gives that up and starts again (demote.go).
+//
+// # Writing the residual
+//
+// What nothing uses is dropped (live.go), and the variants are written out as functions
+// (emit.go), with a claim for each (pattern.go). Last, package reads removes the checks
+// of reads that cannot fail.
 package r1

@@ -5,42 +5,52 @@ import (
 	"github.com/nauxflow/nauxflow/core"
 )
 
+// mostInlinedTerms stops a function from growing further by taking in the variants that
+// only it calls.
+const mostInlinedTerms = 2 * mostLetsInARun
+
 // An emitter writes variants as Core functions, each with its claim. Functions are
 // numbered from the entry, 0, in the order that calls to them are written, and the
 // locals of each from 0.
 type emitter struct {
 	queue    []*variant
 	patterns *patternTable
+	// terms counts those of the whole program.
+	terms      int
+	nestsCalls bool
 
 	// Of the function being written:
-	locals core.Local
-	hints  []canon.Hint
+	firstTerm int
+	locals    core.Local
+	hints     []canon.Hint
 }
 
-func emit(entry *variant, slots []canon.Slot) (*core.Program, *canon.Witness) {
-	e := &emitter{patterns: newPatternTable(entry, slots)}
-	program, witness := &core.Program{Entry: e.id(entry)}, &canon.Witness{}
+func (s *specializer) emit() (*core.Program, *canon.Witness) {
+	e := &emitter{patterns: newPatternTable(s.statics)}
+	program, witness := &core.Program{Entry: e.id(s.entry)}, &canon.Witness{}
 	for i := 0; i < len(e.queue); i++ {
 		v := e.queue[i]
-		f := &core.Function{ID: v.id, Result: v.function.Result}
-		e.locals, e.hints = 0, nil
+		f := &core.Function{ID: v.id, Result: v.stack.result}
+		e.firstTerm, e.locals, e.hints = e.terms, 0, nil
 		for _, param := range v.params {
 			if param.live {
 				f.Params = append(f.Params, core.Param{Local: e.bind(param), Type: param.typ})
 			}
 		}
-		claim := canon.Claim{Residual: v.id, Source: v.function.original.ID, Arguments: e.patterns.arguments(v)}
+		claim := e.patterns.claim(v)
 		f.Body = e.block(&v.body, 0, 0)
 		claim.Hints = e.hints
 		program.Functions, witness.Claims = append(program.Functions, f), append(witness.Claims, claim)
 	}
 	witness.Patterns = e.patterns.all
+	// The residual must allow calls to nest as deep as its source does.
+	program.Deep = s.inX2 && e.nestsCalls || e.terms > core.MaxTerms
 	return program, witness
 }
 
 func (e *emitter) id(v *variant) core.FunctionID {
-	if once(&v.hasID) {
-		v.id = core.FunctionID(len(e.queue))
+	if !v.hasID {
+		v.hasID, v.id = true, core.FunctionID(len(e.queue))
 		e.queue = append(e.queue, v)
 	}
 	return v.id
@@ -54,7 +64,7 @@ func (e *emitter) bind(l *local) core.Local {
 
 func (o operand) emitted() core.Operand {
 	if o.local == nil {
-		return core.Literal(o.literal)
+		return o.literal
 	}
 	return o.local.emitted
 }
@@ -72,29 +82,42 @@ func (e *emitter) call(c *call, unfolded uint64) (core.FunctionID, []core.Operan
 	return e.id(c.callee), args
 }
 
+func (e *emitter) let(l *local, unfolded uint64) core.Let {
+	r := core.RValue{Kind: l.kind, Primitive: l.primitive, Index: l.index, Array: l.array, Operation: l.operation}
+	if l.call != nil {
+		r.Callee, r.Args = e.call(l.call, unfolded)
+		e.nestsCalls = true
+	} else {
+		r.Args = make([]core.Operand, len(l.args))
+		for i, arg := range l.args {
+			r.Args[i] = arg.emitted()
+		}
+	}
+	if l.kind == core.Construct {
+		r.Sum = l.typ
+	}
+	e.terms++
+	return core.Let{Local: e.bind(l), Type: l.typ, Value: r}
+}
+
+// canInline reports whether a tail call's variant can be written in the call's place.
+func (e *emitter) canInline(c *call, depth int) bool {
+	return c != nil && !c.isCut && len(c.callee.calls) == 1 &&
+		depth+c.callee.height <= core.MaxDepth && e.terms-e.firstTerm < mostInlinedTerms
+}
+
 // block writes b, which stands within depth branches.
 func (e *emitter) block(b *block, depth int, unfolded uint64) (out core.Block) {
 	for {
 		for _, l := range b.lets {
-			if !l.live {
-				continue
+			if l.live {
+				out.Lets = append(out.Lets, e.let(l, unfolded))
 			}
-			r := core.RValue{Kind: l.kind, Primitive: l.primitive, Index: l.index, Array: l.array}
 			if l.call != nil {
-				r.Callee, r.Args = e.call(l.call, unfolded)
 				unfolded = 0
-			} else {
-				r.Args = make([]core.Operand, len(l.args))
-				for i, arg := range l.args {
-					r.Args[i] = arg.emitted()
-				}
 			}
-			if l.kind == core.Construct {
-				r.Sum = l.typ
-			}
-			out.Lets = append(out.Lets, core.Let{Local: e.bind(l), Type: l.typ, Value: r})
 		}
-		if b.call == nil || len(b.call.callee.calls) > 1 || depth+b.call.callee.height > core.MaxDepth {
+		if !e.canInline(b.call, depth) {
 			break
 		}
 		// The callee's body takes the call's place, so the checker unfolds that call too.
@@ -102,10 +125,13 @@ func (e *emitter) block(b *block, depth int, unfolded uint64) (out core.Block) {
 		for i, param := range callee.params {
 			param.emitted = b.call.args[i].emitted()
 		}
-		callee.inlined, unfolded, b = true, unfolded+b.call.unfolded+1, &callee.body
+		callee.inlined = true
+		unfolded += b.call.unfolded + 1
+		b = &callee.body
 	}
 
-	out.Exit.Kind = b.exit
+	e.terms++
+	out.Exit.Kind, out.Exit.Fault = b.exit, b.fault
 	if b.call != nil {
 		out.Exit.Callee, out.Exit.Args = e.call(b.call, unfolded)
 		return out

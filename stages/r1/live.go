@@ -5,9 +5,10 @@ package r1
 // the parameter is, so a register that an interpreter only hands on disappears.
 func markLive(variants []*variant) {
 	var work []*local
-	need := func(o operand) {
-		if o.local != nil && once(&o.local.live) {
-			work = append(work, o.local)
+	need := func(l *local) {
+		if l != nil && !l.live {
+			l.live = true
+			work = append(work, l)
 		}
 	}
 	for _, param := range variants[0].params {
@@ -16,24 +17,23 @@ func markLive(variants []*variant) {
 	for _, v := range variants {
 		v.body.each(func(b *block) {
 			for _, let := range b.lets {
-				if let.call != nil || let.mayRaise() {
-					need(operand{local: let})
+				if let.required {
+					need(let)
 				}
 			}
-			need(b.operand)
+			need(b.operand.local)
 		})
 	}
 	for len(work) > 0 {
 		l := work[len(work)-1]
-		switch work = work[:len(work)-1]; {
-		case l.owner != nil:
+		work = work[:len(work)-1]
+		if l.owner != nil {
 			for _, c := range l.owner.calls {
-				need(c.args[l.index])
+				need(c.args[l.index].local)
 			}
-		case l.call == nil:
-			for _, arg := range l.args {
-				need(arg)
-			}
+		}
+		for _, arg := range l.args {
+			need(arg.local)
 		}
 	}
 }

@@ -9,10 +9,10 @@ import (
 
 // Operations returns r1.specialize.
 func Operations() []sdk.Operation {
-	return []sdk.Operation{{Signature: sdk.Stock("r1.specialize"), Run: run}}
+	return []sdk.Operation{{Signature: sdk.Stock("r1.specialize"), Run: runSpecialize}}
 }
 
-func run(_ context.Context, inputs sdk.Artifacts) (sdk.Artifacts, error) {
+func runSpecialize(_ context.Context, inputs sdk.Artifacts) (sdk.Artifacts, error) {
 	source, declaration, err := canon.DecodeDeclared(inputs["source"], inputs["declaration"])
 	if err != nil {
 		return nil, err
@@ -21,5 +21,7 @@ func run(_ context.Context, inputs sdk.Artifacts) (sdk.Artifacts, error) {
 	if err != nil {
 		return nil, err
 	}
-	return sdk.Artifacts{"residual": canon.EncodeProgram(r.residual), "witness": r.witness.Encode(), "report": r.report.Encode()}, nil
+	return sdk.Artifacts{
+		"residual": canon.EncodeProgram(r.residual), "witness": r.witness.Encode(), "report": r.report.Encode(),
+	}, nil
 }

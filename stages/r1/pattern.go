@@ -1,6 +1,8 @@
 package r1
 
 import (
+	"slices"
+
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/core"
 )
@@ -9,9 +11,22 @@ import (
 // by its place in the declaration, so that no model is written out twice.
 type patternTable struct {
 	all     []canon.Pattern
-	known   map[core.Value]uint32
+	known   map[knownKey]uint32
 	simple  map[simplePattern]uint32
-	origins map[core.Value]origin
+	origins map[knownKey]origin
+}
+
+// A knownKey is an array by its identity, or any other value as it is.
+type knownKey struct {
+	value core.Value
+	array core.ArrayIdentity
+}
+
+func keyOfKnown(v core.Value) knownKey {
+	if v.Kind() == core.KindArray {
+		return knownKey{array: v.Array().Identity()}
+	}
+	return knownKey{value: v}
 }
 
 type simplePattern struct {
@@ -25,25 +40,24 @@ type origin struct {
 	index uint32
 }
 
-func newPatternTable(entry *variant, slots []canon.Slot) *patternTable {
-	t := &patternTable{known: map[core.Value]uint32{}, simple: map[simplePattern]uint32{}, origins: map[core.Value]origin{}}
-	var record func(v core.Value, from origin)
-	record = func(v core.Value, from origin) {
-		if v.IsScalar() {
-			return
-		}
-		if t.origins[v] = from; v.Kind() != core.KindArray {
-			for i, field := range v.Fields() {
-				record(field, origin{&v, uint32(i)})
-			}
-		}
-	}
-	for i, slot := range slots {
-		if slot.Static != nil {
-			record(entry.args[i].known, origin{index: uint32(i)})
-		}
+func newPatternTable(statics []core.Value) *patternTable {
+	t := &patternTable{known: map[knownKey]uint32{}, simple: map[simplePattern]uint32{}, origins: map[knownKey]origin{}}
+	for i, static := range statics {
+		t.recordOrigins(static, origin{index: uint32(i)})
 	}
 	return t
+}
+
+func (t *patternTable) recordOrigins(v core.Value, from origin) {
+	if v.IsScalar() {
+		return
+	}
+	t.origins[keyOfKnown(v)] = from
+	if v.Kind() != core.KindArray {
+		for i, field := range v.Fields() {
+			t.recordOrigins(field, origin{&v, uint32(i)})
+		}
+	}
 }
 
 func (t *patternTable) add(p canon.Pattern) uint32 {
@@ -60,61 +74,79 @@ func (t *patternTable) addOnce(kind canon.PatternKind, index uint32) uint32 {
 	return position
 }
 
-// arguments returns the patterns of a variant whose parameters have just been bound.
-func (t *patternTable) arguments(v *variant) []uint32 {
-	patterns := make([]uint32, len(v.args))
-	for i, arg := range v.args {
-		patterns[i] = t.of(arg, v.function.Params[i].Type)
+// claim returns the claim, but for its hints, of a variant whose parameters have just been bound.
+func (t *patternTable) claim(v *variant) canon.Claim {
+	patterns := make([]uint32, len(v.values))
+	for i, arg := range v.values {
+		patterns[i] = t.of(arg, v.stack.types[i])
 	}
-	return patterns
+	callee := v.stack.callee
+	claim := canon.Claim{Residual: v.id, Source: callee.original.ID, Arguments: patterns[:len(callee.params)]}
+	patterns = patterns[len(callee.params):]
+	for _, site := range v.stack.sites {
+		locals := slices.Repeat([]uint32{t.addOnce(canon.AnyPattern, 0)}, len(site.scope))
+		for _, slot := range site.liveSlots() {
+			locals[slot], patterns = patterns[0], patterns[1:]
+		}
+		caller := canon.Caller{Function: site.function.original.ID, Call: site.number, Locals: locals}
+		claim.Callers = append(claim.Callers, caller)
+	}
+	return claim
 }
 
 func (t *patternTable) of(v value, typ *core.Type) uint32 {
 	switch {
-	case v.local != nil && v.local.live:
+	case v.isUnknown() && v.local.live:
 		return t.addOnce(canon.ParameterPattern, uint32(v.local.emitted.Local()))
-	case v.local != nil:
+	case v.isUnknown():
 		return t.addOnce(canon.AnyPattern, 0)
 	case v.parts != nil:
 		return t.compound(v, typ)
 	}
-	if _, isStatic := t.origins[v.known]; isStatic {
-		return t.static(v.known)
-	}
-	position, ok := t.known[v.known]
+	key := keyOfKnown(v.known)
+	position, ok := t.known[key]
 	if !ok {
-		if typ.IsScalar() || typ.Kind() == core.KindArray {
-			position = t.add(canon.Pattern{Kind: canon.KnownPattern, Value: canon.FromCore(v.known, typ)})
-		} else {
-			position = t.compound(v, typ)
-		}
-		t.known[v.known] = position
+		position = t.addKnown(v.known, typ)
+		t.known[key] = position
 	}
 	return position
 }
 
-func (t *patternTable) static(v core.Value) uint32 {
-	position, ok := t.known[v]
-	if !ok {
-		from := t.origins[v]
-		p := canon.Pattern{Kind: canon.StaticPattern, Index: from.index}
-		if from.whole != nil {
-			p.Kind, p.Parts = canon.FieldPattern, []uint32{t.static(*from.whole)}
+// addKnown needs no type for a static value, a scalar or an array.
+func (t *patternTable) addKnown(v core.Value, typ *core.Type) uint32 {
+	from, isStatic := t.origins[keyOfKnown(v)]
+	switch {
+	case isStatic && from.whole == nil:
+		return t.add(canon.Pattern{Kind: canon.StaticPattern, Index: from.index})
+	case isStatic:
+		whole := t.of(value{known: *from.whole}, nil)
+		return t.add(canon.Pattern{Kind: canon.FieldPattern, Index: from.index, Parts: []uint32{whole}})
+	case v.Kind() == core.KindTuple || v.Kind() == core.KindSum:
+		return t.compound(value{known: v}, typ)
+	case v.Kind() == core.KindArray && !isShortText(v.Array()):
+		whole, start := v.Array().Whole()
+		if whole != v.Array() {
+			return t.add(canon.Pattern{
+				Kind: canon.ViewPattern, Index: uint32(start), Length: uint32(v.Array().Len()),
+				Parts: []uint32{t.of(value{known: core.ArrayValue(whole)}, nil)},
+			})
 		}
-		position = t.add(p)
-		t.known[v] = position
 	}
-	return position
+	return t.add(canon.Pattern{Kind: canon.KnownPattern, Value: canon.FromCore(v, typ)})
 }
 
 func (t *patternTable) compound(v value, typ *core.Type) uint32 {
+	o, _ := v.outline()
 	p := canon.Pattern{Kind: canon.TuplePattern}
-	if typ.Kind() == core.KindSum {
-		constructor, _ := v.arm()
-		p.Kind, p.Index = canon.ConstructorPattern, uint32(constructor)
+	switch typ.Kind() {
+	case core.KindSum:
+		p.Kind, p.Index = canon.ConstructorPattern, o.constructor
+	case core.KindBuffer:
+		p.Kind, p.Length, p.Indexes = canon.BufferPattern, o.length, o.indexes
+	default:
 	}
-	for i, field := range typ.FieldsOf(p.Index) {
-		p.Parts = append(p.Parts, t.of(v.field(i), field))
+	for i := range v.fieldCount() {
+		p.Parts = append(p.Parts, t.of(v.field(i), o.fieldType(typ, i)))
 	}
 	return t.add(p)
 }

@@ -1,7 +1,9 @@
 package r1
 
 import (
-	"github.com/nauxflow/nauxflow/core"
+	"fmt"
+
+	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/diag"
 )
 
@@ -15,14 +17,14 @@ const (
 	residualRejected      diag.Code = "ResidualRejected"
 )
 
-func unknownForMarked(at site, p *parameter, unknown *local) error {
+func unknownForMarked(at *term, p *parameter, unknown *local) error {
 	d := diag.New(unknownStatic, "this call passes %s a value that is not known yet, for %s, which is marked static",
 		p.owner.original.ID.Place(), p.place()).At(at.place())
-	if w := unknown.widened; w != nil {
-		return d.Try("the value depends on %s, which was made unknown because it changes as %s recurses: mark that static too",
-			w.place(), w.owner.original.ID.Place())
+	if unknown.demoted != nil && unknown.demoted.parameter != nil {
+		return d.Try("the value depends on %s, which takes too many values to keep known: remove the mark, "+
+			"or mark that static too", unknown.demoted.parameter.place())
 	}
-	return d.Try("branch first, so that each call has a known argument: `if c { step(a) } else { step(b) }`, not `step(if c { a } else { b })`; or remove the mark")
+	return d.Try("the value depends on the dynamic input: remove the mark, and R1 keeps it known where it can")
 }
 
 func dynamicForMarked(p *parameter) error {
@@ -30,36 +32,38 @@ func dynamicForMarked(p *parameter) error {
 		At(p.place()).Try("give it a value in `static`, or remove the mark")
 }
 
-func tooDeep(at site) error {
-	return diag.New(frameBudgetExceeded, "calls nest more than %d deep here, which no run of the program can do either", core.MaxCallDepth).
-		At(at.place()).Try("make the recursive call the last thing that its function does, with the result so far as a parameter")
+func tooDeep(at *term, limit int) error {
+	return diag.New(frameBudgetExceeded, "calls nest more than %d deep here, which no run of the program can do either", limit).
+		At(at.place()).
+		Try("make the recursive call the last thing that its function does, with the result so far as a parameter")
 }
 
-func (s *specializer) overBudget(at site) error {
-	d := diag.New(stepBudgetExceeded, "specializing took more than %d steps", s.budget.Steps)
-	remedy := "raise max_specialization_steps"
-	if s.kept > maxKept {
-		d = diag.New(nodeBudgetExceeded, "specializing made more than %d operations and values", maxKept)
-		remedy = "make that parameter dynamic"
+func (s *specializer) overBudget(at *term) error {
+	budget, caps := s.declaration.R0, canon.MaxDeclaredBudget()
+	d := diag.New(stepBudgetExceeded, "specializing took more than %d steps", budget.Steps).
+		InBudget("max_specialization_steps")
+	raise := canon.RaiseOr("max_specialization_steps", budget.Steps+1, caps.Steps)
+	if s.hasTooManyLets() {
+		d = diag.New(nodeBudgetExceeded, "specializing made more than %d operations", s.mostLets()).
+			InBudget("max_residual_nodes")
+		raise = canon.RaiseOr("max_residual_nodes", budget.ResidualNodes+1, caps.ResidualNodes)
 	}
 	busiest := s.busiest(func(f *function) uint64 { return f.calls })
-	return blame(d, busiest, func(*parameter) bool { return true }).At(at.place()).
-		Try("if that loop is meant to end, %s; otherwise check its exit condition", remedy)
+	return blame(d, busiest).At(at.place()).
+		Try("if that loop is meant to end, %smake that parameter dynamic; otherwise check its exit condition", raise)
 }
 
 func (s *specializer) tooManyVariants() error {
-	counts := map[*function]uint64{}
-	for _, v := range s.variants {
-		counts[v.function]++
-	}
-	busiest := s.busiest(func(f *function) uint64 { return counts[f] })
-	d := diag.New(variantBudgetExceeded, "specializing needs more than %d variants", s.maxVariants)
-	return blame(d, busiest, func(p *parameter) bool { return p.widenedBy == nil }).At(busiest.original.ID.Place()).
-		Try("if that parameter can take endless values, remove its static mark; otherwise raise max_variants")
+	budget := s.declaration.Proof.Variants
+	busiest := s.busiest(func(f *function) uint64 { return uint64(f.variants) })
+	d := diag.New(variantBudgetExceeded, "specializing needs more than %d variants", budget).InBudget("max_variants")
+	raise := canon.RaiseOr("max_variants", budget+1, canon.MaxProofBudget().Variants)
+	return blame(d, busiest).At(busiest.original.ID.Place()).
+		Try("%sremove that parameter's static mark if it can take endless values", raise)
 }
 
 func (s *specializer) busiest(count func(*function) uint64) *function {
-	busiest := s.entry.function
+	busiest := s.entryFunction
 	for i := range s.functions {
 		if f := &s.functions[i]; count(f) > count(busiest) {
 			busiest = f
@@ -68,20 +72,23 @@ func (s *specializer) busiest(count func(*function) uint64) *function {
 	return busiest
 }
 
-// blame adds to d the function that ran away, and the suspect that changed most. A
+// blame adds to d the function that ran away, and its parameter that changed most. A
 // marked parameter wins a tie, since the others follow from it.
-func blame(d diag.Diagnostic, f *function, suspect func(*parameter) bool) diag.Diagnostic {
+func blame(d diag.Diagnostic, f *function) diag.Diagnostic {
 	var worst *parameter
 	for i := range f.params {
 		p := &f.params[i]
-		if suspect(p) && p.changes > 1 && (worst == nil || p.changes > worst.changes+1 || p.marked && p.changes+1 >= worst.changes) {
+		switch {
+		case p.changes <= 1:
+		case worst == nil, p.changes > worst.changes+1, p.leaf.marked && p.changes+1 >= worst.changes:
 			worst = p
 		}
 	}
-	switch name := f.original.ID.Place(); {
+	name := f.original.ID.Place()
+	switch {
 	case worst != nil:
-		d.Message += ": in calls to " + name + ", " + worst.place() + " kept changing, and was last " +
-			value{known: worst.last}.describe(f.Params[worst.position].Type)
+		last := value{known: worst.last}.describe(f.Params[worst.position].Type)
+		d.Message += fmt.Sprintf(": in calls to %s, %s kept changing, and was last %s", name, worst.place(), last)
 	case f.calls > 1:
 		d.Message += ": " + name + " kept being called with the same known arguments"
 	}

@@ -1,42 +1,112 @@
 package r1
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/core"
 )
 
-// report says what became of each function that was reached.
-func (s *specializer) report() *canon.R1Report {
+// A fate is something that happened to a term while a variant was made.
+type fate struct {
+	term *term
+	fate canon.Fate
+}
+
+func (s *specializer) note(t *term, what canon.Fate) {
+	noted := &t.noted[what/canon.Kept]
+	if *noted != s.current.evaluation {
+		*noted = s.current.evaluation
+		s.current.fates = append(s.current.fates, fate{t, what})
+	}
+}
+
+// A lookup is a Let that reads static data at an unknown index.
+type lookup struct {
+	at     *term
+	result *local
+}
+
+// noteRead is for a read that is kept.
+func (r *run) noteRead(array, index value, result *local) {
+	readsStaticData := array.isKnownArray() && !index.isKnown() || array.isUnknown() && array.local.demoted != nil
+	if readsStaticData {
+		r.current.lookups = append(r.current.lookups, lookup{r.term(), result})
+	}
+}
+
+// A reporter gathers what became of each source function.
+type reporter map[*function]*canon.R1Function
+
+func (r reporter) of(f *function) *canon.R1Function {
+	if r[f] == nil {
+		r[f] = &canon.R1Function{ID: f.original.ID, Unfolded: f.unfolded, Fates: make([]canon.Fate, f.Body.NodeCount())}
+	}
+	return r[f]
+}
+
+// report says what became of each function that the residual's variants reach.
+func (s *specializer) report(variants []*variant) *canon.R1Report {
+	functions := reporter{}
+	for _, v := range variants {
+		functions.addVariant(v)
+	}
 	report := &canon.R1Report{Steps: s.steps}
 	for i := range s.functions {
-		if f := &s.functions[i]; f.calls > 0 || f == s.entry.function {
-			report.Functions = append(report.Functions, f.report())
+		f := &s.functions[i]
+		if functions[f] != nil {
+			report.Functions = append(report.Functions, finishReport(f, *functions[f]))
 		}
 	}
 	return report
 }
 
-func (f *function) report() canon.R1Function {
-	report := canon.R1Function{ID: f.original.ID, Unfolded: f.unfolded, Fates: f.fates}
-	number := 0
-	for n := range f.Nodes() {
+func (r reporter) addVariant(v *variant) {
+	callee := r.of(v.stack.callee)
+	arguments := make([]string, len(v.stack.callee.params))
+	for i := range arguments {
+		arguments[i] = v.values[i].describe(v.stack.types[i])
+	}
+	callee.Variants = append(callee.Variants, canon.R1Variant{Inlined: v.inlined, Residual: v.id, Arguments: arguments})
+
+	for _, param := range v.params {
+		if h := param.hole; h != nil && h.changedBy != nil && h.leaf.parameter != nil {
+			callee.Widened = append(callee.Widened, canon.R1Widening{
+				Position: uint32(h.leaf.root), Caller: h.changedBy.function.original.ID, Node: uint32(h.changedBy.node),
+			})
+		}
+	}
+	for _, f := range v.fates {
+		r.of(f.term.function).Fates[f.term.node] |= f.fate
+	}
+	for _, l := range v.lookups {
+		if l.result.live { // or else it was undone
+			reader := r.of(l.at.function)
+			reader.Lookups = append(reader.Lookups, l.report())
+		}
+	}
+}
+
+func (l lookup) report() canon.R1Lookup {
+	report := canon.R1Lookup{Node: uint32(l.at.node)}
+	if demoted := l.result.demoted; demoted != nil && demoted.parameter != nil {
+		p := demoted.parameter
+		report.TooManyValues, report.Function, report.Position = true, p.owner.original.ID, uint32(p.position)
+	}
+	return report
+}
+
+// finishReport gives each node the fate of its term, and lists each finding once.
+func finishReport(f *function, report canon.R1Function) canon.R1Function {
+	for number, n := range numberedNodes(&f.Function) {
 		if n.Kind != core.TermNode {
-			f.fates[number] = f.fates[number-1]
-		}
-		number++
-	}
-	for _, v := range f.variants {
-		arguments := make([]string, len(v.args))
-		for i, arg := range v.args {
-			arguments[i] = arg.describe(f.Params[i].Type)
-		}
-		report.Variants = append(report.Variants, canon.R1Variant{Inlined: v.inlined, Residual: v.id, Arguments: arguments})
-	}
-	for _, p := range f.params {
-		if p.wasKnown {
-			by := p.widenedBy
-			report.Widened = append(report.Widened, canon.R1Widening{Position: uint32(p.position), Caller: by.function.original.ID, Node: uint32(by.node)})
+			report.Fates[number] = report.Fates[number-1]
 		}
 	}
+	slices.SortStableFunc(report.Widened, func(a, b canon.R1Widening) int { return cmp.Compare(a.Position, b.Position) })
+	report.Widened = slices.CompactFunc(report.Widened, func(a, b canon.R1Widening) bool { return a.Position == b.Position })
+	slices.SortStableFunc(report.Lookups, func(a, b canon.R1Lookup) int { return cmp.Compare(a.Node, b.Node) })
+	report.Lookups = slices.CompactFunc(report.Lookups, func(a, b canon.R1Lookup) bool { return a.Node == b.Node })
 	return report
 }

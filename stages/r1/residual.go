@@ -7,9 +7,11 @@ import "github.com/nauxflow/nauxflow/core"
 
 // An operand is a local, or else a literal.
 type operand struct {
-	literal core.Value
+	literal core.Operand
 	local   *local
 }
+
+func literal(v core.Value) operand { return operand{literal: core.Literal(v)} }
 
 // A local is a variant's parameter, an arm's binding, or the result of a Let.
 type local struct {
@@ -17,37 +19,59 @@ type local struct {
 
 	// A Let has either a call or an rvalue, whose operands are args.
 	call      *call
+	array     *core.Array
+	operation *core.Operation
+	args      []operand
+	index     uint32
 	kind      core.RValueKind
 	primitive core.Primitive
-	index     uint32
-	array     *core.Array
-	args      []operand
+	// required says that the Let may raise or not end, so it stays even if nothing reads it.
+	required bool
 
-	// A parameter has its variant, and its position in index.
+	// merged says that the local is unknown only because known values were merged.
+	merged bool
+	// demoted is a leaf that took too many values, and that the local depends on.
+	demoted *leaf
+
+	// A parameter has its variant, and its position in index. Unless the variant is the
+	// entry, it has a hole.
 	owner *variant
-
-	// widened is a parameter that was made unknown, and that this depends on.
-	widened *parameter
+	hole  *hole
 
 	live bool
 	// emitted stands for the local in the function being written.
 	emitted core.Operand
 }
 
-func (l *local) mayRaise() bool { return l.kind == core.Apply && len(l.primitive.Faults()) > 0 }
-
-// A call is a residual call, which pairs with a source call.
+// A call is a residual call, which pairs with a state of the source.
 type call struct {
-	callee *variant
-	args   []operand
+	at      *term
+	stack   *stack
+	values  []value
+	context uint64
+	// site is where the source waits for the result, unless this is a tail call.
+	site *callSite
 	// unfolded counts the source calls unfolded on the way here, since the last
 	// residual call or else the start of the variant.
 	unfolded uint64
+	// isCut says that the call is there only to keep a function small.
+	isCut bool
+
+	// caller has the call in the body that it made in that evaluation.
+	caller     *variant
+	evaluation uint32
+	callee     *variant
+	// args are made last of all, when the callee's parameters are settled.
+	args []operand
 }
 
+// isCurrent reports whether the body that has the call is still its variant's.
+func (c *call) isCurrent() bool { return c.caller.isMade && c.caller.evaluation == c.evaluation }
+
 type block struct {
-	lets []*local
-	exit core.ExitKind
+	lets  []*local
+	exit  core.ExitKind
+	fault core.Fault
 	// A TailCall has a call, and any other exit has an operand.
 	call    *call
 	operand operand
@@ -67,16 +91,45 @@ func (b *block) each(visit func(*block)) {
 	}
 }
 
+// calls returns the calls in and under b, in order.
+func (b *block) calls() (all []*call) {
+	b.each(func(b *block) {
+		for _, let := range b.lets {
+			if let.call != nil {
+				all = append(all, let.call)
+			}
+		}
+		if b.call != nil {
+			all = append(all, b.call)
+		}
+	})
+	return all
+}
+
 // keep adds a Let to the block being made.
 func (s *specializer) keep(l *local) *local {
+	anyMerged, anyOther := false, false
 	for _, arg := range l.args {
-		if arg.local != nil && l.widened == nil {
-			l.widened = arg.local.widened
+		if arg.local == nil {
+			continue
 		}
+		if l.demoted == nil {
+			l.demoted = arg.local.demoted
+		}
+		anyMerged = anyMerged || arg.local.merged
+		anyOther = anyOther || !arg.local.merged && !arg.local.isConstant()
 	}
-	s.kept++
+	isForeign := l.operation != nil && l.operation.IsForeign()
+	l.merged = anyMerged && !anyOther && !isForeign
+	s.lets++
 	s.out.lets = append(s.out.lets, l)
 	return l
+}
+
+// isConstant reports whether l is a known array, as buildArray writes one.
+func (l *local) isConstant() bool {
+	isView := (l.operation == core.OpTake || l.operation == core.OpDrop) && !l.required
+	return l.kind == core.Constant || isView
 }
 
 // split returns the value that a new local holds.
@@ -89,12 +142,16 @@ func (s *specializer) split(l *local) value {
 		for i, t := range l.typ.Fields() {
 			fields[i] = s.split(s.keep(&local{typ: t, kind: core.Project, index: uint32(i), args: []operand{{local: l}}}))
 		}
-		v := compound(l.typ, 0, fields)
-		if !v.isKnown() {
+		v := compound(l.typ, outline{}, fields)
+		if !v.isKnown() && !l.typ.HasBuffer() { // taking a buffer out of a tuple uses the tuple up
 			v.local = l
 		}
 		return v
 	default:
+		if l.kind == core.Call || l.kind == core.Project && l.args[0].local.hole == nil {
+			// Of what a call gives, only a position is worth inlining a recursion for.
+			l.merged = l.merged && l.typ.Kind() == core.KindI64
+		}
 		return value{local: l}
 	}
 }
@@ -105,9 +162,11 @@ func (s *specializer) build(v value, t *core.Type) operand {
 	case v.local != nil:
 		return operand{local: v.local}
 	case t.IsScalar():
-		return operand{literal: v.known}
+		return literal(v.known)
 	case t.Kind() == core.KindArray:
-		return operand{local: s.keep(&local{typ: t, kind: core.Constant, array: v.known.Array()})}
+		return s.buildArray(v.known.Array(), t)
+	case t.Kind() == core.KindBuffer:
+		return s.buildBuffer(v.parts, t)
 	}
 	l := &local{typ: t, kind: core.Tuple}
 	if t.Kind() == core.KindSum {
@@ -119,4 +178,39 @@ func (s *specializer) build(v value, t *core.Type) operand {
 	}
 	s.steps += uint64(len(l.args))
 	return operand{local: s.keep(l)}
+}
+
+// buildStep adds an operation that cannot raise, given these operands.
+func (s *specializer) buildStep(op *core.Operation, t *core.Type, args ...operand) operand {
+	return operand{local: s.keep(&local{typ: t, kind: core.Operate, operation: op, args: args})}
+}
+
+func count(n int) operand { return literal(core.I64Value(int64(n))) }
+
+// buildArray writes a view as a part of its whole, so that many views cost one constant.
+func (s *specializer) buildArray(a *core.Array, t *core.Type) operand {
+	if isShortText(a) {
+		a = a.Clip()
+	}
+	whole, start := a.Whole()
+	if s.constants[whole.Identity()] == nil {
+		s.constants[whole.Identity()] = whole
+	}
+	built := operand{local: s.keep(&local{typ: t, kind: core.Constant, array: s.constants[whole.Identity()]})}
+	if start > 0 {
+		built = s.buildStep(core.OpDrop, t, built, count(start))
+	}
+	if start+a.Len() < whole.Len() {
+		built = s.buildStep(core.OpTake, t, built, count(a.Len()))
+	}
+	return built
+}
+
+func (s *specializer) buildBuffer(held *parts, t *core.Type) operand {
+	built := s.buildStep(core.OpMake, t, count(int(held.length)), s.build(held.fields[0], t.ElementRead()))
+	for i, index := range held.indexes {
+		built = s.buildStep(core.OpSet, t, built, count(int(index)), s.build(held.fields[1+i], t.ElementRead()))
+	}
+	s.steps += uint64(len(held.indexes))
+	return built
 }

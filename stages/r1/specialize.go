@@ -1,45 +1,58 @@
 package r1
 
 import (
+	"errors"
+
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/diag"
+	"github.com/nauxflow/nauxflow/stages/r1/internal/reads"
 )
 
-// maxKept bounds the specializer's memory: the Lets that it makes, needed or not, and
-// the known aggregates that it numbers. No program has more terms.
-const maxKept = core.MaxTerms
-
 type specializer struct {
-	functions   []function
-	entry       *variant
-	budget      canon.R0Budget
-	maxVariants uint64
-	steps       uint64
+	functions     []function
+	entryFunction *function
+	declaration   *canon.Declaration
+	statics       []core.Value
+	inX2          bool
+	callLimit     int
+	staticSize    int
 
-	// variants and branches are by key. branches has the calls that were undone.
-	variants map[string]*variant
-	branches map[string]bool
-	// The tables behind specializer.number and specializer.constant.
-	numbers   map[core.Value]uint64
-	contents  map[string]uint64
-	arrays    map[*core.Array]uint64
-	constants map[*core.Array]core.Value
+	numbering
+	// constants has one array for each that the residual holds.
+	constants map[core.ArrayIdentity]*core.Array
+	args      []value
+	scratch   []byte
+
+	// inliningStopped is the last remedy for a residual that is too large.
+	inliningStopped        bool
+	stepsOfEarlierAttempts uint64
+	evaluations            uint32
+	attempt
+}
+
+// An attempt is all that is thrown away when the specializer starts again.
+type attempt struct {
+	entry    *variant
+	roots    map[rootKey]*position
+	contexts map[string]uint64
+	queue    []*variant
+	// branching has the keys of costly calls that came to a branch on an unknown.
+	branching map[string]bool
+
+	steps      uint64
+	variants   int
+	tallies    []*splitTally
+	tallyOf    map[*leaf]*splitTally
+	admitted   map[*stack]bool
+	copies     map[*function]copyCounts
+	hasInlined bool
 
 	// The variant being made, and the block of it.
 	current *variant
 	out     *block
-	progress
-
-	stack   []value
-	top     int
-	args    []value
-	scratch []byte
-}
-
-// progress is what undoing a call puts back.
-type progress struct {
-	kept int
+	// lets and arms count those of the current variant, and letsOfOthers those of the rest.
+	lets, arms, letsOfOthers int
 	// unfolded counts the source calls unfolded on this path, since the last
 	// residual call or else the start of the variant.
 	unfolded uint64
@@ -58,48 +71,80 @@ func specialize(source *core.Program, d *canon.Declaration) (*result, error) {
 		return nil, err
 	}
 	s := &specializer{
-		functions: functions, budget: d.R0, maxVariants: d.Proof.Variants,
-		variants: map[string]*variant{}, branches: map[string]bool{},
-		numbers: map[core.Value]uint64{}, contents: map[string]uint64{},
-		arrays: map[*core.Array]uint64{}, constants: map[*core.Array]core.Value{},
+		functions: functions, entryFunction: entry, declaration: d,
+		inX2: source.NeedsX2(), callLimit: source.CallLimit(), staticSize: staticSize(source, d.Slots),
+		numbering: newNumbering(), constants: map[core.ArrayIdentity]*core.Array{},
 	}
-	if err := s.declare(entry, d.Slots); err != nil {
+	for i, slot := range d.Slots {
+		if slot.Static == nil && entry.params[i].leaf.marked {
+			return nil, dynamicForMarked(&entry.params[i])
+		}
+		s.statics = append(s.statics, canon.ToCore(slot.Static))
+	}
+	for {
+		r, err := s.makeAttempt()
+		if !errors.Is(err, errStartAgain) {
+			return r, err
+		}
+		s.stepsOfEarlierAttempts += s.steps
+	}
+}
+
+func (s *specializer) makeAttempt() (*result, error) {
+	s.attempt = attempt{
+		entry: &variant{stack: s.entryFunction.stack},
+		roots: map[rootKey]*position{}, contexts: map[string]uint64{}, branching: map[string]bool{},
+		tallyOf: map[*leaf]*splitTally{}, admitted: map[*stack]bool{}, copies: map[*function]copyCounts{},
+	}
+	for i := range s.functions {
+		s.functions[i].functionTally = functionTally{}
+	}
+	if err := s.makeVariants(); err != nil {
 		return nil, err
 	}
-	variants, err := s.specializeAll()
+	variants, err := s.connect()
 	if err != nil {
 		return nil, err
 	}
-	if s.steps > s.budget.Steps {
-		return nil, s.overBudget(site{function: entry})
+	if s.steps > s.declaration.R0.Steps {
+		return nil, s.demoteOr(s.overBudget(&s.entryFunction.body.terms[0]))
 	}
 	markLive(variants)
-	residual, witness := emit(s.entry, d.Slots)
-	if err := d.R0.CheckResidual(residual); err != nil {
-		return nil, err
+	residual, witness := s.emit()
+	report := s.report(variants)
+	s.roots, s.entry.body = nil, block{} // the rest needs the memory
+
+	reads.Improve(residual, witness)
+	if err := s.declaration.R0.CheckResidual(residual); err != nil {
+		return nil, s.demoteOr(err)
 	}
 	core.Infer(residual)
 	if err := core.Verify(residual); err != nil {
 		return nil, diag.New(residualRejected, "the residual is not a valid program: %s", diag.From(err)[0].Message).
 			Try("make fewer parameters static")
 	}
-	return &result{residual, witness, s.report()}, nil
+	return &result{residual, witness, report}, nil
 }
 
-// declare makes the variant that is the residual's entry. It is like no other, and
-// is never called: its parameters are the dynamic slots just as they were declared.
-func (s *specializer) declare(f *function, slots []canon.Slot) error {
-	s.entry = &variant{function: f}
-	s.out = &s.entry.body
-	for i, slot := range slots {
-		switch {
-		case slot.Static != nil:
-			s.entry.args = append(s.entry.args, value{known: canon.ToCore(slot.Static)})
-		case f.params[i].marked:
-			return dynamicForMarked(&f.params[i])
-		default:
-			s.entry.args = append(s.entry.args, s.split(s.entry.addParameter(slot.Dynamic, nil)))
+// declareEntry gives the entry its values. It is like no other variant, and is never
+// called: its parameters are the dynamic slots just as they were declared. It returns the
+// values with their tuples split.
+func (s *specializer) declareEntry() (values []value) {
+	for i, slot := range s.declaration.Slots {
+		whole := value{known: s.statics[i]}
+		split := whole
+		if slot.Static == nil {
+			whole = value{local: s.entry.addParameter(slot.Dynamic)}
+			split = s.split(whole.local)
 		}
+		s.entry.values, values = append(s.entry.values, whole), append(values, split)
 	}
-	return nil
+	return values
 }
+
+// mostLets bounds the specializer's memory: the Lets that it holds, needed or not.
+func (s *specializer) mostLets() int {
+	return max(core.MaxTerms, int(s.declaration.R0.ResidualNodes)/2)
+}
+
+func (s *specializer) hasTooManyLets() bool { return s.lets+s.letsOfOthers > s.mostLets() }

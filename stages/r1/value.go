@@ -8,30 +8,99 @@ import (
 	"github.com/nauxflow/nauxflow/core"
 )
 
-// A value is known, unknown, or a tuple or constructor with an unknown in it.
-// A tuple is never unknown: it is split into its fields as soon as it appears.
+// A value is known, unknown, or has parts with an unknown among them. A tuple is never
+// unknown: it is split into its fields as soon as it appears. A buffer is never known:
+// it is unknown, or else held as its parts.
 type value struct {
 	// known is the value if local and parts are both nil.
 	known core.Value
-	// local holds the value when the residual runs. A value that has parts may
-	// have a local too, and then need not be built again.
+	// local holds the value when the residual runs. A tuple that has parts may have a
+	// local too, and then need not be built again.
 	local *local
 	parts *parts
 }
 
 type parts struct {
-	constructor uint32
-	fields      []value
+	outline
+	// fields are those of a tuple or a sum. Those of a buffer are its fill, and then the
+	// element at each of its indexes.
+	fields []value
 }
 
-func (v value) isKnown() bool { return v.local == nil && v.parts == nil }
+// An outline is what is known of a tuple, a sum or a held buffer, apart from its fields.
+type outline struct {
+	constructor uint32
+	// A buffer has a length, and the indexes that have been set, in order.
+	isBuffer bool
+	length   uint32
+	indexes  []uint32
+}
 
-// field returns a field of a tuple, or of a sum whose arm is known.
+// fieldType returns the type of field i of a value that has type t and this outline.
+func (o *outline) fieldType(t *core.Type, i int) *core.Type {
+	if o.isBuffer {
+		return t.ElementRead()
+	}
+	return t.FieldsOf(o.constructor)[i]
+}
+
+func integer(n int64) value { return value{known: core.I64Value(n)} }
+
+func (v value) isKnown() bool   { return v.local == nil && v.parts == nil }
+func (v value) isUnknown() bool { return v.local != nil && v.parts == nil }
+func (v value) isHeld() bool    { return v.parts != nil && v.parts.isBuffer }
+
+func (v value) isKnownArray() bool { return v.isKnown() && v.known.Kind() == core.KindArray }
+
+// isMerged reports whether v is unknown only because known values were merged.
+func (v value) isMerged() bool { return v.isUnknown() && v.local.merged }
+
+// outline returns v's, if v is a held buffer, a tuple, or a sum whose arm is known.
+func (v value) outline() (outline, bool) {
+	switch {
+	case v.parts != nil:
+		return v.parts.outline, true
+	case v.isKnown() && (v.known.Kind() == core.KindTuple || v.known.Kind() == core.KindSum):
+		return outline{constructor: v.known.Constructor()}, true
+	}
+	return outline{}, false
+}
+
+// fieldCount and field are for a value that has an outline.
+func (v value) fieldCount() int {
+	if v.parts != nil {
+		return len(v.parts.fields)
+	}
+	return len(v.known.Fields())
+}
+
 func (v value) field(i int) value {
 	if v.parts != nil {
 		return v.parts.fields[i]
 	}
 	return value{known: v.known.Fields()[i]}
+}
+
+// element returns an element of a held buffer.
+func (p *parts) element(index uint32) value {
+	if i, isSet := slices.BinarySearch(p.indexes, index); isSet {
+		return p.fields[1+i]
+	}
+	return p.fields[0]
+}
+
+// withElement returns a copy of a held buffer in which one element is different.
+func (p *parts) withElement(index uint32, element value) value {
+	changed := &parts{outline: p.outline}
+	i, isSet := slices.BinarySearch(p.indexes, index)
+	if isSet {
+		changed.fields = slices.Clone(p.fields)
+		changed.fields[1+i] = element
+	} else {
+		changed.indexes = slices.Concat(p.indexes[:i], []uint32{index}, p.indexes[i:])
+		changed.fields = slices.Concat(p.fields[:1+i], []value{element}, p.fields[1+i:])
+	}
+	return value{parts: changed}
 }
 
 // arm returns the arm that a Bool or a sum selects, if that is known.
@@ -42,28 +111,34 @@ func (v value) arm() (int, bool) {
 	return v.known.Arm(), v.local == nil
 }
 
-// compound returns a value of a tuple or sum type, which keeps the slice.
-func compound(t *core.Type, constructor uint32, fields []value) value {
-	if slices.ContainsFunc(fields, func(v value) bool { return !v.isKnown() }) {
-		return value{parts: &parts{constructor, fields}}
-	}
-	known := make([]core.Value, len(fields))
-	for i, field := range fields {
-		known[i] = field.known
+// compound returns the value of type t with this outline, which keeps the slice.
+func compound(t *core.Type, o outline, fields []value) value {
+	if o.isBuffer || !allKnown(fields) {
+		return value{parts: &parts{o, fields}}
 	}
 	if t.Kind() == core.KindTuple {
-		return value{known: core.TupleValue(known...)}
+		return value{known: core.TupleValue(knownValues(fields)...)}
 	}
-	return value{known: core.SumValue(constructor, known...)}
+	return value{known: core.SumValue(o.constructor, knownValues(fields)...)}
 }
 
-// anyValue returns some value of a type, for a Return that is never reached.
+func allKnown(values []value) bool {
+	return !slices.ContainsFunc(values, func(v value) bool { return !v.isKnown() })
+}
+
+func knownValues(values []value) []core.Value {
+	known := make([]core.Value, len(values))
+	for i, v := range values {
+		known[i] = v.known
+	}
+	return known
+}
+
+// anyValue returns some value of a type of profile X1, for a Return that is never reached.
 func anyValue(t *core.Type) core.Value {
-	fields := func() (all []core.Value) {
-		for _, field := range t.FieldsOf(0) {
-			all = append(all, anyValue(field))
-		}
-		return all
+	var fields []core.Value
+	for _, field := range t.FieldsOf(0) {
+		fields = append(fields, anyValue(field))
 	}
 	switch t.Kind() {
 	case core.KindBool:
@@ -73,9 +148,9 @@ func anyValue(t *core.Type) core.Value {
 	case core.KindF64:
 		return core.F64Value(0)
 	case core.KindTuple:
-		return core.TupleValue(fields()...)
+		return core.TupleValue(fields...)
 	case core.KindSum:
-		return core.SumValue(0, fields()...)
+		return core.SumValue(0, fields...)
 	case core.KindArray:
 		return core.ArrayValue(&core.Array{Element: t.Element().Kind()})
 	default:
@@ -89,8 +164,8 @@ func (v value) firstUnknown() *local {
 		return v.local
 	}
 	for _, field := range v.parts.fields {
-		if !field.isKnown() {
-			return field.firstUnknown()
+		if unknown := field.firstUnknown(); unknown != nil {
+			return unknown
 		}
 	}
 	return nil
@@ -98,14 +173,16 @@ func (v value) firstUnknown() *local {
 
 // describe gives a short text for a report, with "_" for what is unknown.
 func (v value) describe(t *core.Type) string {
-	const most = 4
+	const mostFields = 4
 	switch {
-	case v.parts == nil && v.local != nil:
+	case v.isUnknown():
 		return "_"
+	case v.isHeld():
+		return fmt.Sprintf("[%d variables]", v.parts.length)
+	case t.IsScalar(), t.Kind() == core.KindArray && t.Element().Kind() == core.KindChar:
+		return v.known.String()
 	case t.Kind() == core.KindArray:
 		return fmt.Sprintf("[%d elements]", v.known.Array().Len())
-	case t.IsScalar():
-		return v.known.String()
 	}
 	name, constructor := "", 0
 	if t.Kind() == core.KindSum {
@@ -115,7 +192,7 @@ func (v value) describe(t *core.Type) string {
 	types := t.FieldsOf(uint32(constructor))
 	var texts []string
 	for i, field := range types {
-		if i == most || field.Depth() > 1 || t.HasArray() && v.isKnown() {
+		if i == mostFields || field.Depth() > 1 || t.HasArray() && v.isKnown() {
 			texts = append(texts, "...")
 			break
 		}

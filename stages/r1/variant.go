@@ -1,209 +1,164 @@
 package r1
 
 import (
-	"encoding/binary"
+	"errors"
+	"slices"
 
 	"github.com/nauxflow/nauxflow/core"
 )
 
-// A variant is a copy of a source function for one set of known arguments.
+// A variant is a copy of a state of the source, for what its calls have in common.
 type variant struct {
-	function *function
-	// args are the source function's arguments, in terms of params.
-	args   []value
-	params []*local
-	body   block
-	height int
-	// calls has every residual call to the variant.
+	stack    *stack
+	context  uint64
+	position *position
+	choices  string
+	// commons has one entry for each of the stack's values.
+	commons []common
+	// calls has those that it serves. Until the last variant is made, some may not be current.
 	calls []*call
 
+	isMade, isQueued, discarded bool
+	// evaluation numbers the last making of the body.
+	evaluation uint32
+	variantBody
+
 	// A variant is emitted either in place of its one call or as a function.
-	inlined, hasID bool
-	id             core.FunctionID
+	reached, inlined, hasID bool
+	id                      core.FunctionID
 }
 
-// callVariant leaves the call whose arguments are in s.args to the residual.
-func (s *specializer) callVariant(callee *function, depth int) (value, ending, error) {
-	for i := range callee.params {
-		if p := &callee.params[i]; p.widenedBy != nil {
-			s.args[i] = s.widen(s.args[i], callee.Params[i].Type, p)
-		}
-	}
-	key := s.key(callee, s.args)
-	v := s.variants[string(key)]
-	isNew := v == nil
-	if isNew {
-		if uint64(len(s.variants)) >= s.maxVariants {
-			return value{}, closed, s.tooManyVariants()
-		}
-		v = &variant{function: callee, args: make([]value, len(s.args))}
-		s.variants[string(key)] = v
-	}
-	c := &call{callee: v, unfolded: s.unfolded}
-	for i, arg := range s.args {
-		c.args = appendUnknowns(c.args, arg)
-		if isNew {
-			v.args[i] = v.abstract(arg, callee.Params[i].Type)
-		}
-	}
-	s.unfolded = 0
-	if depth == 0 {
-		s.out.exit, s.out.call = core.TailCall, c
-		return value{}, closed, nil
-	}
-	result := &local{typ: callee.Result, kind: core.Call, call: c, args: c.args}
-	return s.split(s.keep(result)), returned, nil
+// A variantBody is all that making a variant again replaces.
+type variantBody struct {
+	// values are the stack's, in terms of params.
+	values []value
+	params []*local
+	body   block
+	// height is how deep its branches nest, and size counts its Lets.
+	height, size int
+	fates        []fate
+	lookups      []lookup
+	// refusal counts only if the residual turns out to need the variant.
+	refusal error
 }
 
-// widen forgets all that is known of v, but for the fact that a tuple has fields.
-func (s *specializer) widen(v value, t *core.Type, p *parameter) value {
-	switch {
-	case t.Kind() == core.KindUnit:
-		return v
-	case t.Kind() == core.KindTuple:
-		fields := make([]value, len(t.Fields()))
-		for i, field := range t.Fields() {
-			fields[i] = s.widen(v.field(i), field, p)
-		}
-		return compound(t, 0, fields)
-	case v.local != nil:
-		return v
-	}
-	p.wasKnown = true
-	held := s.build(v, t)
-	if held.local == nil {
-		// This Let is never kept: appendUnknowns passes its literal.
-		held.local = &local{typ: t, kind: core.Use, args: []operand{held}}
-	}
-	held.local.widened = p
-	return value{local: held.local}
-}
-
-// appendUnknowns appends the operand for each unknown in v.
-func appendUnknowns(args []operand, v value) []operand {
-	switch {
-	case v.parts != nil:
-		for _, field := range v.parts.fields {
-			args = appendUnknowns(args, field)
-		}
-	case v.local != nil && v.local.kind == core.Use && len(v.local.args) == 1:
-		args = append(args, v.local.args[0])
-	case v.local != nil:
-		args = append(args, operand{local: v.local})
-	}
-	return args
-}
-
-// abstract returns an argument as the variant sees it: each unknown is a new parameter.
-func (v *variant) abstract(arg value, t *core.Type) value {
-	switch {
-	case arg.parts != nil:
-		fields := make([]value, len(arg.parts.fields))
-		for i, field := range t.FieldsOf(arg.parts.constructor) {
-			fields[i] = v.abstract(arg.parts.fields[i], field)
-		}
-		return value{parts: &parts{arg.parts.constructor, fields}}
-	case arg.local != nil:
-		return value{local: v.addParameter(t, arg.local.widened)}
-	}
-	return arg
-}
-
-func (v *variant) addParameter(t *core.Type, widened *parameter) *local {
-	param := &local{typ: t, owner: v, index: uint32(len(v.params)), widened: widened}
+func (v *variant) addParameter(t *core.Type) *local {
+	param := &local{typ: t, owner: v, index: uint32(len(v.params))}
 	v.params = append(v.params, param)
 	return param
 }
 
-// key returns bytes that are equal for two calls exactly when the same is known of
-// them. They are good until the next key is made.
-func (s *specializer) key(callee *function, args []value) []byte {
-	s.scratch = binary.AppendUvarint(s.scratch[:0], uint64(callee.ID))
-	for _, arg := range args {
-		s.scratch = s.appendShape(s.scratch, arg)
+func (s *specializer) enqueue(v *variant) {
+	if !v.isQueued {
+		v.isQueued = true
+		s.queue = append(s.queue, v)
 	}
-	s.steps += uint64(len(s.scratch) / 64)
-	return s.scratch
 }
 
-// appendShape need not mark where a value ends or what kind it has: the callee's
-// parameter types say that.
-func (s *specializer) appendShape(key []byte, v value) []byte {
-	switch {
-	case v.parts != nil:
-		key = binary.AppendUvarint(append(key, '('), uint64(v.parts.constructor))
-		for _, field := range v.parts.fields {
-			key = s.appendShape(key, field)
+func (s *specializer) discardBody(v *variant) {
+	s.letsOfOthers -= v.size
+	v.isMade, v.variantBody = false, variantBody{}
+}
+
+// makeVariants makes the entry, and then each variant whose calls ask for more than it has.
+func (s *specializer) makeVariants() error {
+	s.enqueue(s.entry)
+	for len(s.queue) > 0 {
+		v := s.queue[0]
+		s.queue, v.isQueued = s.queue[1:], false
+		s.discardBody(v)
+		v.calls = slices.DeleteFunc(v.calls, func(c *call) bool { return !c.isCurrent() })
+		if v.discarded || len(v.calls) == 0 && v != s.entry {
+			continue
 		}
-		return key
-	case v.local != nil:
-		return append(key, '_')
-	}
-	return binary.AppendUvarint(append(key, '='), s.number(v.known))
-}
-
-// number gives equal values of one type the same number, so that a large one costs
-// no more in a key than a scalar does. Arrays go by address, since a program cannot
-// make new ones.
-func (s *specializer) number(v core.Value) uint64 {
-	switch v.Kind() {
-	case core.KindArray:
-		return intern(s.arrays, v.Array())
-	case core.KindTuple, core.KindSum:
-		number, ok := s.numbers[v]
-		if !ok {
-			content := binary.AppendUvarint(nil, uint64(v.Constructor()))
-			for _, field := range v.Fields() {
-				content = binary.AppendUvarint(content, s.number(field))
-			}
-			number = intern(s.contents, string(content))
-			s.numbers[v] = number
-			s.steps += uint64(len(v.Fields()))
-			s.kept++
+		err := s.makeVariant(v)
+		if errors.Is(err, errSplit) {
+			s.enqueue(v)
+		} else if err != nil {
+			return err
 		}
-		return number
-	default:
-		return uint64(v.I64())
 	}
+	return nil
 }
 
-func intern[K comparable](table map[K]uint64, key K) uint64 {
-	number, ok := table[key]
-	if !ok {
-		number = uint64(len(table))
-		table[key] = number
+func (s *specializer) makeVariant(v *variant) error {
+	s.evaluations++
+	v.evaluation = s.evaluations
+	s.current, s.out, s.unfolded, s.arms, s.lets = v, &v.body, 0, 0, 0
+	for i := range v.commons {
+		v.values = append(v.values, v.valueOf(&v.commons[i], v.stack.types[i]))
 	}
-	return number
+	values := v.values
+	if v == s.entry {
+		values = s.declareEntry()
+	}
+	if err := s.complete(v.stack.firstFrame(values), &v.body, 0); err != nil {
+		return err
+	}
+	v.isMade, v.size = true, s.lets
+	s.letsOfOthers += v.size
+	// A call counts only now that the body is whole, since until then it could be undone.
+	for _, c := range v.body.calls() {
+		if err := s.dispatch(c); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-// specializeAll makes the body of the entry, and of each variant that it comes to
-// call. A call counts only once its body is whole, since until then it may be undone.
-func (s *specializer) specializeAll() ([]*variant, error) {
+// firstFrame returns the frame of the stack's callee, with its callers waiting.
+func (k *stack) firstFrame(values []value) frame {
+	var waiting *frame
+	for _, site := range slices.Backward(k.sites) {
+		live := site.liveSlots()
+		slots := make([]value, site.function.Slots)
+		for i, slot := range live {
+			slots[slot] = values[len(values)-len(live)+i]
+		}
+		values = values[:len(values)-len(live)]
+		waiting = &frame{block: site.block, let: site.let, slots: slots, caller: waiting, depth: depthAbove(waiting)}
+	}
+	slots := make([]value, k.callee.Slots)
+	copy(slots, values)
+	return frame{block: k.callee.body, slots: slots, caller: waiting, depth: depthAbove(waiting)}
+}
+
+// connect returns the variants that the entry reaches, and gives each call its arguments.
+func (s *specializer) connect() ([]*variant, error) {
 	all := []*variant{s.entry}
-	note := func(c *call) {
-		if c == nil {
-			return
-		}
-		if c.callee.calls = append(c.callee.calls, c); len(c.callee.calls) == 1 {
-			all = append(all, c.callee)
-		}
-	}
 	for i := 0; i < len(all); i++ {
-		v := all[i]
-		v.function.variants = append(v.function.variants, v)
-		s.current, s.unfolded = v, 0
-		c := s.enter(v.function, v.args, 0)
-		var err error
-		if v.height, err = s.complete(c, &v.body); err != nil {
-			return nil, err
+		if all[i].refusal != nil {
+			return nil, all[i].refusal
 		}
-		s.leave(&c)
-		v.body.each(func(b *block) {
-			for _, let := range b.lets {
-				note(let.call)
+		for _, c := range all[i].body.calls() {
+			if !c.callee.reached {
+				c.callee.reached, c.callee.calls = true, nil
+				all = append(all, c.callee)
 			}
-			note(b.call)
-		})
+			c.callee.calls = append(c.callee.calls, c)
+		}
+		all[i].body.each(s.addArguments)
 	}
 	return all, nil
+}
+
+// addArguments builds each call's arguments just before the call.
+func (s *specializer) addArguments(b *block) {
+	build := func(c *call) {
+		for i, v := range c.values {
+			c.args = s.appendArguments(c.args, &c.callee.commons[i], v, c.stack.types[i])
+		}
+		c.values = nil
+	}
+	lets := b.lets
+	s.out, b.lets = b, make([]*local, 0, len(lets))
+	for _, let := range lets {
+		if let.call != nil {
+			build(let.call)
+		}
+		b.lets = append(b.lets, let)
+	}
+	if b.call != nil {
+		build(b.call)
+	}
 }

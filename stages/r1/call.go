@@ -1,0 +1,228 @@
+package r1
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/nauxflow/nauxflow/canon"
+	"github.com/nauxflow/nauxflow/core"
+)
+
+const (
+	// mostLetsInARun keeps residual functions small: the Go compiler's time is worse than
+	// quadratic in a function's size.
+	mostLetsInARun = 1000
+	// mostCallsToRejoin bounds how far an arm looks for the place where its work begins.
+	mostCallsToRejoin = 256
+	// cheapToUndo is how many steps a call may take and still be tried again and again.
+	cheapToUndo = 200
+)
+
+// A sourceCall is a call that the source makes, with how far the block had come by then.
+type sourceCall struct {
+	at     *term
+	callee *function
+	args   []value
+	// waiting gets the result. It is nil if the variant itself gives that result.
+	waiting *frame
+
+	lets            int
+	unfolded, steps uint64
+}
+
+// A rejoinPoint is the last call within an interpreter that an arm has made, if nothing has
+// been kept since. Other arms are likely to come there too, so the arm ends with that call
+// as soon as it would keep something.
+type rejoinPoint struct {
+	sourceCall
+	// passed counts the calls that were rejoin points before it.
+	passed int
+}
+
+// call unfolds a call whose arguments are in r.args, or else leaves it to the residual.
+func (r *run) call(at *term, id core.FunctionID, waiting *frame) error {
+	c := sourceCall{at, &r.functions[id], r.args, waiting, len(r.out.lets), r.unfolded, r.steps}
+	if err := r.admitArguments(c); err != nil || r.closed {
+		return err
+	}
+	// What the entry does before any branch, every run of the program does.
+	inevitable := r.current == r.entry && r.height == 0
+	depth := depthAbove(waiting)
+	switch {
+	case depth > r.callLimit && inevitable:
+		return tooDeep(at, r.callLimit)
+	case depth > r.callLimit:
+		return r.leave(c, inlineNone)
+	case len(r.out.lets) >= mostLetsInARun, !inevitable && r.steps-r.firstStep > r.declaration.R0.Steps/4:
+		return r.leave(c, inlineAll)
+	case c.callee.costlyToUndo && r.branching[string(r.keyOf(c.callee, c.args))]:
+		return r.leave(c, inlineWanted)
+	}
+	if r.canRejoinAt(c) {
+		if r.rejoin.passed == mostCallsToRejoin {
+			return r.leave(c, inlineWanted)
+		}
+		args := append(r.rejoin.args[:0], c.args...)
+		r.rejoin = rejoinPoint{c, r.rejoin.passed + 1}
+		r.rejoin.args = args
+	}
+
+	slots := c.callee.takeSlots()
+	c.args = slots[:copy(slots, c.args)] // parameters are never assigned, so these stay the arguments
+	r.frame = frame{block: c.callee.body, slots: slots, caller: waiting, depth: depth, entered: c}
+	r.unfolded++
+	return nil
+}
+
+func depthAbove(waiting *frame) int {
+	if waiting == nil {
+		return 0
+	}
+	return waiting.depth + 1
+}
+
+func (r *run) canRejoinAt(c sourceCall) bool {
+	isTailCall := c.at.site == nil && (c.waiting == nil || !c.waiting.canUndo())
+	isJoin := len(c.callee.marks) > 0 || c.callee.cycle.isInterpreter && c.callee.callers > 1
+	return r.height > 0 && isTailCall && isJoin && !allKnown(c.args)
+}
+
+func (r *run) leaveAtRejoinPoint() error {
+	c := r.rejoin.sourceCall
+	r.rejoin = rejoinPoint{}
+	return r.leave(c, inlineWanted)
+}
+
+func (f *function) takeSlots() []value {
+	if len(f.spareSlots) == 0 {
+		return make([]value, f.Slots)
+	}
+	slots := f.spareSlots[len(f.spareSlots)-1]
+	f.spareSlots = f.spareSlots[:len(f.spareSlots)-1]
+	return slots
+}
+
+// releaseSlots is for a frame that has ended. If it was unfolded in this run, nothing else
+// can be reading its slots.
+func (r *run) releaseSlots() {
+	if r.canUndo() {
+		callee := r.entered.callee
+		callee.spareSlots = append(callee.spareSlots, r.slots)
+		callee.unfolded++
+		r.note(r.entered.at, canon.Folded)
+	}
+}
+
+// admitArguments refuses an unknown for a marked parameter, and notes which known
+// arguments change from call to call, for the message if a budget runs out.
+func (r *run) admitArguments(c sourceCall) error {
+	c.callee.calls++
+	for i, arg := range c.args {
+		p := &c.callee.params[i]
+		if arg.isKnown() && arg.known != p.last {
+			p.last = arg.known
+			p.changes++
+		}
+	}
+	for _, mark := range c.callee.marks {
+		unknown := c.args[mark.root].firstUnknown()
+		if unknown == nil {
+			continue
+		}
+		if err := r.promote(value{local: unknown}, true); err != nil {
+			return err
+		}
+		r.current.refusal = cmp.Or(r.current.refusal, unknownForMarked(c.at, mark.parameter, unknown))
+		r.raise(core.Panic, count(0))
+		break
+	}
+	return nil
+}
+
+// undo is for a frame that has come to a branch on an unknown. It takes back what the
+// frame has done, and leaves its call to the residual, so that other paths can share it.
+func (r *run) undo() error {
+	c := r.entered
+	if r.steps-c.steps > cheapToUndo {
+		c.callee.costlyToUndo = true
+		r.branching[string(r.keyOf(c.callee, c.args))] = true
+	}
+	return r.leave(c, inlineWanted)
+}
+
+// An inlining says which of the waiting callers become part of a residual call's variant.
+type inlining uint8
+
+const (
+	inlineNone inlining = iota
+	inlineWanted
+	inlineAll // so that the rest of the run goes to another function
+)
+
+// leave goes back to a source call, and makes a residual call in its place.
+func (r *run) leave(c sourceCall, inline inlining) error {
+	r.lets -= len(r.out.lets) - c.lets
+	r.out.lets = r.out.lets[:c.lets]
+	if r.rejoin.callee != nil && c.steps < r.rejoin.steps {
+		r.rejoin = rejoinPoint{}
+	}
+	stack, waiting, err := r.stackFor(c, inline)
+	if err != nil {
+		return err
+	}
+	values := append(make([]value, 0, len(stack.types)), c.args...)
+	for f := c.waiting; f != waiting; f = f.caller {
+		for _, slot := range f.site().liveSlots() {
+			values = append(values, f.slots[slot])
+		}
+	}
+	r.steps += uint64(len(values) / operandsPerStep)
+	r.note(c.at, canon.Kept)
+	residual := &call{
+		at: c.at, stack: stack, values: values, context: r.current.context, unfolded: c.unfolded,
+		isCut: inline == inlineAll, caller: r.current, evaluation: r.current.evaluation,
+	}
+	r.unfolded = 0
+	if waiting == nil {
+		r.out.exit, r.out.call = core.TailCall, residual
+		r.closed = true
+		return nil
+	}
+
+	// A function that is called from outside its cycle gets variants of its own for each
+	// set of known arguments, so that one caller's constants are not merged with another's.
+	residual.site = waiting.site()
+	if c.callee.sharesContext {
+		residual.context = 0
+	} else if !residual.site.recursive {
+		residual.context = 1 + intern(r.contexts, string(r.keyOf(c.callee, values)))
+	}
+	result := r.keep(&local{typ: stack.result, kind: core.Call, call: residual, required: true})
+	result.merged = residual.site.recursive && !residual.site.promoted && !residual.site.demoted
+	r.frame = *waiting
+	r.bind(r.split(result))
+	return nil
+}
+
+// stackFor returns the stack for a residual call, and the first caller that is not in it.
+func (r *run) stackFor(c sourceCall, inline inlining) (*stack, *frame, error) {
+	stacks, callers := []*stack{c.callee.stack}, []*frame{c.waiting}
+	for f := c.waiting; f != nil && r.inlines(f.site(), inline); f = f.caller {
+		stacks, callers = append(stacks, stacks[len(stacks)-1].within(f.site())), append(callers, f.caller)
+	}
+	r.steps += uint64(len(stacks) / operandsPerStep)
+	for i, k := range slices.Backward(stacks) {
+		admitted, err := r.admitStack(k)
+		if admitted || err != nil {
+			return k, callers[i], err
+		}
+	}
+	panic("r1: a stack with no callers is always admitted")
+}
+
+func (r *run) inlines(site *callSite, inline inlining) bool {
+	if inline == inlineAll {
+		return !site.demoted
+	}
+	return inline == inlineWanted && !r.inliningStopped && site.wantsInlining()
+}

@@ -1,0 +1,142 @@
+package r1
+
+import "github.com/nauxflow/nauxflow/core"
+
+// This file has what keeps the residual in proportion to the static data. Each remedy
+// gives something up for good and starts again, so there are finitely many attempts.
+
+// Limits that are scaled to the size of the static data.
+func (s *specializer) mostValues() int           { return min(64+8*s.staticSize, 50_000) }
+func (s *specializer) mostFunctionVariants() int { return 4096 + 32*s.staticSize }
+func (s *specializer) mostRecursiveCopies() int  { return min(64+s.staticSize, 4096) }
+
+// mostCopies bounds the different stacks of callers that one function is inlined in.
+const mostCopies = 64
+
+// A splitTally counts the positions that splitting on a leaf has made for a function.
+type splitTally struct {
+	leaf      *leaf
+	function  *function
+	positions int
+}
+
+// countValue is for a split position that has gained a child.
+func (s *specializer) countValue(p *position, callee *function) error {
+	if p.split.marked {
+		return nil
+	}
+	if len(p.children) > s.mostValues() {
+		p.split.demoted = true
+		return errStartAgain
+	}
+	if s.tallyOf[p.split] == nil {
+		s.tallyOf[p.split] = &splitTally{leaf: p.split, function: callee}
+		s.tallies = append(s.tallies, s.tallyOf[p.split])
+	}
+	s.tallyOf[p.split].positions++
+	return nil
+}
+
+// checkVariants is for a function that may have gained a variant.
+func (s *specializer) checkVariants(f *function) error {
+	if uint64(s.variants) > s.declaration.Proof.Variants {
+		return s.demoteOr(s.tooManyVariants())
+	}
+	if f.variants <= s.mostFunctionVariants() || len(f.marks) > 0 {
+		return nil
+	}
+	// If neither remedy is left, the budget decides.
+	if s.demoteBusiestLeaf(f) || s.shareContext(f) {
+		return errStartAgain
+	}
+	return nil
+}
+
+// demoteOr is for a budget that is used up. It returns the refusal only if there is
+// nothing left to give up.
+func (s *specializer) demoteOr(refusal error) error {
+	const mostBudgets = 4 // spent over all attempts
+	if s.stepsOfEarlierAttempts > mostBudgets*s.declaration.R0.Steps {
+		return refusal
+	}
+	if s.demoteBusiestLeaf(nil) || s.shareContext(s.busiest(func(f *function) uint64 { return uint64(f.variants) })) {
+		return errStartAgain
+	}
+	if s.hasInlined && !s.inliningStopped {
+		s.inliningStopped = true
+		return errStartAgain
+	}
+	return refusal
+}
+
+// demoteBusiestLeaf gives up the leaf that has made the most positions, for one function
+// or, if that is nil, for any.
+func (s *specializer) demoteBusiestLeaf(f *function) bool {
+	var busiest *splitTally
+	for _, tally := range s.tallies {
+		if (f == nil || tally.function == f) && (busiest == nil || tally.positions > busiest.positions) {
+			busiest = tally
+		}
+	}
+	if busiest != nil {
+		busiest.leaf.demoted = true
+	}
+	return busiest != nil
+}
+
+func (s *specializer) shareContext(f *function) bool {
+	if f.sharesContext || len(f.marks) > 0 || f.variants < 2 {
+		return false
+	}
+	f.sharesContext = true
+	return true
+}
+
+// admitStack reports whether a callee may be inlined in a stack of callers, and counts
+// the stack if it is new.
+func (s *specializer) admitStack(k *stack) (bool, error) {
+	if k.site == nil || s.admitted[k] {
+		return true, nil
+	}
+	copies := s.copies[k.callee]
+	if repeated := k.repeatedSite(); repeated != nil {
+		copies.recursive++
+		if copies.recursive > s.mostRecursiveCopies() {
+			repeated.demoted = true
+			return false, errStartAgain
+		}
+	} else {
+		copies.plain++
+		limit := mostCopies
+		if k.callee.Result.HasBuffer() { // whose elements a call would put back in memory
+			limit += s.mostRecursiveCopies()
+		}
+		if copies.plain > limit {
+			return false, nil
+		}
+	}
+	if k.sites == nil {
+		k.fillIn()
+	}
+	s.steps += uint64(len(k.types) / 8)
+	s.copies[k.callee], s.admitted[k], s.hasInlined = copies, true, true
+	return true, nil
+}
+
+// copyCounts counts the stacks of one callee, apart by whether a site repeats in them.
+type copyCounts struct {
+	plain, recursive int
+}
+
+// checkBranching is for each arm that the current variant gains. Where a callee returns in
+// several arms, the rest of its caller is copied into each, and that can multiply.
+func (s *specializer) checkBranching(height int) error {
+	const mostCopiedArms = 4096
+	s.arms++
+	sites := s.current.stack.sites
+	if len(sites) == 0 || height <= core.MaxDepth && s.arms <= mostCopiedArms+2*s.current.stack.callee.blocks {
+		return nil
+	}
+	sites[len(sites)/2].demoted = true
+	return errStartAgain
+}

@@ -1,0 +1,217 @@
+package r1
+
+import (
+	"slices"
+
+	"github.com/nauxflow/nauxflow/canon"
+	"github.com/nauxflow/nauxflow/core"
+)
+
+// A common is what all the calls of a variant have in common at one leaf: a known value,
+// an outline with a common for each field, or nothing, which leaves a hole.
+type common struct {
+	known core.Value
+	outline
+	fields []common
+	hole   *hole
+}
+
+func (c *common) isKnown() bool { return c.fields == nil && c.hole == nil }
+
+// A hole becomes a parameter of its variant.
+type hole struct {
+	variant *variant
+	leaf    *leaf
+	// firstKnown is the key of the first known value that was passed, if any was, and
+	// changedBy a call that passed something else.
+	firstKnown string
+	changedBy  *term
+	// disagreed says that two different known values were passed.
+	disagreed bool
+	// sources are the arguments that were unknown only through merging.
+	sources []*local
+	// demoted is a demoted leaf that an argument depends on.
+	demoted *leaf
+}
+
+// isMerged reports whether specializing for each value could make the hole known.
+func (h *hole) isMerged() bool { return !h.leaf.demoted && (h.disagreed || len(h.sources) > 0) }
+
+// A merger adds one call to what a variant's calls have in common.
+type merger struct {
+	*specializer
+	variant *variant
+	at      *term
+	changed bool
+}
+
+// merge reports whether the variant must be made, or made again, to serve the call.
+func (s *specializer) merge(v *variant, c *call) bool {
+	m := merger{specializer: s, variant: v, at: c.at}
+	if v.commons == nil {
+		v.commons = make([]common, len(c.values))
+		for i, arg := range c.values {
+			v.commons[i] = m.first(arg, v.stack.leaves[i])
+		}
+		return true
+	}
+	for i, arg := range c.values {
+		m.add(&v.commons[i], arg, v.stack.leaves[i])
+	}
+	return m.changed
+}
+
+// first returns what a single value has in common with itself.
+func (m *merger) first(v value, at *leaf) common {
+	switch {
+	case v.isKnown():
+		return common{known: v.known}
+	case v.isUnknown():
+		c := common{hole: &hole{variant: m.variant, leaf: at}}
+		m.fill(c.hole, v)
+		return c
+	}
+	return m.byFields(v, at)
+}
+
+// byFields is first for a value that has an outline, which it takes apart even if it is known.
+func (m *merger) byFields(v value, at *leaf) common {
+	c := common{fields: make([]common, v.fieldCount())}
+	c.outline, _ = v.outline()
+	for i := range c.fields {
+		c.fields[i] = m.first(v.field(i), at.child(c.stepTo(i)))
+	}
+	return c
+}
+
+func (m *merger) add(c *common, v value, at *leaf) {
+	if c.hole != nil {
+		m.fill(c.hole, v)
+		return
+	}
+	if c.isKnown() && v.isKnown() && (c.known == v.known || m.number(c.known) == m.number(v.known)) {
+		return
+	}
+	before := value{known: c.known}
+	if !c.isKnown() {
+		before = value{parts: &parts{outline: c.outline}}
+	}
+	if !canMergeFields(before, v) {
+		*c = common{hole: &hole{variant: m.variant, leaf: at, changedBy: m.at}}
+		m.fill(c.hole, before)
+		m.fill(c.hole, v)
+		m.changed = true
+		return
+	}
+	if c.isKnown() {
+		*c = m.byFields(before, at)
+	}
+	if c.isBuffer {
+		m.addIndexes(c, v.parts.indexes, at)
+	}
+	m.steps += uint64(len(c.fields) / 8)
+	for i := range c.fields {
+		field := c.fieldIn(v, i)
+		if !c.fields[i].isKnown() || !field.isKnown() || c.fields[i].known != field.known {
+			m.add(&c.fields[i], field, at.child(c.stepTo(i)))
+		}
+	}
+}
+
+// fieldIn returns the part of v that field i of the outline stands for.
+func (o *outline) fieldIn(v value, i int) value {
+	if o.isBuffer && i > 0 {
+		return v.parts.element(o.indexes[i-1])
+	}
+	return v.field(i)
+}
+
+func canMergeFields(a, b value) bool {
+	first, firstHasOne := a.outline()
+	second, secondHasOne := b.outline()
+	if !firstHasOne || !secondHasOne || first.constructor != second.constructor || first.length != second.length {
+		return false
+	}
+	count := len(first.indexes)
+	for _, index := range second.indexes {
+		if _, listed := slices.BinarySearch(first.indexes, index); !listed {
+			count++
+		}
+	}
+	return count <= canon.MaxHeldElements
+}
+
+// addIndexes lists more elements of a buffer. Earlier calls had the fill at each.
+func (m *merger) addIndexes(c *common, indexes []uint32, at *leaf) {
+	for _, index := range indexes {
+		if i, listed := slices.BinarySearch(c.indexes, index); !listed {
+			c.indexes = slices.Concat(c.indexes[:i], []uint32{index}, c.indexes[i:])
+			c.fields = slices.Insert(c.fields, 1+i, c.fields[0].copyAt(at.child(step{index: int64(index)})))
+			m.changed = true
+		}
+	}
+}
+
+func (c *common) copyAt(at *leaf) common {
+	copied := *c
+	if c.hole != nil {
+		h := *c.hole
+		h.leaf, h.sources = at, slices.Clone(h.sources)
+		copied.hole = &h
+	}
+	copied.fields = slices.Clone(c.fields)
+	for i := range c.fields {
+		copied.fields[i] = c.fields[i].copyAt(at.child(c.stepTo(i)))
+	}
+	return copied
+}
+
+// fill notes a value that is passed for a hole.
+func (m *merger) fill(h *hole, v value) {
+	wasMerged := h.isMerged()
+	switch {
+	case v.isMerged():
+		h.sources = append(h.sources, v.local)
+	case v.isUnknown() || v.isHeld() || h.disagreed:
+	case h.firstKnown == "":
+		h.firstKnown = string(m.appendOutermost(nil, v))
+	default:
+		m.scratch = m.appendOutermost(m.scratch[:0], v)
+		h.disagreed = h.firstKnown != string(m.scratch)
+	}
+	if v.isUnknown() && v.local.demoted != nil {
+		h.demoted = v.local.demoted
+	}
+	m.changed = m.changed || h.isMerged() != wasMerged
+}
+
+// valueOf returns a common as its variant's body sees it: each hole is a new parameter.
+func (v *variant) valueOf(c *common, t *core.Type) value {
+	switch {
+	case c.isKnown():
+		return value{known: c.known}
+	case c.hole != nil:
+		param := v.addParameter(t)
+		param.hole, param.merged, param.demoted = c.hole, c.hole.isMerged(), c.hole.demoted
+		if c.hole.leaf.demoted {
+			param.demoted = c.hole.leaf
+		}
+		return value{local: param}
+	}
+	fields := make([]value, len(c.fields))
+	for i := range fields {
+		fields[i] = v.valueOf(&c.fields[i], c.fieldType(t, i))
+	}
+	return compound(t, c.outline, fields)
+}
+
+// appendArguments appends an operand for each hole in c, given the value that a call passes.
+func (s *specializer) appendArguments(args []operand, c *common, v value, t *core.Type) []operand {
+	if c.hole != nil {
+		return append(args, s.build(v, t))
+	}
+	for i := range c.fields {
+		args = s.appendArguments(args, &c.fields[i], c.fieldIn(v, i), c.fieldType(t, i))
+	}
+	return args
+}

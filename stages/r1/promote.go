@@ -1,0 +1,97 @@
+package r1
+
+import "errors"
+
+// Two errors are not failures. They abandon the variant being made, and the whole attempt.
+var (
+	errSplit      = errors.New("a position was split")
+	errStartAgain = errors.New("what stays known has changed")
+)
+
+// promote is for a value that has to be known, such as an index into static data. If it
+// is unknown only because known values were merged, promote splits each position that
+// merged them, and returns errSplit. If it comes from a call that was not inlined, and
+// inlineCalls is set, it has that call inlined, and returns errStartAgain.
+func (s *specializer) promote(v value, inlineCalls bool) error {
+	if !v.isMerged() {
+		return nil
+	}
+	holes, sites := originsOf(v.local)
+	if inlineCalls && promoteSites(sites) {
+		return errStartAgain
+	}
+	var orphans []*call
+	for _, h := range holes {
+		p := h.variant.position
+		if p.split == nil && !p.isSplitOn(h.leaf) {
+			orphans = append(orphans, s.splitPosition(p, h.leaf)...)
+		}
+	}
+	if orphans == nil {
+		return nil
+	}
+	for _, c := range orphans {
+		if !c.isCurrent() {
+			continue
+		}
+		if err := s.dispatch(c); err != nil {
+			return err
+		}
+	}
+	return errSplit
+}
+
+// originsOf returns the holes and the calls that a merged local is computed from. The
+// locals on the way stop counting as merged: either they are about to be made again, or
+// nothing more can be done for them.
+func originsOf(start *local) (holes []*hole, sites []*callSite) {
+	for work := []*local{start}; len(work) > 0; {
+		l := work[len(work)-1]
+		work = work[:len(work)-1]
+		if l == nil || !l.merged {
+			continue
+		}
+		l.merged = false
+		switch {
+		case l.hole != nil:
+			holes = append(holes, l.hole)
+			work = append(work, l.hole.sources...)
+		case l.call != nil:
+			sites = append(sites, l.call.site)
+		default:
+			for _, arg := range l.args {
+				work = append(work, arg.local)
+			}
+		}
+	}
+	return holes, sites
+}
+
+func promoteSites(sites []*callSite) (changed bool) {
+	for _, site := range sites {
+		changed = changed || !site.promoted
+		site.promoted = true
+	}
+	return changed
+}
+
+// splitPosition discards a position's variants, and returns the calls that they served.
+func (s *specializer) splitPosition(p *position, on *leaf) (orphans []*call) {
+	callee := p.versions[0].stack.callee
+	for _, v := range p.versions {
+		s.discardBody(v)
+		v.discarded = true
+		orphans = append(orphans, v.calls...)
+	}
+	callee.variants -= len(p.versions)
+	s.variants -= len(p.versions)
+	p.split, p.versions = on, nil
+
+	if on.parameter != nil && p.level == len(callee.marks) {
+		callee.cycle.isInterpreter = true
+		if callee.firstSplit == nil || callee.firstSplit.demoted {
+			callee.firstSplit = on
+		}
+	}
+	return orphans
+}
