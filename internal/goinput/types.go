@@ -178,12 +178,14 @@ func (p *Program) resolve(t Type, earlier []types.Type) (types.Type, error) {
 		var fields []*types.Var
 		var tags []string
 		for _, m := range t.Members {
-			fields = append(fields, types.NewField(token.NoPos, p.typesOf(m.Package), m.Name, earlier[m.Type], m.Embedded))
+			field := types.NewField(token.NoPos, p.typesOf(m.Package), m.Name, earlier[m.Type], m.Embedded)
+			fields = append(fields, field)
 			tags = append(tags, m.Tag)
 		}
 		return types.NewStruct(fields, tags), nil
 	case KindFunc:
-		return types.NewSignatureType(nil, nil, nil, tupleOf(parts[:t.Number]), tupleOf(parts[t.Number:]), t.Variadic), nil
+		parameters, results := tupleOf(parts[:t.Number]), tupleOf(parts[t.Number:])
+		return types.NewSignatureType(nil, nil, nil, parameters, results, t.Variadic), nil
 	case KindInterface:
 		var methods []*types.Func
 		for _, m := range t.Members {

@@ -111,7 +111,8 @@ func (p *Package) build(ctx context.Context, scratch string, overlay map[string]
 	for name, text := range overlay {
 		// The compiler's messages name the stand-in, so it has the same base name.
 		standIn := filepath.Join(scratch, strconv.Itoa(len(replace)), filepath.Base(name))
-		if err := errors.Join(os.MkdirAll(filepath.Dir(standIn), 0o700), os.WriteFile(standIn, text, 0o600)); err != nil {
+		err := errors.Join(os.MkdirAll(filepath.Dir(standIn), 0o700), os.WriteFile(standIn, text, 0o600))
+		if err != nil {
 			return "", "", err
 		}
 		replace[name] = standIn

@@ -78,7 +78,8 @@ func within(pos token.Pos, node ast.Node) bool { return node.Pos() <= pos && pos
 func (s *subject) locate(variable *types.Var, compiled *compiledFunction) (capturedVariable, bool) {
 	captured := capturedVariable{name: variable.Name(), t: variable.Type()}
 	var found bool
-	if captured.offset, found = compiled.captured["&"+variable.Name()]; !found {
+	captured.offset, found = compiled.captured["&"+variable.Name()]
+	if !found {
 		// One that the closure loads into a variable of its own is a copy.
 		captured.offset, found = compiled.captured[variable.Name()]
 		return captured, found || s.layouts.of(variable.Type()).size == 0

@@ -77,11 +77,11 @@ func (p *Package) buildComparison(ctx context.Context, scratch string, generated
 		if at < 0 {
 			return program, err
 		}
-		file := placed[faults[at].Place.File]
+		file, message := placed[faults[at].Place.File], faults[at].Message
 		delete(generated, file)
 		for _, job := range p.Jobs {
 			if job.File == file {
-				job.Comparison.Err = diag.New("GeneratedGo", "the generated code does not compile: %s", faults[at].Message).
+				job.Comparison.Err = diag.New("GeneratedGo", "the generated code does not compile: %s", message).
 					Try("if the package redeclares that name or go.mod has an old Go, change that; " +
 						"otherwise this is a fault of nauxflow")
 			}

@@ -114,7 +114,8 @@ func TestTheComparisonFindsEachKindOfDifference(t *testing.T) {
 		file := filepath.Join(folder, fmt.Sprintf("gen%d.go", i))
 		files[file] = fmt.Appendf(nil, "package p\n\nfunc Generated%d%s\n", i, c.generated)
 		if c.entry == "check" {
-			files[file] = fmt.Appendf(nil, "package p\nimport \"errors\"\nvar copied = errors.New(\"empty\")\n%s", files[file][10:])
+			const header = `package p; import "errors"; var copied = errors.New("empty")`
+			files[file] = fmt.Appendf(nil, "%s\nfunc Generated%d%s\n", header, i, c.generated)
 		}
 		statics := []goinput.Static{loadtest.JSON(c.parameter, c.value)}
 		specs = append(specs, loadtest.Spec{Entry: c.entry, File: file, Statics: statics})
@@ -210,7 +211,7 @@ func TestEachFaultOfAStaticValueIsItsOwn(t *testing.T) {
 		{loadtest.Call("c", "fails", "extra"), "gives it 1 arguments"},
 		{loadtest.Call("c", "huge"), "more than 64 MiB"},
 		{loadtest.Call("c", "reads", "go.mod"), ""},
-		{goinput.Static{Parameter: "c", Call: "sums", Args: []goinput.Data{{Bytes: []byte("1")}, {Bytes: []byte("2")}}}, ""},
+		{goinput.Static{Parameter: "c", Call: "sums", Args: append(data("1").Args, data("2").Args...)}, ""},
 	}
 	var specs []loadtest.Spec
 	for _, c := range cases {

@@ -64,14 +64,17 @@ func (s *subject) typeOf(described *helper.Type) (types.Type, error) {
 	case reflect.Map:
 		return types.NewMap(parts[0], parts[1]), nil
 	case reflect.Chan:
-		directions := map[reflect.ChanDir]types.ChanDir{reflect.SendDir: types.SendOnly, reflect.RecvDir: types.RecvOnly}
+		directions := map[reflect.ChanDir]types.ChanDir{
+			reflect.BothDir: types.SendRecv, reflect.SendDir: types.SendOnly, reflect.RecvDir: types.RecvOnly,
+		}
 		return types.NewChan(directions[reflect.ChanDir(described.Number)], parts[0]), nil
 	case reflect.Func:
 		var variables []*types.Var
 		for _, part := range parts {
 			variables = append(variables, types.NewParam(token.NoPos, nil, "", part))
 		}
-		parameters, results := types.NewTuple(variables[:described.Number]...), types.NewTuple(variables[described.Number:]...)
+		parameters := types.NewTuple(variables[:described.Number]...)
+		results := types.NewTuple(variables[described.Number:]...)
 		return types.NewSignatureType(nil, nil, nil, parameters, results, described.Variadic), nil
 	case reflect.Struct:
 		var fields []*types.Var
@@ -84,7 +87,8 @@ func (s *subject) typeOf(described *helper.Type) (types.Type, error) {
 	}
 	var methods []*types.Func
 	for i, m := range described.Members {
-		methods = append(methods, types.NewFunc(token.NoPos, s.packageAt(m.Package), m.Name, parts[i].(*types.Signature)))
+		signature := parts[i].(*types.Signature)
+		methods = append(methods, types.NewFunc(token.NoPos, s.packageAt(m.Package), m.Name, signature))
 	}
 	return types.NewInterfaceType(methods, nil).Complete(), nil
 }

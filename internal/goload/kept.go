@@ -47,7 +47,8 @@ func (p *Package) TestFile(header string, jobs []*Job) ([]byte, error) {
 	for _, imported := range slices.Sorted(maps.Keys(imports)) {
 		fmt.Fprintf(&importLines, "%s %q\n", path.Base(strings.TrimSuffix(imported, "/v2")), imported)
 	}
-	renamed, err := withPrefix(prefix, fmt.Appendf(nil, "package %s\n\nimport (\n%s)\n%s", p.root.Name, &importLines, &library))
+	joined := fmt.Appendf(nil, "package %s\n\nimport (\n%s)\n%s", p.root.Name, &importLines, &library)
+	renamed, err := withPrefix(prefix, joined)
 	if err != nil {
 		return nil, err
 	}
@@ -157,7 +158,9 @@ func (p *Package) writeTargets(text *bytes.Buffer, prefix string, job *Job) erro
 		}
 		// Tame is not taken from the run, since that may have depended on the machine's load.
 		trial := helper.Trial{Hints: hints, Calls: fewestCalls}
-		instances = append(instances, helper.KeptInstance{Key: instance.Key, Statics: job.helperStatics(instance), Trial: trial})
+		instances = append(instances, helper.KeptInstance{
+			Key: instance.Key, Statics: job.helperStatics(instance), Trial: trial,
+		})
 	}
 	encoded, err := json.Marshal(instances)
 	if err != nil {
@@ -174,7 +177,8 @@ func (p *Package) writeTargets(text *bytes.Buffer, prefix string, job *Job) erro
 		Constructors                     []string
 		Sides                            []side
 	}{
-		P: prefix, Func: job.Func, Title: string(unicode.ToUpper(first)) + job.Func[size:] + "Generated", Entry: job.Entry,
+		P: prefix, Func: job.Func, Title: string(unicode.ToUpper(first)) + job.Func[size:] + "Generated",
+		Entry:     job.Entry,
 		Instances: strconv.Quote(string(encoded)), Keyed: job.Keyed, Constructors: job.constructors(),
 		Sides: []side{
 			{"Original", job.Entry, binder(prefix, all, results, signature.Variadic())},

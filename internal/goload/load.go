@@ -235,7 +235,7 @@ func lowerable(path string) bool {
 		"context", "crypto", "database", "encoding/gob", "encoding/json", "encoding/xml", "flag", "fmt", "log",
 		"net/http", "os", "plugin", "reflect", "runtime", "sync", "syscall", "testing", "unique", "vendor", "weak",
 	}
-	return !slices.ContainsFunc(closed, func(top string) bool { return path == top || strings.HasPrefix(path, top+"/") })
+	return !slices.ContainsFunc(closed, func(top string) bool { return strings.HasPrefix(path+"/", top+"/") })
 }
 
 // newerThanChecker reports whether a version of Go is past what the linked go/types knows.
@@ -259,7 +259,8 @@ func (p *Package) compileError(err error) error {
 	if typeError, ok := errors.AsType[types.Error](err); ok {
 		position, message = typeError.Fset.Position(typeError.Pos), typeError.Msg
 	}
-	fault := diag.New("GoCompile", "%s", message).Try("the package must compile, apart from the files that are generated")
+	fault := diag.New("GoCompile", "%s", message).
+		Try("the package must compile, apart from the files that are generated")
 	if newerThanChecker(p.toolchain.GOVERSION) {
 		fault = fault.Try("your Go is %s and this nauxflow reads Go only up to %s: if the package compiles, "+
 			"install a newer nauxflow", p.toolchain.GOVERSION, version.Lang(runtime.Version()))

@@ -110,8 +110,9 @@ func (s *subject) snapshotJob(number int, job *Job) error {
 			if names := job.constructors(); len(names) == 1 {
 				job.Outcomes[i].Err = diag.New("GoStatic", "%s %v", names[0], err).Try(confinementHint)
 			}
+			skipped := diag.New("GoStatic", "not tried, after the failure of %q", job.Instances[i].Key)
 			for later := i + 1; later < len(job.Instances); later++ {
-				job.Outcomes[later].Err = diag.New("GoStatic", "not tried, after the failure of %q", job.Instances[i].Key)
+				job.Outcomes[later].Err = skipped
 			}
 		}
 		if err != nil {
@@ -122,7 +123,8 @@ func (s *subject) snapshotJob(number int, job *Job) error {
 }
 
 func (s *subject) snapshotInstance(number int, job *Job, instance *goinput.Instance) (Outcome, error) {
-	made, _, err := s.session.ask(helper.Question{Operation: helper.Make, Job: number, Key: instance.Key}, s.session.patience)
+	question := helper.Question{Operation: helper.Make, Job: number, Key: instance.Key}
+	made, _, err := s.session.ask(question, s.session.patience)
 	if err != nil {
 		return Outcome{}, err
 	}

@@ -136,7 +136,8 @@ var heapCases = []struct {
 		"func() int <a function literal at heap.go:42, which is generic or has no source>",
 	}},
 	{name: "closures", want: []string{
-		"func(int) int heap.go n@0+0=8", "func() int heap.go count@1+0=1", `func() int heap.go count@1+0=1 text@2+0="clo"`,
+		"func(int) int heap.go n@0+0=8", "func() int heap.go count@1+0=1",
+		`func() int heap.go count@1+0=1 text@2+0="clo"`,
 		"func(int) int heap.go copied@3+0={2 0 0 0 3}", "func() *wide heap.go addressed@4+0={0 0 0 0 4}",
 		"func() wide heap.go v@5+0={0 6 0 0 0}", "func() wide heap.go later@6+0={0 0 9 0 0}",
 	}},
@@ -151,7 +152,8 @@ var heapCases = []struct {
 func heapSpecs() []loadtest.Spec {
 	var specs []loadtest.Spec
 	for _, c := range heapCases {
-		specs = append(specs, loadtest.Spec{Entry: "entry", Statics: []goinput.Static{loadtest.Call("value", "build", c.name)}})
+		statics := []goinput.Static{loadtest.Call("value", "build", c.name)}
+		specs = append(specs, loadtest.Spec{Entry: "entry", Statics: statics})
 	}
 	return specs
 }

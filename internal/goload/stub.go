@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -63,7 +64,8 @@ func (p *Package) withStubs(files []goinput.File, style stubStyle, generated map
 		case !found:
 			job.Err = p.noSuchFunction(job.Entry, "UnknownEntry", names)
 		case taken:
-			job.Err = diag.New("NameTaken", "%s already declares %s", p.Path(files[declarations[job.Func].file].Name), job.Func).
+			holder := filepath.Base(files[declarations[job.Func].file].Name)
+			job.Err = diag.New("NameTaken", "%s already declares %s", holder, job.Func).
 				Try("give the go block another func, or delete that file if it was generated under an old name")
 		case entry.syntax.Type.TypeParams == nil:
 			stub := job.stub(number, entry.syntax.Type, entry.text, style)

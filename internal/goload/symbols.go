@@ -146,7 +146,8 @@ func (s *symbols) attribute(entry *dwarf.Entry, name dwarf.Attr) any {
 	}
 	reader := s.data.Reader()
 	reader.Seek(origin)
-	if entry, _ = reader.Next(); entry == nil {
+	entry, _ = reader.Next()
+	if entry == nil {
 		return nil
 	}
 	return entry.Val(name)

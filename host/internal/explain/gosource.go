@@ -76,7 +76,7 @@ func listedLines(listing string, fates map[uint32]*lineFate) []Line {
 	var lines, function []Line
 	folder := func(file string) string { return file[:strings.LastIndexByte(file, '/')+1] }
 	flush := func() {
-		reached := slices.ContainsFunc(function, func(line Line) bool { return line.Fate != "" && line.Fate != Removed })
+		reached := slices.ContainsFunc(function, func(l Line) bool { return l.Fate != "" && l.Fate != Removed })
 		if len(function) > 0 && (reached || len(lines) == 0 || folder(function[0].File) == folder(lines[0].File)) {
 			function[0].Starts = true
 			lines = append(lines, function...)

@@ -91,7 +91,7 @@ func (s *Sources) TestFile(header string, blocks []*config.GoBlock) (path string
 				continue
 			}
 			if g.job.StandAlone {
-				fault := diag.New("BadUsage", "a file that stands alone has no original beside it to be tested against").
+				fault := diag.New("BadUsage", "a file that stands alone has no original beside it for a test").
 					Try("leave test out, or generate the file into the source package")
 				return "", nil, placed(problem.Invalid.Wrap(fault), block.Place("test"))
 			}

@@ -51,6 +51,7 @@ type group struct {
 	instances []*Instance
 	lowered   *golowered.Specialization
 	source    *declare.Source
+	warnings  diag.List
 }
 
 // An Instance is one specialization of a Go source.

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"go/token"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/diag"
@@ -48,7 +50,9 @@ func (s *Sources) load(ctx context.Context, p *sourcePackage, first *config.Spec
 }
 
 func (p *sourcePackage) anyLeft() bool {
-	return slices.ContainsFunc(p.groups, func(g *group) bool { return slices.ContainsFunc(g.instances, (*Instance).sound) })
+	return slices.ContainsFunc(p.groups, func(g *group) bool {
+		return slices.ContainsFunc(g.instances, (*Instance).sound)
+	})
 }
 
 func (i *Instance) sound() bool { return i.err == nil }
@@ -70,7 +74,8 @@ func (s *Sources) gather(p *sourcePackage, first *config.Spec) {
 		instance := &Instance{spec: spec, owner: p}
 		p.instances[spec] = instance
 		statics, err := readStatics(spec)
-		if instance.err = err; err != nil {
+		if err != nil {
+			instance.err = err
 			continue
 		}
 		shape := fmt.Sprintf("%q %q %q", spec.Title, spec.Entry, parameterNames(statics))
@@ -208,17 +213,36 @@ func (s *Sources) lower(ctx context.Context, p *sourcePackage) error {
 	if err != nil {
 		return err
 	}
+	assignments := sync.OnceValue(p.loaded.Assignments)
 	for i, g := range asked {
 		g.lowered = &result.Specializations[i]
+		p.warnOfAssignments(g, assignments)
 		err, next := p.readLowered(g), 0
 		for _, instance := range g.instances {
-			if instance.err = cmp.Or(instance.err, err); instance.sound() {
-				instance.declaration, instance.Glue = g.lowered.Instances[next].Declaration, g.lowered.Instances[next].Glue
+			instance.err = cmp.Or(instance.err, err)
+			if instance.sound() {
+				lowered := g.lowered.Instances[next]
+				instance.declaration, instance.Glue = lowered.Declaration, lowered.Glue
 				next++
 			}
 		}
 	}
 	return nil
+}
+
+// warnOfAssignments warns where the code itself belies the assumption that a variable never changes.
+func (p *sourcePackage) warnOfAssignments(g *group, assignments func() map[string]token.Position) {
+	for _, variable := range g.lowered.Variables {
+		at, assigned := assignments()[variable]
+		if !assigned {
+			continue
+		}
+		warning := diag.New("VariableChanges", "this changes %s, and what is made of %s will not see that",
+			variable, g.job.Entry).
+			Try("if this runs after init, pass the variable to the entry as a parameter")
+		warning.Place = p.place(golowered.Position{File: at.Filename, Line: at.Line})
+		g.warnings = append(g.warnings, warning)
+	}
 }
 
 // readLowered makes the group's source.
@@ -247,9 +271,11 @@ func (i *Instance) declare() (*declare.Declared, error) {
 	i.declaration = nil
 	source := i.group.source
 	d := &declare.Declared{Spec: i.spec, Source: source, Params: source.Params(), Slots: declaration.Slots}
+	d.Warnings = i.group.warnings
 	d.Assumed = []string{"GOARCH is " + i.owner.loaded.Request().GOARCH}
 	if variables := i.group.lowered.Variables; len(variables) > 0 {
-		d.Assumed = append(d.Assumed, "these package-level variables never change after init: "+strings.Join(variables, ", "))
+		d.Assumed = append(d.Assumed,
+			"these package-level variables never change after init: "+strings.Join(variables, ", "))
 	}
 	return d, nil
 }

@@ -26,16 +26,19 @@ func (i *Instance) Review(residual, r1Report []byte) (warnings diag.List, err er
 		writes[write.Foreign] = true
 	}
 	entry, raised := inspect(program, writes)
-	var sites []golowered.Site
+	var sites, writesStatic []golowered.Site
 	for _, number := range raised {
 		sites = append(sites, lowered.Sites[number])
+		if lowered.Sites[number].WritesStatic {
+			writesStatic = append(writesStatic, lowered.Sites[number])
+		}
 	}
-	writesStatic := slices.DeleteFunc(slices.Clone(sites), func(site golowered.Site) bool { return !site.WritesStatic })
 
 	var refusals diag.List
 	switch {
 	case len(writesStatic) > 0:
-		refusals = i.describe(writesStatic, "WritesStatic", "%s, and static values and package-level variables must never change",
+		refusals = i.describe(writesStatic, "WritesStatic",
+			"%s, and static values and package-level variables must never change",
 			"keep what changes in a local variable or in a dynamic parameter")
 	case len(sites) > 0 && !entry.returns:
 		refusals = i.describe(sites, "OutsideSubset", "%s is outside the subset, and no call of "+job.Entry+
@@ -44,7 +47,7 @@ func (i *Instance) Review(residual, r1Report []byte) (warnings diag.List, err er
 		refusals = i.describe(sites, "OutsideSubset", "%s is outside the subset, and a file that stands alone cannot "+
 			"fall back to the original", "rewrite this, or generate the file into the source package; "+seeManual)
 	case entry.lateBail != none:
-		at := slices.IndexFunc(lowered.Writes, func(write golowered.Write) bool { return write.Foreign == entry.earlyWrite })
+		at := slices.IndexFunc(lowered.Writes, func(w golowered.Write) bool { return w.Foreign == entry.earlyWrite })
 		write := strings.ReplaceAll(i.owner.place(lowered.Writes[at].Position).String(), "%", "%%")
 		refusals = i.describe(lowered.Sites[entry.lateBail:][:1], "WriteBeforeFallback",
 			"%s is outside the subset, and can follow the write at "+write+", which the original would make again",
@@ -54,7 +57,8 @@ func (i *Instance) Review(residual, r1Report []byte) (warnings diag.List, err er
 		const most = 10
 		return nil, problem.Refused.Wrap(refusals[:min(len(refusals), most)])
 	}
-	warnings = i.describe(sites, "Fallback", "%s is outside the subset, so a call that gets here falls back to the original",
+	warnings = i.describe(sites, "Fallback",
+		"%s is outside the subset, so a call that gets here falls back to the original",
 		"such a call is right, but slower than the original; "+seeManual)
 	if i.removedLittle(r1Report) {
 		little := diag.New("RemovedLittle", "specializing removed little of %s, so expect little gain", job.Entry).

@@ -36,7 +36,8 @@ func readStatics(spec *config.Spec) ([]goinput.Static, error) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(spec.GoStatic)) {
 		if _, repeated := byName[name]; repeated {
-			fault := diag.New("RepeatedKey", "%s has a value both here and in %s", name, spec.StaticFile).Try("keep one")
+			fault := diag.New("RepeatedKey", "%s has a value both here and in %s", name, spec.StaticFile).
+				Try("keep one")
 			return nil, placed(problem.Invalid.Wrap(fault), spec.Place("static", name))
 		}
 		static := goinput.Static{Parameter: name, Call: spec.GoStatic[name].Call}

@@ -114,7 +114,8 @@ func (c *comparison) difference(arguments func() []reflect.Value) error {
 	if got != want {
 		return fmt.Errorf("on (%.600s) the original gives %.300s, and the generated function %.300s", given, want, got)
 	}
-	return fmt.Errorf("on (%.600s) the original leaves its arguments as (%.600s), and the generated function as (%.600s)",
+	return fmt.Errorf("on (%.600s) the original leaves its arguments as (%.600s), "+
+		"and the generated function as (%.600s)",
 		given, wantAfter, gotAfter)
 }
 
@@ -164,11 +165,14 @@ func callWithSlice(function reflect.Value, arguments []reflect.Value) []reflect.
 	return function.Call(arguments)
 }
 
+// A caller calls the original or the generated function, given the dynamic arguments.
+type caller func(dynamic []reflect.Value) []reflect.Value
+
 // panicked is the results of a call that panics, whatever with.
 const panicked = "a panic"
 
 // observe makes a call, and describes its results and what it left in its arguments.
-func (c *comparison) observe(call func([]reflect.Value) []reflect.Value, arguments []reflect.Value) (results, after string) {
+func (c *comparison) observe(call caller, arguments []reflect.Value) (results, after string) {
 	defer func() {
 		if recover() != nil {
 			results = panicked

@@ -88,7 +88,8 @@ func describe(t reflect.Type) *Type {
 	if t.Kind() == reflect.Struct {
 		for i := range t.NumField() {
 			field := t.Field(i)
-			member := Member{Package: field.PkgPath, Name: field.Name, Tag: string(field.Tag), Embedded: field.Anonymous}
+			member := Member{Package: field.PkgPath, Name: field.Name, Tag: string(field.Tag)}
+			member.Embedded = field.Anonymous
 			if t.Name() == "" {
 				member.Type = describe(field.Type)
 			}

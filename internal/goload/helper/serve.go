@@ -130,7 +130,8 @@ func (s *server) answer(question Question) (Answer, []byte) {
 		return entries(question.Address, question.Keys, question.Values)
 	case Explore:
 		job := s.jobs[question.Job]
-		s.comparison = newComparison(reflect.ValueOf(job.Entry), s.statics, job.generated(question.Key), *question.Trial)
+		generated := job.generated(question.Key)
+		s.comparison = newComparison(reflect.ValueOf(job.Entry), s.statics, generated, *question.Trial)
 		s.comparison.sentinels = s.sentinels
 		calls, outcomes, err := s.comparison.explore()
 		return Answer{Count: calls, Outcomes: outcomes, Error: textOf(err)}, nil
