@@ -3,6 +3,7 @@ package host
 import (
 	"bytes"
 	"path/filepath"
+	"strings"
 
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/core/syntax"
@@ -20,7 +21,7 @@ const maxShownSize = 256 << 20
 // Show prints any artifact, and a .nx file as the Core that it compiles to.
 func (h *Host) Show(path string) error {
 	describe := describeArtifact
-	if filepath.Ext(path) == ".nx" {
+	if strings.EqualFold(filepath.Ext(path), ".nx") {
 		describe = describeSource
 	}
 	a, err := describe(path)

@@ -47,6 +47,10 @@ func TestABufferCanBeReadUntilItIsSet(t *testing.T) {
 		`let t = (pair(), 1); t.0.a[0] + (if true { t.0.b[0] } else { 0 }) + ofPair(t.0)`: "6",
 		`match Some(make(1, 4)) { Some(s) => first(s) + s[0], None => 0 }`:                "8",
 
+		// A branch may read a buffer by two of its names.
+		`let p = pair(); let a = p.a; 1 + if true { a[0] + ofPair(p) } else { 0 }`:                     "5",
+		`let p = pair(); let (_, b, n) = p; let q = p; n + if true { b[0] + q.b[0] + p.n } else { 0 }`: "10",
+
 		// A loop over a buffer that is lent still takes no stack.
 		`let s = make(20000, 1); sum(s, 0, 0) + s[0]`:             "20001",
 		`let p = pair(); swaps(p.a, p.b, 20001) * 10 + ofPair(p)`: "23",

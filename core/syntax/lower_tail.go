@@ -52,16 +52,19 @@ func (b *builder) lets(block *expr) int {
 		if !c.typ.isKnown() {
 			b.mistakes++ // the declared type has one
 		}
+		original := b.bindingOf(s.value)
 		if s.apart {
-			b.takeApart(s, c)
+			b.takeApart(s, c, original)
 		} else {
 			b.bind(s.binders[0], c)
+			b.noteAlias(s.binders[0], original)
 		}
 	}
 	return entered
 }
 
-func (b *builder) takeApart(s letStmt, c computation) {
+// takeApart binds the fields of a tuple, whose binding is original if it has one.
+func (b *builder) takeApart(s letStmt, c computation, original *binding) {
 	b.requireDistinct("local", namesOf(s.binders))
 	fits := c.typ.is(core.KindTuple) && len(c.typ.Fields()) == len(s.binders)
 	if !fits && c.typ.isKnown() {
@@ -77,6 +80,9 @@ func (b *builder) takeApart(s letStmt, c computation) {
 			b.bind(to, mistaken(to.at))
 		case to.text != wildcard:
 			b.bind(to, projecting(whole, i, to.at))
+			if original.isSplit() && original.typ.Equal(c.typ.Type) {
+				b.noteAlias(to, original.field(i))
+			}
 		}
 	}
 }

@@ -242,7 +242,7 @@ func (b *builder) field(e *expr, want typ) computation {
 	if b.isQualified(e) {
 		return b.construct(e, e, nil, want)
 	}
-	if part := b.bindingOf(e); part != nil {
+	if part := b.bindingOf(e); part != nil && part.owner != b {
 		return using(b.read(part, e.name))
 	}
 	whole := b.value(e.args[0], "", typ{})

@@ -63,7 +63,7 @@ func (p *parser) logical(start span, first *expr) *expr {
 		if sign == "&&" {
 			e.args = []*expr{left.expr, right.expr, settled}
 		}
-		e.at, settled.at = join(left.whole, right.whole), right.sign
+		e.at, settled.at = join(left.whole, right.whole), join(right.sign, right.whole)
 		return operand{e, e.at, left.sign}
 	}
 	last := len(operands) - 1

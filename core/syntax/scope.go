@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/nauxflow/nauxflow/core"
@@ -18,6 +19,8 @@ type binding struct {
 	// whole and position are set for a field, whose value then has only a type.
 	whole    *binding
 	position int
+	// sameAs is set for a further name of a buffer. A lifted function reads that instead, so as to take it only once.
+	sameAs *binding
 	// missingFrom is set for a name that other patterns of an arm bind, and this one does not.
 	missingFrom *pattern
 }
@@ -59,7 +62,10 @@ func (b *builder) read(local *binding, n name) value {
 		v = b.hold(projecting(b.read(local.whole, n), local.position, n.at))
 	case local.owner == b:
 		v = local.value
-	case b.takesByField(local):
+	case local.sameAs != nil:
+		v = b.read(local.sameAs, n)
+		v.typ = local.typ
+	case local.isSplit():
 		v = b.reassemble(local, n)
 	default:
 		v = b.capture(local, n)
@@ -85,9 +91,9 @@ func (b *builder) pass(v value) value {
 	return b.read(&binding{owner: b.parent, value: v}, name{at: v.at})
 }
 
-// takesByField reports whether b is passed the fields of a local, and not the local. That may be nil.
-func (b *builder) takesByField(local *binding) bool {
-	return local != nil && local.owner != b && local.typ.is(core.KindTuple) && local.typ.holdsBuffer()
+// isSplit reports whether a lifted function takes the fields of a local, and not the local. That may be nil.
+func (local *binding) isSplit() bool {
+	return local != nil && local.typ.is(core.KindTuple) && local.typ.holdsBuffer()
 }
 
 func (b *builder) reassemble(local *binding, n name) value {
@@ -99,24 +105,29 @@ func (b *builder) reassemble(local *binding, n name) value {
 }
 
 func (local *binding) field(position int) *binding {
+	if local.fields[position] != nil {
+		return local.fields[position]
+	}
+	part := &binding{owner: local.owner, whole: local, position: position}
+	part.typ, part.at = local.typ.field(position), local.at
+	if local.sameAs != nil {
+		part.sameAs = local.sameAs.field(position)
+	}
 	if local.fields == nil {
 		local.fields = map[int]*binding{}
 	}
-	if local.fields[position] == nil {
-		part := value{typ: local.typ.field(position), at: local.at}
-		local.fields[position] = &binding{owner: local.owner, value: part, whole: local, position: position}
-	}
-	return local.fields[position]
+	local.fields[position] = part
+	return part
 }
 
-// bindingOf returns the binding of a name, or of a field that b is passed by itself. For any other e it is nil.
+// bindingOf returns the binding of a name, or of a field of a tuple that holds a buffer. For any other e it is nil.
 func (b *builder) bindingOf(e *expr) *binding {
 	switch e.kind {
 	case nameExpr:
 		return b.lookUp(e.text)
 	case fieldExpr:
 		whole := b.bindingOf(e.args[0])
-		if !b.takesByField(whole) {
+		if !whole.isSplit() {
 			return nil
 		}
 		if position, ok := b.fieldPosition(whole.typ, e.name); ok {
@@ -124,4 +135,15 @@ func (b *builder) bindingOf(e *expr) *binding {
 		}
 	}
 	return nil
+}
+
+// noteAlias notes that a name, which has just been bound, is another one for a binding. That may be nil.
+func (b *builder) noteAlias(to binder, original *binding) {
+	alias := b.lookUp(to.text)
+	if original == nil || to.text == wildcard || !alias.typ.holdsBuffer() || !original.typ.holdsBuffer() {
+		return
+	}
+	if alias.typ.Equal(original.typ.Type) { // as it is unless there is a mistake
+		alias.sameAs = cmp.Or(original.sameAs, original)
+	}
 }
