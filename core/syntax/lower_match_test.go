@@ -43,6 +43,9 @@ func TestMisleadingPatternsGetAWarning(t *testing.T) {
 }
 
 func TestALongMatchIsNotNesting(t *testing.T) {
+	if testing.Short() {
+		t.Skip("compiles thousands of branches")
+	}
 	const arms = 2000
 	// Multiples of 3 have an arm each, in falling order, and the numbers after them share one.
 	text := "fn main(x: I64, y: I64) -> I64 { 1 + match x { 9223372036854775807 | -9223372036854775808 => -2,"
@@ -69,6 +72,9 @@ func TestALongMatchIsNotNesting(t *testing.T) {
 }
 
 func TestALongChainIsNotNesting(t *testing.T) {
+	if testing.Short() {
+		t.Skip("compiles thousands of branches")
+	}
 	const links = 1000
 	const matches = "match s { P(n) => match n { -1 => 0, _ => n }, Q => 0 }"
 	const start = "type S = P(I64) | Q fn main(x: I64) -> I64 { let s = P(x); "
