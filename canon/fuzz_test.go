@@ -53,6 +53,8 @@ var formats = map[string]format{
 	"Evidence":    formatOf(canon.DecodeEvidence, (*canon.Evidence).Encode, canon.EvidenceDomain),
 	"Declaration": formatOf(canon.DecodeDeclaration, (*canon.Declaration).Encode, canon.DeclarationDomain),
 	"Witness":     formatOf(canon.DecodeWitness, (*canon.Witness).Encode, canon.WitnessDomain),
+	"WitnessV2":   formatOf(canon.DecodeWitness, (*canon.Witness).Encode, canon.WitnessV2Domain),
+	"R1ReportV2":  formatOf(canon.DecodeR1Report, (*canon.R1Report).Encode, canon.R1ReportV2Domain),
 	"Verdict":     formatOf(canon.DecodeVerdict, (*canon.Verdict).Encode, canon.VerdictDomain),
 	"TestReport":  formatOf(canon.DecodeTestReport, (*canon.TestReport).Encode, canon.TestReportDomain),
 	"R1Report":    formatOf(canon.DecodeR1Report, (*canon.R1Report).Encode, canon.R1ReportDomain),
@@ -91,9 +93,7 @@ var samples = sync.OnceValue(func() map[canon.Domain][][]byte {
 	for seed := range uint64(100) {
 		profile := testgen.Profile(seed % 4)
 		j := inproc.GeneratedIn(profile, seed)
-		if profile <= testgen.X1 {
-			_ = j.Run("r1.specialize", "equiv.check")
-		}
+		_ = j.Run("r1.specialize", "equiv.check")
 		for _, b := range j {
 			add(b)
 		}
@@ -148,3 +148,5 @@ func FuzzWitness(f *testing.F)     { fuzz(f, "Witness") }
 func FuzzVerdict(f *testing.F)     { fuzz(f, "Verdict") }
 func FuzzTestReport(f *testing.F)  { fuzz(f, "TestReport") }
 func FuzzR1Report(f *testing.F)    { fuzz(f, "R1Report") }
+func FuzzWitnessV2(f *testing.F)   { fuzz(f, "WitnessV2") }
+func FuzzR1ReportV2(f *testing.F)  { fuzz(f, "R1ReportV2") }

@@ -38,10 +38,11 @@ func compare(source, residual *core.Program, d *canon.Declaration, seed uint64) 
 	var types []*core.Type
 	for i, slot := range d.Slots {
 		c.all = append(c.all, canon.ToCore(slot.Static))
-		if slot.Static == nil {
-			c.dynamic, types = append(c.dynamic, i), append(types, slot.Dynamic)
-		}
 		values.Learn(c.all[i])
+		if slot.Static == nil {
+			c.dynamic = append(c.dynamic, i)
+			types = append(types, slot.Dynamic)
+		}
 	}
 	entry := residual.Function(residual.Entry)
 	if !entry.Result.Equal(source.Function(source.Entry).Result) ||

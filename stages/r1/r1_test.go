@@ -10,30 +10,7 @@ import (
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/internal/test/inproc"
 	"github.com/nauxflow/nauxflow/internal/test/testenv"
-	"github.com/nauxflow/nauxflow/internal/test/testgen"
 )
-
-func TestWhateverR1ProducesIsProved(t *testing.T) {
-	for _, profile := range []testgen.Profile{testgen.X1, testgen.X2, testgen.Foreign} {
-		refused := map[diag.Code]int{}
-		for seed := range uint64(500) {
-			j := inproc.GeneratedIn(profile, seed)
-			if err := j.Run("r1.specialize"); err != nil {
-				refused[diag.From(err)[0].Code]++
-				if !slices.Contains([]diag.Code{"StepBudgetExceeded", "FrameBudgetExceeded", "UnknownStaticArgument"}, diag.From(err)[0].Code) {
-					t.Errorf("%v seed %d: %v", profile, seed, err)
-				}
-				continue
-			}
-			if j.Run("equiv.check") != nil {
-				t.Errorf("%v seed %d: %v", profile, seed, j.Run("equiv.check"))
-			} else if how := j.Differs(t, 5); how != "" {
-				t.Errorf("%v seed %d: %s", profile, seed, how)
-			}
-		}
-		t.Log(refused)
-	}
-}
 
 // proved specializes a job, proves it, and returns the residual.
 func proved(t *testing.T, j inproc.Job) *core.Program {

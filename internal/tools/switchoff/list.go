@@ -44,6 +44,9 @@ func readList(folder string) (*list, error) {
 			if err := l.addFiles(folder, strings.Fields(value)); err != nil {
 				return nil, err
 			}
+		case setting == "except":
+			isExcepted := func(path string) bool { return slices.Contains(strings.Fields(value), filepath.Base(path)) }
+			l.files = slices.DeleteFunc(l.files, isExcepted)
 		case setting == "tests":
 			l.tests = value
 		case setting == "run":
@@ -55,7 +58,7 @@ func readList(folder string) (*list, error) {
 	if waiting != nil {
 		return nil, fmt.Errorf("%s gives no reason for %q", l.path, waiting[0])
 	}
-	if l.files == nil {
+	if len(l.files) == 0 {
 		return nil, fmt.Errorf("%s names no files", l.path)
 	}
 	return l, nil

@@ -7,8 +7,9 @@
 // && and || is a condition of its own), or skips one call whose result is not used.
 // Switchoff fails if the tests pass after a change that is not listed as harmless:
 //
-//	# The files, which may be patterns. The other two settings are optional.
-//	files verify*.go
+//	# The files, which may be patterns. The other settings are optional.
+//	files *.go
+//	except explain.go
 //	tests ./core
 //	run ^TestVerifier
 //
