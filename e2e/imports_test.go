@@ -1,22 +1,23 @@
 package e2e
 
 import (
+	"cmp"
 	"os/exec"
 	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/nauxflow/nauxflow/internal/test/testenv"
+	"github.com/nauxflow/nauxflow/sdk"
 )
 
 func TestImportsPointOneWay(t *testing.T) {
 	const module = "github.com/nauxflow/nauxflow/"
 	const base = `diag|core|canon|sdk|internal/wire|stages/internal/.*`
 	// Each package may link, of this module, only what its pattern matches.
-	for pkg, allowed := range map[string]string{
+	rules := map[string]string{
 		"diag": ``, "core": `diag`, "canon": `diag|core`, "sdk": `diag|internal/wire`,
 		"cmd/nauxflow":                  `diag|core|core/syntax|canon|sdk|pipelines|host(/.*)?|internal/(wire|relay|conformance|inputs|jsonform|go.*)`,
-		"cmd/nauxflow-b0":               base + `|stages/b0`,
 		"cmd/nauxflow-r0a":              base + `|stages/(b0|r0a)`,
 		"cmd/nauxflow-r0b":              base + `|stages/(b0|r0[ab])`,
 		"cmd/nauxflow-r0c":              base + `|stages/(b0|r0[abc])`,
@@ -26,10 +27,18 @@ func TestImportsPointOneWay(t *testing.T) {
 		"cmd/nauxflow-gogen":            base + `|stages/gogen|internal/graph`,
 		"cmd/nauxflow-golower":          base + `|stages/golower|internal/(gofile|goinput|golowered)`,
 		"cmd/nauxflow-difftest":         base + `|stages/difftest|internal/(inputs|jsonform)`,
-		"cmd/nauxflow-lightgbm":         base + `|stages/lightgbm`,
-		"cmd/nauxflow-bpf":              base + `|stages/bpf`,
 		"stages/equiv/internal/checker": `diag|core|canon`,
-	} {
+		"host/internal/gate": `diag|core|canon|sdk|internal/wire|` +
+			`host/internal/(artifact|bundle|folder|plan|problem|quota|stock|text)`,
+		"host/internal/config": `diag|core|canon|pipelines|` +
+			`host/internal/(executable|folder|hclfunc|problem|quota|text)`,
+	}
+	// A stage with no rule of its own links only itself.
+	for _, signature := range sdk.StockSignatures() {
+		main := "cmd/nauxflow-" + signature.Plugin()
+		rules[main] = cmp.Or(rules[main], base+"|stages/"+signature.Plugin())
+	}
+	for pkg, allowed := range rules {
 		cmd := exec.Command("go", "list", "-deps", "./"+pkg)
 		cmd.Dir = testenv.Path()
 		pattern := regexp.MustCompile("^(" + pkg + "|" + allowed + ")$")

@@ -44,6 +44,7 @@ func (h *Host) TestPlugins(ctx context.Context, o TestOptions) error {
 	if err != nil {
 		return err
 	}
+	h.warn("", file.Warnings)
 	t, err := h.toolkit(ctx, toolkitOptions{plugins: file.Plugins})
 	if err != nil {
 		return err

@@ -39,6 +39,7 @@ func (h *Host) Verify(ctx context.Context, o VerifyOptions) error {
 		return err
 	}
 	defer v.close()
+	h.warn("", v.file.Warnings)
 	if o.All {
 		return h.printFolderVerification(ctx, v.wholeFolder(ctx))
 	}
@@ -97,6 +98,7 @@ func (v *verifier) single(ctx context.Context) (*report.Verification, error) {
 		return nil, err
 	}
 	result := in.report()
+	result.Warnings = append(result.Warnings, report.Sentences(v.file.Warnings)...)
 	if v.options.Out == "" {
 		return result, nil
 	}
@@ -115,8 +117,9 @@ type inspection struct {
 	*admitted
 	verifier *verifier
 	dir      string
-	// against is nil unless the bundle was compared with a declaration.
+	// against and spec are nil unless the bundle was compared with a declaration.
 	against *report.Against
+	spec    *config.Spec
 	// unchecked lists the files that nothing trusted speaks for.
 	unchecked []string
 	// doubts say what could not be checked. They are warnings, or with --strict, errors.
@@ -179,6 +182,11 @@ func (in *inspection) report() *report.Verification {
 		Nodes:      report.NodesOf(in.Files), Identities: report.IdentitiesOf(in.Files),
 		Unchecked: append([]string{}, in.unchecked...), Warnings: report.Sentences(in.doubts),
 		Stages: report.StagesOf(in.calls, in.verifier.catalog), Enforced: in.verifier.enforced(),
+	}
+	for i, parameter := range result.Parameters {
+		if in.spec != nil && in.spec.Sensitive(parameter.Name) && parameter.Value != "" {
+			result.Parameters[i].Value = "(sensitive)"
+		}
 	}
 	for _, validator := range in.Validators {
 		established := report.Established{Validator: validator.Name, Means: validator.Establishes}

@@ -50,6 +50,7 @@ func (in *inspection) compare(ctx context.Context, candidates []*config.Spec) er
 		return err
 	}
 	spec, file := found.declared.Spec, in.verifier.options.Against.File
+	in.spec = spec
 	in.against = &report.Against{
 		File: file, Specialization: spec.Name, Matches: len(found.notCompared) == 0,
 		NotCompared: append([]string{}, slices.Sorted(maps.Keys(found.notCompared))...),

@@ -50,7 +50,7 @@ func (v *verifier) wholeFolder(ctx context.Context) *report.FolderVerification {
 	_ = group.Wait() // each error is in its report
 
 	wrongPins := v.wrongPins()
-	result.Warnings = report.Sentences(wrongPins)
+	result.Warnings = report.Sentences(slices.Concat(wrongPins, v.file.Warnings))
 	result.Fail(problem.Join(context.Cause(ctx), v.checkNothingLeftOver(), v.refuseIfStrict(wrongPins)))
 	for i, b := range result.Bundles {
 		result.Bundles[i].ExitCode = exitCode(b.Class)

@@ -12,7 +12,6 @@ import (
 	"github.com/nauxflow/nauxflow/host/internal/gate"
 	"github.com/nauxflow/nauxflow/host/internal/plan"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
-	"github.com/nauxflow/nauxflow/host/internal/stock"
 )
 
 // An Outcome is what became of a specialization, as plain data.
@@ -61,11 +60,11 @@ func reusedAny(result *plan.Result) bool {
 	return slices.ContainsFunc(result.Steps, func(step plan.StepResult) bool { return step.Reused })
 }
 
-// untrustedStepRefused tells a stage that could not do what was asked from a validator, or the gate, that found fault
-// with what was done.
+// untrustedStepRefused tells a stage that could not do what was asked from trusted code that found fault with
+// what was done.
 func untrustedStepRefused(p *plan.Plan, result *plan.Result) bool {
 	for i, step := range p.Steps {
-		if step.Role() != stock.Validator && result.Steps[i].Class == problem.Refused {
+		if !step.Trusted() && result.Steps[i].Class == problem.Refused {
 			return true
 		}
 	}
