@@ -129,7 +129,7 @@ func (r *run) admitArguments(c sourceCall) error {
 		if unknown == nil {
 			continue
 		}
-		if err := r.promote(value{local: unknown}, true); err != nil {
+		if err := r.promote(value{local: unknown}); err != nil {
 			return err
 		}
 		r.current.refusal = cmp.Or(r.current.refusal, unknownForMarked(c.at, mark.parameter, unknown))
@@ -141,13 +141,41 @@ func (r *run) admitArguments(c sourceCall) error {
 
 // undo is for a frame that has come to a branch on an unknown. It takes back what the
 // frame has done, and leaves its call to the residual, so that other paths can share it.
-func (r *run) undo() error {
+func (r *run) undo(condition *local) error {
 	c := r.entered
 	if r.steps-c.steps > cheapToUndo {
 		c.callee.costlyToUndo = true
 		r.branching[string(r.keyOf(c.callee, c.args))] = true
 	}
-	return r.leave(c, inlineWanted)
+	return r.leave(r.callThatComputes(condition, c), inlineWanted)
+}
+
+// callThatComputes returns an earlier call to undo in place of c, if that call computed
+// the condition just before c. A comparison is cheaper beside its branch than as an argument.
+func (r *run) callThatComputes(condition *local, c sourceCall) sourceCall {
+	if c.lets == 0 || r.out.lets[c.lets-1] != condition {
+		return c
+	}
+	for waiting := c.waiting; ; waiting = waiting.caller {
+		last := r.lastOutput
+		switch {
+		case last.callee != nil && last.waiting == waiting && last.lets < c.lets && r.lastOutputEnd == c.lets:
+			return last
+		case waiting == nil || !waiting.canUndo() || !r.inlines(waiting.site(), inlineWanted):
+			return c
+		case waiting.entered.lets < c.lets:
+			return waiting.entered
+		}
+	}
+}
+
+// noteOutput is for a frame that ends in a tail call.
+func (r *run) noteOutput() {
+	if r.canUndo() && len(r.out.lets) > r.entered.lets {
+		args := append(r.lastOutput.args[:0], r.entered.args...)
+		r.lastOutput, r.lastOutputEnd = r.entered, len(r.out.lets)
+		r.lastOutput.args = args
+	}
 }
 
 // An inlining says which of the waiting callers become part of a residual call's variant.
@@ -182,7 +210,7 @@ func (r *run) leave(c sourceCall, inline inlining) error {
 		at: c.at, stack: stack, values: values, context: r.current.context, unfolded: c.unfolded,
 		isCut: inline == inlineAll, caller: r.current, evaluation: r.current.evaluation,
 	}
-	r.unfolded = 0
+	r.unfolded, r.lastOutput = 0, sourceCall{}
 	if waiting == nil {
 		r.out.exit, r.out.call = core.TailCall, residual
 		r.closed = true

@@ -55,6 +55,10 @@ type run struct {
 	firstStep uint64
 	closed    bool
 	rejoin    rejoinPoint
+	// lastOutput made the last frame that kept a Let and then ended in a tail call. By
+	// then the block had lastOutputEnd Lets.
+	lastOutput    sourceCall
+	lastOutputEnd int
 }
 
 // complete specializes from a frame on, into out.
@@ -132,6 +136,7 @@ func fateOf(v value) canon.Fate {
 func (r *run) doExit(exit *core.Exit) error {
 	if exit.Kind == core.TailCall {
 		r.args = r.readAll(r.args[:0], exit.Args)
+		r.noteOutput()
 		r.releaseSlots()
 		return r.call(r.term(), exit.Callee, r.caller)
 	}
@@ -156,12 +161,12 @@ func (r *run) doExit(exit *core.Exit) error {
 		return nil
 	}
 	if exit.Kind == core.Case {
-		if err := r.promote(v, false); err != nil {
+		if err := r.promote(v); err != nil {
 			return err
 		}
 	}
 	if r.canUndo() {
-		return r.undo()
+		return r.undo(v.local)
 	}
 	return r.branch(v.local)
 }

@@ -1,6 +1,7 @@
 package r1
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/nauxflow/nauxflow/canon"
@@ -32,6 +33,13 @@ type hole struct {
 	sources []*local
 	// demoted is a demoted leaf that an argument depends on.
 	demoted *leaf
+
+	// sameAs is an earlier hole for which every call has passed the same local. The two
+	// then share a parameter.
+	sameAs *hole
+	// lastCall passed lastLocal, and param is the hole's in the variant's body.
+	lastCall         *call
+	lastLocal, param *local
 }
 
 // isMerged reports whether specializing for each value could make the hole known.
@@ -41,13 +49,15 @@ func (h *hole) isMerged() bool { return !h.leaf.demoted && (h.disagreed || len(h
 type merger struct {
 	*specializer
 	variant *variant
-	at      *term
+	call    *call
 	changed bool
+	// holeOf has the first hole for each local, while the variant's first call is taken in.
+	holeOf map[*local]*hole
 }
 
 // merge reports whether the variant must be made, or made again, to serve the call.
 func (s *specializer) merge(v *variant, c *call) bool {
-	m := merger{specializer: s, variant: v, at: c.at}
+	m := merger{specializer: s, variant: v, call: c}
 	if v.commons == nil {
 		v.commons = make([]common, len(c.values))
 		for i, arg := range c.values {
@@ -69,6 +79,11 @@ func (m *merger) first(v value, at *leaf) common {
 	case v.isUnknown():
 		c := common{hole: &hole{variant: m.variant, leaf: at}}
 		m.fill(c.hole, v)
+		if m.holeOf == nil {
+			m.holeOf = map[*local]*hole{}
+		}
+		c.hole.sameAs = m.holeOf[v.local]
+		m.holeOf[v.local] = cmp.Or(c.hole.sameAs, c.hole)
 		return c
 	}
 	return m.byFields(v, at)
@@ -97,7 +112,7 @@ func (m *merger) add(c *common, v value, at *leaf) {
 		before = value{parts: &parts{outline: c.outline}}
 	}
 	if !canMergeFields(before, v) {
-		*c = common{hole: &hole{variant: m.variant, leaf: at, changedBy: m.at}}
+		*c = common{hole: &hole{variant: m.variant, leaf: at, changedBy: m.call.at}}
 		m.fill(c.hole, before)
 		m.fill(c.hole, v)
 		m.changed = true
@@ -168,6 +183,10 @@ func (c *common) copyAt(at *leaf) common {
 
 // fill notes a value that is passed for a hole.
 func (m *merger) fill(h *hole, v value) {
+	h.lastCall, h.lastLocal = m.call, v.local
+	if h.sameAs != nil && (!v.isUnknown() || h.sameAs.lastCall != m.call || h.sameAs.lastLocal != v.local) {
+		h.sameAs, m.changed = nil, true
+	}
 	wasMerged := h.isMerged()
 	switch {
 	case v.isMerged():
@@ -190,8 +209,11 @@ func (v *variant) valueOf(c *common, t *core.Type) value {
 	switch {
 	case c.isKnown():
 		return value{known: c.known}
+	case c.hole != nil && c.hole.sameAs != nil:
+		return value{local: c.hole.sameAs.param}
 	case c.hole != nil:
 		param := v.addParameter(t)
+		c.hole.param = param
 		param.hole, param.merged, param.demoted = c.hole, c.hole.isMerged(), c.hole.demoted
 		if c.hole.leaf.demoted {
 			param.demoted = c.hole.leaf
@@ -207,7 +229,7 @@ func (v *variant) valueOf(c *common, t *core.Type) value {
 
 // appendArguments appends an operand for each hole in c, given the value that a call passes.
 func (s *specializer) appendArguments(args []operand, c *common, v value, t *core.Type) []operand {
-	if c.hole != nil {
+	if c.hole != nil && c.hole.sameAs == nil {
 		return append(args, s.build(v, t))
 	}
 	for i := range c.fields {

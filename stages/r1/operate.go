@@ -57,9 +57,9 @@ func (r *run) raiseCertain(fault core.Fault) {
 // array if it was merged, or else the index, if that alone is in the way.
 func (r *run) promoteAccess(array, index value) error {
 	if array.isKnown() || array.isHeld() {
-		return r.promote(index, true)
+		return r.promote(index)
 	}
-	return r.promote(array, false)
+	return r.promote(array)
 }
 
 func (r *run) operate(let *core.Let, args []value) error {
@@ -129,7 +129,7 @@ func (r *run) makeBuffer(let *core.Let, args []value) error {
 	length, fill := args[0], args[1]
 	switch {
 	case !length.isKnown():
-		if err := r.promote(length, false); err != nil {
+		if err := r.promote(length); err != nil {
 			return err
 		}
 		r.keepOperation(let, args)
@@ -149,7 +149,7 @@ func (r *run) useHeldBuffer(let *core.Let, args []value) error {
 		return nil
 	}
 	if !args[1].isKnown() {
-		if err := r.promote(args[1], true); err != nil {
+		if err := r.promote(args[1]); err != nil {
 			return err
 		}
 		r.keepOperation(let, args)

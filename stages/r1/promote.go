@@ -10,14 +10,17 @@ var (
 
 // promote is for a value that has to be known, such as an index into static data. If it
 // is unknown only because known values were merged, promote splits each position that
-// merged them, and returns errSplit. If it comes from a call that was not inlined, and
-// inlineCalls is set, it has that call inlined, and returns errStartAgain.
-func (s *specializer) promote(v value, inlineCalls bool) error {
+// merged them, and returns errSplit. If it comes from a recursive call that was not
+// inlined, promote has that call inlined, and returns errStartAgain.
+func (s *specializer) promote(v value) error {
 	if !v.isMerged() {
 		return nil
 	}
 	holes, sites := originsOf(v.local)
-	if inlineCalls && promoteSites(sites) {
+	for _, site := range sites {
+		site.promoted = true
+	}
+	if len(sites) > 0 {
 		return errStartAgain
 	}
 	var orphans []*call
@@ -26,9 +29,9 @@ func (s *specializer) promote(v value, inlineCalls bool) error {
 		if p.split == nil && !p.isSplitOn(h.leaf) {
 			orphans = append(orphans, s.splitPosition(p, h.leaf)...)
 		}
-	}
-	if orphans == nil {
-		return nil
+		// A variant that only handed the value on is made again, if anything still calls it.
+		s.discardBody(h.variant)
+		s.enqueue(h.variant)
 	}
 	for _, c := range orphans {
 		if !c.isCurrent() {
@@ -41,9 +44,8 @@ func (s *specializer) promote(v value, inlineCalls bool) error {
 	return errSplit
 }
 
-// originsOf returns the holes and the calls that a merged local is computed from. The
-// locals on the way stop counting as merged: either they are about to be made again, or
-// nothing more can be done for them.
+// originsOf returns the holes and the calls that a merged local is computed from. It
+// takes the trail with it, since all the locals on the way are about to be made again.
 func originsOf(start *local) (holes []*hole, sites []*callSite) {
 	for work := []*local{start}; len(work) > 0; {
 		l := work[len(work)-1]
@@ -56,6 +58,7 @@ func originsOf(start *local) (holes []*hole, sites []*callSite) {
 		case l.hole != nil:
 			holes = append(holes, l.hole)
 			work = append(work, l.hole.sources...)
+			l.hole.sources = nil
 		case l.call != nil:
 			sites = append(sites, l.call.site)
 		default:
@@ -65,14 +68,6 @@ func originsOf(start *local) (holes []*hole, sites []*callSite) {
 		}
 	}
 	return holes, sites
-}
-
-func promoteSites(sites []*callSite) (changed bool) {
-	for _, site := range sites {
-		changed = changed || !site.promoted
-		site.promoted = true
-	}
-	return changed
 }
 
 // splitPosition discards a position's variants, and returns the calls that they served.

@@ -23,7 +23,7 @@ type callSite struct {
 	// too much code, and wins.
 	promoted, demoted bool
 	live              []int
-	hasLive           bool
+	steers, hasUses   bool
 }
 
 func (c *callSite) resultType() *core.Type { return c.block.Lets[c.let].Type }
@@ -38,7 +38,13 @@ func (c *callSite) wantsInlining() bool {
 	case c.promoted || c.resultType().HasBuffer():
 		return true
 	}
-	return !c.recursive && steersControl(c.resultType())
+	return !c.recursive && c.resultSteersControl()
+}
+
+// resultSteersControl leaves out the fields of a tuple that the caller never reads.
+func (c *callSite) resultSteersControl() bool {
+	c.findUses()
+	return c.steers
 }
 
 // steersControl reports whether a value of type t could choose a branch or a position.
@@ -55,26 +61,43 @@ func steersControl(t *core.Type) bool {
 
 // liveSlots returns the slots in scope at the site that are read after it, in order.
 func (c *callSite) liveSlots() []int {
-	if c.hasLive {
-		return c.live
+	c.findUses()
+	return c.live
+}
+
+// findUses goes once through what follows the call. Different arms share slots, which can
+// only make the result seem more used than it is.
+func (c *callSite) findUses() {
+	if c.hasUses {
+		return
 	}
-	note := func(operands []core.Operand) {
+	c.hasUses = true
+	// partsOfResult has the slots that hold the result, or a field of it.
+	partsOfResult := map[core.Local]*core.Type{c.block.Lets[c.let].Local: c.resultType()}
+	note := func(operands []core.Operand, onlyProjects bool) {
 		for _, o := range operands {
-			if o.IsLocal() && int(o.Local()) < len(c.scope) {
+			switch {
+			case !o.IsLocal():
+			case int(o.Local()) < len(c.scope):
 				c.live = append(c.live, int(o.Local()))
+			case !onlyProjects && partsOfResult[o.Local()] != nil:
+				c.steers = c.steers || steersControl(partsOfResult[o.Local()])
 			}
 		}
 	}
 	rest := core.Block{Lets: c.block.Lets[c.let+1:], Exit: c.block.Exit}
 	for b := range rest.Blocks() {
-		for i := range b.Lets {
-			note(b.Lets[i].Value.Args)
+		for _, let := range b.Lets {
+			projects := let.Value.Kind == core.Project
+			note(let.Value.Args, projects)
+			if projects && partsOfResult[let.Value.Args[0].Local()] != nil {
+				partsOfResult[let.Local] = let.Type
+			}
 		}
-		note(b.Exit.Args)
+		note(b.Exit.Args, false)
 	}
 	slices.Sort(c.live)
-	c.live, c.hasLive = slices.Compact(c.live), true
-	return c.live
+	c.live = slices.Compact(c.live)
 }
 
 // A stack is a function about to be called, with the sites of the callers that are inlined
