@@ -24,7 +24,7 @@ func TestImportsPointOneWay(t *testing.T) {
 		"cmd/nauxflow-r0d":              base + `|stages/(b0|r0[abcd])`,
 		"cmd/nauxflow-equiv":            base + `|stages/equiv(/.*)?`,
 		"cmd/nauxflow-r1":               base + `|stages/r1|internal/graph`,
-		"cmd/nauxflow-gogen":            base + `|stages/gogen|internal/graph`,
+		"cmd/nauxflow-gogen":            base + `|stages/gogen|internal/(graph|gofile)`,
 		"cmd/nauxflow-golower":          base + `|stages/golower|internal/(gofile|goinput|golowered)`,
 		"cmd/nauxflow-difftest":         base + `|stages/difftest|internal/(inputs|jsonform)`,
 		"stages/equiv/internal/checker": `diag|core|canon`,

@@ -80,6 +80,10 @@ func StockSignatures() []Signature {
 			[]Port{{Name: "go", Kind: KindGo}},
 		},
 		{
+			"gogen.file", "write admitted programs as one Go file, for `nauxflow generate`",
+			[]Port{{Name: "request", Kind: KindBytes}}, []Port{{Name: "go", Kind: KindGo}},
+		},
+		{
 			"lightgbm.import", "read LightGBM's model.txt as a static value",
 			[]Port{{Name: "model", Kind: KindBytes}, {Name: "options", Kind: KindBytes, Optional: true}}, []Port{value},
 		},

@@ -19,7 +19,8 @@
 //
 // Each import of the glue has a name that starts with the placeholder. The printer keeps only the
 // imports and declarations that nauxflow_entry or the program reaches, and no comments. So
-// the glue declares no methods, no init, and no variable for its side effect.
+// the glue declares no methods, no init, and no variable for its side effect. If it declares func
+// nauxflow_bailed, and the program cannot bail, that function's body is replaced by a panic.
 //
 // In PARAMETERS and RESULTS, a Core value is a list of separate Go values:
 //
@@ -42,6 +43,9 @@ import (
 	"bytes"
 	"encoding/gob"
 	"fmt"
+	"go/token"
+
+	"github.com/nauxflow/nauxflow/diag"
 )
 
 // Placeholder starts each identifier that the glue and the printed program share.
@@ -69,6 +73,14 @@ type Function struct {
 	Programs []Program
 }
 
+// Exports returns the names that the function declares.
+func (f Function) Exports() []string {
+	if f.Keyed {
+		return []string{f.Name, f.Name + "Keys"}
+	}
+	return []string{f.Name}
+}
+
 // A Program is one admitted residual.
 type Program struct {
 	Key string
@@ -87,11 +99,27 @@ func (r *Request) Encode() ([]byte, error) {
 	return encoded.Bytes(), nil
 }
 
-// DecodeRequest reads what [Request.Encode] wrote.
+// DecodeRequest reads what [Request.Encode] wrote, and refuses a request that makes no sense.
 func DecodeRequest(encoded []byte) (*Request, error) {
 	request := &Request{}
 	if err := gob.NewDecoder(bytes.NewReader(encoded)).Decode(request); err != nil {
-		return nil, fmt.Errorf("reading the request for a Go file: %w", err)
+		return nil, malformed("it cannot be read: %v", err)
+	}
+	if !token.IsIdentifier(request.Package) {
+		return nil, malformed("%.80q cannot name a package", request.Package)
+	}
+	for _, function := range request.Functions {
+		if !token.IsIdentifier(function.Name) {
+			return nil, malformed("%.80q cannot name a function", function.Name)
+		}
+		if len(function.Programs) == 0 || len(function.Programs) > 1 && !function.Keyed {
+			return nil, malformed("%s has %d programs", function.Name, len(function.Programs))
+		}
 	}
 	return request, nil
+}
+
+func malformed(format string, args ...any) error {
+	return diag.New("MalformedGoRequest", "the request for a Go file is wrong: "+format, args...).
+		Try("use `nauxflow generate`, with the plugins of the same release")
 }

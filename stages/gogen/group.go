@@ -1,146 +1,221 @@
 package gogen
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/internal/graph"
 )
 
-// maxGroupNodes stops a Go function from growing when it need not: the Go compiler's
-// time is more than linear in a function's size.
-const maxGroupNodes = 5000
+// The Go compiler's time is more than linear in a function's size. So a Go function takes in
+// no more Core functions once it has maxGroupNodes, and a loop of more than maxLoopNodes is split.
+// Where a function is placed decides only how a call of it is printed, and never what it does.
+// Only tests change these.
+var (
+	maxGroupNodes = 5000
+	maxLoopNodes  = 20_000
+)
 
-// A group is one Go function. It holds whole cycles of tail calls, so a loop takes no
-// stack, and also what only its own members tail-call. A tail call out of it is a Go
-// call, but can never lead back. Functions go by their position in the program.
+// A group is one Go function. It holds whole loops, which are cycles of tail calls, and also what
+// only its own members tail-call. A tail call out of it is a Go call, but can never lead back,
+// so a loop takes no stack. Core functions go by their position in the program.
 type group struct {
-	name    string
 	members []int
-	// entries are the members that are called from outside.
-	entries  []int
-	nodes    int
-	fallible bool
-	// exported says that the group is Run itself.
-	exported bool
+	// entries are the members that are called from outside it.
+	entries []int
+	nodes   int
+	// door is set if there is more than one entry, or if the group is a part of a split loop.
+	door *door
+	// part counts from 1 among the parts of a split loop, and is otherwise 0.
+	part int
 }
 
-type layout struct {
-	// groups has every function that the entry can reach, callers first if not recursive.
+// A door is a Go function whose one argument is a struct, which says what member to start at and
+// holds the arguments. For a split loop, the door calls one part after another, and a part
+// goes on to another part by returning such a struct.
+type door struct {
+	// first is the member that the door is named for.
+	first int
+	parts []*group
+	// fields has the names of the struct's fields, by their Go type, and fieldTypes their types, in order.
+	fields     map[string][]string
+	fieldTypes []string
+}
+
+// A placement has every function that the entry can reach.
+type placement struct {
+	// groups starts with the outer group: the Go function that the program is called by. It
+	// tail-calls the entry, and has no entries of its own.
 	groups  []*group
 	groupOf []*group
-	// jumpedTo says which functions need a label.
-	jumpedTo []bool
-	// recursive says that calls may nest without bound, so that their depth is counted.
+	// callers has, for each function, one element for each call of it.
+	callers [][]caller
+	// recursive says that calls may nest without bound.
 	recursive bool
-	*safety
 }
 
-type callGraph struct {
-	all, tail [][]int
-	// nested has each call that is not a tail call, as caller and callee.
-	nested  [][2]int
-	reached []int
+type caller struct {
+	// function is outer for the outer group's call.
+	function int
+	tail     bool
 }
 
-func callGraphOf(p *core.Program, entry int) *callGraph {
-	c := &callGraph{all: make([][]int, len(p.Functions)), tail: make([][]int, len(p.Functions)), reached: []int{entry}}
-	seen := map[int]bool{entry: true}
-	for i := 0; i < len(c.reached); i++ {
-		caller := c.reached[i]
-		for n := range p.Functions[caller].Nodes() {
-			id, _, ok := n.Callee()
-			if !ok {
+const outer = -1
+
+func place(p *core.Program) *placement {
+	count := len(p.Functions)
+	placed := &placement{groups: []*group{{}}, groupOf: make([]*group, count), callers: make([][]caller, count)}
+	reached := placed.findCallers(p)
+
+	calls, tailCalls := make([][]int, count), make([][]int, count)
+	for _, callee := range reached {
+		for _, c := range placed.callers[callee] {
+			if c.function == outer {
 				continue
 			}
-			callee, _ := p.Index(id)
-			if c.all[caller] = append(c.all[caller], callee); n.Exit != nil {
-				c.tail[caller] = append(c.tail[caller], callee)
-			} else {
-				c.nested = append(c.nested, [2]int{caller, callee})
-			}
-			if !seen[callee] {
-				seen[callee], c.reached = true, append(c.reached, callee)
+			calls[c.function] = append(calls[c.function], callee)
+			if c.tail {
+				tailCalls[c.function] = append(tailCalls[c.function], callee)
 			}
 		}
 	}
-	return c
+	cycleOf := graph.Components(calls)
+	for _, callee := range reached {
+		recurs := func(c caller) bool { return !c.tail && cycleOf[c.function] == cycleOf[callee] }
+		placed.recursive = placed.recursive || slices.ContainsFunc(placed.callers[callee], recurs)
+	}
+
+	// A function in no cycle is a loop by itself. Each loop comes after those that tail-call it.
+	loops, loopOf := make([][]int, count), graph.Components(tailCalls)
+	for _, function := range reached {
+		loops[loopOf[function]] = append(loops[loopOf[function]], function)
+	}
+	for _, loop := range loops {
+		if len(loop) > 0 {
+			placed.placeLoop(p, loop)
+		}
+	}
+	for _, g := range placed.groups[1:] {
+		placed.findEntries(g)
+	}
+	return placed
 }
 
-func layOut(p *core.Program) layout {
+// findCallers returns the functions that the entry can reach. It goes depth first, so that a
+// function tends to stand beside its caller.
+func (placed *placement) findCallers(p *core.Program) (reached []int) {
 	entry, _ := p.Index(p.Entry)
-	calls := callGraphOf(p, entry)
-	l := layout{groupOf: make([]*group, len(p.Functions)), jumpedTo: make([]bool, len(p.Functions))}
-	cycle, loop := graph.Components(calls.all), graph.Components(calls.tail)
-	called := map[int]bool{entry: true}
-	for _, call := range calls.nested {
-		called[call[1]], l.recursive = true, l.recursive || cycle[call[0]] == cycle[call[1]]
-	}
-	members := map[int]int{}
-	for _, i := range calls.reached {
-		members[cycle[i]]++
-	}
-	l.safety = findSafety(p, slices.SortedFunc(slices.Values(calls.reached), func(a, b int) int { return cycle[a] - cycle[b] }),
-		func(i int) bool { return members[cycle[i]] > 1 || slices.Contains(calls.all[i], i) })
-	// tailCallers has the groups that tail-call each function from outside its loop.
-	tailCallers := make([][]*group, len(p.Functions))
-	order := slices.SortedFunc(slices.Values(calls.reached), func(a, b int) int { return cmp.Or(loop[a]-loop[b], a-b) })
-	for len(order) > 0 {
-		count := 1
-		for count < len(order) && loop[order[count]] == loop[order[0]] {
-			count++
+	placed.callers[entry] = []caller{{outer, true}}
+	seen := make([]bool, len(p.Functions))
+	for stack := []int{entry}; len(stack) > 0; {
+		function := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		if seen[function] {
+			continue
 		}
-		g := l.place(p, order[:count], called, tailCallers)
-		for _, member := range order[:count] {
-			for _, callee := range calls.tail[member] {
-				if loop[callee] != loop[member] {
-					tailCallers[callee] = append(tailCallers[callee], g)
-				}
+		seen[function] = true
+		reached = append(reached, function)
+		for node := range p.Functions[function].Nodes() {
+			if id, _, calls := node.Callee(); calls {
+				callee, _ := p.Index(id)
+				placed.callers[callee] = append(placed.callers[callee], caller{function, node.Exit != nil})
+				stack = append(stack, callee)
 			}
 		}
-		order = order[count:]
 	}
-	for _, caller := range calls.reached {
-		for _, callee := range calls.tail[caller] {
-			l.jumpedTo[callee] = l.jumpedTo[callee] || l.groupOf[callee] == l.groupOf[caller]
-		}
-	}
-	slices.SortFunc(l.groups, func(a, b *group) int {
-		return cmp.Or(cycle[a.entries[0]]-cycle[b.entries[0]], a.entries[0]-b.entries[0])
-	})
-	return l
+	return reached
 }
 
-// place puts a loop into the group of its callers if they have only one, and
-// otherwise into a new group.
-func (l *layout) place(p *core.Program, loop []int, called map[int]bool, tailCallers [][]*group) *group {
-	own := &group{}
-	var callers []*group
+// placeLoop adds a loop to the group of its callers, or else to new groups.
+func (placed *placement) placeLoop(p *core.Program, loop []int) {
+	nodes, makesBuffer := 0, false
 	for _, member := range loop {
-		if called[member] {
-			callers = append(callers, own)
-		}
-		if callers = append(callers, tailCallers[member]...); called[member] || len(tailCallers[member]) > 0 {
-			own.entries = append(own.entries, member)
-		}
-		own.nodes += p.Functions[member].Body.NodeCount()
+		nodes += p.Functions[member].Body.NodeCount()
+		makesBuffer = makesBuffer || hasLet(p.Functions[member], isMake)
 	}
-	g := own
-	if callers = slices.Compact(callers); len(callers) == 1 && callers[0] != own && callers[0].nodes+own.nodes <= maxGroupNodes {
-		g = callers[0]
-		g.nodes += own.nodes
-	} else {
-		first := p.Functions[own.entries[0]]
-		own.name, own.fallible = fmt.Sprintf("f%d", first.ID), l.recursive || l.raises[own.entries[0]]
-		own.members = own.entries[:1:1]
-		l.groups = append(l.groups, own)
+	if nodes > maxLoopNodes && len(loop) > 1 {
+		placed.splitLoop(p, loop)
+		return
+	}
+	// Go puts on the heap a buffer that is made below a loop's label, so its maker starts a group.
+	g := placed.onlyTailCaller(loop)
+	if g == nil || g.nodes > 0 && (makesBuffer || g.nodes+nodes > maxGroupNodes) {
+		g = placed.newGroup()
 	}
 	for _, member := range loop {
-		if l.groupOf[member] = g; member != g.members[0] {
-			g.members = append(g.members, member)
+		placed.add(p, g, member)
+	}
+}
+
+// onlyTailCaller returns the one group that tail-calls a loop, if nothing else calls it.
+func (placed *placement) onlyTailCaller(loop []int) (only *group) {
+	for _, member := range loop {
+		for _, c := range placed.callers[member] {
+			g := placed.groupOfCaller(c)
+			switch {
+			case !c.tail || g != nil && only != nil && g != only:
+				return nil
+			case g != nil: // the loop's own members have no group yet
+				only = g
+			}
 		}
 	}
+	return only
+}
+
+func (placed *placement) splitLoop(p *core.Program, loop []int) {
+	shared := &door{first: loop[0]}
+	var part *group
+	for _, member := range loop {
+		if part == nil || part.nodes >= maxGroupNodes {
+			part = placed.newGroup()
+			shared.parts = append(shared.parts, part)
+			part.door, part.part = shared, len(shared.parts)
+		}
+		placed.add(p, part, member)
+	}
+}
+
+func (placed *placement) findEntries(g *group) {
+	isOutside := func(c caller) bool { return !c.tail || placed.groupOfCaller(c) != g }
+	for _, member := range g.members {
+		if slices.ContainsFunc(placed.callers[member], isOutside) {
+			g.entries = append(g.entries, member)
+		}
+	}
+	if len(g.entries) > 1 && g.door == nil {
+		g.door = &door{first: g.entries[0]}
+	}
+}
+
+func (placed *placement) newGroup() *group {
+	g := &group{}
+	placed.groups = append(placed.groups, g)
 	return g
 }
+
+func (placed *placement) add(p *core.Program, g *group, member int) {
+	placed.groupOf[member] = g
+	g.members = append(g.members, member)
+	g.nodes += p.Functions[member].Body.NodeCount()
+}
+
+func (placed *placement) groupOfCaller(c caller) *group {
+	if c.function == outer {
+		return placed.groups[0]
+	}
+	return placed.groupOf[c.function]
+}
+
+func hasLet(f *core.Function, matches func(*core.Let) bool) bool {
+	for block := range f.Body.Blocks() {
+		for i := range block.Lets {
+			if matches(&block.Lets[i]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func isMake(let *core.Let) bool { return let.Value.Operation == core.OpMake }

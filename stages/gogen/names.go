@@ -8,64 +8,150 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/nauxflow/nauxflow/internal/gofile"
 )
 
-// A name from a user's file reaches the Go only through this file, which keeps nothing
-// but ASCII letters and digits, and never as a comment or a string.
+// A name from a program reaches the Go only through camelCase, which keeps nothing but ASCII
+// letters and digits.
 
 const longestName = 64
 
+// camelCase returns a name as an exported identifier, or "" if it cannot start one.
+func camelCase(name string) string {
+	isSeparator := func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	var joined strings.Builder
+	for word := range strings.FieldsFuncSeq(name, isSeparator) {
+		joined.WriteString(strings.ToUpper(word[:1]) + word[1:])
+	}
+	if !token.IsExported(joined.String()) {
+		return ""
+	}
+	return joined.String()[:min(joined.Len(), longestName)]
+}
+
+// What gogen.emit avoids as the name of a type, a field or the package. Callers have written
+// the names that follow from these lists, so they cannot change.
 var (
-	reserved = strings.Fields(`Run ErrOverflow ErrBounds ErrDivisionByZero ErrTooDeep Tag errors math bits slices
-		faults fault result ok call depth overflow bounds divisionByZero tooDeep init main documentation`)
-	generated = regexp.MustCompile(`^(v|f|t|table)[0-9]`)
+	notTypeNames    = strings.Fields(`Run ErrOverflow ErrBounds ErrDivisionByZero ErrTooDeep Tag`)
+	notPackageNames = strings.Fields(`errors math bits slices faults fault result ok call depth overflow bounds
+		init main documentation divide remainder truncate pick`)
+	numberedName = regexp.MustCompile(`^(v|f|t|table)[0-9]`)
 )
 
-// exported returns a name in CamelCase, or "" if it cannot start one.
-func exported(name string) string {
-	var b strings.Builder
-	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		b.WriteString(strings.ToUpper(word[:1]) + word[1:])
-	}
-	if !token.IsExported(b.String()) {
-		return ""
-	}
-	return b.String()[:min(b.Len(), longestName)]
-}
+// What a function's body may mention, and so a parameter must not hide.
+var (
+	namesInBodies = strings.Fields(`base64 binary bits bytes errors math slices strings utf8 depth high low i`)
+	privateName   = regexp.MustCompile(`^(nx|(v|f|table|element)[0-9])`)
+)
 
-func unexported(name string) string {
-	if name = exported(name); name == "" {
-		return ""
-	}
-	return strings.ToLower(name[:1]) + name[1:]
-}
-
-func isFree(name string) bool {
-	return name != "" && !token.IsKeyword(name) && !doc.IsPredeclared(name) && !slices.Contains(reserved, name) &&
-		helpers[name] == "" && !generated.MatchString(name)
-}
+func isGoWord(name string) bool { return token.IsKeyword(name) || doc.IsPredeclared(name) }
 
 func packageName(title string) string {
-	if name := strings.ToLower(exported(title)); isFree(name) {
-		return name
+	name := strings.ToLower(camelCase(title))
+	if name == "" || isGoWord(name) || slices.Contains(notPackageNames, name) || numberedName.MatchString(name) {
+		return "residual"
 	}
-	return "residual"
+	return name
 }
 
-// A namer hands out distinct identifiers. It counts the times that each was asked for.
+func parameterName(name string) string {
+	name = camelCase(name)
+	if name == "" {
+		return "arg"
+	}
+	name = strings.ToLower(name[:1]) + name[1:]
+	switch {
+	case privateName.MatchString(name):
+		return "arg"
+	case isGoWord(name) || slices.Contains(namesInBodies, name):
+		return name + "Arg"
+	}
+	return name
+}
+
+func (f *file) exportedOr(name, fallback string) string {
+	name = camelCase(name)
+	if name == "" || slices.Contains(f.avoided, name) {
+		return fallback
+	}
+	return name
+}
+
+// A namer hands out distinct identifiers: Name, Name_2, Name_3. It counts the times that each
+// was asked for. No name that it is asked for has an underscore.
 type namer map[string]int
 
-func newNamer() namer { return namer{} }
+func (n namer) take(wanted string) string {
+	n[wanted]++
+	return numbered(wanted, n[wanted])
+}
 
-func (n namer) take(wanted, fallback string) string {
-	if !isFree(wanted) {
-		wanted = fallback
+func numbered(name string, number int) string {
+	if number == 1 {
+		return name
 	}
-	name := wanted
-	for n[name] > 0 {
-		n[wanted]++
-		name = wanted + "_" + strconv.Itoa(n[wanted])
+	return name + "_" + strconv.Itoa(number)
+}
+
+// A sharing says who declares an exported name.
+type sharing uint8
+
+const (
+	here      sharing = iota // this file, now
+	elsewhere                // another generated file of the package; said once
+	already                  // nothing is left to do
+)
+
+// share finds a name for an exported type, constant or error. It is the wanted one if that is
+// free, or already stands for the same definition. If the user or another specialization has it
+// for something else, the function's name goes before it.
+func (f *function) share(wanted, definition string) (string, sharing) {
+	key := [2]string{wanted, definition}
+	if name := f.shared[key]; name != "" {
+		return name, already
 	}
-	n[name] = 1
-	return name
+	for {
+		candidate := f.exportedNames.take(wanted)
+		for _, name := range []string{candidate, camelCase(f.name) + candidate} {
+			words := gofile.Words(name + " " + definition)
+			if existing, taken := f.declared[name]; !taken || existing == words {
+				f.shared[key] = name
+				return name, f.claim(name, words)
+			}
+		}
+	}
+}
+
+func (f *file) claim(name, words string) sharing {
+	_, taken := f.declared[name]
+	known := f.claimed[name]
+	f.declared[name], f.claimed[name] = words, true
+	switch {
+	case known:
+		return already
+	case taken:
+		return elsewhere
+	}
+	return here
+}
+
+// privatePrefix returns what starts the unexported names of a function: a prefix that no name in
+// the package has. Only its last character is an underscore, so no such prefix starts another.
+func (f *file) privatePrefix(function string) string {
+	prefix := "nx" + strings.ReplaceAll(function, "_", "U") + "_"
+	for f.declaresPrefix(prefix) {
+		prefix = "nx" + prefix
+	}
+	f.declared[prefix] = ""
+	return prefix
+}
+
+func (f *file) declaresPrefix(prefix string) bool {
+	for name := range f.declared {
+		if strings.HasPrefix(name, prefix) {
+			return true
+		}
+	}
+	return false
 }

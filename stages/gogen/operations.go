@@ -3,29 +3,32 @@ package gogen
 import (
 	"context"
 
-	"github.com/nauxflow/nauxflow/canon"
-	"github.com/nauxflow/nauxflow/core"
+	"github.com/nauxflow/nauxflow/internal/gofile"
 	"github.com/nauxflow/nauxflow/sdk"
-	"github.com/nauxflow/nauxflow/stages/internal/layer"
 )
 
-// Operations returns gogen.emit.
+// Operations returns gogen.emit and gogen.file.
 func Operations() []sdk.Operation {
-	return []sdk.Operation{{Signature: sdk.Stock("gogen.emit"), Run: run}}
+	return []sdk.Operation{
+		{Signature: sdk.Stock("gogen.emit"), Run: runEmit},
+		{Signature: sdk.Stock("gogen.file"), Run: runFile},
+	}
 }
 
-func run(_ context.Context, inputs sdk.Artifacts) (sdk.Artifacts, error) {
-	program, err := canon.DecodeVerified(inputs["program"])
+func runEmit(_ context.Context, inputs sdk.Artifacts) (sdk.Artifacts, error) {
+	text, err := emit(gofile.Program{Core: inputs["program"], Names: inputs["names"]})
 	if err != nil {
-		return nil, layer.Place("residual", err)
+		return nil, err
 	}
-	names := &core.Names{}
-	if file, ok := inputs["names"]; ok {
-		if names, err = canon.DecodeNames(file); err != nil {
-			return nil, layer.Place("names", err)
-		}
+	return sdk.Artifacts{"go": text}, nil
+}
+
+func runFile(_ context.Context, inputs sdk.Artifacts) (sdk.Artifacts, error) {
+	request, err := gofile.DecodeRequest(inputs["request"])
+	if err != nil {
+		return nil, err
 	}
-	text, err := emit(program, canon.HashOf(inputs["program"]), names)
+	text, err := printFile(request)
 	if err != nil {
 		return nil, err
 	}

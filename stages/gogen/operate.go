@@ -1,0 +1,203 @@
+package gogen
+
+import (
+	"fmt"
+	"math"
+	"path"
+	"strings"
+
+	"github.com/nauxflow/nauxflow/core"
+)
+
+// operationForms has the operations whose Go is the same for every type.
+var operationForms = map[*core.Operation]form{
+	core.OpWrappingDiv:   division("$0 / $1", zeroDivisor),
+	core.OpWrappingRem:   division("$0 % $1", zeroDivisor),
+	core.OpUnsignedDiv:   division("int64(uint64($0) / uint64($1))", zeroDivisor),
+	core.OpUnsignedRem:   division("int64(uint64($0) % uint64($1))", zeroDivisor),
+	core.OpUnsignedLess:  {value: "uint64($0) < uint64($1)", constants: naturals},
+	core.OpUnsignedToF64: {value: "float64(uint64($0))"},
+	core.OpNot:           {value: "!$0"},
+	core.OpBoolEqual:     infix("$0 == $1"),
+	core.OpBoolToI64:     {value: "int64(0)", fixes: []fix{{when: "$0", value: "int64(1)"}}},
+	core.OpTextEqual:     infix("$0 == $1"),
+	core.OpTextLess:      infix("$0 < $1"),
+	core.OpTextJoin:      infix("$0 + $1"),
+	core.OpTextOf:        {value: "string($0)"},
+	core.OpBytesOf:       {value: "<slices>.Clip([]byte($0))"},
+	core.OpLen:           length,
+	core.OpDrop:          {guards: []guard{pastLength}, value: "$0[$1:]", constants: indexes},
+}
+
+func (b *body) operate(operation *core.Operation, args []value, result *core.Type) []*atom {
+	switch {
+	case operation.Library() != nil:
+		return b.libraryCall(operation, atomsOf(args), result)
+	case operation.IsForeign():
+		return b.foreignCall(args[0].atoms[0].number, atomsOf(args[1:]), result)
+	case operation == core.OpMake:
+		return b.makeBuffer(args[0].atoms[0], args[1], result)
+	case operation == core.OpSet:
+		return b.set(args[0], args[1].atoms[0], args[2])
+	case operation == core.OpGet && len(b.goTypes(result)) != 1:
+		return b.getFields(atomsOf(args), b.goTypes(result))
+	}
+	return b.apply(b.formOf(operation, args[0].coreType), atomsOf(args), b.goTypes(result)[0])
+}
+
+// formOf returns the form of an operation, given the type of its first operand.
+func (b *body) formOf(operation *core.Operation, first *core.Type) form {
+	switch operation {
+	case core.OpGet:
+		return form{guards: []guard{pastLastElement}, value: readOf(first), constants: indexes}
+	case core.OpPeek:
+		return form{value: readOf(first), constants: indexes}
+	case core.OpCap:
+		if isText(first) {
+			return length
+		}
+		return form{value: "int64(cap($0))"}
+	case core.OpClip:
+		if isText(first) {
+			return form{value: "$0"}
+		}
+		return form{value: "$0[:len($0):len($0)]"}
+	case core.OpTake:
+		if isText(first) {
+			return form{guards: []guard{pastLength}, value: "$0[:$1]", constants: indexes}
+		}
+		return form{guards: []guard{pastCapacity}, value: "$0[:$1]", constants: indexes}
+	case core.OpFloatMin:
+		return b.builtinOrLibrary("min", "<slices>.Min")
+	case core.OpFloatMax:
+		return b.builtinOrLibrary("max", "<slices>.Max")
+	}
+	f, known := operationForms[operation]
+	if !known {
+		panic("gogen: no form for the operation " + operation.String())
+	}
+	return f
+}
+
+func holdsBytes(array *core.Type) bool {
+	return array.Element().Kind() == core.KindByte || array.Element().Kind() == core.KindChar
+}
+
+func readOf(array *core.Type) string {
+	if holdsBytes(array) {
+		return getByte.value
+	}
+	return getElement.value
+}
+
+// builtinOrLibrary serves the many packages that declare a min or a max of their own.
+func (b *body) builtinOrLibrary(builtin, library string) form {
+	if _, hidden := b.declared[builtin]; hidden {
+		return form{value: library + "([]float64{$0, $1})"}
+	}
+	return infix(builtin + "($0, $1)")
+}
+
+// element tests an index, and returns the Go for that element of a buffer.
+func (b *body) element(operands []*atom) string {
+	operands = b.admit(getElement, operands)
+	b.guards(getElement.guards, operands)
+	return b.expand(getElement.value, operands)
+}
+
+// getFields reads an element that is a struct.
+func (b *body) getFields(operands []*atom, goTypes []string) []*atom {
+	element := b.define(b.element(operands), b.elementType(goTypes))[0]
+	var fields []*atom
+	for i, goType := range goTypes {
+		fields = append(fields, b.define(fmt.Sprintf("%s.F%d", element.use(), i), goType)...)
+	}
+	return fields
+}
+
+// set writes in place. The verifier has checked that nothing reads the buffer as it was.
+func (b *body) set(buffer value, index *atom, to value) []*atom {
+	stored := b.stored(to, buffer.coreType)
+	b.statement(b.element([]*atom{buffer.atoms[0], index}) + " = " + stored)
+	return buffer.atoms
+}
+
+// stored returns a value as an element of a buffer.
+func (b *body) stored(v value, buffer *core.Type) string {
+	switch {
+	case holdsBytes(buffer):
+		return "byte(" + b.variable(v.atoms[0]).use() + ")"
+	case len(v.atoms) == 1:
+		return v.atoms[0].use()
+	}
+	return b.elementType(b.goTypes(v.coreType)) + "{" + commas(useAll(v.atoms)) + "}"
+}
+
+var tooLong = guard{when: fmt.Sprint("uint64($0) > ", core.MaxBufferLength), fault: core.Bounds}
+
+func (b *body) makeBuffer(size *atom, fill value, t *core.Type) []*atom {
+	if !size.isBetween(0, core.MaxBufferLength) {
+		size = b.variable(size)
+		b.guards([]guard{tooLong}, []*atom{size})
+	}
+	buffer := b.define("make("+b.atomType(t)+", "+size.use()+")", b.atomType(t))
+	if !allZero(fill.atoms) {
+		stored, name := b.stored(fill, t), buffer[0].use()
+		b.braces("for i := range "+name+" ", func() { b.statement(name + "[i] = " + stored) })
+	}
+	return buffer
+}
+
+func allZero(atoms []*atom) bool {
+	for _, a := range atoms {
+		if !a.constant || a.text != zeroOf(a.goType) {
+			return false
+		}
+	}
+	return true
+}
+
+// libraryCall converts each integer to the function's own type, and back.
+func (b *body) libraryCall(operation *core.Operation, args []*atom, result *core.Type) []*atom {
+	library := operation.Library()
+	texts := make([]string, len(args))
+	for i, arg := range args {
+		switch {
+		case arg.goType != "int64" || arg.isBetween(0, math.MaxInt8): // which fits every integer type
+			texts[i] = arg.use()
+		default:
+			texts[i] = library.Params[i] + "(" + b.variable(arg).use() + ")"
+		}
+	}
+	name := strings.TrimPrefix(operation.String(), path.Base(library.ImportPath))
+	results := b.define(b.use(library.ImportPath)+name+"("+commas(texts)+")", library.Results...)
+	converted := make([]*atom, len(results))
+	for i, goType := range b.goTypes(result) {
+		converted[i] = results[i]
+		if results[i].goType != goType {
+			converted[i] = b.define(goType+"("+results[i].use()+")", goType)[0]
+		}
+	}
+	return converted
+}
+
+func (b *body) foreignCall(number int64, args []*atom, result *core.Type) []*atom {
+	name := b.foreignName(fmt.Sprint("foreign", uint64(number)))
+	var parameters []string
+	for _, arg := range args {
+		parameters = append(parameters, arg.goType)
+	}
+	b.expect(name, "func "+name+signature(parameters, b.goTypes(result)))
+	return b.define(name+"("+commas(useAll(args))+")", b.goTypes(result)...)
+}
+
+func (p *program) foreignType(t *core.Type) string {
+	name := p.foreignName(fmt.Sprint("type", t.Number()))
+	p.expect(name, "type "+name+" struct{}")
+	return name
+}
+
+func (p *program) foreignName(name string) string {
+	p.foreignNames = append(p.foreignNames, name)
+	return p.prefix + name
+}
