@@ -69,9 +69,8 @@ func (s *Servers) startS3(rclone string) error {
 		return err
 	}
 	s.S3 = "127.0.0.1:" + port
-	// With no cache of folders, it sees at once what a test does to its files.
 	server := s.command(rclone, "serve", "s3", filepath.Dir(s.BucketFolder), "--addr", s.S3,
-		"--auth-key", AccessKey+","+SecretKey, "--config", os.DevNull, "--dir-cache-time", "0s")
+		"--auth-key", AccessKey+","+SecretKey, "--config", os.DevNull)
 	return s.launch(server, func() error {
 		connection, err := net.Dial("tcp", s.S3)
 		if err != nil {
