@@ -20,10 +20,7 @@ type (
 	// of its free variables are listed there.
 	staticClosureKind struct{ function *ssa.Function }
 	// staticMethodKind is a method value. Its payload is the address of the receiver.
-	staticMethodKind struct {
-		receiver types.Type
-		method   types.Object
-	}
+	staticMethodKind struct{ method *ssa.Function }
 )
 
 func (closureKind) label() string       { return "Closure" }
@@ -61,11 +58,8 @@ func (b *builder) callValue(function value, args []value) value {
 			}
 			return b.call(kind.function, slices.Concat(free, args))
 		case staticMethodKind:
-			receiver := b.load(b.refer(inWords, one.parts[0]), kind.receiver)
-			if !types.IsInterface(kind.receiver) {
-				receiver = b.refer(boxKind{kind.receiver}, receiver)
-			}
-			return b.invoke(receiver, kind.method.Pkg(), kind.method.Name(), args)
+			receiver := b.load(b.refer(inWords, one.parts[0]), kind.method.Signature.Recv().Type())
+			return b.call(kind.method, append([]value{receiver}, args...))
 		}
 		b.bail("a call to a dynamic function value")
 		return value{}

@@ -1,9 +1,12 @@
 package golower
 
 import (
+	"fmt"
 	"go/types"
 	"math"
 	"slices"
+
+	"golang.org/x/tools/go/ssa"
 
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/internal/goinput"
@@ -330,44 +333,71 @@ func (l *layout) reference(v goinput.Value) (kind, []int64) {
 	return l.function(v.Function())
 }
 
-func (l *layout) function(f *goinput.Function) (kind, []int64) {
+// codeOf returns the code of a function value, or nil if that is not known. For a method value
+// of an interface, it is the method of what the interface holds.
+func (l *layout) codeOf(f *goinput.Function) *ssa.Function {
 	program := l.lowering.source
-	unknown := opaqueKind{"a call to a static function value whose source is not known (" + f.Package + "." + f.Name + ")"}
-	addressOf := func(captured goinput.Capture) int64 {
-		return l.addressOf(l.heap.At(captured.Address, l.heap.Type(captured.Type)), 1)
-	}
 	checked := program.Package(f.Package)
 	switch {
 	case checked == nil:
+		return nil
 	case f.Literal != goinput.Place{}:
-		literal := program.literalAt(f.Package, f.Literal)
-		if literal == nil {
-			break
-		}
-		var addresses []int64
-		for _, free := range literal.FreeVars {
-			i := slices.IndexFunc(f.Captured, func(c goinput.Capture) bool { return c.Name == free.Name() })
-			if i < 0 || !types.Identical(l.heap.Type(f.Captured[i].Type), pointee(free.Type())) {
-				return unknown, nil
-			}
-			addresses = append(addresses, addressOf(f.Captured[i]))
-		}
-		if !slices.Contains(addresses, -1) {
-			return staticClosureKind{literal}, []int64{l.appendWords(wordsColumn, addresses...)}
-		}
+		return program.literalAt(f.Package, f.Literal)
 	case f.Receiver != 0 && len(f.Captured) == 1:
-		receiver := program.canonical(l.heap.Type(f.Captured[0].Type))
-		if selection := program.ssa.MethodSets.MethodSet(receiver).Lookup(checked.Types, f.Name); selection != nil {
-			return staticMethodKind{receiver, selection.Obj()}, []int64{addressOf(f.Captured[0])}
+		receiver, ok := l.receiverOf(f)
+		if !ok {
+			return nil
 		}
+		return program.method(receiver.Type, checked.Types, f.Name)
 	case f.Receiver != 0:
-		if method := program.method(l.heap.Type(f.Receiver), checked.Types, f.Name); method != nil {
-			return closureKind{method}, nil
-		}
-	default:
-		if function := program.ssa.Package(checked.Types).Func(f.Name); function != nil && function.TypeParams().Len() == 0 {
-			return closureKind{function}, nil
-		}
+		return program.method(l.heap.Type(f.Receiver), checked.Types, f.Name)
 	}
-	return unknown, nil
+	function := program.ssa.Package(checked.Types).Func(f.Name)
+	if function == nil || function.TypeParams().Len() > 0 {
+		return nil
+	}
+	return function
+}
+
+func (l *layout) captured(c goinput.Capture) goinput.Value {
+	return l.heap.At(c.Address, l.heap.Type(c.Type))
+}
+
+// receiverOf returns the concrete receiver of a method value.
+func (l *layout) receiverOf(f *goinput.Function) (goinput.Value, bool) {
+	receiver := l.captured(f.Captured[0])
+	if !types.IsInterface(receiver.Type) {
+		return receiver, true
+	}
+	if receiver.IsNil() || receiver.Opaque() != "" {
+		return goinput.Value{}, false
+	}
+	return receiver.Elem(), true
+}
+
+func (l *layout) function(f *goinput.Function) (kind, []int64) {
+	unknown := opaqueKind{fmt.Sprintf("a call to a static function value whose source is not known (%s.%s)",
+		f.Package, f.Name)}
+	function := l.codeOf(f)
+	switch {
+	case function == nil:
+		return unknown, nil
+	case f.Receiver != 0 && len(f.Captured) == 1:
+		receiver, _ := l.receiverOf(f)
+		return staticMethodKind{function}, []int64{l.addressOf(receiver, 1)}
+	case len(function.FreeVars) == 0:
+		return closureKind{function}, nil
+	}
+	var addresses []int64
+	for _, free := range function.FreeVars {
+		i := slices.IndexFunc(f.Captured, func(c goinput.Capture) bool { return c.Name == free.Name() })
+		if i < 0 || !types.Identical(l.heap.Type(f.Captured[i].Type), pointee(free.Type())) {
+			return unknown, nil
+		}
+		addresses = append(addresses, l.addressOf(l.captured(f.Captured[i]), 1))
+	}
+	if slices.Contains(addresses, -1) {
+		return unknown, nil
+	}
+	return staticClosureKind{function}, []int64{l.appendWords(wordsColumn, addresses...)}
 }

@@ -28,7 +28,7 @@ type routine struct {
 	caller   *routine
 	calledAt token.Pos
 	// calls lists the instructions that call it.
-	calls map[ssa.Instruction]bool
+	calls []ssa.Instruction
 
 	// entry takes the free variables and the parameters. Its sites are the callers', so
 	// they are kept to the end.
@@ -58,7 +58,6 @@ type join struct {
 func newRoutine(function *ssa.Function) *routine {
 	r := &routine{
 		function:  function,
-		calls:     map[ssa.Instruction]bool{},
 		entry:     &join{sites: siteSet{}},
 		joins:     map[*ssa.BasicBlock]*join{},
 		givesBack: siteSet{},
@@ -215,7 +214,9 @@ func (b *builder) callRoutine(function *ssa.Function, args []value) value {
 		r.caller, r.calledAt = b.routine, b.pos
 		b.routines[function] = r
 	}
-	r.calls[b.at] = true
+	if b.at != nil && !slices.Contains(r.calls, b.at) {
+		r.calls = append(r.calls, b.at)
+	}
 
 	given := b.memory.reachable(args, nil)
 	inUse := b.sitesInUse()
