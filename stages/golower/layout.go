@@ -339,10 +339,10 @@ func (l *layout) codeOf(f *goinput.Function) *ssa.Function {
 	program := l.lowering.source
 	checked := program.Package(f.Package)
 	switch {
+	case f.Literal != goinput.Place{}:
+		return program.literalAt(f.Literal)
 	case checked == nil:
 		return nil
-	case f.Literal != goinput.Place{}:
-		return program.literalAt(f.Package, f.Literal)
 	case f.Receiver != 0 && len(f.Captured) == 1:
 		receiver, ok := l.receiverOf(f)
 		if !ok {

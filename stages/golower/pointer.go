@@ -54,6 +54,11 @@ func (b *builder) partOf(pointer value, t types.Type, i int) value {
 func isLeaf(t types.Type) bool { return scalarType(t) != nil || isReference(t) }
 
 func (b *builder) load(pointer value, t types.Type) value {
+	if len(pointer.variants) == 1 {
+		if opaque, ok := pointer.kind().(opaqueKind); ok {
+			return lost("%s", opaque.reason) // the pointer is not nil, and the value may never be looked at
+		}
+	}
 	return b.through(pointer, func(kind pointerKind, one value) value {
 		_, isHost := kind.(hostPointerKind)
 		if isLeaf(t) || isHost {

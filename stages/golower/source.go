@@ -3,6 +3,7 @@ package golower
 import (
 	"go/token"
 	"go/types"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 	"golang.org/x/tools/go/types/typeutil"
@@ -81,8 +82,9 @@ func (s *source) method(receiver types.Type, declaredIn *types.Package, name str
 	return s.ssa.MethodValue(selection)
 }
 
-// literalAt returns the function literal at a place in a package, or nil.
-func (s *source) literalAt(path string, place goinput.Place) *ssa.Function {
+// literalAt returns the function literal at a place, or nil.
+func (s *source) literalAt(place goinput.Place) *ssa.Function {
+	path := place.File[:max(strings.LastIndexByte(place.File, '/'), 0)]
 	checked := s.Package(path)
 	if checked != nil && !s.searched[path] {
 		s.searched[path] = true

@@ -57,8 +57,8 @@ type statics struct {
 	layouts  []*layout
 	// roots numbers the static parameters and package-level variables that are used.
 	roots map[*types.Var]int64
-	// incomplete has the roots that some snapshot lacks.
-	incomplete map[*types.Var]bool
+	// lacking counts, for each root, the snapshots that do not have it.
+	lacking map[*types.Var]int
 	// variants has, for the underlying type of a reference, the variants that the snapshots hold.
 	variants map[types.Type]map[*variant]bool
 	sizes    map[types.Type]int64
@@ -66,11 +66,11 @@ type statics struct {
 
 func newStatics(l *lowering) *statics {
 	s := &statics{
-		lowering:   l,
-		roots:      map[*types.Var]int64{},
-		incomplete: map[*types.Var]bool{},
-		variants:   map[types.Type]map[*variant]bool{},
-		sizes:      map[types.Type]int64{},
+		lowering: l,
+		roots:    map[*types.Var]int64{},
+		lacking:  map[*types.Var]int{},
+		variants: map[types.Type]map[*variant]bool{},
+		sizes:    map[types.Type]int64{},
 	}
 	for i, heap := range l.heaps {
 		s.layouts = append(s.layouts, newLayout(s, heap, &l.wanted.Instances[i].Snapshot))
@@ -94,18 +94,22 @@ func (b *builder) root(variable *types.Var, find func(*goinput.Heap) (goinput.Va
 		b.grew = true
 		for _, layout := range s.layouts {
 			if !layout.addRoot(find(layout.heap)) {
-				s.incomplete[variable] = true
+				s.lacking[variable]++
 			}
 		}
 	}
+	missing := func() value {
+		return b.refer(opaqueKind{"a use of the variable " + fullName(variable) + ", whose value was not recorded"})
+	}
+	if s.lacking[variable] == len(s.layouts) {
+		return missing()
+	}
 	address := b.readArray(b.column(rootsColumn), integer(s.roots[variable]))
 	there := func() value { return b.refer(inWords, b.plain(address)) }
-	if !s.incomplete[variable] {
+	if s.lacking[variable] == 0 {
 		return there()
 	}
-	return b.ifElse(b.less(address, integer(0)), func() value {
-		return b.refer(opaqueKind{"a use of the variable " + fullName(variable) + ", whose value was not recorded"})
-	}, there)
+	return b.ifElse(b.less(address, integer(0)), missing, there)
 }
 
 func fullName(variable *types.Var) string { return variable.Pkg().Path() + "." + variable.Name() }
@@ -114,7 +118,9 @@ func fullName(variable *types.Var) string { return variable.Pkg().Path() + "." +
 func (b *builder) variable(variable *types.Var) value {
 	if b.Sizes.Sizeof(variable.Type()) == 0 {
 		// There is nothing to record or to assume.
-		empty := func(heap *goinput.Heap) (goinput.Value, bool) { return heap.At(goinput.Address{}, variable.Type()), true }
+		empty := func(heap *goinput.Heap) (goinput.Value, bool) {
+			return heap.At(goinput.Address{}, variable.Type()), true
+		}
 		return b.root(variable, empty)
 	}
 	b.routine.variables[variable] = true

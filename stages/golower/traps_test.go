@@ -1,0 +1,169 @@
+package golower_test
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/nauxflow/nauxflow/canon"
+	"github.com/nauxflow/nauxflow/core"
+	"github.com/nauxflow/nauxflow/internal/gofile"
+	"github.com/nauxflow/nauxflow/internal/goinput"
+	"github.com/nauxflow/nauxflow/internal/goload/loadtest"
+	"github.com/nauxflow/nauxflow/internal/golowered"
+	"github.com/nauxflow/nauxflow/internal/test/inproc"
+	"github.com/nauxflow/nauxflow/internal/test/testenv"
+)
+
+// A trap is an entry of testdata/traps, whose doc.go explains the comments.
+type trap struct {
+	loadtest.Spec
+	// reason is part of that of a site which the residual must keep, or empty if it may keep none.
+	reason  string
+	refused bool
+}
+
+var expectation = regexp.MustCompile(`(?m)^(Bails|Refused): (.*)$`)
+
+func readTraps(t *testing.T, folder string) []trap {
+	var traps []trap
+	for _, path := range testenv.Must(filepath.Glob(filepath.Join(folder, "*.go")))(t) {
+		file := testenv.Must(parser.ParseFile(token.NewFileSet(), path, nil, parser.ParseComments))(t)
+		for _, declaration := range file.Decls {
+			function, ok := declaration.(*ast.FuncDecl)
+			if !ok || !strings.HasPrefix(function.Name.Name, "trap") {
+				continue
+			}
+			name, comment := function.Name.Name, function.Doc.Text()
+			found := trap{Spec: loadtest.Spec{
+				Entry: name, Func: "Fast" + strings.TrimPrefix(name, "trap"),
+				File: filepath.Join(folder, name+"_gen.go"), StandAlone: strings.Contains(comment, "Stands alone."),
+			}}
+			if found.StandAlone {
+				found.File = filepath.Join(folder, "alone", name+"_gen.go")
+			}
+			if match := expectation.FindStringSubmatch(comment); match != nil {
+				found.refused, found.reason = match[1] == "Refused", match[2]
+			}
+			traps = append(traps, found)
+		}
+	}
+	return traps
+}
+
+func lower(t *testing.T, request *goinput.Request) []golowered.Specialization {
+	t.Helper()
+	job := inproc.Job{"request": testenv.Must(request.Encode())(t)}
+	outputs := testenv.Must(job.Call("golower.lower"))(t)
+	return testenv.Must(golowered.Decode(outputs["lowered"]))(t).Specializations
+}
+
+// specialize returns the proved residual of one instance.
+func specialize(t *testing.T, lowered golowered.Specialization, instance int) []byte {
+	t.Helper()
+	if lowered.Refusal != nil {
+		t.Fatal(lowered.Refusal)
+	}
+	declaration := testenv.Must(canon.DecodeDeclaration(lowered.Instances[instance].Declaration))(t)
+	declaration.R0 = canon.MaxR0Budget()
+	declaration.Proof = canon.ProofBudget{Variants: 100_000, ProofSteps: 100_000_000, TestInputs: 1, TestSteps: 1}
+	job := inproc.Job{"source": lowered.Core, "declaration": declaration.Encode()}
+	if err := job.Run("r1.specialize", "equiv.check"); err != nil {
+		t.Fatal(err)
+	}
+	return job["residual"]
+}
+
+// sitesLeft lists the sites that a residual may raise, and reports whether it has a write
+// that the caller can see.
+func sitesLeft(t *testing.T, lowered golowered.Specialization, residual []byte) (sites []golowered.Site, writes bool) {
+	for _, function := range testenv.Must(canon.DecodeProgram(residual))(t).Functions {
+		for block := range function.Body.Blocks() {
+			if block.Exit.Kind == core.Raise && block.Exit.Fault == core.Bail {
+				sites = append(sites, lowered.Sites[block.Exit.Args[0].Value().I64()])
+			}
+			for _, let := range block.Lets {
+				isIt := func(write golowered.Write) bool { return write.Foreign == let.Value.Args[0].Value().I64() }
+				writes = writes || let.Value.Operation == core.OpForeignStep && slices.ContainsFunc(lowered.Writes, isIt)
+			}
+		}
+	}
+	return sites, writes
+}
+
+func (trap trap) check(t *testing.T, sites []golowered.Site, writes bool) {
+	isExpected := func(site golowered.Site) bool { return strings.Contains(site.Reason, trap.reason) }
+	writesStatic := func(site golowered.Site) bool { return site.WritesStatic }
+	isRefused := slices.ContainsFunc(sites, writesStatic) || writes && len(sites) > 0
+	switch {
+	case trap.reason == "" && len(sites) > 0:
+		t.Errorf("the residual bails: %v", sites)
+	case trap.reason != "" && !slices.ContainsFunc(sites, isExpected):
+		t.Errorf("no site is for %q: %v", trap.reason, sites)
+	case isRefused != trap.refused:
+		t.Errorf("refused is %v, with the sites %v", isRefused, sites)
+	}
+}
+
+func printFile(t *testing.T, pkg string, function gofile.Function) []byte {
+	t.Helper()
+	request := gofile.Request{Package: pkg, Functions: []gofile.Function{function}}
+	job := inproc.Job{"request": testenv.Must(request.Encode())(t)}
+	return testenv.Must(job.Call("gogen.file"))(t)["go"]
+}
+
+// TestTraps takes each trap through the specializer, the proof and the printer, and has
+// the Go compiler's build of the result compared with its build of the original.
+func TestTraps(t *testing.T) {
+	if testing.Short() {
+		t.Skip("builds Go programs")
+	}
+	folder := testenv.Must(filepath.Abs("testdata/traps"))(t)
+	traps := readTraps(t, folder)
+	var specs []loadtest.Spec
+	for _, trap := range traps {
+		specs = append(specs, trap.Spec)
+	}
+	loaded := loadtest.Load(t, folder, specs...)
+	request := loaded.Request()
+	for _, job := range loaded.Jobs {
+		if job.Err != nil || job.Outcomes[0].Err != nil {
+			t.Fatal(job.Name, job.Err, job.Outcomes)
+		}
+		request.Specializations = append(request.Specializations, job.Specialization)
+	}
+
+	generated := map[string][]byte{}
+	for i, lowered := range lower(t, request) {
+		trap := traps[i]
+		t.Run(trap.Entry, func(t *testing.T) {
+			residual := specialize(t, lowered, 0)
+			sites, writes := sitesLeft(t, lowered, residual)
+			trap.check(t, sites, writes)
+			if !trap.refused && os.Getenv("NOPRINT") == "" {
+				program := gofile.Program{Core: residual, Names: lowered.Names, Glue: lowered.Instances[0].Glue}
+				generated[trap.File] = printFile(t, "traps", gofile.Function{Name: trap.Func, Programs: []gofile.Program{program}})
+			}
+		})
+	}
+
+	if err := loaded.Compare(t.Context(), loadtest.Runner(time.Minute), generated); err != nil {
+		t.Fatal(err)
+	}
+	for _, job := range loaded.Jobs {
+		switch comparison := job.Comparison; {
+		case generated[job.File] == nil:
+		case comparison.Err != nil:
+			t.Errorf("%s: %v", job.Name, comparison.Err)
+		case comparison.Calls == 0 || comparison.Untried != "":
+			t.Errorf("%s was not compared: %+v", job.Name, comparison)
+		}
+	}
+}
