@@ -14,7 +14,7 @@ import (
 //
 // the language does not say whether x is read before or after the call. SSA reads it
 // before, and the compiler mostly after. That matters if f writes x; and if an operand may
-// panic, it matters whether f has by then written to the caller's memory. Such a call bails.
+// panic, it matters whether f has by then written to the caller's memory. Such an operand bails.
 
 // callersMemory stands for all the memory that the caller can see.
 var callersMemory = &place{}
@@ -32,8 +32,8 @@ func (b *builder) noteMayPanic() { b.noteRead(callersMemory) }
 
 func (b *builder) noteWrite(p *place) { learn(b.lowering, b.routine.writes, p) }
 
-// checkOrder bails if the current instruction is a call, and writes what an earlier operand
-// of its statement reads in no defined order.
+// checkOrder is for a call that writes some memory. It marks the earlier operands of its
+// statement that read that memory in no defined order, and the next pass bails at them.
 func (b *builder) checkOrder(writes func(*place) bool) {
 	call, isCall := b.at.(*ssa.Call)
 	if !isCall || b.routine.function.Syntax() == nil {
@@ -45,7 +45,7 @@ func (b *builder) checkOrder(writes func(*place) bool) {
 		}
 		for p := range places {
 			if writes(p) && isUnordered(earlier, call) {
-				b.bail("a call whose effect on another operand of its statement depends on an order that Go leaves open")
+				learn(b.lowering, b.routine.unordered, earlier)
 			}
 		}
 	}

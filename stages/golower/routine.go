@@ -43,6 +43,8 @@ type routine struct {
 	// reads has the memory that each instruction reads, and writes all that the routine writes.
 	reads  map[ssa.Instruction]map[*place]bool
 	writes map[*place]bool
+	// unordered has the instructions whose outcome depends on whether they precede a call.
+	unordered map[ssa.Instruction]bool
 	// variables has the package-level variables that it uses.
 	variables map[*types.Var]bool
 }
@@ -63,6 +65,7 @@ func newRoutine(function *ssa.Function) *routine {
 		givesBack: siteSet{},
 		reads:     map[ssa.Instruction]map[*place]bool{},
 		writes:    map[*place]bool{},
+		unordered: map[ssa.Instruction]bool{},
 		variables: map[*types.Var]bool{},
 	}
 	if function == nil {
@@ -149,6 +152,9 @@ func (b *builder) lowerBlock(block *ssa.BasicBlock) {
 		b.at = instruction
 		if hasPosition(instruction) {
 			b.pos = instruction.Pos()
+		}
+		if b.routine.unordered[instruction] {
+			b.bail("an operand that a call in the same statement affects, in an order that Go leaves open")
 		}
 		b.lowerInstruction(instruction)
 	}

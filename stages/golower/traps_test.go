@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -147,7 +146,7 @@ func TestTraps(t *testing.T) {
 			residual := specialize(t, lowered, 0)
 			sites, writes := sitesLeft(t, lowered, residual)
 			trap.check(t, sites, writes)
-			if !trap.refused && os.Getenv("NOPRINT") == "" {
+			if !trap.refused {
 				program := gofile.Program{Core: residual, Names: lowered.Names, Glue: lowered.Instances[0].Glue}
 				generated[trap.File] = printFile(t, "traps", gofile.Function{Name: trap.Func, Programs: []gofile.Program{program}})
 			}
