@@ -59,6 +59,13 @@ type run struct {
 
 // startRun reads a pipeline file and checks its graphs. With no o.Out, the run publishes nothing.
 func (h *Host) startRun(ctx context.Context, o RunOptions) (*run, error) {
+	return h.startRunOn(ctx, o, o.load)
+}
+
+// A loadFunc reads a pipeline file, and chooses among its specializations.
+type loadFunc func() (*config.File, []*config.Spec, error)
+
+func (h *Host) startRunOn(ctx context.Context, o RunOptions, load loadFunc) (*run, error) {
 	if o.Jobs < 0 {
 		return nil, badUsage("give a count from 1", "--jobs is below zero")
 	}
@@ -68,7 +75,7 @@ func (h *Host) startRun(ctx context.Context, o RunOptions) (*run, error) {
 	if err := o.checkFleet(); err != nil {
 		return nil, err
 	}
-	file, specs, err := o.load()
+	file, specs, err := load()
 	if err != nil {
 		return nil, err
 	}

@@ -83,7 +83,7 @@ func printFile(request *gofile.Request) ([]byte, error) {
 			return nil, err
 		}
 	}
-	return f.finish(gofile.Header+" generate. DO NOT EDIT.", request.Doc, request.Package)
+	return f.finish(gofile.FileHeader, request.Doc, request.Package)
 }
 
 // printProgram prints a program as a Go function with this name, and returns its signature.

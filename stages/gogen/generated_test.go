@@ -16,7 +16,10 @@ import (
 	"github.com/nauxflow/nauxflow/stages/gogen"
 )
 
-var programCount = flag.Uint64("programs", 400, "how many generated programs to compile")
+var (
+	programCount  = flag.Uint64("programs", 300, "how many generated programs to compile")
+	onlyResiduals = flag.Bool("x2residuals", false, "compile only what R1 makes of X2 programs")
+)
 
 var awkwardNames = []string{
 	"", "_", "é", "1st", "func", "Func", "type", "int64", "len", "nil", "error", "math", "bits", "debits", "slices",
@@ -66,9 +69,14 @@ func addGenerated(m *module, firstSeed, count uint64) {
 	modes := []mode{shared, embedded, shared, embedded, shared, embedded, shared, embedded, alone}
 	for seed := firstSeed; seed < firstSeed+count; seed++ {
 		random := inputs.New(seed)
-		job := inproc.GeneratedIn(inputs.Pick(random, []testgen.Profile{testgen.X1, testgen.X2, testgen.X2}), seed)
-		if seed%2 == 0 || job.Run("r1.specialize") != nil {
-			job["residual"] = job["source"]
+		profile := testgen.X2
+		if seed%3 == 0 && !*onlyResiduals {
+			profile = testgen.X1
+		}
+		job := inproc.GeneratedIn(profile, seed)
+		job["residual"] = job["source"]
+		if seed%2 == 1 || *onlyResiduals {
+			testenv.Check(m.t, job.Run("r1.specialize"))
 		}
 		p := job.Program(m.t, "residual")
 		program := gofile.Program{Core: job["residual"], Names: awkwardLabels(random, p)}

@@ -91,6 +91,10 @@ func (l *loader) checkGoNames(g *GoBlock) {
 		l.fail(g.rangeOf("file"), diag.New("BadName", "Go would not compile a file named %.80q", base).
 			Try("end the name with .go, and do not start it with . or _"))
 	}
+	if strings.HasSuffix(base, "_test.go") {
+		l.fail(g.rangeOf("file"), diag.New("BadName", "only tests could call what is in %.80q", base).
+			Try("end the name with _gen.go"))
+	}
 	special := g.Func == "_" || g.Func == "init" || g.Func == "main" || doc.IsPredeclared(g.Func)
 	if !token.IsIdentifier(g.Func) || special {
 		l.fail(g.rangeOf("func"), diag.New("BadName", "%.80q cannot name a generated Go function", g.Func).
