@@ -1,7 +1,7 @@
 // Command bench measures the figures of docs/performance.md, each as a ratio within
 // one run, and prints them as a table. Run it from this folder, on Linux:
 //
-//	go run . [-workloads DIR] [pipeline|tenants|go|proof|build|scale]...
+//	go run . [-workloads DIR] [pipeline|tenants|go|proof|build|scale|fleet]...
 package main
 
 import (
@@ -44,6 +44,7 @@ func main() {
 		{"proof", b.proofs},
 		{"build", b.largeModel},
 		{"scale", b.scaling},
+		{"fleet", b.fleet},
 	}
 	for _, group := range groups {
 		if flag.NArg() == 0 || slices.Contains(flag.Args(), group.name) {
