@@ -54,7 +54,8 @@ func (l *lowering) assemble() (*core.Program, *golowered.Specialization) {
 		lowered.Sites = append(lowered.Sites, l.describeBail(bail))
 	}
 	for _, number := range slices.Sorted(maps.Keys(l.draft.writes)) {
-		lowered.Writes = append(lowered.Writes, golowered.Write{Foreign: number, Position: l.position(l.draft.writes[number])})
+		write := golowered.Write{Foreign: number, Position: l.position(l.draft.writes[number])}
+		lowered.Writes = append(lowered.Writes, write)
 	}
 	return program, lowered
 }

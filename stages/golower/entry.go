@@ -75,7 +75,9 @@ func (l *lowering) lowerEntry() {
 	b.attempt(func() {
 		for i, param := range params {
 			if position := l.staticPosition(param); position >= 0 {
-				find := func(heap *goinput.Heap) (goinput.Value, bool) { return heap.Parameter(position, param.Type()), true }
+				find := func(heap *goinput.Heap) (goinput.Value, bool) {
+					return heap.Parameter(position, param.Type()), true
+				}
 				args[i] = b.load(b.root(param, find), param.Type())
 			}
 		}

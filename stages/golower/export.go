@@ -163,7 +163,8 @@ func (b *builder) sentinel(pointer value, pointerType, t types.Type) core.Operan
 			func() value { return b.plain(b.pure(b.carrierOf(t), body)) },
 			func() value { return try(holders[1:]) })
 	}
-	holders := slices.DeleteFunc(b.statics.holdersOf(pointerType), func(v *types.Var) bool { return b.sentinelName(v) == "" })
+	hasNoName := func(v *types.Var) bool { return b.sentinelName(v) == "" }
+	holders := slices.DeleteFunc(b.statics.holdersOf(pointerType), hasNoName)
 	// Several variables may hold one pointer. Those named as errors are the least likely to change.
 	rank := func(v *types.Var) int {
 		if strings.HasPrefix(strings.ToLower(v.Name()), "err") {

@@ -94,7 +94,7 @@ func (g *glue) function(params, results []*core.Type, body string) int64 {
 	for _, t := range results {
 		resultList = append(resultList, g.carrierName(t))
 	}
-	text := code("(%s) (%s) {\n%s\n}", strings.Join(paramList, ", "), strings.Join(resultList, ", "), strings.TrimSpace(body))
+	text := code("(%s) (%s) {\n%s\n}", strings.Join(paramList, ", "), strings.Join(resultList, ", "), body)
 	if _, known := g.numbers[text]; !known {
 		g.numbers[text] = int64(len(g.functions))
 		g.functions = append(g.functions, text)
@@ -113,9 +113,9 @@ func (g *glue) ownError(variable *types.Var, message string) string {
 }
 
 // callGo calls a function of the glue, whose parameters are named by parameterName.
-func (b *builder) callGo(operation *core.Operation, results []*core.Type, body string, args []core.Operand) []core.Operand {
+func (b *builder) callGo(op *core.Operation, results []*core.Type, body string, args []core.Operand) []core.Operand {
 	number := b.glue.function(b.draft.typesOf(args), results, body)
-	bundle := b.operateAs(bundleType(results), operation, append([]core.Operand{integer(number)}, args...)...)
+	bundle := b.operateAs(bundleType(results), op, append([]core.Operand{integer(number)}, args...)...)
 	return b.unbundle(bundle, results)
 }
 

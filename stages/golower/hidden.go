@@ -1,7 +1,6 @@
 package golower
 
 import (
-	"fmt"
 	"go/token"
 	"slices"
 
@@ -24,8 +23,8 @@ func (l *lowering) markHiddenWrites() {
 		search := &writeSearch{lowering: l, trace: t, seen: map[ssa.Instruction]bool{}, left: map[*ssa.Function]bool{}}
 		if write := search.onwardFrom(bail.at, true); write != nil {
 			bail.writesStatic = true
-			bail.reason += fmt.Sprintf(", after which the original may write to a static value or a package-level variable (%s)",
-				l.position(write.Pos()))
+			bail.reason += ", after which the original may write to a static value or a package-level variable (" +
+				l.position(write.Pos()).String() + ")"
 		}
 	}
 }

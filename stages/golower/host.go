@@ -1,7 +1,6 @@
 package golower
 
 import (
-	"fmt"
 	"go/types"
 	"strings"
 
@@ -87,7 +86,8 @@ func (b *builder) intakeOf(expression string, t types.Type, from origin) intake 
 			return foreign(t, hostSliceKind{b.canonical(t.Elem()), from})
 		}
 		return single(expression, array, func(operand core.Operand) value {
-			return b.refer(viewKind{array, from, false}, b.plains(operand, b.pure(core.Bool, "return a == nil", operand))...)
+			isNil := b.pure(core.Bool, "return a == nil", operand)
+			return b.refer(viewKind{array, from, false}, b.plains(operand, isNil)...)
 		})
 	}
 	return b.intakeOfParts(expression, t)
@@ -155,7 +155,7 @@ func (b *builder) viewedAs(element types.Type, from origin) *core.Type {
 // fromHost is a step that runs a Go statement, and then gives a Go expression of type t.
 func (b *builder) fromHost(t types.Type, from origin, statement, expression string, args ...core.Operand) value {
 	in := b.intakeOf(expression, t, from)
-	body := fmt.Sprintf("%s\nreturn %s", statement, strings.Join(in.expressions, ", "))
+	body := strings.TrimSpace(code("%s\nreturn %s", statement, strings.Join(in.expressions, ", ")))
 	operands := b.callGo(core.OpForeignStep, in.types, body, args)
 	return in.build(&operands)
 }
@@ -175,9 +175,10 @@ func (b *builder) fromHostIfThere(t types.Type, expression string, args ...core.
 // No view may overlap that memory. If it is a slice that the entry was given, the glue
 // tests it against the entry's views, and calls the original if they overlap. Where there
 // is no such test, no slice with elements like those written is a view.
-func (b *builder) writeHost(to origin, t types.Type, results []*core.Type, body string, args ...core.Operand) []core.Operand {
+func (b *builder) writeHost(to origin, t types.Type, body string, args ...core.Operand) {
 	if to == madeByGo {
-		return b.callGo(core.OpForeignStep, results, body, args)
+		b.callGo(core.OpForeignStep, nil, body, args)
+		return
 	}
 	for _, kind := range []types.BasicKind{types.Float64, types.Int64, types.Uint8} {
 		if !holds(t, func(part types.Type) bool { return isKind(part, kind) }) {
@@ -193,11 +194,11 @@ func (b *builder) writeHost(to origin, t types.Type, results []*core.Type, body 
 	b.checkOrder(func(p *place) bool { return p == callersMemory })
 	// The comment keeps this function apart from one that does the same to new memory.
 	body = "// The caller can see this write.\n" + body
-	number := b.glue.function(b.draft.typesOf(args), results, body)
+	number := b.glue.function(b.draft.typesOf(args), nil, body)
 	if _, known := b.draft.writes[number]; !known {
 		b.draft.writes[number] = b.pos
 	}
-	return b.callGo(core.OpForeignStep, results, body, args)
+	b.callGo(core.OpForeignStep, nil, body, args)
 }
 
 func (k hostPointerKind) field(b *builder, payload []value, _ types.Type, i int) value {
@@ -230,7 +231,7 @@ func (k hostPointerKind) load(b *builder, payload []value, _ types.Type) value {
 
 func (k hostPointerKind) store(b *builder, payload []value, _ types.Type, v value) {
 	stored := b.toHost(v, k.pointee, nil)
-	b.writeHost(k.origin, k.pointee, nil, code("*a = %s(b)", b.glue.name(k.pointee)), payload[0].operand, stored)
+	b.writeHost(k.origin, k.pointee, code("*a = %s(b)", b.glue.name(k.pointee)), payload[0].operand, stored)
 }
 
 func (hostSliceKind) length(b *builder, payload []value) core.Operand {

@@ -263,7 +263,8 @@ func (l *layout) wordsOfLeaf(v goinput.Value) []int64 {
 	}
 	k, payload := l.reference(v)
 	if slices.Contains(payload, -1) {
-		k, payload = opaqueKind{"a use of a static " + describe(v.Type) + " that points into a value of another type"}, nil
+		k = opaqueKind{"a use of a static " + describe(v.Type) + " that points into a value of another type"}
+		payload = nil
 	}
 	chosen := l.lowering.variantOf(k)
 	learn(l.lowering, l.variantsOf(v.Type), chosen)

@@ -130,7 +130,7 @@ func (j *job) checkEntry() error {
 		if names.canName(variable.Type()) {
 			continue
 		}
-		refusal := j.refuse(variable.Pos(), "the generated file cannot name the type %s, which is in the signature of %s",
+		refusal := j.refuse(variable.Pos(), "the generated file cannot name the type %s, in the signature of %s",
 			describe(variable.Type()), j.wanted.Entry)
 		if j.wanted.StandAlone {
 			return refusal.Try("a file outside the source package may use only the standard library; " +

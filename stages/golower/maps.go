@@ -99,7 +99,8 @@ func (b *builder) requireHashable(key value, t types.Type) {
 	}
 	b.match(key, func(one value) value {
 		dynamic := dynamicType(one)
-		if one.kind() != (nilKind{}) && (dynamic == nil || !types.Comparable(dynamic) || holds(dynamic, types.IsInterface)) {
+		isHashable := dynamic != nil && types.Comparable(dynamic) && !holds(dynamic, types.IsInterface)
+		if !isHashable && one.kind() != (nilKind{}) {
 			fail()
 		}
 		return record()
@@ -112,11 +113,12 @@ func (b *builder) lookUp(header []value, t *types.Map, key value) value {
 	entry := func(start int64, of types.Type, i core.Operand) value {
 		return b.load(b.refer(inMaps, b.plain(b.add(word(start), b.times(i, b.statics.sizeOf(of))))), of)
 	}
-	bucket := b.apply(core.I64Ushr, b.hash(integer(0), key, t.Key(), header), b.subtract(integer(64), word(mapBucketBits)))
+	bucketBits := word(mapBucketBits)
+	bucket := b.apply(core.I64Ushr, b.hash(integer(0), key, t.Key(), header), b.subtract(integer(64), bucketBits))
 	bucket = b.ifElse(b.less(integer(mostBranchedOn), word(mapSize)),
 		func() value { return b.plain(bucket) },
 		func() value {
-			return b.plain(b.byBranching(bucket, b.apply(core.I64Shl, integer(1), word(mapBucketBits))))
+			return b.plain(b.byBranching(bucket, b.apply(core.I64Shl, integer(1), bucketBits)))
 		}).operand
 	starts := b.plains(b.add(word(mapBuckets), bucket))
 	first, end := inMaps.word(b, starts, 0), inMaps.word(b, starts, 1)
@@ -243,10 +245,12 @@ func (l *layout) addressOfMap(m goinput.Value, t *types.Map) int64 {
 	}
 	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.bucket, b.bucket) })
 
+	keyAt := func(i int64) goinput.Value { return entries[i].key }
+	valueAt := func(i int64) goinput.Value { return entries[i].value }
 	header := []int64{
 		mapSize:          size,
-		mapKeys:          l.reserve(mapsColumn, t.Key(), size, func(i int64) goinput.Value { return entries[i].key }),
-		mapValues:        l.reserve(mapsColumn, t.Elem(), size, func(i int64) goinput.Value { return entries[i].value }),
+		mapKeys:          l.reserve(mapsColumn, t.Key(), size, keyAt),
+		mapValues:        l.reserve(mapsColumn, t.Elem(), size, valueAt),
 		mapBucketBits:    int64(bucketBits),
 		mapBuckets:       l.appendWords(mapsColumn, starts...),
 		mapPositionCount: int64(len(positions)),

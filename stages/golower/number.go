@@ -183,7 +183,8 @@ func (b *builder) floatToInteger(x core.Operand, from, to types.Type) core.Opera
 	var fits core.Operand
 	if isUnsigned(to) {
 		limit := float(math.Ldexp(1, int(min(b.bitsOf(to), 63))))
-		fits = b.and(b.apply(core.F64CmpLe, float(0), x), func() core.Operand { return b.apply(core.F64CmpLt, x, limit) })
+		isBelowLimit := func() core.Operand { return b.apply(core.F64CmpLt, x, limit) }
+		fits = b.and(b.apply(core.F64CmpLe, float(0), x), isBelowLimit)
 	} else {
 		fits = b.apply(core.F64CmpLt, b.apply(core.F64Abs, x), float(math.Ldexp(1, int(b.bitsOf(to)-1))))
 	}

@@ -156,7 +156,7 @@ func (b *builder) moveBetween(to, from value, t types.Type, count core.Operand) 
 	_, fromIsHost := from.kind().(hostSliceKind)
 	if toIsHost && fromIsHost {
 		b.noteRead(callersMemory)
-		b.writeHost(toHost.origin, t, nil, "copy(a, b[:c])", to.parts[0].operand, from.parts[0].operand, count)
+		b.writeHost(toHost.origin, t, "copy(a, b[:c])", to.parts[0].operand, from.parts[0].operand, count)
 		return
 	}
 	_, toIsLocal := to.kind().(localSliceKind)

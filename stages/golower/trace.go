@@ -215,7 +215,11 @@ func (t *staticTrace) visitCall(instruction ssa.CallInstruction) {
 		t.addCallee(instruction, callee)
 		implicit := len(callee.Params) - len(call.Args)
 		for i, param := range callee.Params {
-			t.markIf(i < implicit && t.isMarked(call.Value) || i >= implicit && t.isMarked(call.Args[i-implicit]), param)
+			given := call.Value
+			if i >= implicit {
+				given = call.Args[i-implicit]
+			}
+			t.markIf(t.isMarked(given), param)
 		}
 		givesStatic = givesStatic || t.markedResults[callee]
 	}

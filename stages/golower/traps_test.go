@@ -90,7 +90,9 @@ func sitesLeft(t *testing.T, lowered golowered.Specialization, residual []byte) 
 			}
 			for _, let := range block.Lets {
 				isIt := func(write golowered.Write) bool { return write.Foreign == let.Value.Args[0].Value().I64() }
-				writes = writes || let.Value.Operation == core.OpForeignStep && slices.ContainsFunc(lowered.Writes, isIt)
+				if let.Value.Operation == core.OpForeignStep && slices.ContainsFunc(lowered.Writes, isIt) {
+					writes = true
+				}
 			}
 		}
 	}
@@ -148,7 +150,8 @@ func TestTraps(t *testing.T) {
 			trap.check(t, sites, writes)
 			if !trap.refused {
 				program := gofile.Program{Core: residual, Names: lowered.Names, Glue: lowered.Instances[0].Glue}
-				generated[trap.File] = printFile(t, "traps", gofile.Function{Name: trap.Func, Programs: []gofile.Program{program}})
+				function := gofile.Function{Name: trap.Func, Programs: []gofile.Program{program}}
+				generated[trap.File] = printFile(t, "traps", function)
 			}
 		})
 	}
