@@ -69,9 +69,24 @@ func (r *run) call(at *term, id core.FunctionID, waiting *frame) error {
 
 	slots := c.callee.takeSlots()
 	c.args = slots[:copy(slots, c.args)] // parameters are never assigned, so these stay the arguments
-	r.frame = frame{block: c.callee.body, slots: slots, caller: waiting, depth: depth, entered: c}
+	if r.isPartOfVariant(c) {
+		r.noteUnfolded(c)
+		c = sourceCall{}
+	}
+	r.frame = frame{block: r.functions[id].body, slots: slots, caller: waiting, depth: depth, entered: c}
 	r.unfolded++
 	return nil
+}
+
+// isPartOfVariant reports whether a call need never be undone: the variant's own function
+// ends in it, before any branch, and no other path can come to the callee.
+func (r *run) isPartOfVariant(c sourceCall) bool {
+	return r.height == 0 && !r.canUndo() && c.at.site == nil && c.callee.callers == 1 && c.callee != r.entryFunction
+}
+
+func (r *run) noteUnfolded(c sourceCall) {
+	c.callee.unfolded++
+	r.note(c.at, canon.Folded)
 }
 
 func depthAbove(waiting *frame) int {
@@ -108,8 +123,7 @@ func (r *run) releaseSlots() {
 	if r.canUndo() {
 		callee := r.entered.callee
 		callee.spareSlots = append(callee.spareSlots, r.slots)
-		callee.unfolded++
-		r.note(r.entered.at, canon.Folded)
+		r.noteUnfolded(r.entered)
 	}
 }
 

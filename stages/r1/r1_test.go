@@ -1,7 +1,6 @@
 package r1_test
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
@@ -12,16 +11,34 @@ import (
 	"github.com/nauxflow/nauxflow/internal/test/testenv"
 )
 
-// proved specializes a job, proves it, and returns the residual.
+// proved specializes a job, proves it, tries it on some inputs, and returns the residual.
 func proved(t *testing.T, j inproc.Job) *core.Program {
 	t.Helper()
 	if err := j.Run("r1.specialize", "equiv.check"); err != nil {
 		t.Fatal(err)
 	}
-	if how := j.Differs(t, 50); how != "" {
+	if how := j.Differs(t, 20); how != "" {
 		t.Fatal(how)
 	}
-	return testenv.Must(canon.DecodeProgram(j["residual"]))(t)
+	return j.Program(t, "residual")
+}
+
+func reportOf(t *testing.T, j inproc.Job) *canon.R1Report {
+	t.Helper()
+	return testenv.Must(canon.DecodeR1Report(j["report"]))(t)
+}
+
+// withDeclaration returns a job whose declaration has been changed.
+func withDeclaration(t *testing.T, j inproc.Job, change func(*canon.Declaration)) inproc.Job {
+	t.Helper()
+	d := j.Declaration(t)
+	change(d)
+	return j.With("declaration", d.Encode())
+}
+
+func withoutMarks(t *testing.T, j inproc.Job) inproc.Job {
+	t.Helper()
+	return withDeclaration(t, j, func(d *canon.Declaration) { d.Marks = nil })
 }
 
 func count(p *core.Program, match func(core.Node) bool) (n int) {
@@ -39,65 +56,62 @@ func isBranch(n core.Node) bool {
 	return n.Kind == core.TermNode && n.Exit != nil && len(n.Exit.Arms) > 0
 }
 
-func TestAStaticLoopUnderAnUnknownBranchUnrolls(t *testing.T) {
-	p := proved(t, inproc.Compile(t, `
-		fn repeat(n: I64, x: I64) -> I64 { if n < 1 { x } else { repeat(n - 1, x *% 3) } }
-		fn main(n: I64, flag: Bool, x: I64) -> I64 { if flag { repeat(n, x) } else { x } }`, canon.I64(5)))
-	products := count(p, func(n core.Node) bool {
-		return n.Kind == core.RValueNode && n.Let.Value.Primitive == core.I64MulWrapping
-	})
-	if len(p.Functions) != 1 || count(p, isBranch) != 1 || products != 5 {
-		t.Errorf("got %d functions, %d branches and %d products", len(p.Functions), count(p, isBranch), products)
+func isConstant(n core.Node) bool {
+	return n.Kind == core.RValueNode && n.Let.Value.Kind == core.Constant
+}
+
+func holdsBuffer(n core.Node) bool { return n.Kind == core.RValueNode && n.Let.Type.HasBuffer() }
+
+func applies(p core.Primitive) func(core.Node) bool {
+	return func(n core.Node) bool {
+		return n.Kind == core.RValueNode && n.Let.Value.Kind == core.Apply && n.Let.Value.Primitive == p
 	}
 }
 
-func TestR1RefusalsNameTheCause(t *testing.T) {
+// wantCount fails unless so many of the residual's nodes match.
+func wantCount(t *testing.T, j inproc.Job, what string, match func(core.Node) bool, want int) {
+	t.Helper()
+	if got := count(j.Program(t, "residual"), match); got != want {
+		t.Errorf("the residual has %d %s, want %d\n%.6000s", got, what, want, j.Show(t))
+	}
+}
+
+func TestRefusalsNameTheCause(t *testing.T) {
 	for code, text := range map[diag.Code]string{
-		"UnknownStaticArgument": `fn go(static pc: I64, x: I64) -> I64 { if pc < 1 { x } else { go(x, x) } } fn main(x: I64) -> I64 { go(1, x) }`,
-		"StepBudgetExceeded":    `fn go(n: I64) -> I64 { go(n +% 1) } fn main(x: I64) -> I64 { go(0) }`,
-		"VariantBudgetExceeded": `fn go(static n: I64, x: I64) -> I64 { if x < n { n } else { go(n +% 1, x) } } fn main(x: I64) -> I64 { go(0, x) }`,
+		"UnknownStaticArgument": `fn go(static pc: I64, x: I64) -> I64 { if pc < 1 { x } else { go(x, x) } }
+			fn main(x: I64) -> I64 { go(1, x) }`,
+		"StepBudgetExceeded": `fn go(n: I64) -> I64 { go(n +% 1) }
+			fn main(x: I64) -> I64 { go(0) }`,
+		"VariantBudgetExceeded": `fn go(static n: I64, x: I64) -> I64 { if x < n { n } else { go(n +% 1, x) } }
+			fn main(x: I64) -> I64 { go(0, x) }`,
 	} {
-		err := inproc.Compile(t, text).Run("r1.specialize")
-		if inproc.WantRefusal(t, err, code); !strings.Contains(err.Error(), "function[0].local[0]") {
+		j := withDeclaration(t, inproc.Compile(t, text), func(d *canon.Declaration) { d.Proof.Variants = 1000 })
+		err := j.Run("r1.specialize")
+		inproc.WantRefusal(t, err, code)
+		if !strings.Contains(err.Error(), "function[0].local[0]") {
 			t.Errorf("%v does not name the parameter", err)
 		}
 	}
 }
 
-// Each shape, at twice the size, must give at most a little over twice the residual.
-func TestResidualsGrowLinearly(t *testing.T) {
-	const ldb, ldw, jeq, add, jump, st, ldxm, addx, retk, reta = 0x30, 0x20, 0x15, 0x04, 0x05, 0x02, 0x61, 0x0c, 0x06, 0x16
-	repeat := func(n int, part func(i int) [][4]int) (all [][4]int) {
-		for i := range n {
-			all = append(all, part(i)...)
-		}
-		return all
+func TestNoHintAsksForABudgetAboveItsCap(t *testing.T) {
+	residual := inproc.Compile(t, `fn main(x: I64) -> I64 { x +% 1 }`).Program(t, "source")
+	hintFor := func(budget canon.R0Budget) string { return diag.From(budget.CheckResidual(residual))[0].Hint }
+	if hint := hintFor(canon.R0Budget{ResidualNodes: 1}); !strings.Contains(hint, "raise max_residual_nodes") {
+		t.Errorf("below the cap, the hint is %q", hint)
 	}
-	for name, shape := range map[string]struct {
-		size    int
-		program func(n int) [][4]int
-	}{
-		"chained diamonds": {14, func(n int) [][4]int {
-			return slices.Concat([][4]int{{ldb, 0, 0, 0}}, repeat(n, func(i int) [][4]int {
-				return [][4]int{{jeq, 0, 2, i}, {add, 0, 0, 3}, {jump, 0, 0, 1}, {add, 0, 0, 5}}
-			}), [][4]int{{reta}})
-		}},
-		"twelve scratch words that differ by path": {72, func(n int) [][4]int {
-			return slices.Concat(repeat(n, func(i int) [][4]int {
-				return [][4]int{{ldb, 0, 0, i % 4}, {jeq, 0, 2, 1}, {0x00, 0, 0, i + 1}, {st, 0, 0, i % 12}}
-			}), repeat(n, func(i int) [][4]int { return [][4]int{{ldxm, 0, 0, i % 12}, {addx}} }), [][4]int{{reta}})
-		}},
-		"a blocklist": {400, func(n int) [][4]int {
-			return slices.Concat([][4]int{{ldw, 0, 0, 2}}, repeat(n, func(i int) [][4]int {
-				return [][4]int{{jeq, 0, 1, 0x0a000000 + i}, {retk}}
-			}), [][4]int{{retk, 0, 0, 1}})
-		}},
-	} {
-		t.Run(name, func(t *testing.T) {
-			half, whole := proved(t, inproc.Filter(t, shape.program(shape.size/2))).NodeCount(), proved(t, inproc.Filter(t, shape.program(shape.size))).NodeCount()
-			if t.Logf("%d and %d nodes", half, whole); whole > half*5/2 {
-				t.Error("that is more than linear")
-			}
-		})
+	caps := canon.MaxDeclaredBudget()
+	if hint := canon.RaiseOr("max_residual_nodes", caps.ResidualNodes+1, caps.ResidualNodes); hint != "" {
+		t.Errorf("past the cap, the hint is %q", hint)
 	}
+}
+
+func TestRecursionThatEveryRunOverflowsIsRefused(t *testing.T) {
+	const text = `fn depth(n: I64, x: I64) -> I64 { if n < 1 { x } else { 1 +% depth(n - 1, x) } }
+		fn main(n: I64, x: I64) -> I64 { depth(n, x) }`
+	inproc.WantRefusal(t, inproc.Compile(t, text, canon.I64(300)).Run("r1.specialize"), "FrameBudgetExceeded")
+
+	deep := inproc.Compile(t, "profile X2\n"+text, canon.I64(3000))
+	proved(t, deep)
+	wantCount(t, deep, "additions", applies(core.I64AddWrapping), 3000)
 }

@@ -18,7 +18,7 @@ func (s *specializer) note(t *term, what canon.Fate) {
 	noted := &t.noted[what/canon.Kept]
 	if *noted != s.current.evaluation {
 		*noted = s.current.evaluation
-		s.current.fates = append(s.current.fates, fate{t, what})
+		s.fates = append(s.fates, fate{t, what})
 	}
 }
 

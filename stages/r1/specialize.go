@@ -23,6 +23,8 @@ type specializer struct {
 	constants map[core.ArrayIdentity]*core.Array
 	args      []value
 	scratch   []byte
+	// fates gathers those of the variant being made.
+	fates []fate
 
 	// inliningStopped is the last remedy for a residual that is too large.
 	inliningStopped        bool

@@ -85,6 +85,7 @@ func (s *specializer) makeVariant(v *variant) error {
 	s.evaluations++
 	v.evaluation = s.evaluations
 	s.current, s.out, s.unfolded, s.arms, s.lets = v, &v.body, 0, 0, 0
+	s.fates, v.values = s.fates[:0], make([]value, 0, len(v.commons))
 	for i := range v.commons {
 		v.values = append(v.values, v.valueOf(&v.commons[i], v.stack.types[i]))
 	}
@@ -95,7 +96,7 @@ func (s *specializer) makeVariant(v *variant) error {
 	if err := s.complete(v.stack.firstFrame(values), &v.body, 0); err != nil {
 		return err
 	}
-	v.isMade, v.size = true, s.lets
+	v.isMade, v.size, v.fates = true, s.lets, slices.Clone(s.fates)
 	s.letsOfOthers += v.size
 	// A call counts only now that the body is whole, since until then it could be undone.
 	for _, c := range v.body.calls() {
