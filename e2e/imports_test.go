@@ -23,7 +23,7 @@ func TestImportsPointOneWay(t *testing.T) {
 		"cmd/nauxflow-r0c":              base + `|stages/(b0|r0[abc])`,
 		"cmd/nauxflow-r0d":              base + `|stages/(b0|r0[abcd])`,
 		"cmd/nauxflow-equiv":            base + `|stages/equiv(/.*)?`,
-		"cmd/nauxflow-r1":               base + `|stages/r1|internal/graph`,
+		"cmd/nauxflow-r1":               base + `|stages/r1(/.*)?|internal/graph`,
 		"cmd/nauxflow-gogen":            base + `|stages/gogen|internal/(graph|gofile)`,
 		"cmd/nauxflow-golower":          base + `|stages/golower|internal/(gofile|goinput|golowered)`,
 		"cmd/nauxflow-difftest":         base + `|stages/difftest|internal/(inputs|jsonform)`,
@@ -36,7 +36,7 @@ func TestImportsPointOneWay(t *testing.T) {
 	// A stage with no rule of its own links only itself.
 	for _, signature := range sdk.StockSignatures() {
 		main := "cmd/nauxflow-" + signature.Plugin()
-		rules[main] = cmp.Or(rules[main], base+"|stages/"+signature.Plugin())
+		rules[main] = cmp.Or(rules[main], base+"|stages/"+signature.Plugin()+"(/.*)?")
 	}
 	for pkg, allowed := range rules {
 		cmd := exec.Command("go", "list", "-deps", "./"+pkg)

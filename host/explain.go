@@ -127,7 +127,8 @@ func (q *inquiry) markLines(ctx context.Context) error {
 			return q.markAsR0(x)
 		}
 	}
-	q.Method = "proved, but made by a stage other than the stock ones, so its lines cannot be explained"
+	q.Method = "proved, but made by an older nauxflow or a stage other than the stock ones, " +
+		"so its lines cannot be explained"
 	return nil
 }
 
