@@ -38,6 +38,7 @@ func TestFleet(t *testing.T) {
 		{"OtherStore", folder, (*rig).testWorkerWithOtherStore},
 		{"SameAsLocal", either, (*rig).testSameAsLocal},
 		{"LargeArtifacts", s3, (*rig).testLargeArtifacts},
+		{"Generate", folder, (*rig).testGenerate},
 		{"SecondMachine", either, (*rig).testSecondMachine},
 		{"DamagedStore", either, (*rig).testDamagedStore},
 		{"LyingWorker", folder, (*rig).testLyingWorkers},
@@ -100,6 +101,39 @@ func (r *rig) testLargeArtifacts() {
 	r.run(0, r.onFleet("table.hcl", "--out", "trusted", "--trust-fleet")...).says("the gate ran on the workers")
 	r.sameFiles("local", "checked")
 	r.sameFiles("local", "trusted")
+}
+
+func (r *rig) testGenerate() {
+	r.write("go.hcl", `specialization "s" {
+		for_each = { a = 1, b = 2 }
+		source   = "scale.nx"
+		static   = { k = each.value }
+		pipeline = "r1"
+		go {
+			file    = "scale/scale_gen.go"
+			func    = "Scale"
+			package = "scale"
+		}
+	}`)
+	r.write("scale/doc.go", "package scale\n")
+	r.run(0, "generate", "go.hcl", "--no-cache")
+	want := r.read("scale/scale_gen.go")
+	generate := func(says string, flags ...string) {
+		r.Helper()
+		if err := os.Remove(r.path("scale/scale_gen.go")); err != nil {
+			r.Fatal(err)
+		}
+		r.run(0, append([]string{"generate", "go.hcl", "--fleet", r.queue, "--store", r.store}, flags...)...).says(says)
+		if got := r.read("scale/scale_gen.go"); got != want {
+			r.Errorf("%v: the fleet's Go is:\n%s", flags, got)
+		}
+	}
+	r.startWorker()
+	generate("the gate ran on this machine")
+	generate("the gate ran on the workers", "--trust-fleet")
+	r.queue += "-liar"
+	r.startLiar("repeat")
+	generate("a worker's result was rejected")
 }
 
 func (r *rig) testSecondMachine() {
@@ -204,6 +238,15 @@ func (r *rig) testWorkersPlugins() {
 	r.queue += "-unconfined"
 	worker = r.startWorker("--no-sandbox")
 	r.run(0, r.onFleet("p.hcl")...).says("stages were NOT confined on "+worker.name(), "stages NOT confined")
+}
+
+// The host starts itself for every stage, so it would pay for these libraries' start-up at every stage.
+func TestOnlyTheRelayLinksTemporalAndS3(t *testing.T) {
+	t.Parallel()
+	linked := goCommand(t, testenv.Path(), "list", "-deps", "./cmd/nauxflow")
+	if strings.Contains(linked, "go.temporal.io") || strings.Contains(linked, "github.com/minio") {
+		t.Error("nauxflow links Temporal's or S3's library")
+	}
 }
 
 func TestAStoreNeedsNoServer(t *testing.T) {
