@@ -25,7 +25,10 @@ type numbering struct {
 }
 
 func newNumbering() numbering {
-	return numbering{map[core.ArrayIdentity]uint64{}, map[string]uint64{}, map[core.Value]uint64{}, map[core.Value]uint64{}}
+	return numbering{
+		arrays: map[core.ArrayIdentity]uint64{}, contents: map[string]uint64{},
+		aggregates: map[core.Value]uint64{}, choices: map[core.Value]uint64{},
+	}
 }
 
 func intern[K comparable](table map[K]uint64, key K) uint64 {

@@ -85,13 +85,15 @@ func (s *specializer) childFor(p *position, c *call) (*position, error) {
 	return child, s.countValue(p, c.stack.callee)
 }
 
-// versionFor returns the variant of an unsplit position for a call's choices. A function
-// that does not recur has only so many calls, so the numbers among its arguments count too.
+// versionFor returns the variant of an unsplit position for a call's choices. Outside
+// every loop there are only so many calls, so there the numbers among the arguments count too.
 func (s *specializer) versionFor(p *position, c *call) *variant {
 	callee := c.stack.callee
+	inLoop := callee.cycle.recurs ||
+		slices.ContainsFunc(c.stack.sites, func(site *callSite) bool { return site.function.cycle.recurs })
 	choices := s.scratch[:0]
 	for i, v := range c.values {
-		if i < len(callee.params) && !callee.cycle.recurs {
+		if i < len(callee.params) && !inLoop {
 			choices = s.appendAllKnown(choices, v)
 		} else {
 			choices = s.appendChoices(choices, v, c.stack.types[i])

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/nauxflow/nauxflow/canon"
+	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/diag"
 )
 
@@ -33,9 +34,12 @@ func dynamicForMarked(p *parameter) error {
 }
 
 func tooDeep(at *term, limit int) error {
-	return diag.New(frameBudgetExceeded, "calls nest more than %d deep here, which no run of the program can do either", limit).
-		At(at.place()).
-		Try("make the recursive call the last thing that its function does, with the result so far as a parameter")
+	hint := "make the recursive call the last thing that its function does, with the result so far as a parameter"
+	if limit < core.MaxCallDepthX2 {
+		hint += "; or add the line `profile X2`, under which calls nest deeper"
+	}
+	return diag.New(frameBudgetExceeded, "calls nest more than %d deep here, which no run of the program can do either",
+		limit).At(at.place()).Try("%s", hint)
 }
 
 func (s *specializer) overBudget(at *term) error {

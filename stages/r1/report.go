@@ -104,9 +104,13 @@ func finishReport(f *function, report canon.R1Function) canon.R1Function {
 			report.Fates[number] = report.Fates[number-1]
 		}
 	}
-	slices.SortStableFunc(report.Widened, func(a, b canon.R1Widening) int { return cmp.Compare(a.Position, b.Position) })
-	report.Widened = slices.CompactFunc(report.Widened, func(a, b canon.R1Widening) bool { return a.Position == b.Position })
-	slices.SortStableFunc(report.Lookups, func(a, b canon.R1Lookup) int { return cmp.Compare(a.Node, b.Node) })
-	report.Lookups = slices.CompactFunc(report.Lookups, func(a, b canon.R1Lookup) bool { return a.Node == b.Node })
+	report.Widened = firstOfEach(report.Widened, func(w canon.R1Widening) uint32 { return w.Position })
+	report.Lookups = firstOfEach(report.Lookups, func(l canon.R1Lookup) uint32 { return l.Node })
 	return report
+}
+
+// firstOfEach sorts items by a key, and keeps the first that has each.
+func firstOfEach[T any](items []T, key func(T) uint32) []T {
+	slices.SortStableFunc(items, func(a, b T) int { return cmp.Compare(key(a), key(b)) })
+	return slices.CompactFunc(items, func(a, b T) bool { return key(a) == key(b) })
 }

@@ -140,7 +140,8 @@ func (s *specializer) split(l *local) value {
 	case core.KindTuple:
 		fields := make([]value, len(l.typ.Fields()))
 		for i, t := range l.typ.Fields() {
-			fields[i] = s.split(s.keep(&local{typ: t, kind: core.Project, index: uint32(i), args: []operand{{local: l}}}))
+			field := &local{typ: t, kind: core.Project, index: uint32(i), args: []operand{{local: l}}}
+			fields[i] = s.split(s.keep(field))
 		}
 		v := compound(l.typ, outline{}, fields)
 		if !v.isKnown() && !l.typ.HasBuffer() { // taking a buffer out of a tuple uses the tuple up
@@ -148,7 +149,7 @@ func (s *specializer) split(l *local) value {
 		}
 		return v
 	default:
-		if l.kind == core.Call || l.kind == core.Project && l.args[0].local.hole == nil {
+		if l.kind == core.Call || l.kind == core.Project && l.args[0].local.operation == nil {
 			// Of what a call gives, only a position is worth inlining a recursion for.
 			l.merged = l.merged && l.typ.Kind() == core.KindI64
 		}

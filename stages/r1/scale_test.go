@@ -44,7 +44,9 @@ func chainedDiamonds(n int) instructions {
 // scratchWords makes twelve scratch words differ by path.
 func scratchWords(n int) instructions {
 	stores := repeat(n, func(i int) instructions {
-		return instructions{{loadByte, 0, 0, i % 4}, {jumpIfEqual, 0, 2, 1}, {loadNumber, 0, 0, i + 1}, {store, 0, 0, i % 12}}
+		return instructions{
+			{loadByte, 0, 0, i % 4}, {jumpIfEqual, 0, 2, 1}, {loadNumber, 0, 0, i + 1}, {store, 0, 0, i % 12},
+		}
 	})
 	sums := repeat(n, func(i int) instructions { return instructions{{loadScratchToX, 0, 0, i % 12}, {addX}} })
 	return slices.Concat(stores, sums, instructions{{returnA}})
@@ -62,7 +64,9 @@ func forest(t *testing.T, trees int) inproc.Job {
 		threshold, leaf = append(threshold, float64(i), 1, 2), append(leaf, float64(i), 1, 2, 3)
 	}
 	zeros := make(canon.ArrayI64, 3*trees)
-	model := canon.Tuple{roots, feature, zeros, threshold, left, right, leaf, zeros, zeros, canon.ArrayI64{}, canon.I64(5)}
+	model := canon.Tuple{
+		roots, feature, zeros, threshold, left, right, leaf, zeros, zeros, canon.ArrayI64{}, canon.I64(5),
+	}
 	return inproc.Compile(t, testenv.Example(t, "lightgbm/lightgbm.nx"), model)
 }
 

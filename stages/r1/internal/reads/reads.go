@@ -45,8 +45,8 @@ func improve(p *core.Program, witness *canon.Witness, canHoist func(*walker, *co
 	for i := range p.Functions {
 		for param, length := range assumed[i] {
 			if length > 0 {
-				claim := &witness.Claims[i]
-				claim.Lengths = append(claim.Lengths, canon.LeastLength{Parameter: uint32(param), Length: uint32(length)})
+				least := canon.LeastLength{Parameter: uint32(param), Length: uint32(length)}
+				witness.Claims[i].Lengths = append(witness.Claims[i].Lengths, least)
 			}
 		}
 	}
