@@ -73,6 +73,9 @@ func (set *hintSet) numbersIn(value goinput.Value) {
 	case *types.Basic:
 		if t.Info()&types.IsInteger != 0 {
 			set.integer(value.Int())
+			if value.Int() != 0 && len(set.Sequence) < set.most {
+				set.Sequence = append(set.Sequence, value.Int())
+			}
 		}
 		if t.Info()&types.IsFloat != 0 {
 			set.float(value.Float())

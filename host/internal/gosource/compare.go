@@ -11,6 +11,7 @@ import (
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/config"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
+	"github.com/nauxflow/nauxflow/host/internal/text"
 	"github.com/nauxflow/nauxflow/internal/goload"
 )
 
@@ -62,8 +63,8 @@ func (g *group) comparison(err error) Comparison {
 	if err != nil {
 		return Comparison{Err: placed(classified(err), spec.Place("entry"))}
 	}
-	result := Comparison{Summary: fmt.Sprintf("%s agrees with %s on %d inputs, which gave %d different results",
-		g.job.Func, g.job.Entry, found.Calls, found.Outcomes)}
+	result := Comparison{Summary: fmt.Sprintf("%s agrees with %s on %s, which gave %s",
+		g.job.Func, g.job.Entry, text.Count(found.Calls, "input"), text.Count(found.Outcomes, "distinct result"))}
 	if found.Tame {
 		result.Summary += " (with small numbers only: the original does not finish on large ones)"
 	}

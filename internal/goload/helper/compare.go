@@ -50,12 +50,19 @@ func newComparison(entry reflect.Value, statics map[int]reflect.Value, generated
 // explore runs the original alone. Half of its inputs are new, and half are small
 // changes to those that gave a result not seen before.
 func (c *comparison) explore() (calls, outcomes int, err error) {
-	seen := map[string]bool{}
+	seen := map[uint64]bool{}
 	try := func(arguments func() []reflect.Value) (novel bool) {
-		results, after := c.observe(c.original, arguments())
-		c.inputs = append(c.inputs, input{arguments, maphash.String(c.seed, results+after)})
-		novel = !seen[results]
-		seen[results] = true
+		given := arguments()
+		before := c.show(given, true)
+		results, after := c.observe(c.original, given)
+		outcome := maphash.String(c.seed, results+after)
+		c.inputs = append(c.inputs, input{arguments, outcome})
+		// Arguments count as a result only if the call has written to them.
+		if after == before {
+			outcome = maphash.String(c.seed, results)
+		}
+		novel = !seen[outcome]
+		seen[outcome] = true
 		return novel
 	}
 	rows, err := c.rows()

@@ -1,10 +1,12 @@
 package helper
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"unsafe"
 )
@@ -14,6 +16,8 @@ import (
 type Hints struct {
 	Texts    [][]byte
 	Integers []int64
+	// Sequence has integers other than zero in the order in which they lie, repeats included.
+	Sequence []int64
 	// Floats are given by their bits.
 	Floats []uint64
 }
@@ -134,6 +138,30 @@ func (m *inputMaker) fillPattern(pattern string) string {
 	return text.String()
 }
 
+// record guesses at bytes that have fields at fixed offsets, such as a packet. It takes a hint
+// for an offset, and one that came soon after it for the value that is wanted there.
+func (m *inputMaker) record() []byte {
+	const mostFields, nearby = 48, 4
+	record, hints := make([]byte, 64+m.choose(64)), m.hints.Sequence
+	distance := 1 + m.choose(nearby)
+	first := m.choose(2) * m.choose(len(hints)+1)
+	for i := min(len(hints), first+mostFields) - 1; i >= first; i-- {
+		if hints[i] < 0 || hints[i] >= int64(len(record)) || m.choose(6) == 0 {
+			continue
+		}
+		value := uint64(hints[(i+distance+m.choose(8)/7)%len(hints)])
+		field := bytes.TrimLeft(binary.BigEndian.AppendUint64(nil, value), "\x00")
+		switch m.choose(8) {
+		case 0:
+			slices.Reverse(field)
+		case 1, 2, 3:
+			field = append([]byte{0}, field...)
+		}
+		copy(record[hints[i]:], field)
+	}
+	return record
+}
+
 func (m *inputMaker) length() int {
 	style, n := m.choose(4), m.choose(1<<16)
 	switch {
@@ -205,10 +233,15 @@ func mayFillUnexported(t reflect.Type) bool {
 }
 
 func (m *inputMaker) fillSlice(v reflect.Value, depth int) {
-	if v.Type().Elem() == reflect.TypeFor[byte]() && m.choose(3) == 0 {
-		text := []byte(m.text())
-		v.SetBytes(text[:len(text):len(text)])
-		return
+	if v.Type().Elem() == reflect.TypeFor[byte]() {
+		switch m.choose(4) {
+		case 0:
+			v.SetBytes(slices.Clip([]byte(m.text())))
+			return
+		case 1, 2:
+			v.SetBytes(m.record())
+			return
+		}
 	}
 	n, spare := m.length(), []int{0, 0, 0, 1, 4, 64}[m.choose(6)]
 	if n == 0 && spare == 1 {
