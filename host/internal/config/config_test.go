@@ -55,7 +55,7 @@ func TestAHundredThousandKeysAreAccepted(t *testing.T) {
 		t.Skip("takes seconds")
 	}
 	const form = `specialization "s" {
-		for_each = toset(concat(flatten([for a in range(100) : [for b in range(1000) : "${a}-${b}"]]), %s))
+		for_each = concat(flatten([for a in range(100) : [for b in range(1000) : "${a}-${b}"]]), %s)
 		source   = "a.nx"
 		static   = { name = each.key, plan = { rate = length(each.key) * 2, parts = split("-", each.key) } }
 	}`
