@@ -117,5 +117,5 @@ func TestAHiddenFileIsBlamedOnConfinement(t *testing.T) {
 	p.run(3, "run", "p.hcl", "--plugin", "r0b=script").says("add that path to read in its plugin block")
 
 	p.write("p.hcl", "plugin \"r0b\" { read = [\"lib\"] }\n"+p.read("p.hcl"))
-	p.run(3, "run", "p.hcl", "--plugin", "r0b=script").says("found it", "a fault of the plugin or the machine")
+	p.run(3, "run", "p.hcl", "--plugin", "r0b=script").says("found it")
 }

@@ -145,7 +145,7 @@ func (e *evaluator) once(given []string) error {
 	}
 	raised := diag.New(diag.Code(fault.String()), "the program raised %s on these arguments", fault)
 	if fault == core.Bail {
-		raised = raised.Try("it gives up on them; generated Go then calls the original function, which eval does not have")
+		raised = raised.Try("on these, generated Go calls the original function, which eval does not have")
 	}
 	return problem.Refused.Wrap(raised)
 }
@@ -169,7 +169,8 @@ func (e *evaluator) batch(ctx context.Context, name string, file io.Reader) erro
 		case errors.Is(err, io.EOF):
 			return nil
 		case errors.Is(err, text.ErrLineTooLong):
-			tooLong := diag.New("FileTooLarge", "line %d of %s is longer than %d MiB", number, name, longestBatchLine>>20)
+			tooLong := diag.New("FileTooLarge", "line %d of %s is longer than %d MiB",
+				number, name, longestBatchLine>>20)
 			return problem.Invalid.Wrap(tooLong.Try("give one list of arguments a line"))
 		case err != nil:
 			return text.Unreadable(name, err)

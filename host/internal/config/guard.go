@@ -2,7 +2,9 @@ package config
 
 import (
 	"runtime"
+	"runtime/debug"
 	"runtime/metrics"
+	"sync"
 	"time"
 
 	"github.com/hashicorp/hcl/v2"
@@ -19,8 +21,9 @@ const (
 	// maxProcessorTime is for the few steps that allocate nothing. Allocating all that is
 	// allowed takes a fraction of it.
 	maxProcessorTime = time.Minute
-	// Each limit grows by as much again for every so many specializations.
+	// Each limit grows by as much again for so many specializations, or so many bytes of HCL.
 	instancesPerAllowance = 50_000
+	bytesPerAllowance     = 4 << 20
 )
 
 const useStaticFile = "simplify it, or keep bulk data in a static_file, which has no such limit"
@@ -51,14 +54,28 @@ func (l *loader) guarded(work func()) error {
 		if err != nil {
 			return err
 		}
+		if l.parsing.Load() {
+			// The size of a file bounds what parsing it takes. Its peak is brief, and whether
+			// a tick fell on it must not decide anything.
+			continue
+		}
 		// Work is checked at the end too, so that the moment of a tick cannot matter.
-		if passed, ok := meter.passed(1 + float64(l.instances.Load())/instancesPerAllowance); ok {
+		if passed, ok := meter.passed(l.allowance()); ok {
 			return l.here(passed)
 		}
 		if finished {
 			return nil
 		}
 	}
+}
+
+// allowance returns the multiple of the limits that a file of this size gets.
+func (l *loader) allowance() float64 {
+	allowance := 1 + float64(l.instances.Load())/instancesPerAllowance
+	for _, content := range l.contents {
+		allowance += float64(len(content)) / bytesPerAllowance
+	}
+	return allowance
 }
 
 // stoppedBy returns the error for what the work panicked with, if anything.
@@ -112,11 +129,10 @@ func newMeter() *meter { return &meter{start: readHeap(), processor: processorTi
 func (m *meter) passed(allowance float64) (diag.Diagnostic, bool) {
 	mostAllocated, mostHeld := int64(allowance*maxAllocated), int64(allowance*maxHeld)
 	mostTime := time.Duration(allowance * float64(maxProcessorTime))
-	now := readHeap()
 	switch {
-	case now.allocated-m.start.allocated > mostAllocated:
+	case readHeap().allocated-m.start.allocated > mostAllocated:
 		return tooComplex("evaluating the file takes too much work: it allocates over %d MiB", mostAllocated>>20), true
-	case m.holdsMoreThan(now, mostHeld):
+	case m.holdsMoreThan(mostHeld):
 		return tooComplex("evaluating the file takes more than %d MiB", mostHeld>>20), true
 	case processorTime()-m.processor > mostTime:
 		return tooComplex("evaluating the file takes more than %v of processor time", mostTime), true
@@ -125,8 +141,9 @@ func (m *meter) passed(allowance float64) (diag.Diagnostic, bool) {
 }
 
 // holdsMoreThan never counts garbage, whose amount depends on when the collector last ran.
-func (m *meter) holdsMoreThan(before heap, most int64) bool {
+func (m *meter) holdsMoreThan(most int64) bool {
 	const betweenCollections = 32 << 20
+	before := readHeap()
 	if before.size-m.start.size <= most || before.size < m.collected+betweenCollections {
 		return false
 	}
@@ -135,4 +152,18 @@ func (m *meter) holdsMoreThan(before heap, most int64) bool {
 	// What was allocated meanwhile survives a collection, whether or not it is in use.
 	m.collected = after.size - (after.allocated - before.allocated)
 	return m.collected-m.start.size > most
+}
+
+var eagerCollection sync.Mutex
+
+// collectEagerly has the runtime give back garbage as it is made, until the result is called.
+// HCL's lexer grows one list of tokens, whose old copies come to several times its size.
+func collectEagerly() (stop func()) {
+	eagerCollection.Lock()
+	before := debug.SetMemoryLimit(-1) // which only reads it
+	debug.SetMemoryLimit(min(before, readHeap().size+maxHeld))
+	return func() {
+		debug.SetMemoryLimit(before)
+		eagerCollection.Unlock()
+	}
 }

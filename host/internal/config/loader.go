@@ -36,6 +36,7 @@ type loader struct {
 
 	// The guard reads these while the work goes on.
 	instances atomic.Int64
+	parsing   atomic.Bool
 	// current is what is being evaluated.
 	current atomic.Pointer[hcl.Range]
 	// hasSecrets says that some value is marked. readingSecret says that the text in hand is

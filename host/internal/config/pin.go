@@ -34,7 +34,8 @@ func (f *File) Pin(path string, original []byte, digests map[string]canon.Hash) 
 		return nil, err
 	}
 	for _, name := range slices.Sorted(maps.Keys(left)) {
-		content = strings.TrimRight(content, "\n") + fmt.Sprintf("\n\nplugin %q {\n  sha256 = %q\n}\n", name, left[name])
+		content = strings.TrimRight(content, "\n")
+		content += fmt.Sprintf("\n\nplugin %q {\n  sha256 = %q\n}\n", name, left[name])
 	}
 	if bytes.Contains(original, []byte("\r\n")) {
 		content = strings.ReplaceAll(content, "\n", "\r\n")

@@ -87,6 +87,10 @@ func (l *loader) variableFile(path string) []*hcl.Attribute {
 	}
 	attributes, diagnostics := body.JustAttributes()
 	l.check(diagnostics)
+	if len(attributes) == 0 {
+		l.warn(hcl.Range{Filename: path}, diag.New("EmptyFile", "%s sets no variable", path).
+			Try("check that it is the file you meant, and that whatever wrote it succeeded"))
+	}
 	return inFileOrder(slices.Collect(maps.Values(attributes)))
 }
 

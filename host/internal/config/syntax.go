@@ -15,7 +15,13 @@ import (
 
 // parse parses the pipeline file, or a file of variables.
 func (l *loader) parse(path string) *hclsyntax.Body {
+	l.parsing.Store(true)
+	defer l.parsing.Store(false)
 	source := []byte(l.contents[path])
+	if len(source) > MaxFileSize/4 {
+		stop := collectEagerly()
+		defer stop()
+	}
 	l.evaluating(hcl.Range{Filename: path, Start: hcl.InitialPos})
 	l.checkTokens(hclsyntax.LexConfig(source, path, hcl.InitialPos))
 	file, diagnostics := hclsyntax.ParseConfig(source, path, hcl.InitialPos)

@@ -134,8 +134,8 @@ func (l *loader) typed(v *variable, value cty.Value, expr hcl.Expression, origin
 		if len(v.marks) > 0 {
 			why = withheld
 		}
-		l.fail(expr.Range(), diag.New("MistypedValue", "%s of variable %q is of the wrong type: %s", origin, v.name, why).
-			Try("give a %s", typeexpr.TypeString(v.want)))
+		mistyped := diag.New("MistypedValue", "%s of variable %q is of the wrong type: %s", origin, v.name, why)
+		l.fail(expr.Range(), mistyped.Try("give a %s", typeexpr.TypeString(v.want)))
 	}
 	return value
 }
@@ -172,7 +172,8 @@ func (l *loader) warnOfDroppedKeys(v *variable, expr hcl.Expression, path []stri
 
 func droppedKey(v *variable, key string, want cty.Type) diag.Diagnostic {
 	if len(v.marks) > 0 {
-		return diag.New("UnknownKey", "variable %q has a key that its type lacks, which is ignored", v.name).Try(withheld)
+		return diag.New("UnknownKey", "variable %q has a key that its type lacks, which is ignored", v.name).
+			Try(withheld)
 	}
 	return diag.New("UnknownKey", "the type of variable %q has no attribute %.80q, so it is ignored", v.name, key).
 		Try("%s", diag.Suggest(key, slices.Collect(maps.Keys(want.AttributeTypes()))))

@@ -106,7 +106,7 @@ func TestVariablesHaveTheValuesThatTerraformGives(t *testing.T) {
 		{trial{variable: "type = number", given: []string{"a.tfvars:\ufeffv = 1\r;"}}, `1`},
 		{trial{variable: "type = number", given: []string{"v=1", "a.tfvars:v = 2"}}, `2`},
 		{trial{variable: "type = number", given: []string{"a.tfvars:v = 2", "v=1"}}, `1`},
-		{trial{variable: "type = number", given: []string{"a.tfvars:v = 2", "b.tfvars:v = 3", "c.tfvars:"}}, `3`},
+		{trial{variable: "type = number", given: []string{"a.tfvars:v = 2", "b.tfvars:v = 3"}}, `3`},
 		{trial{given: []string{`a.json:{"//": "note", "v": ["${x}", 9007199254740993]}`}}, `["${x}",9007199254740993]`},
 	} {
 		if got := c.outcome(t); got != c.want {
@@ -139,7 +139,7 @@ func TestMistakesInVariablesAreReportedInPlace(t *testing.T) {
 		{trial{variable: "default = 1", value: "1." + strings.Repeat("0", 200) + "1"}, []string{"would be rounded"}},
 
 		{trial{variable: "default = 1", given: []string{"w=1"}}, []string{"--var w: UnknownVariable"}},
-		{trial{variable: "type = number", given: []string{`a.tfvars:;v = "x"`}}, []string{"a.tfvars:2:5: MistypedValue"}},
+		{trial{variable: "type = number", given: []string{`a.tfvars:;v = "x"`}}, []string{"a.tfvars:2:5: Mistyped"}},
 		{trial{given: []string{`a.tfvars:v = upper("x")`}}, []string{"a.tfvars:1:5: BadHCL"}},
 		{trial{given: []string{`a.tfvars:v = 1;v = 2`}}, []string{"a.tfvars:2:1: BadHCL"}},
 		{trial{given: []string{`a.tfvars:v = { a = 1, a = 2 }`}}, []string{"a.tfvars:1:14", "repeated"}},
@@ -148,7 +148,8 @@ func TestMistakesInVariablesAreReportedInPlace(t *testing.T) {
 		{trial{given: []string{"a.tfvars:v = " + strings.Repeat("[", 1000)}}, []string{"HCLLimit"}},
 
 		// These are warnings, which follow the value.
-		{trial{variable: "default = 1", given: []string{"a.tfvars:vv = 2"}}, []string{"1\na.tfvars:1:1: UnknownVariable"}},
+		{trial{variable: "default = 1", given: []string{"a.vars:"}}, []string{"1\na.vars: EmptyFile"}},
+		{trial{variable: "default = 1", given: []string{"a.vars:vv = 2"}}, []string{"1\na.vars:1:1: UnknownVariable"}},
 		{
 			trial{variable: plan + ";default = { raet = 9 }"},
 			[]string{"{\"rate\":7}\np.hcl:3:13: UnknownKey", `"raet"`, `did you mean "rate"?`},
@@ -203,7 +204,8 @@ func TestNoMessageShowsASensitiveValue(t *testing.T) {
 		if err == nil {
 			said = file.Warnings
 		}
-		if got := describe(said); got == "" || strings.Contains(got, "hunter2") || strings.Contains(got, "be evaluated") {
+		got := describe(said)
+		if got == "" || strings.Contains(got, "hunter2") || strings.Contains(got, "be evaluated") {
 			t.Errorf("%+v gives %q", c, got)
 		}
 	}

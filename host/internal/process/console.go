@@ -77,6 +77,13 @@ func (c *console) onStdout(line string) {
 	}
 }
 
+// hasGreeted reports whether the process got as far as its handshake.
+func (c *console) hasGreeted() bool {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	return c.greeted
+}
+
 // onStderr relays a line of hclog's JSON at its own level, and any other at debug.
 func (c *console) onStderr(line string) {
 	entry := logEntry{level: hclog.Debug, message: line}

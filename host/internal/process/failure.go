@@ -57,7 +57,8 @@ func (p *Process) failure() error {
 	if tail := p.output.tail(); tail != "" {
 		d.Message += "\nthe end of its stderr:\n" + tail
 	}
-	if d.Hint == faultHint && p.confined && !p.plugin.Stock && mentions(d.Message, hiddenFileSigns...) {
+	mayLackFile := !p.output.hasGreeted() || mentions(d.Message, hiddenFileSigns...)
+	if d.Hint == faultHint && p.confined && !p.plugin.Stock && mayLackFile {
 		d.Hint = readHint
 	}
 	if d.Code != "NoSandbox" {

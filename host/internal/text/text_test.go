@@ -57,7 +57,8 @@ func TestALongLineMayComeInSmallPieces(t *testing.T) {
 func TestEachFileThatCannotBeReadHasItsCause(t *testing.T) {
 	dir := t.TempDir()
 	big := testenv.Write(t, dir, "big", "four")
-	for path, want := range map[string]string{dir: "not a regular file", big: "limit of 3 B", big + "x": "cannot read"} {
+	causes := map[string]string{dir: "not a regular file", big: "limit of 3 B", big + "x": "cannot read"}
+	for path, want := range causes {
 		_, err := text.ReadBytes(path, 3)
 		if problem.ClassOf(err) != problem.Invalid || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gives %v, want %q", path, err, want)
