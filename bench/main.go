@@ -44,6 +44,8 @@ func main() {
 		{"proof", b.proofs},
 		{"build", b.largeModel},
 		{"scale", b.scaling},
+		{"unmarked", b.unmarked},
+		{"largest", b.largest},
 		{"fleet", b.fleet},
 	}
 	for _, group := range groups {

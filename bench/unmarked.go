@@ -1,0 +1,97 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+)
+
+// withoutMarks returns an example's source with every `static` mark deleted.
+func (b *bench) withoutMarks(path string) string {
+	return strings.NewReplacer(", static ", ", ", "(static ", "(").Replace(read(b.root, "examples", path))
+}
+
+// r1Run writes a specialization with the largest budgets, whose values are given by lines of HCL.
+func (b *bench) r1Run(name, source, values string) func() cost {
+	b.write(name+"/a.nx", source)
+	return b.nauxflow(b.write(name+"/a.hcl", `specialization "s" {
+  source   = "a.nx"
+  pipeline = "r1"
+  budget {
+    max_residual_nodes       = 10000000
+    max_specialization_steps = 100000000
+    max_variants             = 1000000
+  }
+  `+values+"\n}\n"))
+}
+
+func (b *bench) staticFile(name, parameter string, value []byte) string {
+	return fmt.Sprintf("static_file = %q", b.write(name+".json", fmt.Sprintf("{%q: %s}", parameter, value)))
+}
+
+// blocklist is a BPF filter that compares one word with so many addresses.
+func (b *bench) blocklist(addresses int) string {
+	columns := map[string][]int{}
+	add := func(code, jf, k int) {
+		for name, field := range map[string]int{"code": code, "jt": 0, "jf": jf, "k": k} {
+			columns[name] = append(columns[name], field)
+		}
+	}
+	const loadWord, jumpIfEqual, returnNumber = 0x20, 0x15, 0x06
+	add(loadWord, 0, 26)
+	for i := range addresses {
+		add(jumpIfEqual, 1, 0x0a000000+i)
+		add(returnNumber, 0, 0)
+	}
+	add(returnNumber, 0, 1)
+	return b.staticFile(fmt.Sprint("blocklist", addresses), "program", must(json.Marshal(columns)))
+}
+
+func (b *bench) firstTrees(count int) string {
+	trees, _, _ := strings.Cut(read(modelPath("large")), fmt.Sprintf("Tree=%d\n", count))
+	return fmt.Sprintf(`static = { model = stage.import.value }
+  stage "import" {
+    run    = "lightgbm.import"
+    inputs = { model = rawfile(%q) }
+  }`, b.write(fmt.Sprint("trees", count, ".txt"), trees+"\nend of trees\n"))
+}
+
+func (b *bench) taps(count int) string {
+	return b.staticFile(fmt.Sprint("taps", count), "taps", []byte("["+strings.Repeat("0.5,", count-1)+"1]"))
+}
+
+func (b *bench) stars(count int) string {
+	return b.staticFile(fmt.Sprint("stars", count), "pat", []byte("["+strings.Repeat("97,98,42,", count)+"99]"))
+}
+
+// unmarked measures R1 with no marks: against the same source with them, and at ten times the data.
+func (b *bench) unmarked() {
+	for i, w := range []struct {
+		unit, example string
+		usual         int
+		values        func(size int) string
+	}{
+		{"addresses in a filter", "bpf/bpf.nx", 1000, b.blocklist},
+		{"trees", "lightgbm/lightgbm.nx", 100, b.firstTrees},
+		{"stars in a pattern", "../stages/r1/testdata/glob.nx", 300, b.stars},
+		{"taps", "fir/fir.nx", 2000, b.taps},
+	} {
+		name, work := fmt.Sprint("unmarked", i), fmt.Sprint(10*w.usual, " ", w.unit, ", unmarked")
+		source, marked := b.withoutMarks(w.example), read(b.root, "examples", w.example)
+		c := medians(3, b.r1Run(name+"large", source, w.values(10*w.usual)),
+			b.r1Run(name+"small", source, w.values(w.usual)), b.r1Run(name+"marked", marked, w.values(10*w.usual)))
+		row(work, c[0], "A tenth of that", c[1])
+		memoryRow("Their peak memory", c[0], "A tenth of that", c[1])
+		if source != marked {
+			row(work, c[0], "With marks", c[2])
+		}
+	}
+}
+
+// largest measures a residual at the cap of ten million nodes, twelve to a tap.
+func (b *bench) largest() {
+	source := b.withoutMarks("fir/fir.nx")
+	c := medians(1, b.r1Run("largest", source, b.taps(830_000)), b.r1Run("tenth", source, b.taps(83_000)))
+	row("A residual of ten million nodes, proved and printed", c[0], "A tenth of that", c[1])
+	memoryRow("Its peak memory", c[0], "A tenth of that", c[1])
+}
