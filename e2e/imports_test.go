@@ -17,7 +17,8 @@ func TestImportsPointOneWay(t *testing.T) {
 	// Each package may link, of this module, only what its pattern matches.
 	rules := map[string]string{
 		"diag": ``, "core": `diag`, "canon": `diag|core`, "sdk": `diag|internal/wire`,
-		"cmd/nauxflow":                  `diag|core|core/syntax|canon|sdk|pipelines|host(/.*)?|internal/(wire|relay|conformance|inputs|jsonform|go.*)`,
+		"cmd/nauxflow": `diag|core|core/syntax|canon|sdk|pipelines|host(/.*)?|` +
+			`internal/(wire|relay|conformance|inputs|jsonform|go.*)`,
 		"cmd/nauxflow-r0a":              base + `|stages/(b0|r0a)`,
 		"cmd/nauxflow-r0b":              base + `|stages/(b0|r0[ab])`,
 		"cmd/nauxflow-r0c":              base + `|stages/(b0|r0[abc])`,
