@@ -74,6 +74,9 @@ func (b *builder) call(function *ssa.Function, args []value) value {
 	if !hasBody(function) {
 		b.bail("a call to %s", b.nameOf(function))
 	}
+	if isIndicator(function) {
+		return record(b.plain(b.operate(core.OpBoolToI64, b.look(args[0]))))
+	}
 	return b.callRoutine(function, args)
 }
 

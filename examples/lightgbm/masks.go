@@ -1,0 +1,157 @@
+package lightgbm
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/nauxflow/nauxflow/examples/lightgbm/model"
+)
+
+// This file makes the rows of masks.
+
+// rowNumbers is how many rows a byte of rowOf can tell apart.
+const rowNumbers = 256
+
+// A fullRow has a mask for every word of a block.
+type fullRow [blockWords]uint64
+
+// build makes a Forest in which the chosen trees have masks. If that would pass a limit, it
+// returns nil, and the share of the blocks that did fit. With none chosen it always succeeds.
+func build(m *model.Model, chosen []int, within limits) (f *Forest, done float64) {
+	isMasked := make([]bool, len(m.Trees))
+	for _, tree := range chosen {
+		isMasked[tree] = true
+	}
+	b := &builder{Forest: &Forest{features: m.Features, classes: make([][]block, m.Classes)}}
+	b.layOut(m, isMasked)
+	keys := b.chooseKeys()
+	for i, d := range b.drafts {
+		b.classes[d.class] = append(b.classes[d.class], b.finishBlock(d, keys))
+		if len(chosen) > 0 && (b.tableBytes() > within.tableBytes || b.operations > within.operations) {
+			// The keys count in full from the start, so a share near zero says little.
+			return nil, max(float64(i)/float64(len(b.drafts)), 0.25)
+		}
+	}
+	b.pad(keys)
+	return b.Forest, 1
+}
+
+// pad lengthens the tables to the greatest index that Go's compiler thinks possible, so that it checks none.
+func (b *builder) pad(keys []*keyDraft) {
+	for _, k := range keys {
+		b.rowOf = append(b.rowOf, make([]byte, max(0, k.nextSlot+k.mask-len(b.rowOf)))...)
+	}
+	if len(keys) > 0 {
+		b.masks = append(b.masks, make([]uint64, rowNumbers*blockWords)...)
+	}
+	b.values = append(b.values, make([]float64, 64)...)
+}
+
+func (b *builder) finishBlock(d *draft, keys []*keyDraft) block {
+	finished := block{terms: d.terms}
+	unserved := maps.Clone(d.rules)
+	for i, k := range keys {
+		if !k.isUsedBy(d) {
+			continue
+		}
+		if l, fits := b.lookupByKey(d, k); fits {
+			l.key = i
+			finished.lookups = append(finished.lookups, l)
+			for _, f := range k.features {
+				delete(unserved, f.feature)
+			}
+		}
+	}
+	for _, feature := range slices.Sorted(maps.Keys(unserved)) {
+		finished.lookups = append(finished.lookups, b.lookupBySearch(feature, d.rules[feature]))
+	}
+
+	const operationsPerTerm, operationsPerLookup = 5, 4
+	b.operations += operationsPerTerm * len(d.terms)
+	for _, l := range finished.lookups {
+		b.operations += operationsPerLookup + len(l.words)
+	}
+	return finished
+}
+
+// rowFor returns the leaves that a feature's rules leave when its value is x.
+func rowFor(rules []rule, x float64) fullRow {
+	var row fullRow
+	for word := range row {
+		row[word] = 1<<64 - 1
+	}
+	for _, r := range rules {
+		if r.split.GoesLeft(x) {
+			row[r.word] &^= r.right
+		} else {
+			row[r.word] &^= r.left
+		}
+	}
+	return row
+}
+
+func (b *builder) lookupBySearch(feature int, rules []rule) lookup {
+	intervals := intervalsOf(rules)
+	rows := make([]fullRow, len(intervals))
+	for i, x := range intervals {
+		rows[i] = rowFor(rules, x)
+	}
+	l := b.addRows(rows)
+	l.own = b.addSearch(feature, intervals)
+	return l
+}
+
+// lookupByKey fails if the block tells too many of the key's cases apart.
+func (b *builder) lookupByKey(d *draft, k *keyDraft) (l lookup, fits bool) {
+	slot := k.nextSlot
+	k.nextSlot++
+	var rows []fullRow
+	numbers := map[fullRow]int{}
+	for i, row := range k.rowsByCase(d) {
+		if _, seen := numbers[row]; !seen {
+			numbers[row] = len(rows)
+			rows = append(rows, row)
+		}
+		if len(rows) > rowNumbers {
+			return lookup{}, false
+		}
+		b.rowOf[slot+i*k.blocks] = byte(numbers[row])
+	}
+	l = b.addRows(rows)
+	l.hasKey, l.slot, l.keyMask = true, slot, k.mask
+	return l, true
+}
+
+func (k *keyDraft) rowsByCase(d *draft) []fullRow {
+	rows := []fullRow{rowFor(nil, 0)}
+	for _, f := range k.features {
+		combined := make([]fullRow, 0, len(rows)*len(f.cases))
+		for _, x := range f.cases {
+			own := rowFor(d.rules[f.feature], x)
+			for _, row := range rows {
+				for word := range row {
+					row[word] &= own[word]
+				}
+				combined = append(combined, row)
+			}
+		}
+		rows = combined
+	}
+	return rows
+}
+
+// addRows adds rows to the masks, without the words in which they rule nothing out.
+func (b *builder) addRows(rows []fullRow) lookup {
+	l := lookup{rows: len(b.masks)}
+	for word := range blockWords {
+		if slices.ContainsFunc(rows, func(row fullRow) bool { return ^row[word] != 0 }) {
+			l.words = append(l.words, word)
+		}
+	}
+	for _, row := range rows {
+		for _, word := range l.words {
+			b.masks = append(b.masks, row[word])
+		}
+	}
+	return l
+}
