@@ -1,7 +1,7 @@
 // Command bench measures the figures of docs/performance.md, each as a ratio within
 // one run, and prints them as a table. Run it from this folder, on Linux:
 //
-//	go run . [-workloads DIR] [pipeline|tenants|go|proof|build|scale|fleet]...
+//	go run . [-workloads DIR] [pipeline|tenants|go|proof|build|scale|fleet|gosource]...
 package main
 
 import (
@@ -47,6 +47,7 @@ func main() {
 		{"unmarked", b.unmarked},
 		{"largest", b.largest},
 		{"fleet", b.fleet},
+		{"gosource", b.goSources},
 	}
 	for _, group := range groups {
 		if flag.NArg() == 0 || slices.Contains(flag.Args(), group.name) {

@@ -38,7 +38,7 @@ func (i *Instance) Review(residual, r1Report []byte) (warnings diag.List, err er
 	switch {
 	case len(writesStatic) > 0:
 		refusals = i.describe(writesStatic, "WritesStatic",
-			"%s, and static values and package-level variables must never change",
+			"%s: what is static must never change",
 			"keep what changes in a local variable or in a dynamic parameter")
 	case len(sites) > 0 && !entry.returns:
 		refusals = i.describe(sites, "OutsideSubset", "%s is outside the subset, and no call of "+job.Entry+
@@ -126,7 +126,7 @@ func (i *Instance) removedLittle(r1Report []byte) bool {
 		}
 		number := 0
 		for node := range function.Nodes() {
-			if node.Kind == core.TermNode && node.Exit != nil && len(node.Exit.Arms) > 0 {
+			if node.Kind == core.TermNode && node.Exit != nil && isChoice(node.Exit) {
 				switch account.Fates[number] {
 				case canon.Folded:
 					decided++
@@ -138,4 +138,10 @@ func (i *Instance) removedLittle(r1Report []byte) bool {
 		}
 	}
 	return decided <= left
+}
+
+// isChoice reports whether an exit is a branch of the program's own, and not a check for nil or for bounds.
+func isChoice(exit *core.Exit) bool {
+	raises := func(arm core.Arm) bool { return arm.Body.Exit.Kind == core.Raise }
+	return len(exit.Arms) > 0 && !slices.ContainsFunc(exit.Arms, raises)
 }

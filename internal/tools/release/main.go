@@ -29,7 +29,9 @@ var everyTarget = []string{"linux/amd64", "linux/arm64", "darwin/amd64", "darwin
 // beside lists what goes into an archive with the binaries.
 var beside = []string{"README.md", "docs/*.md", "sdk/stage.proto", "pipelines/*.hcl", "examples/*.md",
 	"examples/*/*.nx", "examples/*/*.hcl",
-	"examples/*/*.md", "examples/*/*.txt", "examples/*/*.json", "examples/*/tenants/*.json"}
+	"examples/*/*.md", "examples/*/*.txt", "examples/*/*.json", "examples/*/tenants/*.json",
+	"examples/go/go.*", "examples/go/*/main.go", "examples/go/*/*.hcl", "examples/go/*/*.asm",
+	"examples/go/*/tenants/*.json"}
 
 type file struct {
 	name    string

@@ -1,0 +1,287 @@
+package e2e
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/nauxflow/nauxflow/internal/test/testenv"
+)
+
+// newModule returns a project that is a Go module.
+func newModule(t *testing.T) *project {
+	testenv.SkipIfShort(t)
+	t.Parallel()
+	p := &project{T: t, dir: t.TempDir(), bin: testenv.Bin(t), tmp: t.TempDir(), cache: t.TempDir()}
+	p.write("go.mod", "module example.com/m\n\ngo 1.24\n")
+	return p
+}
+
+// withGo is like command, with the environment that the go command needs.
+func (p *project) withGo(args ...string) *exec.Cmd {
+	cmd := p.command(args...)
+	cmd.Env = append(os.Environ(), cmd.Env...)
+	return cmd
+}
+
+func (p *project) generate(code int, flags ...string) result {
+	p.Helper()
+	return p.finish(code, p.withGo(append([]string{"generate", "nauxflow.hcl"}, flags...)...))
+}
+
+// goBlock returns a specialization of an entry, whose function is the entry's name after "Fast".
+func goBlock(entry, static string) string {
+	return fmt.Sprintf(`specialization %[1]q {
+  source = "."
+  entry  = %[1]q
+  static = { %[2]s }
+  go {
+    file = "%[1]s_gen.go"
+    func = "Fast%[1]s"
+  }
+}
+`, entry, static)
+}
+
+func TestGoWorkloadsAgreeWithTheirOriginals(t *testing.T) {
+	shared := testenv.Shared(t, "workloads")
+	p := newModule(t)
+	testenv.Check(t, os.CopyFS(p.path("go"), os.DirFS(filepath.Join(shared, "go"))))
+	for _, data := range []string{"bpf", "lightgbm"} {
+		testenv.Check(t, os.Symlink(filepath.Join(shared, data), p.path(data)))
+	}
+	subjects := []string{"bpf", "doublestar", "flags", "formula", "leaves", "pathmatch", "radix", "stackvm"}
+	for _, subject := range subjects {
+		p.finish(0, p.withGo("generate", "go/"+subject+"/nauxflow.hcl")).says("agrees with")
+	}
+	output := goCommand(t, p.path("go"), "test", "-vet=off", "-run", "TestSame", "./...")
+	if passed := strings.Count(output, "ok  "); passed != 8 || strings.Contains(output, "no tests to run") {
+		t.Errorf("%d packages passed:\n%s", passed, output)
+	}
+}
+
+const refusals = `package main
+
+import "fmt"
+
+var calls int
+
+func Counts(k, x int) int {
+	calls++
+	return k + x
+}
+
+func Prints(k, x int) string { return format(k + x) }
+
+func format(x int) string {
+	return fmt.Sprint(x)
+}
+
+func Late(k int64, out []int64) string {
+	out[0] = k
+	if len(out) > 3 {
+		return format(len(out))
+	}
+	return ""
+}
+
+func Rarely(k, x int) string {
+	if x == k+offset {
+		return format(x)
+	}
+	return "no"
+}
+
+func Sums(table *[256]uint32, data []byte) (sum uint32) {
+	for _, b := range data {
+		sum = sum>>8 ^ table[b^byte(sum)]
+	}
+	return sum
+}
+
+var offset int
+
+func Shift() { offset++ }
+
+var early = FastRarely(7)
+
+func main() { fmt.Println(early, FastRarely(8), FastSums([]byte{2})) }
+`
+
+func TestGoRefusalsStopOnlyThemselves(t *testing.T) {
+	p := newModule(t)
+	p.write("main.go", refusals)
+	p.write("nauxflow.hcl", goBlock("Counts", "k = 1")+goBlock("Prints", "k = 1")+goBlock("Late", "k = 1")+
+		goBlock("Rarely", "k = 7")+goBlock("Sums", "table = range(5, 261)"))
+	p.generate(1).says(
+		"error[WritesStatic]", "main.go:8",
+		"error[OutsideSubset]", "main.go:15", "Prints calls", "format at main.go:12",
+		"error[WriteBeforeFallback]", "the write at main.go:19",
+		"warning[Fallback]", "format at main.go:28",
+		"warning[VariableChanges]", "example.com/m.offset",
+		"warning[RemovedLittle]", "little of Sums", "assumed: GOARCH is",
+	)
+	written, _ := filepath.Glob(p.path("*_gen.go"))
+	if len(written) != 2 {
+		t.Errorf("it wrote %v", written)
+	}
+	if got := goCommand(t, p.dir, "run", "."); got != "7 no 7\n" {
+		t.Errorf("the program prints %q", got)
+	}
+}
+
+const faulty = `package m
+
+import (
+	"errors"
+	"net"
+	"os"
+)
+
+func Add(k, x int) int { return k + x }
+
+func Use() int { return FastAdd(1) }
+
+func fails() (int, error) { return 0, errors.New("no good") }
+func panics() int         { panic("oh no") }
+func spins() int          { for {} }
+func writes() (int, error) { return 0, os.WriteFile("written.txt", nil, 0o644) }
+
+func listens() (int, error) {
+	_, err := net.Listen("tcp", "127.0.0.1:0")
+	return 0, err
+}
+`
+
+func TestGoFaultsAreClearAndChangeNoFile(t *testing.T) {
+	p := newModule(t)
+	p.write("m.go", faulty)
+	p.write("nauxflow.hcl", goBlock("Add", "k = 1"))
+	confined := strings.Contains(p.generate(0).stdout, "confined by")
+	good := p.read("Add_gen.go")
+	fails := func(cmd *exec.Cmd, code int, want ...string) {
+		t.Helper()
+		before := p.tree(".")
+		p.finish(code, cmd).says(want...)
+		if !maps.Equal(before, p.tree(".")) {
+			t.Errorf("a file changed, with %q", want)
+		}
+	}
+	generate := func(flags ...string) *exec.Cmd {
+		return p.withGo(append([]string{"generate", "nauxflow.hcl"}, flags...)...)
+	}
+
+	// A broken file is stale, and is then replaced.
+	p.write("Add_gen.go", good[:len(good)/2]+"\n}}}")
+	fails(generate("--check"), 1, "Add_gen.go")
+	p.generate(0)
+	if p.read("Add_gen.go") != good {
+		t.Error("the second run gave other bytes")
+	}
+
+	noGo := generate()
+	noGo.Env = append(noGo.Env, "PATH="+t.TempDir())
+	fails(noGo, 3, "error[NoGoToolchain]")
+	p.write("bad.go", "package m\n\nvar wrong int = \"text\"\n")
+	fails(generate(), 2, "error[GoCompile]", "bad.go:3:17")
+	p.write("bad.go", "package m\n")
+	p.write("go.mod", "module example.com/m\n\ngo 1.99\n")
+	fails(generate(), 2, "1.99")
+	p.write("go.mod", "module example.com/m\n\ngo 1.24\n")
+
+	constructors := map[string]string{
+		"fails": "fails failed: no good", "panics": "panics panicked at m.go:14: oh no",
+		"spins": "spins did not finish in 3s",
+	}
+	if confined {
+		constructors["writes"], constructors["listens"] = "permission denied", "operation not permitted"
+	}
+	var blocks string
+	var messages []string
+	for name, message := range constructors {
+		block := goBlock("Add", fmt.Sprintf("k = gocall(%q)", name))
+		rename := strings.NewReplacer(`ion "Add`, `ion "`+name, "Add_", name+"_", "FastAdd", "Fast"+name)
+		blocks += rename.Replace(block)
+		messages = append(messages, message)
+	}
+	p.write("nauxflow.hcl", blocks)
+	fails(generate("--max-time", "3s"), 2, messages...)
+	p.leftNoProcess()
+}
+
+const library = `package lib
+
+var weights = [3]int{2, 3, 5}
+
+func Weigh(i int, x float64) float64 {
+	if i < 0 {
+		return 0
+	}
+	return float64(weights[i]) * x
+}
+`
+
+const scorer = `//go:build chosen
+
+package m
+
+import "example.com/lib"
+
+type model []int
+
+func (m model) NauxflowDoc() string { return "The model has two terms." }
+
+func Score(terms model, x float64) (sum float64) {
+	for _, term := range terms {
+		sum += lib.Weigh(term, x)
+	}
+	return sum
+}
+`
+
+const standsAlone = `variable "terms" { default = [0, 2] }
+specialization "score" {
+  source = "m"
+  entry  = "Score"
+  static = { terms = var.terms }
+  go {
+    file = "alone/score.go"
+    func = "Score"
+  }
+}
+`
+
+func TestGoInAVendoredWorkspaceWithEveryCommand(t *testing.T) {
+	p := newModule(t)
+	testenv.Check(t, os.Remove(p.path("go.mod")))
+	p.write("go.work", "go 1.24\n\nuse ./m\n")
+	p.write("m/go.mod", "module example.com/m\n\ngo 1.24\n"+
+		"require example.com/lib v0.0.0\nreplace example.com/lib => ../lib\n")
+	p.write("m/m.go", scorer)
+	p.write("m/other.go", "//go:build !chosen\n\npackage m\n\nfunc Score() {}\n")
+	p.write("lib/go.mod", "module example.com/lib\n\ngo 1.20\n")
+	p.write("lib/lib.go", library)
+	p.write("nauxflow.hcl", standsAlone)
+	goCommand(t, p.dir, "work", "vendor")
+	p.write("lib/lib.go", "only the vendored copy is Go")
+	run := func(code int, args ...string) result {
+		t.Helper()
+		cmd := p.withGo(args...)
+		cmd.Env = append(cmd.Env, "GOFLAGS=-tags=chosen")
+		return p.finish(code, cmd)
+	}
+
+	run(0, "generate", "nauxflow.hcl", "--out", "out").says("The model has two terms.", "example.com/lib.weights")
+	generated := p.read("alone/score.go")
+	if !strings.Contains(generated, "// The model has two terms.") || strings.Contains(generated, p.dir) {
+		t.Errorf("the file is:\n%s", generated)
+	}
+	run(0, "plan", "nauxflow.hcl").says("terms")
+	run(0, "verify", "out/score", "--against", "nauxflow.hcl", "--strict").says("matches")
+	run(1, "verify", "out/score", "--against", "nauxflow.hcl", "--var", "terms=[0, 1]")
+	run(0, "explain", "out/score").says("example.com/lib/lib.go", "removed    7 |", "kept    9 |", "example.com/m/m.go")
+}
