@@ -143,7 +143,7 @@ func (r *run) admitArguments(c sourceCall) error {
 		if unknown == nil {
 			continue
 		}
-		if err := r.promote(value{local: unknown}); err != nil {
+		if err := r.promote(value{local: unknown}, forData); err != nil {
 			return err
 		}
 		r.current.refusal = cmp.Or(r.current.refusal, unknownForMarked(c.at, mark.parameter, unknown))

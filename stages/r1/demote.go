@@ -10,6 +10,10 @@ func (s *specializer) mostValues() int           { return min(64+8*s.staticSize,
 func (s *specializer) mostFunctionVariants() int { return 4096 + 32*s.staticSize }
 func (s *specializer) mostRecursiveCopies() int  { return min(64+s.staticSize, 4096) }
 
+// mostBufferIndexes bounds the values of a leaf that only indexes a buffer. A loop that
+// fills one is unrolled into code that grows with the square of its length.
+const mostBufferIndexes = 64
+
 // mostCopies bounds the different stacks of callers that one function is inlined in.
 const mostCopies = 64
 
@@ -25,8 +29,15 @@ func (s *specializer) countValue(p *position, callee *function) error {
 	if p.split.marked {
 		return nil
 	}
-	if len(p.children) > s.mostValues() {
-		p.split.demoted = true
+	limit := s.mostValues()
+	if !p.split.guidesData {
+		limit = mostBufferIndexes
+	}
+	if len(p.children) > limit {
+		// If a better first split has been found since, this leaf gets another chance under it.
+		first := callee.firstSplit
+		isOutdated := p.level == len(callee.marks) && first != nil && first != p.split && !first.demoted
+		p.split.demoted = !isOutdated
 		return errStartAgain
 	}
 	if s.tallyOf[p.split] == nil {

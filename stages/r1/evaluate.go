@@ -161,7 +161,7 @@ func (r *run) doExit(exit *core.Exit) error {
 		return nil
 	}
 	if exit.Kind == core.Case {
-		if err := r.promote(v); err != nil {
+		if err := r.promote(v, forData); err != nil {
 			return err
 		}
 	}

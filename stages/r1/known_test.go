@@ -102,6 +102,17 @@ func TestABufferAtAnUnknownIndexGoesToMemory(t *testing.T) {
 	wantCount(t, j, "buffers made", isMake, 1)
 }
 
+func TestALoopThatFillsALargeBufferStaysALoop(t *testing.T) {
+	j := inproc.Compile(t, `
+		fn fill(xs: [I64], i: I64, copy: Buffer<I64>) -> I64 {
+			if i == len(xs) { copy[0] +% copy[1] } else { fill(xs, i + 1, set(copy, i, xs[i])) }
+		}
+		fn main(other: [I64], xs: [I64]) -> I64 { fill(xs, 0, make(1000, len(other))) }`, make(canon.ArrayI64, 5000))
+	if nodes := proved(t, j).NodeCount(); nodes > 100 {
+		t.Errorf("the residual has %d nodes", nodes)
+	}
+}
+
 func TestUnusedOpcodesDoNotMatter(t *testing.T) {
 	code := canon.ArrayI64{2, 1, 2, 0, 6, 5, 26, 2, 2, 2, 1, 2, 1, 8, 1, 3, 2, 2, 1, 0, 1, 1, 3, 1, 4, 0, 2, 2, 7}
 	marked := inproc.Compile(t, string(testenv.Read(t, "testdata", "call-and-return.nx")), code)

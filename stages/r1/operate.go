@@ -53,13 +53,13 @@ func (r *run) raiseCertain(fault core.Fault) {
 	r.raise(fault, count(0))
 }
 
-// promoteAccess tries to make known what an access to an array or a buffer needs: the
+// promoteAccess tries to make known what an access to an array needs: the
 // array if it was merged, or else the index, if that alone is in the way.
 func (r *run) promoteAccess(array, index value) error {
-	if array.isKnown() || array.isHeld() {
-		return r.promote(index)
+	if array.isKnown() {
+		return r.promote(index, forData)
 	}
-	return r.promote(array)
+	return r.promote(array, forData)
 }
 
 func (r *run) operate(let *core.Let, args []value) error {
@@ -129,7 +129,7 @@ func (r *run) makeBuffer(let *core.Let, args []value) error {
 	length, fill := args[0], args[1]
 	switch {
 	case !length.isKnown():
-		if err := r.promote(length); err != nil {
+		if err := r.promote(length, forBuffer); err != nil {
 			return err
 		}
 		r.keepOperation(let, args)
@@ -149,7 +149,7 @@ func (r *run) useHeldBuffer(let *core.Let, args []value) error {
 		return nil
 	}
 	if !args[1].isKnown() {
-		if err := r.promote(args[1]); err != nil {
+		if err := r.promote(args[1], forBuffer); err != nil {
 			return err
 		}
 		r.keepOperation(let, args)

@@ -8,11 +8,19 @@ var (
 	errStartAgain = errors.New("what stays known has changed")
 )
 
+// A use says why a value has to be known.
+type use uint8
+
+const (
+	forData   use = iota // to read static data, or to follow it
+	forBuffer            // to keep a buffer's elements in variables
+)
+
 // promote is for a value that has to be known, such as an index into static data. If it
 // is unknown only because known values were merged, promote splits each position that
 // merged them, and returns errSplit. If it comes from a recursive call that was not
 // inlined, promote has that call inlined, and returns errStartAgain.
-func (s *specializer) promote(v value) error {
+func (s *specializer) promote(v value, use use) error {
 	if !v.isMerged() {
 		return nil
 	}
@@ -26,6 +34,7 @@ func (s *specializer) promote(v value) error {
 	var orphans []*call
 	for _, h := range holes {
 		p := h.variant.position
+		h.leaf.guidesData = h.leaf.guidesData || use == forData
 		if p.split == nil && !p.isSplitOn(h.leaf) {
 			orphans = append(orphans, s.splitPosition(p, h.leaf)...)
 		}
@@ -82,11 +91,11 @@ func (s *specializer) splitPosition(p *position, on *leaf) (orphans []*call) {
 	s.variants -= len(p.versions)
 	p.split, p.versions = on, nil
 
-	if on.parameter != nil && p.level == len(callee.marks) {
-		callee.cycle.isInterpreter = true
-		if callee.firstSplit == nil || callee.firstSplit.demoted {
-			callee.firstSplit = on
-		}
+	// Where a function is in its static data tells most about the rest, so that goes first.
+	first := callee.firstSplit
+	isFirst := p.level == len(callee.marks) && (first == nil || first.demoted)
+	if on.parameter != nil && (isFirst || on.guidesData && first != nil && !first.guidesData) {
+		callee.firstSplit, callee.cycle.isInterpreter = on, true
 	}
 	return orphans
 }

@@ -167,6 +167,8 @@ type leaf struct {
 
 	// marked says that the author wants it known. demoted says that it took too many values.
 	marked, demoted bool
+	// guidesData says that it was promoted for static data, and not only for a buffer.
+	guidesData bool
 }
 
 // A step leads to a field of a tuple or a constructor, or to a buffer's element or fill.
