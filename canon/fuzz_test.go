@@ -79,13 +79,18 @@ func (f format) samples(t testing.TB) (all [][]byte) {
 	return all
 }
 
+func unsealed(file []byte) []byte {
+	if domain := canon.DomainOf(file); domain == canon.CertificateDomain || domain == canon.EvidenceDomain {
+		file, _ = canon.Unseal(file)
+	}
+	return file
+}
+
 var samples = sync.OnceValue(func() map[canon.Domain][][]byte {
 	byDomain := map[canon.Domain][][]byte{}
 	add := func(b []byte) {
+		b = unsealed(b)
 		domain := canon.DomainOf(b)
-		if domain == canon.CertificateDomain || domain == canon.EvidenceDomain {
-			b, _ = canon.Unseal(b)
-		}
 		if len(b) < 4000 && len(byDomain[domain]) < 12 {
 			byDomain[domain] = append(byDomain[domain], b)
 		}
