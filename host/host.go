@@ -44,15 +44,22 @@ func (h *Host) result(v any, plain func(*text.Printer)) error {
 }
 
 func (h *Host) printJSON(v any) error {
+	encoded, err := indentedJSON(v, "")
+	if err != nil {
+		return err
+	}
+	_, err = h.Stdout.Write(appendSafeJSON(nil, h.withVersion(encoded)))
+	return err
+}
+
+// indentedJSON puts a prefix before each line but the first.
+func indentedJSON(v any, prefix string) (string, error) {
 	var b strings.Builder
 	encoder := json.NewEncoder(&b)
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(v); err != nil {
-		return err
-	}
-	_, err := h.Stdout.Write(appendSafeJSON(nil, h.withVersion(b.String())))
-	return err
+	encoder.SetIndent(prefix, "  ")
+	err := encoder.Encode(v)
+	return b.String(), err
 }
 
 // withVersion makes the version the first field of an indented JSON object.

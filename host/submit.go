@@ -2,9 +2,11 @@ package host
 
 import (
 	"context"
+	"runtime/debug"
 	"slices"
 	"sync"
 
+	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/batch"
 	"github.com/nauxflow/nauxflow/host/internal/fleet"
@@ -12,6 +14,13 @@ import (
 	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/report"
 	"github.com/nauxflow/nauxflow/host/internal/text"
+)
+
+// The reports of a large run are most of its heap, and stay to the end. By default the collector would let as much
+// garbage again build up beside them.
+const (
+	manyJobs         = 20_000
+	thriftyGCPercent = 40
 )
 
 // A submission is a run whose plans are executed by workers. It prepares and finishes each task as a local run does,
@@ -31,6 +40,9 @@ func (r *run) allOnFleet(ctx context.Context) *report.Run {
 	observe, stopFollowing := r.progress.Follow(r.Log, len(r.jobs))
 	defer stopFollowing()
 	r.Observe = observe
+	if len(r.jobs) >= manyJobs {
+		defer debug.SetGCPercent(debug.SetGCPercent(thriftyGCPercent))
+	}
 	s := &submission{
 		run:     r,
 		away:    make([]*task, len(r.jobs)),
@@ -85,8 +97,14 @@ func (s *submission) lighten(t *task) {
 	if s.keep == nil {
 		t.imports = executed{result: t.imports.result}
 	}
-	if s.admitted == nil {
-		t.declared.Slots = nil
+	// The labels of generated Go need to know which parameters are dynamic, and nothing needs the others' values.
+	slots := make([]canon.Slot, len(t.declared.Slots))
+	for i, slot := range t.declared.Slots {
+		slots[i].Dynamic = slot.Dynamic
+	}
+	t.declared.Slots, t.declared.Params = slots, nil
+	if !t.job.IsGo {
+		t.job.Static = nil
 	}
 }
 

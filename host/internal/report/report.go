@@ -144,7 +144,7 @@ type Limits struct {
 
 // StagesOf describes some calls. A plugin that cannot be loaded is left out.
 func StagesOf(calls []plan.Call, plugins engine.Plugins) []Stage {
-	stages := []Stage{}
+	stages := make([]Stage, 0, len(calls))
 	for _, c := range calls {
 		stage := Stage{
 			Name: c.Step, Operation: c.Operation, Status: c.Status,
