@@ -45,15 +45,14 @@ func (r *run) call(at *term, id core.FunctionID, waiting *frame) error {
 	if err := r.admitArguments(c); err != nil || r.closed {
 		return err
 	}
-	// What the entry does before any branch, every run of the program does.
-	inevitable := r.current == r.entry && r.height == 0
+	inevitable := r.isInevitable()
 	depth := depthAbove(waiting)
 	switch {
 	case depth > r.callLimit && inevitable:
 		return tooDeep(at, r.callLimit)
 	case depth > r.callLimit:
 		return r.leave(c, inlineNone)
-	case len(r.out.lets) >= mostLetsInARun, !inevitable && r.steps-r.firstStep > r.declaration.R0.Steps/4:
+	case len(r.out.lets) >= mostLetsInARun, !inevitable && r.steps-r.firstStep > r.patience:
 		return r.leave(c, inlineAll)
 	case c.callee.costlyToUndo && r.branching[string(r.keyOf(c.callee, c.args))]:
 		return r.leave(c, inlineWanted)

@@ -70,7 +70,7 @@ func (s *specializer) demoteOr(refusal error) error {
 	if s.stepsOfEarlierAttempts > mostBudgets*s.declaration.R0.Steps {
 		return refusal
 	}
-	if s.demoteBusiestLeaf(nil) || s.shareContext(s.busiest(func(f *function) uint64 { return uint64(f.variants) })) {
+	if s.losePatience() || s.demoteBusiestLeaf(nil) || s.shareContext(s.busiest(func(f *function) uint64 { return uint64(f.variants) })) {
 		return errStartAgain
 	}
 	if s.hasInlined && !s.inliningStopped {
@@ -79,6 +79,20 @@ func (s *specializer) demoteOr(refusal error) error {
 	}
 	return refusal
 }
+
+// losePatience is the remedy if long runs under unknown branches took most of the steps.
+func (s *specializer) losePatience() bool {
+	budget := s.declaration.R0.Steps
+	lower := min(budget/256, longRun)
+	if s.patience <= lower || s.stepsOfLongRuns < budget/4 {
+		return false
+	}
+	s.patience = lower
+	return true
+}
+
+// longRun is how many steps make a run long.
+const longRun = 2000
 
 // demoteBusiestLeaf gives up the leaf that has made the most positions, for one function
 // or, if that is nil, for any.

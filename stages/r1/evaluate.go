@@ -79,11 +79,18 @@ func (s *specializer) complete(from frame, out *block, height int) error {
 	return nil
 }
 
+// isInevitable holds for what the entry does before any branch, which every run of the
+// program does too.
+func (r *run) isInevitable() bool { return r.current == r.entry && r.height == 0 }
+
 // operandsPerStep is how many operands of one term cost a step of their own.
 const operandsPerStep = 8
 
 // step does one term, and counts it against the budget.
 func (r *run) step() error {
+	if r.steps-r.firstStep > longRun && !r.isInevitable() {
+		r.stepsOfLongRuns++
+	}
 	if r.steps >= r.declaration.R0.Steps || r.hasTooManyLets() {
 		return r.demoteOr(r.overBudget(r.term()))
 	}

@@ -26,6 +26,8 @@ type specializer struct {
 	// fates gathers those of the variant being made.
 	fates []fate
 
+	// patience is how many steps a run under an unknown branch may take before it is cut.
+	patience uint64
 	// inliningStopped is the last remedy for a residual that is too large.
 	inliningStopped        bool
 	stepsOfEarlierAttempts uint64
@@ -42,13 +44,13 @@ type attempt struct {
 	// branching has the keys of costly calls that came to a branch on an unknown.
 	branching map[string]bool
 
-	steps      uint64
-	variants   int
-	tallies    []*splitTally
-	tallyOf    map[*leaf]*splitTally
-	admitted   map[*stack]bool
-	copies     map[*function]copyCounts
-	hasInlined bool
+	steps, stepsOfLongRuns uint64
+	variants               int
+	tallies                []*splitTally
+	tallyOf                map[*leaf]*splitTally
+	admitted               map[*stack]bool
+	copies                 map[*function]copyCounts
+	hasInlined             bool
 
 	// The variant being made, and the block of it.
 	current *variant
@@ -75,7 +77,7 @@ func specialize(source *core.Program, d *canon.Declaration) (*result, error) {
 	s := &specializer{
 		functions: functions, entryFunction: entry, declaration: d,
 		inX2: source.NeedsX2(), callLimit: source.CallLimit(), staticSize: staticSize(source, d.Slots),
-		numbering: newNumbering(), constants: map[core.ArrayIdentity]*core.Array{},
+		patience: d.R0.Steps / 4, numbering: newNumbering(), constants: map[core.ArrayIdentity]*core.Array{},
 	}
 	for i, slot := range d.Slots {
 		if slot.Static == nil && entry.params[i].leaf.marked {
