@@ -54,14 +54,16 @@ func TestFiveHundredTenants(t *testing.T) {
 		}
 	}
 	original := p.tree("out")
-	if got := p.run(0, "eval", "out/t/499.json", "--arg", "x=10").stdout; len(first.Specializations) != 500 || got != "9980\n" {
+	got := p.run(0, "eval", "out/t/499.json", "--arg", "x=10").stdout
+	if len(first.Specializations) != 500 || got != "9980\n" {
 		t.Fatalf("there are %d results, and the last gives %s", len(first.Specializations), got)
 	}
 	if started := p.started(p.report(0, "p.hcl")); started != nil {
 		t.Errorf("the second run started %v", started)
 	}
 	p.write("tenants/007.json", `{"k": -1}`)
-	if started := p.started(p.report(0, "p.hcl")); !slices.Equal(started, []string{"t/007.json admit", "t/007.json evaluate", "t/007.json residualize"}) {
+	started := p.started(p.report(0, "p.hcl"))
+	if !slices.Equal(started, []string{"t/007.json admit", "t/007.json evaluate", "t/007.json residualize"}) {
 		t.Errorf("after an edit it started %v", started)
 	}
 	p.write("tenants/007.json", `{"k": 7}`)
@@ -75,15 +77,18 @@ func TestACachedRunStartsOnlyValidators(t *testing.T) {
 	p := newProject(t)
 	p.copyBin(t.TempDir())
 	for _, name := range []string{"b0", "r0a", "r0b", "r0c", "r0d"} {
-		script := fmt.Sprintf("#!/bin/sh\necho %s >> '%s'\nexec '%s/nauxflow-%[1]s'\n", name, p.path("log"), testenv.Bin(t))
+		script := fmt.Sprintf("#!/bin/sh\necho %s >> '%s'\nexec '%s/nauxflow-%[1]s'\n",
+			name, p.path("log"), testenv.Bin(t))
 		testenv.Write(t, p.bin, "nauxflow-"+name, script)
 	}
 	p.run(0, "run", "p.hcl", "--no-sandbox")
-	if started := slices.Sorted(strings.FieldsSeq(p.read("log"))); !slices.Equal(started, []string{"b0", "r0a", "r0b", "r0c", "r0d"}) {
+	started := slices.Sorted(strings.FieldsSeq(p.read("log")))
+	if !slices.Equal(started, []string{"b0", "r0a", "r0b", "r0c", "r0d"}) {
 		t.Errorf("the first run started %v", started)
 	}
 	p.write("log", "")
-	if p.run(0, "run", "p.hcl", "--no-sandbox"); p.read("log") != "r0d\n" {
+	p.run(0, "run", "p.hcl", "--no-sandbox")
+	if p.read("log") != "r0d\n" {
 		t.Errorf("the second run started %q", p.read("log"))
 	}
 }
@@ -105,13 +110,18 @@ func TestADamagedOrSharedCacheGivesTheSameBytes(t *testing.T) {
 			}
 		})
 	}
-	if both.Wait(); !maps.Equal(p.tree("out"), want) {
+	both.Wait()
+	if !maps.Equal(p.tree("out"), want) {
 		t.Error("two runs at once gave other bytes")
 	}
 	entries := testenv.Glob(t, p.cache, "*")
 	another := testenv.Read(t, entries[0])
 	for name, damage := range map[string]func([]byte) []byte{
-		"flipped": func(b []byte) []byte { b[len(b)/2] ^= 1; return b }, "cut": func(b []byte) []byte { return b[:len(b)/2] },
+		"flipped": func(b []byte) []byte {
+			b[len(b)/2] ^= 1
+			return b
+		},
+		"cut":     func(b []byte) []byte { return b[:len(b)/2] },
 		"emptied": func([]byte) []byte { return nil }, "swapped": func([]byte) []byte { return another },
 	} {
 		for _, path := range entries {
@@ -163,8 +173,10 @@ func TestOneFailureDoesNotStopTheOthers(t *testing.T) {
 	p := newProject(t)
 	p.tenants(10)
 	p.write("tenants/003.json", "{\n  \"k\": 1.5\n}")
-	p.write("p.hcl", p.read("p.hcl")+"\n"+strings.Replace(fmt.Sprintf(scaleSpec, 3), "\n}", "\n  budget { max_residual_nodes = 1 }\n}", 1))
-	p.run(2, "run", "p.hcl", "--jobs", "3").says("tenants/003.json:2:", "9 admitted, 1 invalid, 1 refused", "max_residual_nodes = 1")
+	overBudget := strings.Replace(fmt.Sprintf(scaleSpec, 3), "\n}", "\n  budget { max_residual_nodes = 1 }\n}", 1)
+	p.write("p.hcl", p.read("p.hcl")+"\n"+overBudget)
+	p.run(2, "run", "p.hcl", "--jobs", "3").says("tenants/003.json:2:", "9 admitted, 1 invalid, 1 refused",
+		"max_residual_nodes = 1")
 	p.run(1, "run", "p.hcl", "--only", "s", "--only", "t/001.json").says("1 admitted, 1 refused")
 	if published := testenv.Glob(t, p.dir, "out", "*", "*"); len(published) != 9 {
 		t.Errorf("it published %v", published)

@@ -34,7 +34,9 @@ func forbidden(t *testing.T, user *syscall.Credential) {
 	as := func(cmd *exec.Cmd) *exec.Cmd {
 		secret := testenv.Must(os.Open(p.path("secret")))(t)
 		t.Cleanup(func() { _ = secret.Close() })
-		cmd.Dir, cmd.Env, cmd.SysProcAttr = p.dir, append(cmd.Env, "API_KEY=secret"), &syscall.SysProcAttr{Credential: user}
+		cmd.Dir = p.dir
+		cmd.Env = append(cmd.Env, "API_KEY=secret")
+		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: user}
 		cmd.ExtraFiles = []*os.File{40 - 3: secret}
 		return cmd
 	}
@@ -44,13 +46,16 @@ func forbidden(t *testing.T, user *syscall.Credential) {
 		}
 		_ = os.Remove(p.path("victim.link"))
 		if user != nil {
-			_ = filepath.WalkDir(p.dir, func(path string, _ os.DirEntry, _ error) error { return os.Lchown(path, int(user.Uid), int(user.Gid)) })
+			_ = filepath.WalkDir(p.dir, func(path string, _ os.DirEntry, _ error) error {
+				return os.Lchown(path, int(user.Uid), int(user.Gid))
+			})
 		}
 	}
 	tcp, _ := listen(t, "tcp", "127.0.0.1:0")
 	socket, _ := listen(t, "unix", p.path("socket"))
 	abstract, _ := listen(t, "unix", "@"+p.dir)
-	udp, datagrams := testenv.Must(net.ListenPacket("udp", "127.0.0.1:0"))(t), testenv.Must(net.ListenPacket("unixgram", p.path("datagrams")))(t)
+	udp := testenv.Must(net.ListenPacket("udp", "127.0.0.1:0"))(t)
+	datagrams := testenv.Must(net.ListenPacket("unixgram", p.path("datagrams")))(t)
 	defer udp.Close()
 	defer datagrams.Close()
 	reset()
@@ -63,12 +68,18 @@ func forbidden(t *testing.T, user *syscall.Credential) {
 	_, _ = bufio.NewReader(ready).ReadString('\n')
 	pid := fmt.Sprint(sibling.Process.Pid)
 
-	allowed := []string{"read " + p.path("allowed/file"), "list " + p.path("allowed"), "read /bin/sh", "write scratch", "read scratch", "remove scratch"}
+	allowed := []string{
+		"read " + p.path("allowed/file"), "list " + p.path("allowed"), "read /bin/sh", "write scratch", "read scratch",
+		"remove scratch",
+	}
 	inherited := []string{"env API_KEY", "descriptor 40"}
 	actions := slices.Concat(allowed, inherited, []string{
-		"read " + p.path("secret"), "list " + p.dir, "list ..", "write " + p.path("new"), "write " + p.path("allowed/file"),
-		"write " + p.path("victim"), "truncate " + p.path("victim"), "chmod " + p.path("victim"), "link " + p.path("victim"), "remove " + p.path("victim"),
-		"tcp " + tcp, "udp " + udp.LocalAddr().String(), "unix " + socket, "unix " + abstract, "unixgram " + p.path("datagrams"), "listen 127.0.0.1:0",
+		"read " + p.path("secret"), "list " + p.dir, "list ..", "write " + p.path("new"),
+		"write " + p.path("allowed/file"),
+		"write " + p.path("victim"), "truncate " + p.path("victim"), "chmod " + p.path("victim"),
+		"link " + p.path("victim"), "remove " + p.path("victim"),
+		"tcp " + tcp, "udp " + udp.LocalAddr().String(), "unix " + socket, "unix " + abstract,
+		"unixgram " + p.path("datagrams"), "listen 127.0.0.1:0",
 		"signal " + pid, "limit " + pid, "environ " + pid, "trace " + pid,
 	})
 	p.write("scale.nx", scaleSource)
@@ -86,16 +97,20 @@ func forbidden(t *testing.T, user *syscall.Credential) {
 		}`, strings.Join(actions, "\n")))
 	expect := func(how, results string, works func(action string) bool) {
 		for _, action := range actions {
-			if !strings.Contains(results, action+": ") || strings.Contains(results, action+": <nil>\n") != works(action) {
+			if !strings.Contains(results, action+": ") ||
+				strings.Contains(results, action+": <nil>\n") != works(action) {
 				t.Errorf("%s, %q should work: %v\n%s", how, action, works(action), results)
 			}
 		}
 		reset()
 	}
 	reset()
-	expect("on its own", p.finish(0, as(exec.Command(p.path("rogue"), "probe", strings.Join(actions, "\n")))).stdout, func(string) bool { return true })
+	expect("on its own", p.finish(0, as(exec.Command(p.path("rogue"), "probe", strings.Join(actions, "\n")))).stdout,
+		func(string) bool { return true })
 	p.finish(0, as(p.command("run", "p.hcl", "--no-cache", "--no-sandbox"))).says("NOT confined")
-	expect("with --no-sandbox", p.read("out/s/results"), func(action string) bool { return !slices.Contains(inherited, action) })
+	expect("with --no-sandbox", p.read("out/s/results"), func(action string) bool {
+		return !slices.Contains(inherited, action)
+	})
 	p.finish(0, as(p.command("run", "p.hcl", "--no-cache"))).says("confined by landlock")
 	expect("confined", p.read("out/s/results"), func(action string) bool { return slices.Contains(allowed, action) })
 }

@@ -53,10 +53,12 @@ func TestAFaultyStageIsAFailureAndNeverAVerdict(t *testing.T) {
 	} {
 		t.Run(mode, func(t *testing.T) {
 			p := newProject(t)
-			block := strings.Replace(p.swap("r0b", strings.Fields(mode)...), "\n}", "\n  limits {\n"+c.limits+"\n}\n}", 1)
+			limits := "\n  limits {\n" + c.limits + "\n}\n}"
+			block := strings.Replace(p.swap("r0b", strings.Fields(mode)...), "\n}", limits, 1)
 			p.write("p.hcl", block+p.read("p.hcl"))
 			r, peak := p.measure(3, "run", "p.hcl")
-			if r.says("stage evaluate (r0b.evaluate)", c.cause, "the end of its stderr", "hint:"); mode != "panic" {
+			r.says("stage evaluate (r0b.evaluate)", c.cause, "the end of its stderr", "hint:")
+			if mode != "panic" {
 				r.says("rogue is in mode")
 			}
 			if peak > 512 {
@@ -112,7 +114,10 @@ func TestAPluginThatCannotRunIsAFailure(t *testing.T) {
 	p := newProject(t)
 	p.run(3, "run", "p.hcl", "--plugin", "r0b=absent").says("stage evaluate", "no such file")
 	p.run(3, "run", "p.hcl", "--plugin", "r0b=scale.nx").says("stage evaluate", "not an executable")
-	for content, cause := range map[string]string{"no program": "exec format error", "#!/no/such/shell\n": "interpreter", "#!/bin/sh\necho oops >&2\nexit 7\n": "oops"} {
+	for content, cause := range map[string]string{
+		"no program": "exec format error", "#!/no/such/shell\n": "interpreter",
+		"#!/bin/sh\necho oops >&2\nexit 7\n": "oops",
+	} {
 		_ = os.Chmod(p.write("script", content), 0o755)
 		p.run(3, "run", "p.hcl", "--plugin", "r0b=script").says("stage evaluate", cause)
 	}
@@ -137,7 +142,8 @@ func TestAFailureLeavesTheOlderResultAndCallsItStale(t *testing.T) {
 	before := p.tree("out")
 	p.write("p.hcl", p.swap("r0c", "crash")+fmt.Sprintf(scaleSpec, 4))
 	p.run(3, "run", "p.hcl", "--no-sandbox").says("stale: out/s")
-	if s := p.report(3, "p.hcl", "--no-sandbox").Specializations[0]; s.Stale != "out/s" || s.Bundle != "" || s.Status != "failed" || !maps.Equal(before, p.tree("out")) {
+	s := p.report(3, "p.hcl", "--no-sandbox").Specializations[0]
+	if s.Stale != "out/s" || s.Bundle != "" || s.Status != "failed" || !maps.Equal(before, p.tree("out")) {
 		t.Errorf("got %+v", s)
 	}
 }

@@ -32,7 +32,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		p.tmp = filepath.Join(p.tmp, strings.Repeat("t", 120))
 		_ = os.Mkdir(p.tmp, 0o700)
 		// One name has its accent composed, and one has it apart, as macOS stores it.
-		p.write("mon projet/p\u00e9.hcl", save("specialization \"s\" {\n  for_each = fileset(\"mes donn\u00e9es\", \"*.json\")\n"+
+		p.write("mon projet/p\u00e9.hcl", save("specialization \"s\" {\n"+
+			"  for_each = fileset(\"mes donn\u00e9es\", \"*.json\")\n"+
 			"  source = \"l'\u00e9chelle.nx\"\n  static_file = \"mes donn\u00e9es/${each.key}\"\n}\n"))
 		p.write("mon projet/l'\u00e9chelle.nx", save(scaleSource))
 		p.write("mon projet/mes donne\u0301es/cafe\u0301.json", save("{\n  \"k\": 3\n}\n"))
@@ -43,7 +44,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			t.Errorf("got %q", got)
 		}
 		files := p.tree(bundle)
-		if delete(files, "names"); clean == nil { // which holds the text
+		delete(files, "names") // which holds the text
+		if clean == nil {
 			clean = files
 		}
 		if !maps.Equal(files, clean) {
@@ -75,7 +77,10 @@ func TestATerminalShowsLiveProgress(t *testing.T) {
 		t.Fatal(err)
 	}
 	shown, _ := io.ReadAll(terminal) // which ends in an error once the command has
-	if text := string(shown); cmd.Wait() != nil || !strings.Contains(text, "[0/1]") || !strings.Contains(text, "\r\x1b[Ks: \x1b[32madmitted") || strings.Contains(text, "[INFO]") {
+	testenv.Check(t, cmd.Wait())
+	text := string(shown)
+	if !strings.Contains(text, "[0/1]") ||
+		!strings.Contains(text, "\r\x1b[Ks: \x1b[32madmitted") || strings.Contains(text, "[INFO]") {
 		t.Errorf("the terminal got %q", text)
 	}
 	p.run(0, "run", "p.hcl").says("[INFO]  nauxflow: ran: specialization=s stage=validate")

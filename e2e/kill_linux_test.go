@@ -38,17 +38,24 @@ func TestRunsKilledAtRandomMomentsLeaveNothingWrong(t *testing.T) {
 			t.Fatal(err)
 		}
 		signal := []os.Signal{syscall.SIGKILL, syscall.SIGKILL, syscall.SIGINT}[random.IntN(3)]
-		timer := time.AfterFunc(time.Duration(random.Float64()*float64(span)), func() { _ = cmd.Process.Signal(signal) })
+		timer := time.AfterFunc(time.Duration(random.Float64()*float64(span)), func() {
+			_ = cmd.Process.Signal(signal)
+		})
 		if err := cmd.Wait(); err == nil {
 			span = span * 8 / 10
-		} else if killed, span = killed+1, span*105/100; cmd.ProcessState.Exited() && cmd.ProcessState.ExitCode() != 3 {
+		} else {
+			killed++
+			span = span * 105 / 100
+		}
+		if code := cmd.ProcessState.ExitCode(); cmd.ProcessState.Exited() && code != 0 && code != 3 {
 			t.Fatalf("run %d, on %v: %v", i, signal, err)
 		}
 		timer.Stop()
 		p.leftNoProcess()
 		after := p.tree("out/s")
 		if !maps.Equal(after, before) {
-			if replaced++; !maps.Equal(after, whole[i%results]) {
+			replaced++
+			if !maps.Equal(after, whole[i%results]) {
 				t.Fatalf("run %d left neither the old result nor the new", i)
 			}
 		}
@@ -84,7 +91,9 @@ func TestAStageDoesNotOutliveTheHost(t *testing.T) {
 		if err := cmd.Start(); err != nil {
 			t.Fatal(err)
 		}
-		p.await("the stage misbehaved", func() bool { return strings.Contains(strings.Join(p.stages(), " "), c.marker) })
+		p.await("the stage misbehaved", func() bool {
+			return strings.Contains(strings.Join(p.stages(), " "), c.marker)
+		})
 		_, _ = cmd.Process.Signal(c.signal), cmd.Wait()
 		p.leftNoProcess()
 		p.publishedNothing()
@@ -99,10 +108,14 @@ func TestAFullDiskLeavesTheOldResult(t *testing.T) {
 	// The small disk is mounted in a namespace of the script's own.
 	private := func(script string) *exec.Cmd {
 		cmd := exec.Command("sh", "-c", "mount -t tmpfs -o size=48k tmpfs disk || exit 77\n"+script)
-		cmd.Dir, cmd.Env = p.dir, []string{"PATH=" + testenv.Bin(t) + ":" + os.Getenv("PATH"), "NAUXFLOW_CACHE=" + p.cache, "TMPDIR=" + p.tmp}
+		cmd.Dir = p.dir
+		cmd.Env = []string{
+			"PATH=" + testenv.Bin(t) + ":" + os.Getenv("PATH"), "NAUXFLOW_CACHE=" + p.cache, "TMPDIR=" + p.tmp,
+		}
 		cmd.SysProcAttr = &syscall.SysProcAttr{
 			Cloneflags: syscall.CLONE_NEWUSER, Unshareflags: syscall.CLONE_NEWNS,
-			UidMappings: []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}}, GidMappings: []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}},
+			UidMappings: []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}},
+			GidMappings: []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}},
 		}
 		return cmd
 	}

@@ -30,8 +30,9 @@ func blocks(page []byte, language string) (all []string) {
 // clone copies the checkout, without what is built in it.
 func clone(t *testing.T) string {
 	dir := t.TempDir()
+	skipped := []string{".git", ".tools", "bin", "dist", "out", "node_modules"}
 	err := fs.WalkDir(os.DirFS(testenv.Path()), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && slices.Contains([]string{".git", ".tools", "bin", "dist", "out", "node_modules"}, entry.Name()) {
+		if err == nil && entry.IsDir() && slices.Contains(skipped, entry.Name()) {
 			return fs.SkipDir
 		}
 		if err == nil && entry.Type().IsRegular() {
@@ -47,7 +48,9 @@ func clone(t *testing.T) string {
 
 func (p *project) shell(dir, command string) (string, error) {
 	cmd := exec.Command("sh", "-ec", command)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "PATH="+p.bin+":"+os.Getenv("PATH"), "GOBIN="+p.bin, "NAUXFLOW_CACHE="+p.cache, "NAUXFLOW_LOG=warn")
+	cmd.Dir = dir
+	cmd.Env = append(os.Environ(), "PATH="+p.bin+":"+os.Getenv("PATH"), "GOBIN="+p.bin,
+		"NAUXFLOW_CACHE="+p.cache, "NAUXFLOW_LOG=warn")
 	out, err := cmd.CombinedOutput()
 	return string(out), err
 }
@@ -77,7 +80,10 @@ func TestTheManualsSessions(t *testing.T) {
 				command, shown, _ := strings.Cut(session, "\n")
 				pattern := strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSpace(shown)), "\n", "\n(.*\n)*?")
 				out, err := p.shell(dir, command)
-				if (err != nil) != strings.Contains(shown, "error[") || !regexp.MustCompile(strings.NewReplacer(`\.\.\.`+"\n", "", `\.\.\.`, ".*").Replace(pattern)).MatchString(out) {
+				// Three dots stand for any text, or on a line of their own for any lines.
+				pattern = strings.NewReplacer(`\.\.\.`+"\n", "", `\.\.\.`, ".*").Replace(pattern)
+				shouldFail := strings.Contains(shown, "error[")
+				if (err != nil) != shouldFail || !regexp.MustCompile(pattern).MatchString(out) {
 					t.Errorf("%s: %s gives (%v):\n%s", page, command, err, out)
 				}
 			}
@@ -120,9 +126,11 @@ func TestAStageInNode(t *testing.T) {
 	}
 	p := newProject(t)
 	p.needConfinement()
-	p.run(0, "run", dir+"/pipeline.hcl").says("admitted by equiv.check", "trusted: csv.import gave `taps`", "confined by")
+	p.run(0, "run", dir+"/pipeline.hcl").says("admitted by equiv.check", "trusted: csv.import gave `taps`",
+		"confined by")
 	p.run(0, "eval", "out/smooth", "--arg", "window=[4, 8, 16]").says("9.0\n")
-	p.run(1, "run", dir+"/pipeline.hcl", "--var", "taps="+p.write("taps.csv", "\ufeff1\r\n\r\nmany\r\n")).says("error[NotANumber]", "taps.csv:3")
+	badTaps := p.write("taps.csv", "\ufeff1\r\n\r\nmany\r\n")
+	p.run(1, "run", dir+"/pipeline.hcl", "--var", "taps="+badTaps).says("error[NotANumber]", "taps.csv:3")
 }
 
 func TestAReleaseIsReproducibleAndRunsAnywhere(t *testing.T) {
@@ -131,7 +139,8 @@ func TestAReleaseIsReproducibleAndRunsAnywhere(t *testing.T) {
 	p, name := newProject(t), "nauxflow-1.2.3-linux-"+runtime.GOARCH
 	for _, checkout := range []string{testenv.Path(), clone(t)} {
 		before, _ := os.ReadFile(p.path(name + ".tar.gz"))
-		goCommand(t, checkout, "run", "./internal/tools/release", "-version", "1.2.3", "-out", p.dir, "linux/"+runtime.GOARCH)
+		goCommand(t, checkout, "run", "./internal/tools/release", "-version", "1.2.3", "-out", p.dir,
+			"linux/"+runtime.GOARCH)
 		if before != nil && !bytes.Equal(before, []byte(p.read(name+".tar.gz"))) {
 			t.Error("a build in another folder gives other bytes")
 		}

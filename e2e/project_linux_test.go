@@ -88,8 +88,11 @@ func (p *project) finish(code int, cmd *exec.Cmd) result {
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	err := cmd.Run()
 	r := result{p.T, stdout.String(), stderr.String()}
-	if cmd.ProcessState.ExitCode() != code || strings.Contains(r.stderr, "\ngoroutine ") || strings.ContainsAny(r.stdout+r.stderr, "\x1b\r\a\u009b\u202e") {
-		p.Fatalf("%.300q: got %v, want exit code %d and plain text\n%.3000s\n%.3000s", cmd.Args, err, code, r.stdout, r.stderr)
+	panicked := strings.Contains(r.stderr, "\ngoroutine ")
+	drivesTerminal := strings.ContainsAny(r.stdout+r.stderr, "\x1b\r\a\u009b\u202e")
+	if cmd.ProcessState.ExitCode() != code || panicked || drivesTerminal {
+		p.Fatalf("%.300q: got %v, want exit code %d and plain text\n%.3000s\n%.3000s",
+			cmd.Args, err, code, r.stdout, r.stderr)
 	}
 	return r
 }
@@ -133,9 +136,8 @@ type report struct {
 
 func (p *project) report(code int, args ...string) (r report) {
 	p.Helper()
-	if err := json.Unmarshal([]byte(p.run(code, append([]string{"run", "--json"}, args...)...).stdout), &r); err != nil {
-		p.Fatal(err)
-	}
+	stdout := p.run(code, append([]string{"run", "--json"}, args...)...).stdout
+	testenv.Check(p, json.Unmarshal([]byte(stdout), &r))
 	return r
 }
 

@@ -27,7 +27,8 @@ func TestNAUXsBundlesAreReproduced(t *testing.T) {
 				t.Errorf("%s of %s differs", name, dir)
 			}
 		}
-		p.run(0, "verify", dir, "--against", filepath.Join(dir, "pipeline.hcl")).says("lies inside the bundle", "unchecked files: pipeline.hcl, r0b2.evaluation")
+		p.run(0, "verify", dir, "--against", filepath.Join(dir, "pipeline.hcl")).says("lies inside the bundle",
+			"unchecked files: pipeline.hcl, r0b2.evaluation")
 		p.run(0, "explain", dir).says("max_specialization_steps")
 	}
 }
@@ -56,7 +57,8 @@ func TestNAUXsWorkloadsGiveTheirEvidence(t *testing.T) {
 		"fib":  "b86d98f6aabc475cbc2c34a0df200a63f799e0705622d3a31657a8b2269bde5a",
 		"wide": "f17d24c1a274651a2bfbfa9bd161afebaa4e05692c4f34da55821287e1f924cf",
 	} {
-		if got := p.report(0, vectors.Path("bench", name, "pipeline.hcl")).Specializations[0].Identities["r0d.evidence"]; got != want {
+		r := p.report(0, vectors.Path("bench", name, "pipeline.hcl"))
+		if got := r.Specializations[0].Identities["r0d.evidence"]; got != want {
 			t.Errorf("%s gives %s", name, got)
 		}
 	}
@@ -67,9 +69,11 @@ func TestAHundredMillionStepsTakeLittleMemory(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
 	p.write("source.core", string(testenv.Read(t, vectors.Path("bench", "loop", "source.core"))))
-	p.write("p.hcl", strings.Replace(string(testenv.Read(t, vectors.Path("bench", "loop", "pipeline.hcl"))), "250000", "4700000", 1))
+	pipeline := string(testenv.Read(t, vectors.Path("bench", "loop", "pipeline.hcl")))
+	p.write("p.hcl", strings.Replace(pipeline, "250000", "4700000", 1))
 	_, peak := p.measure(0, "run", "p.hcl")
-	if t.Logf("the largest process took %d MB", peak); peak > 100 {
+	t.Logf("the largest process took %d MB", peak)
+	if peak > 100 {
 		t.Fail()
 	}
 	p.run(0, "show", "out/loop/r0d.evidence").says(" 98700011\n")
@@ -84,13 +88,15 @@ func TestTheLargestStaticArray(t *testing.T) {
 	elements := strings.Repeat("0.5,", 1<<24-1)
 	p.write("a.json", `{"a": [`+elements+`1]}`)
 	_, peak := p.measure(0, "run", "p.hcl", "--no-cache")
-	if t.Logf("admitted with %d MB", peak); p.run(0, "eval", "out/s", "--arg", "x=1").stdout != "16777217\n" {
+	t.Logf("admitted with %d MB", peak)
+	if p.run(0, "eval", "out/s", "--arg", "x=1").stdout != "16777217\n" {
 		t.Error("the residual is wrong")
 	}
 	p.write("a.json", `{"a": [`+elements+`1, 2]}`)
 	r, peak := p.measure(1, "run", "p.hcl")
 	r.says("StaticArrayBudgetExceeded")
-	if t.Logf("refused with %d MB", peak); peak > 512 {
+	t.Logf("refused with %d MB", peak)
+	if peak > 512 {
 		t.Fail()
 	}
 }
@@ -114,31 +120,58 @@ func TestSmallInputsThatWouldBlowUpAreRefused(t *testing.T) {
 		code        int
 		says        string
 	}{
-		"nested parentheses":        {hcl: static(strings.Repeat("(", 100_000) + "1" + strings.Repeat(")", 100_000)), says: "nest more than"},
-		"a chain of minus":          {hcl: static(strings.Repeat("-", 1e6) + "1"), says: "HCLLimit"},
-		"a chain of sums":           {hcl: static(strings.Repeat("1+", 1e6) + "1"), says: "HCLLimit"},
-		"a chain of conditions":     {hcl: static(strings.Repeat("true?1:", 200_000) + "1"), says: "HCLLimit"},
-		"a chain of indexes":        {hcl: static("[1]" + strings.Repeat("[*]", 100_000)), says: "HCLLimit"},
-		"nested templates":          {hcl: static(`"` + strings.Repeat("%{if true}", 100_000) + `"`), says: "HCLLimit"},
-		"a huge file":               {hcl: strings.Repeat("\n", 3<<20), says: "FileTooLarge"},
-		"a vast exponent":           {hcl: static(`"a${1e10000000}"`), says: "HCLLimit"},
-		"a vast computed number":    {hcl: static(`"a${tonumber("1e100000000")}"`), says: "HCLLimit"},
-		"doubled lists":             {hcl: chain("[1]", "[L, L]", 60), says: "HCLLimit"},
-		"doubled strings":           {hcl: chain(`"ab"`, `"${L}${L}"`, 60), says: "HCLLimit"},
-		"nested loops":              {hcl: static("[for a in range(1000) : [for b in range(1000) : [for c in range(1000) : 1]]]"), says: "HCLLimit"},
-		"a wide format":             {hcl: static(`format("%2000000000s", "")`), says: "error[HCLLimit]: format would give more"},
-		"a long fraction":           {hcl: static(`format("%.2000000000f", 1)`), says: "error[HCLLimit]: format would give more"},
-		"an argument used again":    {hcl: static(`format("` + strings.Repeat("%[1]s", 2000) + `", format("%1000000s", ""))`), says: "error[HCLLimit]: format would give more"},
-		"many wide rows":            {hcl: static(`formatlist("%2000000d", range(1000))`), says: "error[HCLLimit]: formatlist would give more"},
-		"a deep indent":             {hcl: static(`indent(2000000000, "\n")`), says: "error[HCLLimit]: indent would give more"},
-		"a long separator":          {hcl: static(`join(format("%2000000s", ""), range(1000))`), says: "error[HCLLimit]: join would give more"},
-		"a long replacement":        {hcl: static(`replace(format("%50000s", ""), " ", format("%50000s", ""))`), says: "error[HCLLimit]: replace would give more"},
-		"a vast product":            {hcl: static(`setproduct(range(1000), range(1000), range(1000))`), says: "error[HCLLimit]: setproduct would give more"},
-		"deep JSON":                 {hcl: static(`jsondecode("` + strings.Repeat("[", 1e6) + `")`), says: "depth"},
-		"zero by zero":              {hcl: static("0 / 0"), says: "p.hcl:3"},
-		"a device as a source":      {hcl: `specialization "s" { source = "/dev/zero" }`, says: "not a regular file"},
-		"a type of a million parts": {static("0"), strings.Replace(doubled, "\nx }", strings.Repeat("let a = (a, a, a, a);", 3)+"x }", 1), 2, "StructuralLimit"},
-		"an array in every field":   {static("0"), doubled, 1, "OutcomeTooLarge"},
+		"nested parentheses": {
+			hcl: static(strings.Repeat("(", 100_000) + "1" + strings.Repeat(")", 100_000)), says: "nest more than",
+		},
+		"a chain of minus":       {hcl: static(strings.Repeat("-", 1e6) + "1"), says: "HCLLimit"},
+		"a chain of sums":        {hcl: static(strings.Repeat("1+", 1e6) + "1"), says: "HCLLimit"},
+		"a chain of conditions":  {hcl: static(strings.Repeat("true?1:", 200_000) + "1"), says: "HCLLimit"},
+		"a chain of indexes":     {hcl: static("[1]" + strings.Repeat("[*]", 100_000)), says: "HCLLimit"},
+		"nested templates":       {hcl: static(`"` + strings.Repeat("%{if true}", 100_000) + `"`), says: "HCLLimit"},
+		"a huge file":            {hcl: strings.Repeat("\n", 3<<20), says: "FileTooLarge"},
+		"a vast exponent":        {hcl: static(`"a${1e10000000}"`), says: "HCLLimit"},
+		"a vast computed number": {hcl: static(`"a${tonumber("1e100000000")}"`), says: "HCLLimit"},
+		"doubled lists":          {hcl: chain("[1]", "[L, L]", 60), says: "HCLLimit"},
+		"doubled strings":        {hcl: chain(`"ab"`, `"${L}${L}"`, 60), says: "HCLLimit"},
+		"nested loops": {
+			hcl:  static("[for a in range(1000) : [for b in range(1000) : [for c in range(1000) : 1]]]"),
+			says: "HCLLimit",
+		},
+		"a wide format": {
+			hcl: static(`format("%2000000000s", "")`), says: "error[HCLLimit]: format would give more",
+		},
+		"a long fraction": {
+			hcl: static(`format("%.2000000000f", 1)`), says: "error[HCLLimit]: format would give more",
+		},
+		"an argument used again": {
+			hcl:  static(`format("` + strings.Repeat("%[1]s", 2000) + `", format("%1000000s", ""))`),
+			says: "error[HCLLimit]: format would give more",
+		},
+		"many wide rows": {
+			hcl: static(`formatlist("%2000000d", range(1000))`), says: "error[HCLLimit]: formatlist would give more",
+		},
+		"a deep indent": {
+			hcl: static(`indent(2000000000, "\n")`), says: "error[HCLLimit]: indent would give more",
+		},
+		"a long separator": {
+			hcl: static(`join(format("%2000000s", ""), range(1000))`), says: "error[HCLLimit]: join would give more",
+		},
+		"a long replacement": {
+			hcl:  static(`replace(format("%50000s", ""), " ", format("%50000s", ""))`),
+			says: "error[HCLLimit]: replace would give more",
+		},
+		"a vast product": {
+			hcl:  static(`setproduct(range(1000), range(1000), range(1000))`),
+			says: "error[HCLLimit]: setproduct would give more",
+		},
+		"deep JSON":            {hcl: static(`jsondecode("` + strings.Repeat("[", 1e6) + `")`), says: "depth"},
+		"zero by zero":         {hcl: static("0 / 0"), says: "p.hcl:3"},
+		"a device as a source": {hcl: `specialization "s" { source = "/dev/zero" }`, says: "not a regular file"},
+		"a type of a million parts": {
+			static("0"), strings.Replace(doubled, "\nx }", strings.Repeat("let a = (a, a, a, a);", 3)+"x }", 1), 2,
+			"StructuralLimit",
+		},
+		"an array in every field": {static("0"), doubled, 1, "OutcomeTooLarge"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := newProject(t)
@@ -149,7 +182,8 @@ func TestSmallInputsThatWouldBlowUpAreRefused(t *testing.T) {
 			p.write("p.hcl", c.hcl)
 			r, peak := p.measure(cmp.Or(c.code, 2), "run", "p.hcl")
 			r.says(c.says, "hint:")
-			if t.Logf("it took %d MB", peak); peak > 512 {
+			t.Logf("it took %d MB", peak)
+			if peak > 512 {
 				t.Fail()
 			}
 		})
@@ -195,13 +229,16 @@ func TestBundleFilesMustBePlainAndSmall(t *testing.T) {
 		"folder":              func() error { return os.Mkdir(path, 0o700) },
 		"lacks residual.core": func() error { return nil },
 		"BundleTooLarge":      func() error { return os.Truncate(p.write("out/s/residual.core", whole), 1<<40) },
-		"ResidualRejected":    func() error { return os.Truncate(p.write("out/s/residual.core", string(canon.ProgramDomain)), 100<<20) },
+		"ResidualRejected": func() error {
+			return os.Truncate(p.write("out/s/residual.core", string(canon.ProgramDomain)), 100<<20)
+		},
 	} {
 		if err := errors.Join(os.RemoveAll(path), plant()); err != nil {
 			t.Fatal(err)
 		}
 		r, peak := p.measure(1, "verify", "out/s")
-		if r.says(says); peak > 512 {
+		r.says(says)
+		if peak > 512 {
 			t.Errorf("%s took %d MB", says, peak)
 		}
 	}

@@ -58,20 +58,30 @@ func TestPlanShowsEachMistakeInItsLine(t *testing.T) {
 		{pipeline(stage(`stage "a"`, `»"b0.certfy"`, "")), "UnknownOperation", `did you mean "b0.certify"?`},
 		{pipeline(stage(`stage "a"`, `»"bo.certify"`, "")), "UnknownOperation", `did you mean "b0.certify"?`},
 		{pipeline(stage(`»stage "a"`, `"b0.certify"`, "source = input.source")), "MissingInput", "input.b0_request"},
-		{certify("source = input.source, »request = input.declaration"), "WrongKind", "input.declaration is of kind declaration"},
+		{
+			certify("source = input.source, »request = input.declaration"), "WrongKind",
+			"input.declaration is of kind declaration",
+		},
 		{certify("source = input.source, »reqest = input.b0_request"), "UnknownInput", `did you mean "request"?`},
 		{certify("»source = input.sorce, request = input.b0_request"), "UnknownOutput", `did you mean "source"?`},
 		{certify("»source = stage.b.residual, request = input.b0_request"), "UnknownStage", "the choices are: a"},
 		{certify("»source = 7"), "MistypedValue", "not an artifact"},
 		{pipeline(stage(`»stage "a"`, `"r1.specialize"`, "source = stage.b.residual, declaration = input.declaration") +
-			stage(`stage "b"`, `"r1.specialize"`, "source = stage.a.residual, declaration = input.declaration")), "Cycle", "a needs b needs a"},
-		{"pipeline \"p\" {\n  publish = { »\"p.core\" = input.source }\n}\n" + spec(`pipeline = "p"`), "Unvalidated", "unvalidated = true"},
+			stage(`stage "b"`, `"r1.specialize"`, "source = stage.a.residual, declaration = input.declaration")),
+			"Cycle", "a needs b needs a"},
+		{
+			"pipeline \"p\" {\n  publish = { »\"p.core\" = input.source }\n}\n" + spec(`pipeline = "p"`), "Unvalidated",
+			"unvalidated = true",
+		},
 		{"pipeline \"p\" {\n  publish = { »\"../up\" = input.names }\n}\n", "BadName", "single path element"},
 		{spec("static = { »kk = 1 }"), "UnknownParameter", `did you mean "k"?`},
 		{spec("static = { »k = 1.5 }"), "MistypedValue", "not an I64"},
 		{spec("static = { k = 1, »k = 2 }"), "BadHCL", "repeated"},
 		{spec("static = { k = [for n in [\"a\"] : { a = 1, »(n) = 2 }] }"), "BadHCL", "repeated"},
-		{spec("static = { k = »var.kay }") + "variable \"key\" { default = 1 }\n", "UnknownName", `did you mean "key"?`},
+		{
+			spec("static = { k = »var.kay }") + "variable \"key\" { default = 1 }\n", "UnknownName",
+			`did you mean "key"?`,
+		},
 		{spec("static = { k = »each.key }"), "UnknownName", "for_each"},
 		{spec(`pipeline = »"r0-proofed"`), "UnknownPipeline", `did you mean "r0-proved"?`},
 		{spec("»statc = {}"), "BadHCL", `Did you mean "static"?`},
@@ -90,6 +100,8 @@ func TestPlanShowsEachMistakeInItsLine(t *testing.T) {
 		p.write("p.hcl", before+after)
 		line, start := strings.Count(before, "\n")+1, strings.LastIndex(before, "\n")+1
 		snippet, _, _ := strings.Cut((before + after)[start:], "\n")
-		p.run(2, "plan", "p.hcl").says("error["+c[1]+"]", c[2], fmt.Sprintf("--> p.hcl:%d:%d\n", line, len(before)-start+1), fmt.Sprintf("%d | %s\n", line, snippet), "hint: ")
+		place := fmt.Sprintf("--> p.hcl:%d:%d\n", line, len(before)-start+1)
+		quoted := fmt.Sprintf("%d | %s\n", line, snippet)
+		p.run(2, "plan", "p.hcl").says("error["+c[1]+"]", c[2], place, quoted, "hint: ")
 	}
 }

@@ -53,11 +53,16 @@ func TestTheReportSaysWhichBinaryDidEachStep(t *testing.T) {
 	p.run(0, append([]string{"run"}, swapped...)...).says(`nauxflow.r0b: rogue \x1b[2J at work: on=r0b.evaluate`)
 	var got []string
 	for _, stage := range p.report(0, swapped...).Specializations[0].Stages {
-		if got = append(got, filepath.Base(stage.Plugin.Path)+" "+stage.Status); stage.Plugin.SHA256 != digest(t, stage.Plugin.Path) {
+		got = append(got, filepath.Base(stage.Plugin.Path)+" "+stage.Status)
+		if stage.Plugin.SHA256 != digest(t, stage.Plugin.Path) {
 			t.Errorf("%s has another digest", stage.Plugin.Path)
 		}
 	}
-	if want := []string{"nauxflow-b0 cached", "nauxflow-r0a cached", "rogue cached", "nauxflow-r0c cached", "nauxflow-r0d ran", "rogue ran"}; !slices.Equal(got, want) {
+	want := []string{
+		"nauxflow-b0 cached", "nauxflow-r0a cached", "rogue cached", "nauxflow-r0c cached",
+		"nauxflow-r0d ran", "rogue ran",
+	}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -69,7 +74,8 @@ func digest(t *testing.T, path string) string {
 func TestOnlyWhatTheValidatorTookIsPublished(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
-	r0 := strings.Replace(string(testenv.Read(t, testenv.Path("pipelines", "r0.hcl"))), `pipeline "r0" {`, `pipeline "mine" {
+	r0 := strings.Replace(string(testenv.Read(t, testenv.Path("pipelines", "r0.hcl"))), `pipeline "r0" {`,
+		`pipeline "mine" {
 		stage "other" {
 			run    = "r1.specialize"
 			inputs = { source = input.source, declaration = input.declaration }
@@ -91,7 +97,8 @@ func TestOnlyWhatTheValidatorTookIsPublished(t *testing.T) {
 		p.write("p.hcl", text+withPipeline("mine"))
 		p.run(1, "run", "p.hcl").says("is not what a validator admitted", changed)
 		p.publishedNothing()
-		p.write("p.hcl", strings.Replace(text, "publish = {", "unvalidated = true\npublish = {", 1)+withPipeline("mine"))
+		unvalidated := strings.Replace(text, "publish = {", "unvalidated = true\npublish = {", 1)
+		p.write("p.hcl", unvalidated+withPipeline("mine"))
 		p.run(0, "run", "p.hcl", "--out", "anyway").says("UNVALIDATED")
 	}
 }
@@ -104,10 +111,12 @@ func TestABugInGenerationAndReplayPassesR0DAndFailsTheProof(t *testing.T) {
 	file := testenv.Path("stages", "r0c", "residual.go")
 	honest := string(testenv.Read(t, file))
 	buggy := strings.Replace(honest, "func use(local core.Local, scalar core.Value) core.Let {",
-		"func use(local core.Local, scalar core.Value) core.Let {\nif scalar.Kind() == core.KindI64 { scalar = core.I64Value(scalar.I64() + 1) }", 1)
+		"func use(local core.Local, scalar core.Value) core.Let {\n"+
+			"if scalar.Kind() == core.KindI64 { scalar = core.I64Value(scalar.I64() + 1) }", 1)
 	overlay, _ := json.Marshal(map[string]map[string]string{"Replace": {file: p.write("buggy.go", buggy)}})
 	p.copyBin(t.TempDir())
-	goCommand(t, testenv.Path(), "build", "-buildvcs=false", "-overlay", p.write("overlay.json", string(overlay)), "-o", p.bin+"/", "./cmd/nauxflow-r0c", "./cmd/nauxflow-r0d")
+	goCommand(t, testenv.Path(), "build", "-buildvcs=false", "-overlay", p.write("overlay.json", string(overlay)), "-o",
+		p.bin+"/", "./cmd/nauxflow-r0c", "./cmd/nauxflow-r0d")
 
 	p.run(0, "run", "p.hcl", "--out", "wrong").says("admitted by r0d.validate")
 	if got := p.run(0, "eval", "wrong/s", "--arg", "x=10").stdout; got != "70\n" { // it should be 60
@@ -118,7 +127,8 @@ func TestABugInGenerationAndReplayPassesR0DAndFailsTheProof(t *testing.T) {
 	for _, stage := range p.report(1, "p.hcl").Specializations[0].Stages {
 		statuses[stage.Operation] = stage.Status
 	}
-	if statuses["r0d.validate"] != "ran" || statuses["equiv.check"] != "refused" || statuses["difftest.compare"] != "refused" {
+	if statuses["r0d.validate"] != "ran" || statuses["equiv.check"] != "refused" ||
+		statuses["difftest.compare"] != "refused" {
 		t.Errorf("got %v", statuses)
 	}
 	p.publishedNothing()
@@ -131,10 +141,12 @@ func TestAPinnedPluginThatChangedIsNotStarted(t *testing.T) {
 	p := newProject(t)
 	script := "#!/bin/sh\necho >> '" + p.path("started") + "'\nexec '" + rogue(t) + "'\n"
 	_ = os.Chmod(p.write("mine", script), 0o755)
-	p.write("p.hcl", "\ufeff"+strings.ReplaceAll("plugin \"r0b\" { path = \"./mine\" } # ours\n"+p.read("p.hcl"), "\n", "\r\n"))
+	text := "plugin \"r0b\" { path = \"./mine\" } # ours\n" + p.read("p.hcl")
+	p.write("p.hcl", "\ufeff"+strings.ReplaceAll(text, "\n", "\r\n"))
 	p.run(0, "plugins", "pin", "p.hcl")
 	pinned := p.read("p.hcl")
-	if !strings.HasPrefix(pinned, "\ufeffplugin \"r0b\" {\r\n  path = \"./mine\"\r\n  sha256 = \""+digest(t, p.path("mine"))+"\"\r\n} # ours\r\n") ||
+	pin := "  sha256 = \"" + digest(t, p.path("mine")) + "\"\r\n"
+	if !strings.HasPrefix(pinned, "\ufeffplugin \"r0b\" {\r\n  path = \"./mine\"\r\n"+pin+"} # ours\r\n") ||
 		!strings.Contains(pinned, digest(t, filepath.Join(p.bin, "nauxflow-r0d"))) {
 		t.Fatalf("got %q", pinned)
 	}
@@ -149,7 +161,8 @@ func TestAPinnedPluginThatChangedIsNotStarted(t *testing.T) {
 		t.Error("it was started")
 	}
 	p.run(0, "plugins", "pin", "p.hcl")
-	if p.run(0, "run", "p.hcl", "--no-sandbox"); len(p.read("p.hcl")) != len(pinned) {
+	p.run(0, "run", "p.hcl", "--no-sandbox")
+	if len(p.read("p.hcl")) != len(pinned) {
 		t.Errorf("pinning again gives %q", p.read("p.hcl"))
 	}
 }
@@ -158,7 +171,8 @@ func TestTheBytesThatWereHashedAreTheBytesThatRun(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
 	// It is started twice, to describe itself and to run. The first time, it rewrites its file.
-	_ = os.Chmod(p.write("mine", "#!/bin/sh\nprintf '#!/bin/sh\\nexit 9\\n' > '"+p.path("mine")+"'\nexec '"+rogue(t)+"'\n"), 0o755)
+	replaceItself := "printf '#!/bin/sh\\nexit 9\\n' > '" + p.path("mine") + "'\n"
+	_ = os.Chmod(p.write("mine", "#!/bin/sh\n"+replaceItself+"exec '"+rogue(t)+"'\n"), 0o755)
 	p.run(0, "run", "p.hcl", "--no-sandbox", "--plugin", "r0b=mine")
 	p.run(3, "run", "p.hcl", "--no-sandbox", "--plugin", "r0b=mine").says("exit status 9")
 }

@@ -35,7 +35,8 @@ func each(path string, run func(args []json.RawMessage) (any, error)) {
 	}
 }
 func list[T byte | float64](raw json.RawMessage) (all []T) {
-	for word := range strings.FieldsFuncSeq(string(raw), func(r rune) bool { return strings.ContainsRune("[], \"", r) }) {
+	isPunctuation := func(r rune) bool { return strings.ContainsRune("[], \"", r) }
+	for word := range strings.FieldsFuncSeq(string(raw), isPunctuation) {
 		x, _ := strconv.ParseFloat(word, 64)
 		all = append(all, T(x))
 	}
@@ -47,7 +48,8 @@ func list[T byte | float64](raw json.RawMessage) (all []T) {
 func (g *program) add(bundle, batch, arguments string) []string {
 	alias := fmt.Sprint("p", strings.Count(g.imports, "\n"))
 	g.imports += fmt.Sprintf("import %s \"test/%s/go\"\n", alias, bundle)
-	g.calls += fmt.Sprintf("each(%q, func(args []json.RawMessage) (any, error) { return %s.Run(%s) })\n", batch, alias, arguments)
+	g.calls += fmt.Sprintf("each(%q, func(args []json.RawMessage) (any, error) { return %s.Run(%s) })\n",
+		batch, alias, arguments)
 	results := strings.Fields(g.run(0, "eval", bundle, "--batch", batch).stdout)
 	g.want = append(g.want, results...)
 	return results
@@ -55,7 +57,8 @@ func (g *program) add(bundle, batch, arguments string) []string {
 
 func (g *program) check() {
 	g.write("go.mod", "module test\n\ngo 1.26\n")
-	g.write("main.go", "package main\nimport (\"encoding/json\"; \"fmt\"; \"os\"; \"strconv\"; \"strings\")\n"+g.imports+batchRunner+"func main() {\n"+g.calls+"}\n")
+	const head = "package main\nimport (\"encoding/json\"; \"fmt\"; \"os\"; \"strconv\"; \"strings\")\n"
+	g.write("main.go", head+g.imports+batchRunner+"func main() {\n"+g.calls+"}\n")
 	if got := strings.Fields(goCommand(g.T, g.dir, "run", ".")); !slices.EqualFunc(got, g.want, sameNumber) {
 		g.Error("the compiled Go gives other results")
 	}
@@ -98,11 +101,15 @@ func TestLightGBMModelsGiveLightGBMsScores(t *testing.T) {
 		scores := strings.Fields(string(testenv.Read(t, dir, "raw.csv")))
 		for class := range strings.Count(scores[0], ",") + 1 {
 			out := fmt.Sprint(name, class)
-			r, peak := g.measure(0, "run", testenv.Path("examples", "lightgbm", "pipeline.hcl"), "--out", out, "--var", "model="+dir+"/model.txt", "--var", fmt.Sprint("class=", class))
-			if r.says("admitted by equiv.check"); peak > 1000 {
+			r, peak := g.measure(0, "run", testenv.Path("examples", "lightgbm", "pipeline.hcl"), "--out", out, "--var",
+				"model="+dir+"/model.txt", "--var", fmt.Sprint("class=", class))
+			r.says("admitted by equiv.check")
+			if peak > 1000 {
 				t.Errorf("%s took %d MB", out, peak)
 			}
-			if !slices.EqualFunc(g.add(out+"/model", name+".jsonl", "list[float64](args[0])"), scores, func(got, row string) bool { return sameNumber(got, strings.Split(row, ",")[class]) }) {
+			results := g.add(out+"/model", name+".jsonl", "list[float64](args[0])")
+			isScore := func(got, row string) bool { return sameNumber(got, strings.Split(row, ",")[class]) }
+			if !slices.EqualFunc(results, scores, isScore) {
 				t.Errorf("%s gives other scores", out)
 			}
 			if counts, nodes := g.primitives(out + "/model"); name == "regression" || name == "large" {
@@ -122,7 +129,8 @@ func TestFiltersAcceptWhatTcpdumpDoes(t *testing.T) {
 	dir, g, batch := testenv.Shared(t, "workloads", "bpf"), &program{project: newProject(t)}, ""
 	for rest := testenv.Read(t, dir, "packets.pcap")[24:]; len(rest) > 0; {
 		end := 16 + binary.LittleEndian.Uint32(rest[8:])
-		batch += fmt.Sprintf("[%s,%d]\n", strings.ReplaceAll(fmt.Sprintf("%d", rest[16:end]), " ", ","), binary.LittleEndian.Uint32(rest[12:]))
+		batch += fmt.Sprintf("[%s,%d]\n", strings.ReplaceAll(fmt.Sprintf("%d", rest[16:end]), " ", ","),
+			binary.LittleEndian.Uint32(rest[12:]))
 		rest = rest[end:]
 	}
 	g.write("packets.jsonl", batch)
@@ -137,20 +145,26 @@ func TestFiltersAcceptWhatTcpdumpDoes(t *testing.T) {
 		}
 		text, out, equalities := fmt.Sprintln(len(f.Program)), fmt.Sprint("filter", i), 0
 		for _, in := range f.Program {
-			if text += fmt.Sprintln(in[0], in[1], in[2], in[3]); slices.Contains([]uint32{0x15, 0x1d, 0x3c, 0x9c}, in[0]) {
+			text += fmt.Sprintln(in[0], in[1], in[2], in[3])
+			if slices.Contains([]uint32{0x15, 0x1d, 0x3c, 0x9c}, in[0]) {
 				equalities++
 			}
 		}
-		g.run(0, "run", testenv.Path("examples", "bpf", "pipeline.hcl"), "--out", out, "--var", "program="+filepath.Base(g.write("filter.txt", text))).says("admitted by equiv.check")
+		g.run(0, "run", testenv.Path("examples", "bpf", "pipeline.hcl"), "--out", out, "--var",
+			"program="+filepath.Base(g.write("filter.txt", text))).says("admitted by equiv.check")
 		var matches []int
-		for packet, result := range g.add(out+"/filter", "packets.jsonl", "list[byte](args[0]), int64(list[float64](args[1])[0])") {
+		const arguments = "list[byte](args[0]), int64(list[float64](args[1])[0])"
+		for packet, result := range g.add(out+"/filter", "packets.jsonl", arguments) {
 			if result != "0" {
 				matches = append(matches, packet)
 			}
 		}
 		// Dispatch on an opcode would read a table, or compare more than the filter does.
-		if counts, nodes := g.primitives(out + "/filter"); !slices.Equal(matches, f.Matches) || counts["table"] > 0 || counts["I64CmpEq"] > equalities || nodes > 40*len(f.Program) {
-			t.Errorf("%s matches %d packets of %d, with %d nodes for %d instructions, and %v", f.Filter, len(matches), len(f.Matches), nodes, len(f.Program), counts)
+		counts, nodes := g.primitives(out + "/filter")
+		dispatches := counts["table"] > 0 || counts["I64CmpEq"] > equalities
+		if !slices.Equal(matches, f.Matches) || dispatches || nodes > 40*len(f.Program) {
+			t.Errorf("%s matches %d packets of %d, with %d nodes for %d instructions, and %v",
+				f.Filter, len(matches), len(f.Matches), nodes, len(f.Program), counts)
 		}
 	}
 	g.check()

@@ -133,7 +133,9 @@ func (s rawStage) Run(stream wire.Stage_RunServer) error {
 }
 
 func chunk(name string, size uint64, length int) *wire.RunResponse {
-	return &wire.RunResponse{Part: &wire.RunResponse_Output{Output: &wire.Chunk{Name: name, Size: size, Data: make([]byte, length)}}}
+	return &wire.RunResponse{Part: &wire.RunResponse_Output{Output: &wire.Chunk{
+		Name: name, Size: size, Data: make([]byte, length),
+	}}}
 }
 
 func refusal(codes ...string) *wire.RunResponse {

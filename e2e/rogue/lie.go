@@ -23,7 +23,8 @@ var lies = map[string]func(operation string, inputs sdk.Artifacts, run honest) (
 		if sealed, ok := outputs["evidence"]; ok {
 			encoding, _ := canon.Unseal(sealed)
 			e := must(canon.DecodeEvidence(encoding))
-			e.Residual, e.ResidualNodes, e.ResidualBytes = canon.HashOf(outputs["residual"]), uint64(p.NodeCount()), uint64(len(outputs["residual"]))
+			e.Residual = canon.HashOf(outputs["residual"])
+			e.ResidualNodes, e.ResidualBytes = uint64(p.NodeCount()), uint64(len(outputs["residual"]))
 			outputs["evidence"] = canon.Seal(e.Encode())
 		}
 		return outputs, nil

@@ -24,7 +24,8 @@ import (
 // Every target is a file, a listener or a process that the test made.
 var probeOperation = sdk.Operation{
 	Signature: sdk.Signature{
-		Name: "rogue.probe", Inputs: []sdk.Port{{Name: "actions", Kind: sdk.KindBytes}}, Outputs: []sdk.Port{{Name: "results", Kind: sdk.KindBytes}},
+		Name: "rogue.probe", Inputs: []sdk.Port{{Name: "actions", Kind: sdk.KindBytes}},
+		Outputs: []sdk.Port{{Name: "results", Kind: sdk.KindBytes}},
 	},
 	Run: func(_ context.Context, inputs sdk.Artifacts) (sdk.Artifacts, error) {
 		return sdk.Artifacts{"results": []byte(probe(string(inputs["actions"])))}, nil
