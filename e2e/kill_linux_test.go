@@ -41,13 +41,14 @@ func TestRunsKilledAtRandomMomentsLeaveNothingWrong(t *testing.T) {
 		timer := time.AfterFunc(time.Duration(random.Float64()*float64(span)), func() {
 			_ = cmd.Process.Signal(signal)
 		})
-		if err := cmd.Wait(); err == nil {
+		err := cmd.Wait()
+		if err == nil {
 			span = span * 8 / 10
 		} else {
 			killed++
 			span = span * 105 / 100
 		}
-		if code := cmd.ProcessState.ExitCode(); cmd.ProcessState.Exited() && code != 0 && code != 3 {
+		if err != nil && cmd.ProcessState.Exited() && cmd.ProcessState.ExitCode() != 3 {
 			t.Fatalf("run %d, on %v: %v", i, signal, err)
 		}
 		timer.Stop()

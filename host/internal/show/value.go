@@ -34,6 +34,8 @@ func typeOf(v canon.Value) *core.Type {
 			fields[i] = typeOf(field)
 		}
 		return core.TupleOf(fields...)
+	case canon.Buffer: // nobody has checked that its elements have one type, and it is written as a tuple is
+		return typeOf(canon.Tuple(v))
 	case canon.Sum:
 		if !canon.Fits(v, v.Type) { // nobody has checked it
 			return core.Unit
