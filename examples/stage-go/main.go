@@ -40,7 +40,8 @@ func propagate(ctx context.Context, inputs sdk.Artifacts) (sdk.Artifacts, error)
 	}
 	for block := range p.Function(p.Entry).Body.Blocks() {
 		for _, let := range block.Lets {
-			if replace(let.Value.Args); let.Value.Kind == core.Use {
+			replace(let.Value.Args)
+			if let.Value.Kind == core.Use {
 				copies[let.Local] = let.Value.Args[0]
 			}
 		}

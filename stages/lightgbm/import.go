@@ -32,28 +32,41 @@ func importModel(file []byte, class int64) (canon.Value, error) {
 		into.addTree(s, features)
 		trees++
 	})
-	return canon.Tuple{m.roots, m.feature, m.decision, m.threshold, m.left, m.right, m.leaf, m.setStart, m.setWords, m.sets, canon.I64(features)}, err
+	return canon.Tuple{
+		m.roots, m.feature, m.decision, m.threshold, m.left, m.right, m.leaf,
+		m.setStart, m.setWords, m.sets, canon.I64(features),
+	}, err
 }
 
 func readHeader(s *section, class int64) (classes, features int64) {
 	_, averaged := s.keys["average_output"]
-	s.need(!averaged, "average_output", diag.New(unsupported, "this is an averaged (random forest) model, whose trees are not simply added up").
-		Try("train with boosting gbdt, goss or dart"))
+	if averaged {
+		d := diag.New(unsupported, "this is an averaged (random forest) model, whose trees are not simply added up")
+		s.fail("average_output", d.Try("train with boosting gbdt, goss or dart"))
+	}
 	classes = s.integer("num_tree_per_iteration")
-	s.need(classes > 0, "num_tree_per_iteration", diag.New(invalid, "num_tree_per_iteration must be at least 1").Try(resave))
-	s.need(0 <= class && class < classes, "num_tree_per_iteration", diag.New("UnknownClass", "the model has no class %d", class).
-		Try("choose a class from 0 to %d", classes-1))
+	if classes < 1 {
+		s.damaged("num_tree_per_iteration", "num_tree_per_iteration must be at least 1")
+	}
+	if class < 0 || class >= classes {
+		d := diag.New("UnknownClass", "the model has no class %d", class)
+		s.fail("num_tree_per_iteration", d.Try("choose a class from 0 to %d", classes-1))
+	}
 	return classes, s.integer("max_feature_idx") + 1
 }
 
 func (m *model) addTree(s *section, features int64) {
 	_, marked := s.keys["is_linear"]
-	s.need(!marked || s.integer("is_linear") == 0, "is_linear", diag.New(unsupported, "this is a linear tree, whose leaves are formulas").
-		Try("train with linear_tree=false"))
+	if marked && s.integer("is_linear") != 0 {
+		d := diag.New(unsupported, "this is a linear tree, whose leaves are formulas")
+		s.fail("is_linear", d.Try("train with linear_tree=false"))
+	}
 	leaves := s.integer("num_leaves")
 	nodes := leaves - 1
-	feature, decision, threshold := s.integers("split_feature", nodes), s.integers("decision_type", nodes), s.floats("threshold", nodes)
-	left, right, values := s.integers("left_child", nodes), s.integers("right_child", nodes), s.floats("leaf_value", leaves)
+	feature, decision := s.integers("split_feature", nodes), s.integers("decision_type", nodes)
+	threshold := s.floats("threshold", nodes)
+	left, right := s.integers("left_child", nodes), s.integers("right_child", nodes)
+	values := s.floats("leaf_value", leaves)
 	boundaries, sets := readSets(s)
 	if s.err != nil {
 		return
@@ -63,9 +76,10 @@ func (m *model) addTree(s *section, features int64) {
 	firstNode, firstLeaf, seen := int64(len(m.feature)), int64(len(m.leaf)), map[int64]bool{}
 	place := func(key string, child int64) int64 {
 		if seen[child] || child >= nodes || ^child >= leaves {
-			s.need(false, key, diag.New(invalid, "the child %d does not exist, or has two parents", child).Try(resave))
+			s.damaged(key, "the child %d does not exist, or has two parents", child)
 		}
-		if seen[child] = true; child < 0 {
+		seen[child] = true
+		if child < 0 {
 			return child - firstLeaf
 		}
 		return child + firstNode
@@ -74,10 +88,10 @@ func (m *model) addTree(s *section, features int64) {
 	for i := range nodes {
 		const categorical, lastDecision = 1, 11
 		if feature[i] < 0 || feature[i] >= features {
-			s.need(false, "split_feature", diag.New(invalid, "the model has no feature %d", feature[i]).Try(resave))
+			s.damaged("split_feature", "the model has no feature %d", feature[i])
 		}
 		if decision[i] < 0 || decision[i] > lastDecision {
-			s.need(false, "decision_type", diag.New(invalid, "%d is no decision type", decision[i]).Try(resave))
+			s.damaged("decision_type", "%d is no decision type", decision[i])
 		}
 		var start, words int64
 		switch t := threshold[i]; {
@@ -85,12 +99,14 @@ func (m *model) addTree(s *section, features int64) {
 		case t >= 0 && t < float64(len(boundaries)-1) && t == math.Trunc(t):
 			start, words = int64(len(m.sets))+boundaries[int(t)], boundaries[int(t)+1]-boundaries[int(t)]
 		default:
-			s.need(false, "threshold", diag.New(invalid, "the threshold %v is not a number, or names no set of categories", t).Try(resave))
+			s.damaged("threshold", "the threshold %v is not a number, or names no set of categories", t)
 		}
 		m.setStart, m.setWords = append(m.setStart, start), append(m.setWords, words)
-		m.left, m.right = append(m.left, place("left_child", left[i])), append(m.right, place("right_child", right[i]))
+		m.left = append(m.left, place("left_child", left[i]))
+		m.right = append(m.right, place("right_child", right[i]))
 	}
-	m.feature, m.decision, m.threshold = append(m.feature, feature...), append(m.decision, decision...), append(m.threshold, threshold...)
+	m.feature, m.decision = append(m.feature, feature...), append(m.decision, decision...)
+	m.threshold = append(m.threshold, threshold...)
 	m.leaf, m.sets = append(m.leaf, values...), append(m.sets, sets...)
 }
 
@@ -103,7 +119,9 @@ func readSets(s *section) (boundaries, sets []int64) {
 	last := int64(0)
 	boundaries = s.integers("cat_boundaries", count+1)
 	for _, boundary := range boundaries {
-		s.need(boundary >= last, "cat_boundaries", diag.New(invalid, "cat_boundaries must not decrease").Try(resave))
+		if boundary < last {
+			s.damaged("cat_boundaries", "cat_boundaries must not decrease")
+		}
 		last = boundary
 	}
 	return boundaries, s.integers("cat_threshold", last)

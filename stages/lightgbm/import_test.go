@@ -29,7 +29,8 @@ func TestARefusalNamesItsCauseAndLine(t *testing.T) {
 		{"leaf_value=180 265.5 340", "leaf_value=180 265.5", "leaf_value", 19},
 	} {
 		_, err := importText(strings.Replace(text, c.old, c.changed, 1))
-		if list := diag.From(err); list == nil || !strings.Contains(list[0].Message, c.want) || list[0].Place.Line != c.line {
+		list := diag.From(err)
+		if list == nil || !strings.Contains(list[0].Message, c.want) || list[0].Place.Line != c.line {
 			t.Errorf("%s: got %+v, want %q on line %d", c.changed, list, c.want, c.line)
 		}
 	}

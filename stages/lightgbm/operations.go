@@ -21,7 +21,8 @@ func run(_ context.Context, inputs sdk.Artifacts) (sdk.Artifacts, error) {
 		decoder := json.NewDecoder(bytes.NewReader(text))
 		decoder.DisallowUnknownFields()
 		if err := decoder.Decode(&options); err != nil {
-			return nil, diag.New("InvalidOptions", "the options are %.80s", text).In("options").Try(`give a whole number for the class: {"class": 0}`)
+			return nil, diag.New("InvalidOptions", "the options are %.80s", text).
+				In("options").Try(`give a whole number for the class: {"class": 0}`)
 		}
 	}
 	model, err := importModel(inputs["model"], options.Class)

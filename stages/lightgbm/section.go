@@ -30,10 +30,12 @@ func eachSection(file []byte, visit func(*section)) error {
 		key, _, _ := strings.Cut(line.Text, "=")
 		switch _, repeated := s.lookUp(key); {
 		case s == nil && line.Text != "tree":
-			return line.Place(diag.New(invalid, "this is not a LightGBM text model, whose first line is `tree`").Try(resave))
+			return line.Place(diag.New(invalid, "this is not a LightGBM text model, whose first line is `tree`").
+				Try(resave))
 		case s == nil:
 		case key == "Tree" || line.Text == "end of trees":
-			if visit(s); s.err != nil || key != "Tree" {
+			visit(s)
+			if s.err != nil || key != "Tree" {
 				return s.err
 			}
 		case repeated || len(s.keys) == mostKeys:
@@ -44,7 +46,8 @@ func eachSection(file []byte, visit func(*section)) error {
 		}
 		s = &section{first: line, keys: map[string]lines.Line{}}
 	}
-	return diag.New(invalid, "the file ends before the line `end of trees`").In("model").Try("it was cut short: %s", resave)
+	return diag.New(invalid, "the file ends before the line `end of trees`").
+		In("model").Try("it was cut short: %s", resave)
 }
 
 func (s *section) lookUp(key string) (lines.Line, bool) {
@@ -55,14 +58,21 @@ func (s *section) lookUp(key string) (lines.Line, bool) {
 	return line, ok
 }
 
-// need notes a fault at a key's line unless ok.
-func (s *section) need(ok bool, key string, d diag.Diagnostic) {
-	if line, has := s.keys[key]; !ok && s.err == nil {
-		if !has {
-			line = s.first
-		}
-		s.err = line.Place(d)
+// fail notes the section's first fault, at a key's line if there is one.
+func (s *section) fail(key string, d diag.Diagnostic) {
+	if s.err != nil {
+		return
 	}
+	line, has := s.keys[key]
+	if !has {
+		line = s.first
+	}
+	s.err = line.Place(d)
+}
+
+// damaged fails for something that LightGBM would never write.
+func (s *section) damaged(key, format string, args ...any) {
+	s.fail(key, diag.New(invalid, format, args...).Try(resave))
 }
 
 // numbers reads exactly count of them, or else gives nil.
@@ -71,11 +81,14 @@ func numbers[T int64 | float64](s *section, key string, count int64, parse func(
 	for word := range strings.FieldsSeq(text) {
 		n, err := parse(word)
 		if err != nil {
-			s.need(false, key, diag.New(invalid, "%s has %.40q, which is not a number of its kind", key, word).Try(resave))
+			s.damaged(key, "%s has %.40q, which is not a number of its kind", key, word)
 		}
 		all = append(all, n)
 	}
-	if s.need(int64(len(all)) == count, key, diag.New(invalid, "%s has %d numbers, where %d are needed", key, len(all), count).Try(resave)); s.err != nil {
+	if int64(len(all)) != count {
+		s.damaged(key, "%s has %d numbers, where %d are needed", key, len(all), count)
+	}
+	if s.err != nil {
 		return nil
 	}
 	return all
