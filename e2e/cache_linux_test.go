@@ -94,6 +94,7 @@ func TestACachedRunStartsOnlyValidators(t *testing.T) {
 }
 
 func TestADamagedOrSharedCacheGivesTheSameBytes(t *testing.T) {
+	testenv.SkipIfShort(t)
 	t.Parallel()
 	p := newProject(t)
 	p.tenants(6)

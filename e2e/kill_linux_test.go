@@ -75,6 +75,7 @@ func TestRunsKilledAtRandomMomentsLeaveNothingWrong(t *testing.T) {
 }
 
 func TestAStageDoesNotOutliveTheHost(t *testing.T) {
+	testenv.SkipIfShort(t)
 	t.Parallel()
 	newProject(t).needConfinement()
 	for _, c := range []struct {

@@ -18,6 +18,7 @@ import (
 var sixFiles = []string{"source.core", "b0.request", "b0.certificate", "r0.request", "residual.core", "r0d.evidence"}
 
 func TestNAUXsBundlesAreReproduced(t *testing.T) {
+	testenv.SkipIfShort(t)
 	t.Parallel()
 	p := newProject(t)
 	for _, dir := range testenv.Glob(t, vectors.Path("bundles", "*")) {

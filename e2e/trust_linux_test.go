@@ -18,6 +18,7 @@ func withPipeline(name string) string {
 }
 
 func TestALyingStagePublishesNothing(t *testing.T) {
+	testenv.SkipIfShort(t)
 	t.Parallel()
 	p := newProject(t)
 	p.needConfinement()

@@ -1,9 +1,10 @@
 // Package internal holds no code. Its folders stand in three layers, and no layer
 // imports a later one:
 //
-//   - wire, graph, inputs, jsonform and conformance are the stage protocol and the
-//     libraries that the product links. They import neither the host nor a stage.
-//     relay is how the host reaches S3 and Temporal, and its folders are nauxflow-fleet.
+//   - The protocols and libraries that the product links, which import neither the host nor
+//     a stage. wire is the stage protocol. relay is how the host reaches S3 and Temporal, and
+//     its folders are nauxflow-fleet. The packages named go... load Go sources, and hold what
+//     the host and the stages exchange about them. The rest are small libraries.
 //   - test/ is support for tests. It may import anything, and the product never links it.
 //   - tools/ holds the programs that check and release the repository.
 package internal
