@@ -85,8 +85,8 @@ func tailCall(callee core.FunctionID, args ...core.Operand) core.Block {
 	return core.Block{Exit: core.Exit{Kind: core.TailCall, Callee: callee, Args: args}}
 }
 
-func raise(fault core.Fault, place core.Operand) core.Block {
-	return core.Block{Exit: core.Exit{Kind: core.Raise, Fault: fault, Args: []core.Operand{place}}}
+func raiseBounds(place core.Operand) core.Block {
+	return core.Block{Exit: core.Exit{Kind: core.Raise, Fault: core.Bounds, Args: []core.Operand{place}}}
 }
 
 func branch(condition core.Operand, then, otherwise core.Block) core.Block {

@@ -45,7 +45,7 @@ func usesOf(t *core.Type) (moves, borrows []bufferUse) {
 // laterUsesOf returns each way to use local 0 in a function that gives t.
 func laterUsesOf(t *core.Type) map[string]core.Block {
 	// A block that must not use local 0 ends by raising.
-	stop := raise(core.Bounds, one)
+	stop := raiseBounds(one)
 	uses := map[string]core.Block{"return": returning(v0), "tail call": tailCall(0, v0)}
 	moves, borrows := usesOf(t)
 	for _, u := range slices.Concat(moves, borrows) {
@@ -79,7 +79,7 @@ func TestVerifierRejectsEveryUseAfterEveryMove(t *testing.T) {
 				name := fmt.Sprintf("%s: %s, then %s", holder, first.name, later)
 				wantFaults(t, name, programOn(holder, before(rest, first.at(1))), core.UseAfterSet)
 
-				otherArm := before(raise(core.Bounds, one), first.at(1))
+				otherArm := before(raiseBounds(one), first.at(1))
 				wantFaults(t, name+", on another path", programOn(holder, branch(yes, otherArm, rest)))
 			}
 			for _, first := range borrows {

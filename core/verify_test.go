@@ -179,7 +179,7 @@ func TestVerifierRejectsUndeclaredFaults(t *testing.T) {
 		"an operation": lets(let(1, floats, operate(core.OpDrop, v0, one))),
 		"a call":       lets(let(1, core.Unit, call(1))),
 		"a tail call":  tailCall(1),
-		"a Raise":      raise(core.Bounds, one),
+		"a Raise":      raiseBounds(one),
 	} {
 		p := program(function(body, floats), function(done))
 		p.Functions[1].Effects = []core.Fault{core.Bounds}
@@ -213,8 +213,8 @@ func TestVerifierRejectsBadExits(t *testing.T) {
 			match(v0, none, arm(2, done)), []diag.Code{core.NonCanonicalOrder, core.InvalidCase},
 		},
 		"a wrong result in a case": {match(v0, none, arm(1, returning(v2), 2)), mismatch},
-		"a Raise at a float":       {raise(core.Bounds, half), mismatch},
-		"a Raise at a local":       {raise(core.Bounds, v1), mismatch},
+		"a Raise at a float":       {raiseBounds(half), mismatch},
+		"a Raise at a local":       {raiseBounds(v1), mismatch},
 	} {
 		wantFaults(t, name, single(c.body, option, core.I64), c.codes...)
 	}

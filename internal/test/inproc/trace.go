@@ -170,7 +170,7 @@ func spell(values []core.Value) string {
 			words = append(words, v.String())
 		case v.Kind() == core.KindArray:
 			all := v.Array().View(0, v.Array().Cap())
-			words = append(words, fmt.Sprint(v.Array().Len(), all.F64, all.I64, all.Bytes))
+			words = append(words, fmt.Sprintf("%d %v %v %x", v.Array().Len(), all.F64, all.I64, all.Bytes))
 		default:
 			words = append(words, fmt.Sprint("#", v.Constructor(), spell(v.Fields())))
 		}

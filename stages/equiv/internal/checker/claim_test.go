@@ -99,7 +99,7 @@ func TestAPatternMustExistAndHaveItsType(t *testing.T) {
 		{misfit, "(I64,)", "(x,)", construct(0, param(0))},
 		{misfit, "O", "No", construct(2)},
 		{misfit, "O", "No", construct(0, param(0))},
-		{misfit, "[I64]", "pair.1", buffer(3, number(0), nil)},
+		{misfit, "[I64]", "pair.1", buffer(1, number(0), nil)},
 		{misfit, "Buffer<I64>", "b", buffer(3, known(canon.F64(0)), nil)},
 	} {
 		wantOfPattern(t, c.want, c.typ, c.argument, c.pattern)
