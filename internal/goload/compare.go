@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/nauxflow/nauxflow/diag"
@@ -71,7 +72,7 @@ func (p *Package) buildComparison(ctx context.Context, scratch string, generated
 		if err != nil {
 			return "", err
 		}
-		program, _, err := p.build(ctx, scratch, overlay, append(p.unfusedFlags(), "-ldflags=-s -w")...)
+		program, _, err := p.build(ctx, scratch, overlay, p.comparisonFlags()...)
 		faults := diag.From(err)
 		at := slices.IndexFunc(faults, func(fault diag.Diagnostic) bool { return placed[fault.Place.File] != "" })
 		if at < 0 {
@@ -90,16 +91,21 @@ func (p *Package) buildComparison(ctx context.Context, scratch string, generated
 	return "", nil
 }
 
-// unfusedFlags keep the compiler from fusing x*y + z in the original. Go may or may not do
-// that, and the generated function never does, so it is no difference worth refusing.
-func (p *Package) unfusedFlags() (flags []string) {
-	if p.toolchain.GOHOSTARCH == "amd64" && p.toolchain.GOAMD64 < "v3" {
-		return nil
-	}
-	for _, source := range p.sources {
-		if !source.Standard {
-			flags = append(flags, "-gcflags="+source.Path+"=-d=fmahash=qn")
+// comparisonFlags leave out debugging information, which is slow to make for large generated files.
+// They also keep the compiler from fusing x*y + z in the original. Go may or may not do that,
+// and the generated function never does, so it is no difference worth refusing.
+func (p *Package) comparisonFlags() []string {
+	flags, unfused := []string{"-ldflags=-s -w"}, ""
+	if p.toolchain.GOHOSTARCH != "amd64" || p.toolchain.GOAMD64 >= "v3" {
+		unfused = " -d=fmahash=qn"
+		for _, source := range p.sources {
+			if !source.Standard {
+				flags = append(flags, "-gcflags="+source.Path+"="+strings.TrimSpace(unfused))
+			}
 		}
+	}
+	for _, pattern := range []string{p.root.PkgPath, p.helperPath() + "/nauxflowAlone..."} {
+		flags = append(flags, "-gcflags="+pattern+"=-dwarf=false"+unfused)
 	}
 	return flags
 }

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -36,8 +37,13 @@ func findToolchain(ctx context.Context, folder string) (*toolchain, error) {
 		return nil, diag.New("NoGoToolchain", "a Go source needs the go command, and there is none on PATH").
 			Try("install Go %s or later, and add its bin folder to PATH", strings.TrimPrefix(oldestGo, "go"))
 	}
-	// The helper program runs here, whatever `go generate` is building for.
-	found := &toolchain{env: append(os.Environ(), "GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH, "PWD="+folder)}
+	// Unless the user says otherwise, the compiler collects garbage sooner once it is large. The
+	// helper program runs here, whatever `go generate` is building for.
+	found := &toolchain{env: slices.Concat(
+		[]string{"GOMEMLIMIT=850MiB"},
+		os.Environ(),
+		[]string{"GOOS=" + runtime.GOOS, "GOARCH=" + runtime.GOARCH, "PWD=" + folder},
+	)}
 	output, _, err := found.run(ctx, folder, "env", "-json", "GOVERSION", "GOAMD64")
 	if err == nil {
 		err = json.Unmarshal(output, found)
