@@ -41,28 +41,39 @@ func (d Declared) Add(source []byte) (packageName string) {
 	files := token.NewFileSet()
 	file, _ := parser.ParseFile(files, "", source, parser.SkipObjectResolution)
 	generated := IsGenerated(source)
-	add := func(name *ast.Ident, spec ast.Spec) {
-		d[name.Name] = ""
-		if generated && name.IsExported() {
+	eachName(file, func(name string, spec ast.Spec) {
+		d[name] = ""
+		if generated && spec != nil && token.IsExported(name) {
 			start, end := files.Position(spec.Pos()).Offset, files.Position(spec.End()).Offset
-			d[name.Name] = Words(string(source[start:max(start, end)]))
+			d[name] = Words(string(source[start:max(start, end)]))
 		}
-	}
+	})
+	return file.Name.Name
+}
+
+// TopLevelNames returns the names that a file declares in its package.
+func TopLevelNames(file *ast.File) []string {
+	var names []string
+	eachName(file, func(name string, _ ast.Spec) { names = append(names, name) })
+	return names
+}
+
+// eachName visits each top-level name, with its spec unless it is a function.
+func eachName(file *ast.File, visit func(name string, spec ast.Spec)) {
 	for _, declaration := range file.Decls {
 		switch declaration := declaration.(type) {
 		case *ast.FuncDecl:
 			if declaration.Recv == nil {
-				d[declaration.Name.Name] = ""
+				visit(declaration.Name.Name, nil)
 			}
 		case *ast.GenDecl:
 			for _, spec := range declaration.Specs {
 				for _, name := range NamesOf(spec) {
-					add(name, spec)
+					visit(name.Name, spec)
 				}
 			}
 		}
 	}
-	return file.Name.Name
 }
 
 // NamesOf returns the types, constants or variables that a spec declares.

@@ -19,8 +19,12 @@
 //
 // Each import of the glue has a name that starts with the placeholder. The printer keeps only the
 // imports and declarations that nauxflow_entry or the program reaches, and no comments. So
-// the glue declares no methods, no init, and no variable for its side effect. If it declares func
-// nauxflow_bailed, and the program cannot bail, that function's body is replaced by a panic.
+// the glue declares no methods, no init, and no variable for its side effect. The entry may have
+//
+//	..., nauxflow_failed := nauxflow_run(...)
+//	if nauxflow_failed { ... }
+//
+// and then the if statement is dropped where the program cannot bail.
 //
 // In PARAMETERS and RESULTS, a Core value is a list of separate Go values:
 //

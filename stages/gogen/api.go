@@ -57,7 +57,7 @@ func (p *program) newAPI() *api {
 }
 
 // arguments takes the parameters apart.
-func (a *api) arguments(b *body) []*atom {
+func (a *api) arguments() []*atom {
 	var atoms []*atom
 	var visit func(path string, t *apiType)
 	visit = func(path string, t *apiType) {
@@ -183,7 +183,7 @@ func (f *function) declareType(wanted, definition, comment string) string {
 	case here:
 		fmt.Fprintf(&f.declarations, "\n// %[1]s %[2]s\ntype %[1]s %[3]s\n", name, comment, definition)
 	case elsewhere:
-		f.expect(name, "type "+name+" "+definition)
+		f.outline(name, "type "+name+" "+definition)
 	}
 	return name
 }
@@ -196,7 +196,7 @@ func (f *function) declareTags(sum string, labels []string) {
 		case here:
 			fmt.Fprintf(&constants, "%s = %d\n", name, i)
 		case elsewhere:
-			f.expect(name, fmt.Sprintf("const %s = %d", name, i))
+			f.outline(name, fmt.Sprintf("const %s = %d", name, i))
 			fmt.Fprintf(&f.declarations, tagAssertion, name, i)
 		}
 	}
@@ -231,7 +231,7 @@ func (p *program) declareErrors() {
 		case here:
 			fmt.Fprintf(&variables, "%s = %s.New(%q)\n", name, p.use("errors"), message)
 		case elsewhere:
-			p.expect(name, "var "+name+" error")
+			p.outline(name, "var "+name+" error")
 		}
 		p.errors[fault] = name
 	}

@@ -5,10 +5,16 @@ import "testing"
 // Shrink makes Go functions tiny for the rest of a test, which must not be parallel, so that
 // small programs have doors and split loops.
 func Shrink(t *testing.T) {
-	group, loop := maxGroupNodes, maxLoopNodes
-	maxGroupNodes, maxLoopNodes = 8, 16
-	t.Cleanup(func() { maxGroupNodes, maxLoopNodes = group, loop })
+	group, loop, batch := maxGroupNodes, maxLoopNodes, leastBatch
+	maxGroupNodes, maxLoopNodes, leastBatch = 8, 16, 0
+	t.Cleanup(func() { maxGroupNodes, maxLoopNodes, leastBatch = group, loop, batch })
 }
 
-// Check checks Go as the printer checks its own.
-func Check(source string) error { return newFile(nil).check("p", []byte(source)) }
+// Check checks declarations as the printer checks its own, with some imports recorded.
+func Check(source string, imports ...string) error {
+	f := newFile(nil)
+	for _, path := range imports {
+		f.use(path)
+	}
+	return f.check("p", [][]byte{[]byte(source)})
+}

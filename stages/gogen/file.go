@@ -15,9 +15,11 @@ import (
 
 // A file gathers one Go file, in sections.
 type file struct {
-	// declarations are types, constants and errors, and are formatted at the end. The other sections
-	// are printed formatted. glue is what mentions the user's own names, and so cannot be checked here.
-	declarations, glue, bodies, data bytes.Buffer
+	// declarations are types, constants and errors. glue is what mentions the user's own names, and
+	// so cannot be checked here. Both are formatted at the end.
+	declarations, glue bytes.Buffer
+	// bodies has each Go function, and data each table, already formatted.
+	bodies, data [][]byte
 	// imports and glueImports map a package's name in this file to its path.
 	imports, glueImports map[string]string
 
@@ -25,8 +27,9 @@ type file struct {
 	// file declares or shares.
 	declared gofile.Declared
 	claimed  map[string]bool
-	// expected declares, for the check, each name that the glue or another file has to supply.
-	expected map[string]string
+	// outlines declares briefly, for the check, each function and table, and each name that the
+	// glue or another file has to supply.
+	outlines map[string]string
 
 	avoided        []string
 	tooDeepMessage string
@@ -35,14 +38,14 @@ type file struct {
 func newFile(declared gofile.Declared) *file {
 	f := &file{
 		imports: map[string]string{}, glueImports: map[string]string{},
-		declared: gofile.Declared{}, claimed: map[string]bool{}, expected: map[string]string{},
+		declared: gofile.Declared{}, claimed: map[string]bool{}, outlines: map[string]string{},
 		tooDeepMessage: "calls nest too deep",
 	}
 	maps.Copy(f.declared, declared)
 	return f
 }
 
-func (f *file) expect(name, declaration string) { f.expected[name] = declaration }
+func (f *file) outline(name, declaration string) { f.outlines[name] = declaration }
 
 // importName returns what this file calls a package of the standard library.
 func (f *file) importName(importPath string) string {
@@ -67,18 +70,18 @@ func (f *file) use(importPath string) string {
 
 // finish checks what was printed, and returns the whole file.
 func (f *file) finish(header, packageDoc, packageName string) ([]byte, error) {
-	opening := header + "\n\n" + comment(packageDoc) + "package " + packageName + "\n"
-	checked := slices.Concat([]byte(opening+importBlock(f.imports)), f.declarations.Bytes(), f.bodies.Bytes(), f.data.Bytes())
-	if err := f.check(packageName, checked); err != nil {
+	pieces := slices.Concat(f.bodies, f.data)
+	if err := f.check(packageName, pieces); err != nil {
 		return nil, err
 	}
 	imports := maps.Clone(f.imports)
 	maps.Copy(imports, f.glueImports)
-	head, err := format.Source(slices.Concat([]byte(opening+importBlock(imports)), f.declarations.Bytes(), f.glue.Bytes()))
+	opening := header + "\n\n" + comment(packageDoc) + "package " + packageName + "\n" + importBlock(imports)
+	head, err := format.Source(slices.Concat([]byte(opening), f.declarations.Bytes(), f.glue.Bytes()))
 	if err != nil {
 		return nil, fmt.Errorf("formatting the generated Go: %w", err)
 	}
-	return slices.Concat(head, f.bodies.Bytes(), f.data.Bytes()), nil
+	return bytes.Join(slices.Insert(pieces, 0, head), nil), nil
 }
 
 func importBlock(imports map[string]string) string {

@@ -15,7 +15,7 @@ type form struct {
 	value  string
 	fixes  []fix
 	// An operand that is a constant goes into a variable first, with two exceptions. An infix
-	// form takes any one constant. Other forms take as $1 an integer that is in their range.
+	// form takes any one constant. Others take as $1 a string, or an integer that is in their range.
 	infix     bool
 	constants *numberRange
 }
@@ -59,9 +59,9 @@ var (
 	pastLength        = guard{when: "uint64($1) > uint64(len($0))", fault: core.Bounds, native: true}
 	pastCapacity      = guard{when: "uint64($1) > uint64(cap($0))", fault: core.Bounds, native: true}
 
-	length      = form{value: "int64(len($0))"}
-	getElement  = form{guards: []guard{pastLastElement}, value: "$0[$1]", constants: indexes}
-	getByte     = form{guards: []guard{pastLastElement}, value: "int64($0[$1])", constants: indexes}
+	length     = form{value: "int64(len($0))"}
+	getElement = form{guards: []guard{pastLastElement}, value: "$0[$1]", constants: indexes}
+	getByte    = form{guards: []guard{pastLastElement}, value: "int64($0[$1])", constants: indexes}
 )
 
 func infix(value string) form { return form{value: value, infix: true} }
@@ -146,6 +146,8 @@ func (b *body) admit(f form, operands []*atom) []*atom {
 	for i, operand := range operands {
 		switch {
 		case f.infix && (i == 1 || !operands[1].constant):
+			admitted[i] = operand
+		case i == 1 && operand.goType == "string":
 			admitted[i] = operand
 		case i == 1 && f.constants != nil && operand.isBetween(f.constants.least, f.constants.most):
 			admitted[i] = operand

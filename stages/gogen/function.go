@@ -1,6 +1,7 @@
 package gogen
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -73,20 +74,23 @@ func (b *body) scoped(inside func()) {
 }
 
 // finish prints the members that remain, and then writes out the whole Go function.
-func (b *body) finish(header string) {
+func (b *body) finish(comment, name, signature string) {
 	for _, member := range b.group.members {
 		if !b.printed[member] {
 			b.labelled(member)
 		}
 	}
-	b.bodies.WriteString("\n" + header + " {\n")
+	header := "func " + name + signature
+	out := bytes.NewBufferString("\n" + comment + header + " {\n")
 	for _, variable := range b.shared {
 		if variable.read {
-			fmt.Fprintf(&b.bodies, "\tvar %s %s\n", variable.text, variable.goType)
+			fmt.Fprintf(out, "\tvar %s %s\n", variable.text, variable.goType)
 		}
 	}
-	b.writeTo(&b.bodies)
-	b.bodies.WriteString("}\n")
+	b.writeTo(out)
+	out.WriteString("}\n")
+	b.bodies = append(b.bodies, bytes.Clone(out.Bytes()))
+	b.outline(name, header)
 }
 
 // parameters returns variables for a Go function's parameters, and their declarations.
@@ -99,12 +103,12 @@ func (b *body) parameters(goTypes []string) (variables []*atom, declarations []s
 }
 
 // printOuter prints the function that the program is called by, given the atoms of its arguments.
-func (b *body) printOuter(header string, args []*atom) {
+func (b *body) printOuter(comment, name, signature string, args []*atom) {
 	if b.countsDepth {
 		b.statement("const depth = 0")
 	}
 	b.scoped(func() { b.tailCall(b.position(b.core.Entry), args) })
-	b.finish(header)
+	b.finish(comment, name, signature)
 }
 
 // printGroup prints any group but the outer one.
@@ -120,7 +124,7 @@ func (p *program) printGroup(g *group) {
 		variables, declarations := b.parameters(p.parameterTypes(entry))
 		b.targets[entry] = b.newTarget(entry, variables)
 		b.labelled(entry)
-		b.finish(p.header(p.functionName(entry), declarations, p.resultTypes(g)))
+		b.finishPrivate(p.functionName(entry), declarations, p.resultTypes(g))
 		return
 	}
 	b.dispatch()
@@ -128,7 +132,7 @@ func (p *program) printGroup(g *group) {
 	if g.part > 0 {
 		name, results = p.partName(g), append(results, p.doorType(g.door))
 	}
-	b.finish(p.header(name, []string{"call " + p.doorType(g.door)}, results))
+	b.finishPrivate(name, []string{"call " + p.doorType(g.door)}, results)
 	if g.part == len(g.door.parts) {
 		p.printDoor(g)
 	}
@@ -186,18 +190,18 @@ func (p *program) printDoor(last *group) {
 		b.statement("}")
 	})
 	b.statement("return")
-	b.finish(p.header(p.functionName(d.first), []string{"call " + p.doorType(d)}, declarations))
+	b.finishPrivate(p.functionName(d.first), []string{"call " + p.doorType(d)}, declarations)
 }
 
 func (p *program) partName(g *group) string {
 	return fmt.Sprintf("%sPart%d", p.functionName(g.door.first), g.part)
 }
 
-func (p *program) header(name string, parameters, results []string) string {
-	if p.countsDepth {
+func (b *body) finishPrivate(name string, parameters, results []string) {
+	if b.countsDepth {
 		parameters = append(parameters, "depth int")
 	}
-	return "func " + name + signature(parameters, results)
+	b.finish("", name, signature(parameters, results))
 }
 
 // signature returns what follows a function's name.

@@ -8,7 +8,9 @@ import (
 	"go/format"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,7 +28,7 @@ type glue struct {
 
 const (
 	glueEntry  = gofile.Placeholder + "entry"
-	glueBailed = gofile.Placeholder + "bailed"
+	glueFailed = gofile.Placeholder + "failed"
 )
 
 // printGlue prints what of the glue is needed, with its entry under this name. It returns
@@ -42,9 +44,8 @@ func (p *program) printGlue(source []byte, name, comment string) (string, error)
 	if !ok {
 		return "", errors.New("the glue has no func " + glueEntry)
 	}
-	if bailed, ok := g.declarations[glueBailed].(*ast.FuncDecl); ok && !p.mayRaise(core.Bail) {
-		call := &ast.CallExpr{Fun: ast.NewIdent("panic"), Args: []ast.Expr{ast.NewIdent(`"unreachable"`)}}
-		bailed.Body = &ast.BlockStmt{List: []ast.Stmt{&ast.ExprStmt{X: call}}}
+	if !p.mayRaise(core.Bail) {
+		dropFallBack(entry)
 	}
 	g.reach(entry)
 	for _, foreign := range p.foreignNames {
@@ -72,6 +73,24 @@ func (p *program) printGlue(source []byte, name, comment string) (string, error)
 	var signature bytes.Buffer
 	err = format.Node(&signature, positions, entry.Type)
 	return strings.TrimPrefix(signature.String(), "func"), err
+}
+
+// dropFallBack removes from an entry its `if nauxflow_failed`, and the variable that the statement
+// before sets. What is left needs no original, and is often small enough for Go to inline.
+func dropFallBack(entry *ast.FuncDecl) {
+	statements := entry.Body.List
+	for i := 1; i < len(statements); i++ {
+		call, isAssignment := statements[i-1].(*ast.AssignStmt)
+		test, isIf := statements[i].(*ast.IfStmt)
+		if isAssignment && isIf && types.ExprString(test.Cond) == glueFailed {
+			call.Lhs[len(call.Lhs)-1] = ast.NewIdent("_")
+			if len(call.Lhs) == 1 {
+				call.Tok = token.ASSIGN
+			}
+			entry.Body.List = slices.Delete(statements, i, i+1)
+			return
+		}
+	}
 }
 
 func indexGlue(parsed *ast.File) *glue {

@@ -29,8 +29,22 @@ var operationForms = map[*core.Operation]form{
 	core.OpDrop:          {guards: []guard{pastLength}, value: "$0[$1:]", constants: indexes},
 }
 
+// Go inlines next to nothing into a large function, so the library functions that are hottest
+// and simplest have forms. A string constant among their operands is then compared in place.
+var (
+	hasPrefix  = core.OperationNamed("strings.HasPrefix")
+	hasSuffix  = core.OperationNamed("strings.HasSuffix")
+	decodeRune = core.OperationNamed("utf8.DecodeRuneInString")
+)
+
 func (b *body) operate(operation *core.Operation, args []value, result *core.Type) []*atom {
 	switch {
+	case operation == hasPrefix:
+		return b.apply(form{value: "len($0) >= len($1) && $0[:len($1)] == $1"}, atomsOf(args), "bool")
+	case operation == hasSuffix:
+		return b.apply(form{value: "len($0) >= len($1) && $0[len($0)-len($1):] == $1"}, atomsOf(args), "bool")
+	case operation == decodeRune:
+		return b.decodeRune(b.variable(args[0].atoms[0]), result)
 	case operation.Library() != nil:
 		return b.libraryCall(operation, atomsOf(args), result)
 	case operation.IsForeign():
@@ -181,19 +195,29 @@ func (b *body) libraryCall(operation *core.Operation, args []*atom, result *core
 	return converted
 }
 
+// decodeRune calls the library for all but an ASCII character, which is its own byte.
+func (b *body) decodeRune(text *atom, result *core.Type) []*atom {
+	operands := []*atom{text}
+	decoded := b.define("int64(0), int64(1)", "int64", "int64")
+	b.statement(b.expand("if len($0) > 0 && $0[0] < 0x80 {", operands))
+	b.indented(func() { b.add(assignmentLine, decoded[:1], b.expand("int64($0[0])", operands)) })
+	b.braces("} else ", func() { b.assign(decoded, b.libraryCall(decodeRune, operands, result)) })
+	return decoded
+}
+
 func (b *body) foreignCall(number int64, args []*atom, result *core.Type) []*atom {
 	name := b.foreignName(fmt.Sprint("foreign", uint64(number)))
 	var parameters []string
 	for _, arg := range args {
 		parameters = append(parameters, arg.goType)
 	}
-	b.expect(name, "func "+name+signature(parameters, b.goTypes(result)))
+	b.outline(name, "func "+name+signature(parameters, b.goTypes(result)))
 	return b.define(name+"("+commas(useAll(args))+")", b.goTypes(result)...)
 }
 
 func (p *program) foreignType(t *core.Type) string {
 	name := p.foreignName(fmt.Sprint("type", t.Number()))
-	p.expect(name, "type "+name+" struct{}")
+	p.outline(name, "type "+name+" struct{}")
 	return name
 }
 

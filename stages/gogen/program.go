@@ -80,7 +80,7 @@ func (p *program) printExported(name, comment string) string {
 	p.declareErrors()
 	b := p.newBody(p.groups[0])
 	b.api = p.newAPI()
-	b.printOuter(comment+"func "+name+b.api.signature, b.api.arguments(b))
+	b.printOuter(comment, name, b.api.signature, b.api.arguments())
 	p.printGroups()
 	return b.api.signature
 }
@@ -89,7 +89,7 @@ func (p *program) printExported(name, comment string) string {
 func (p *program) printEmbedded() {
 	b := p.newBody(p.groups[0])
 	args, declarations := b.parameters(p.parameterTypes(p.position(p.core.Entry)))
-	b.printOuter("func "+p.prefix+"run"+signature(declarations, p.resultTypes(b.group)), args)
+	b.printOuter("", p.prefix+"run", signature(declarations, p.resultTypes(b.group)), args)
 	p.printGroups()
 }
 

@@ -1,7 +1,6 @@
 package gogen
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/binary"
@@ -55,7 +54,8 @@ func (p *program) table(array *core.Array) string {
 		p.tables[key] = name
 		switch {
 		case array.Element == core.KindChar:
-			fmt.Fprintf(&p.data, "\nconst %s = %s\n", name, strconv.QuoteToASCII(string(data)))
+			p.data = append(p.data, fmt.Appendf(nil, "\nconst %s = %s\n", name, strconv.QuoteToASCII(string(data))))
+			p.outline(name, "const "+name+` = ""`)
 		case array.Len() > longestList:
 			p.declareEncoded(name, array, data)
 		default:
@@ -86,14 +86,19 @@ func (f *file) declareList(name string, array *core.Array) {
 	for i := range elements {
 		elements[i] = f.scalarText(array.At(i))
 	}
-	fmt.Fprintf(&f.data, "\nvar %s = [...]%s{", name, scalarTypes[array.Element])
+	text := fmt.Appendf(nil, "\nvar %s = [...]%s{", name, scalarTypes[array.Element])
 	for line := range slices.Chunk(elements, perLine) {
-		f.data.WriteString("\n\t" + commas(line) + ",")
+		text = append(text, "\n\t"+commas(line)+","...)
 	}
 	if len(elements) > 0 {
-		f.data.WriteString("\n")
+		text = append(text, '\n')
 	}
-	f.data.WriteString("}\n")
+	f.data = append(f.data, append(text, "}\n"...))
+	f.outlineArray(name, array)
+}
+
+func (f *file) outlineArray(name string, array *core.Array) {
+	f.outline(name, fmt.Sprintf("var %s [%d]%s", name, array.Len(), scalarTypes[array.Element]))
 }
 
 const encodedTable = `
@@ -117,18 +122,20 @@ func (f *file) declareEncoded(name string, array *core.Array, data []byte) {
 	case core.KindF64:
 		element = f.use("math") + ".Float64frombits(" + f.use("encoding/binary") + ".LittleEndian.Uint64(data[8*i:]))"
 	}
-	fmt.Fprintf(&f.data, encodedTable, name, array.Len(), scalarTypes[array.Element], f.use("encoding/base64"), element)
-	writeBase64(&f.data, data)
+	text := fmt.Appendf(nil, encodedTable,
+		name, array.Len(), scalarTypes[array.Element], f.use("encoding/base64"), element)
+	f.data = append(f.data, appendBase64(text, data))
+	f.outlineArray(name, array)
+	f.outline(name+"Filled", "var "+name+"Filled bool")
 }
 
-// writeBase64 writes a raw string literal. Decoding passes over its line ends.
-func writeBase64(out *bytes.Buffer, data []byte) {
+// appendBase64 appends a raw string literal. Decoding passes over its line ends.
+func appendBase64(text, data []byte) []byte {
 	const bytesPerLine = 768
-	out.Grow(base64.StdEncoding.EncodedLen(len(data)) + len(data)/bytesPerLine + bytesPerLine)
-	out.WriteString("`\n")
+	text = slices.Grow(text, base64.StdEncoding.EncodedLen(len(data))+len(data)/bytesPerLine+bytesPerLine)
+	text = append(text, "`\n"...)
 	for line := range slices.Chunk(data, bytesPerLine) {
-		out.Write(base64.StdEncoding.AppendEncode(out.AvailableBuffer(), line))
-		out.WriteByte('\n')
+		text = append(base64.StdEncoding.AppendEncode(text, line), '\n')
 	}
-	out.WriteString("`\n")
+	return append(text, "`\n"...)
 }

@@ -182,12 +182,21 @@ func zeroOf(goType string) string {
 	return "[1]" + goType + "{}[0]" // of a foreign type, whatever it is
 }
 
-func (p *program) literal(v core.Value) value {
+func (b *body) literal(v core.Value) value {
 	if v.Kind() == core.KindUnit {
 		return value{coreType: core.Unit}
 	}
-	constant := &atom{text: p.scalarText(v), goType: scalarTypes[v.Kind()], constant: true, number: v.I64()}
-	return value{v.ScalarType(), []*atom{constant}}
+	text, goType := b.scalarText(v), scalarTypes[v.Kind()]
+	if !isGoConstant(v) {
+		return value{core.F64, b.define(text, goType)}
+	}
+	return value{v.ScalarType(), []*atom{{text: text, goType: goType, constant: true, number: v.I64()}}}
+}
+
+// isGoConstant is false of a NaN, an infinity and minus zero.
+func isGoConstant(v core.Value) bool {
+	x := v.F64()
+	return v.Kind() != core.KindF64 || !math.IsNaN(x) && !math.IsInf(x, 0) && (x != 0 || !math.Signbit(x))
 }
 
 func (f *file) scalarText(v core.Value) string {
@@ -197,9 +206,8 @@ func (f *file) scalarText(v core.Value) string {
 	case core.KindI64:
 		return strconv.FormatInt(v.I64(), 10)
 	}
-	// Go has no constant for a NaN, an infinity or minus zero.
 	x := v.F64()
-	if math.IsNaN(x) || math.IsInf(x, 0) || x == 0 && math.Signbit(x) {
+	if !isGoConstant(v) {
 		return fmt.Sprintf("%s.Float64frombits(%#x)", f.use("math"), math.Float64bits(x))
 	}
 	text := strconv.FormatFloat(x, 'g', -1, 64)
