@@ -193,6 +193,9 @@ func (s *specializer) buildArray(a *core.Array, t *core.Type) operand {
 	if isShortText(a) {
 		a = a.Clip()
 	}
+	if last, ok := s.lastBuilt[a.Identity()]; ok && last.isIn(s.out) {
+		return operand{local: last.local}
+	}
 	whole, start := a.Whole()
 	if s.constants[whole.Identity()] == nil {
 		s.constants[whole.Identity()] = whole
@@ -204,8 +207,18 @@ func (s *specializer) buildArray(a *core.Array, t *core.Type) operand {
 	if start+a.Len() < whole.Len() {
 		built = s.buildStep(core.OpTake, t, built, count(a.Len()))
 	}
+	s.lastBuilt[a.Identity()] = builtArray{built.local, len(s.out.lets) - 1}
 	return built
 }
+
+// A builtArray is a Let that holds a known array, and its place in its block.
+type builtArray struct {
+	local *local
+	place int
+}
+
+// isIn is false for another block's Let, and for one that has been taken back.
+func (a builtArray) isIn(b *block) bool { return a.place < len(b.lets) && b.lets[a.place] == a.local }
 
 func (s *specializer) buildBuffer(held *parts, t *core.Type) operand {
 	built := s.buildStep(core.OpMake, t, count(int(held.length)), s.build(held.fields[0], t.ElementRead()))

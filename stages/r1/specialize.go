@@ -21,6 +21,8 @@ type specializer struct {
 	numbering
 	// constants has one array for each that the residual holds.
 	constants map[core.ArrayIdentity]*core.Array
+	// lastBuilt lets a block that reads a known array many times name it once.
+	lastBuilt map[core.ArrayIdentity]builtArray
 	args      []value
 	scratch   []byte
 	// fates gathers those of the variant being made.
@@ -78,6 +80,7 @@ func specialize(source *core.Program, d *canon.Declaration) (*result, error) {
 		functions: functions, entryFunction: entry, declaration: d,
 		inX2: source.NeedsX2(), callLimit: source.CallLimit(), staticSize: staticSize(source, d.Slots),
 		patience: d.R0.Steps / 4, numbering: newNumbering(), constants: map[core.ArrayIdentity]*core.Array{},
+		lastBuilt: map[core.ArrayIdentity]builtArray{},
 	}
 	for i, slot := range d.Slots {
 		if slot.Static == nil && entry.params[i].leaf.marked {
