@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/nauxflow/nauxflow/examples/lightgbm/model"
 )
@@ -19,10 +20,7 @@ func (f *Forest) NauxflowCheck(generated any) error {
 	if !ok {
 		return fmt.Errorf("the generated function is a %T", generated)
 	}
-	m, err := model.Parse([]byte(f.about.file))
-	if err != nil {
-		return err
-	}
+	m := f.model()
 	scores, want, got := make([]float64, m.Classes), make([]float64, m.Classes), make([]float64, m.Classes)
 	for row := range trialRows(m, trialCount(m)) {
 		m.Scores(row, scores)
@@ -41,10 +39,34 @@ func (f *Forest) NauxflowCheck(generated any) error {
 	return nil
 }
 
+// NauxflowInputs gives arguments on which to compare the generated function with Evaluate.
+// Few of those that nauxflow makes up have the right lengths.
+func (f *Forest) NauxflowInputs() [][]any {
+	const rows, values = 200, 100_000
+	var inputs [][]any
+	for row := range trialRows(f.model(), min(rows, values/f.features)) {
+		inputs = append(inputs, []any{slices.Clone(row), make([]float64, len(f.classes))})
+	}
+	return inputs
+}
+
+// model reads the file again.
+func (f *Forest) model() *model.Model {
+	m, err := model.Parse([]byte(f.about.file))
+	if err != nil {
+		panic(err) // Load has read the same text
+	}
+	return m
+}
+
 // trialCount keeps the comparison to about a second.
 func trialCount(m *model.Model) int {
-	const work, fewest, most = 4_000_000, 200, 20_000
-	return min(max(work/(len(m.Trees)+m.Classes), fewest), most)
+	const work, fewest, most = 40_000_000, 200, 20_000
+	steps := m.Classes
+	for i := range m.Trees {
+		steps += 2 * bits.Len(uint(len(m.Trees[i].Leaves)))
+	}
+	return min(max(work/steps, fewest), most)
 }
 
 // unusual are values that LightGBM treats in a way of their own.

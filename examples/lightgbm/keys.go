@@ -62,8 +62,8 @@ func (b *builder) chooseKeys() []*keyDraft {
 			keys = append(keys, &keyDraft{features: []keyedFeature{keyed}, cases: len(keyed.cases)})
 		}
 	}
-	for _, k := range keys {
-		b.addKey(k)
+	for i, k := range keys {
+		b.addKey(i, k)
 	}
 	return keys
 }
@@ -89,21 +89,22 @@ func (k *keyDraft) isUsedBy(d *draft) bool {
 	return slices.ContainsFunc(k.features, func(f keyedFeature) bool { return d.rules[f.feature] != nil })
 }
 
-func (b *builder) addKey(k *keyDraft) {
+func (b *builder) addKey(key int, k *keyDraft) {
 	for _, d := range b.drafts {
 		k.blocks += oneIf(k.isUsedBy(d))
 	}
 	k.nextSlot, k.mask = len(b.rowOf), 1<<bits.Len(uint((k.cases-1)*k.blocks))-1
 	b.rowOf = append(b.rowOf, make([]byte, k.cases*k.blocks)...)
 
-	var added key
 	stride := k.blocks
 	for _, f := range k.features {
-		added = append(added, keyFeature{b.addSearch(f.feature, f.intervals), len(b.keyParts)})
-		for _, number := range f.caseOf {
-			b.keyParts = append(b.keyParts, number*stride)
+		s := b.addSearch(f.feature, f.intervals)
+		b.keySearches, b.keyShares = append(b.keySearches, s), append(b.keyShares, keyShare{key, len(b.keyParts)})
+		parts := make([]int, 1<<s.levels)
+		for interval, number := range f.caseOf {
+			parts[interval] = number * stride
 		}
+		b.keyParts = append(b.keyParts, parts...)
 		stride *= len(f.cases)
 	}
-	b.keys = append(b.keys, added)
 }

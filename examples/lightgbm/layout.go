@@ -23,7 +23,7 @@ type builder struct {
 	operations int
 }
 
-// A draft is a block that has no lookups yet.
+// A draft is a block that has no tables yet.
 type draft struct {
 	class int
 	terms []term

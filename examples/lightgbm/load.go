@@ -128,8 +128,10 @@ func describe(m *model.Model, f *Forest, raw bool, masked int) string {
 			paragraphs = append(paragraphs, "The codes of "+column+".")
 		}
 	}
-	paragraphs = append(paragraphs, fmt.Sprintf("Trees scored by bit masks: %d. Trees walked: %d. The tables take %d KiB.",
-		masked, len(m.Trees)-masked, (f.tableBytes()+1023)/1024))
+	paragraphs = append(paragraphs, fmt.Sprintf("Trees scored by bit masks: %d. Trees walked: %d. "+
+		"The tables take %d KiB. They are not proved, so nauxflow generate first compares Predict with a plain "+
+		"walk of the trees, on %d rows at and beside the thresholds.",
+		masked, len(m.Trees)-masked, (f.tableBytes()+1023)/1024, trialCount(m)))
 	return strings.Join(paragraphs, "\n\n")
 }
 

@@ -33,6 +33,9 @@ func build(m *model.Model, chosen []int, within limits) (f *Forest, done float64
 		}
 	}
 	b.pad(keys)
+	if len(chosen) > 0 && b.tableBytes() > within.tableBytes {
+		return nil, 1
+	}
 	return b.Forest, 1
 }
 
@@ -54,23 +57,25 @@ func (b *builder) finishBlock(d *draft, keys []*keyDraft) block {
 		if !k.isUsedBy(d) {
 			continue
 		}
-		if l, fits := b.lookupByKey(d, k); fits {
-			l.key = i
-			finished.lookups = append(finished.lookups, l)
+		if t, fits := b.tableByKey(d, k); fits {
+			t.key = i
+			finished.keyed = append(finished.keyed, t)
 			for _, f := range k.features {
 				delete(unserved, f.feature)
 			}
 		}
 	}
 	for _, feature := range slices.Sorted(maps.Keys(unserved)) {
-		finished.lookups = append(finished.lookups, b.lookupBySearch(feature, d.rules[feature]))
+		intervals := intervalsOf(d.rules[feature])
+		rows := make([]fullRow, len(intervals))
+		for i, x := range intervals {
+			rows[i] = rowFor(d.rules[feature], x)
+		}
+		finished.searched = append(finished.searched, b.addTable(rows))
+		finished.searches = append(finished.searches, b.addSearch(feature, intervals))
 	}
-
-	const operationsPerTerm, operationsPerLookup = 5, 4
+	const operationsPerTerm = 5
 	b.operations += operationsPerTerm * len(d.terms)
-	for _, l := range finished.lookups {
-		b.operations += operationsPerLookup + len(l.words)
-	}
 	return finished
 }
 
@@ -90,19 +95,8 @@ func rowFor(rules []rule, x float64) fullRow {
 	return row
 }
 
-func (b *builder) lookupBySearch(feature int, rules []rule) lookup {
-	intervals := intervalsOf(rules)
-	rows := make([]fullRow, len(intervals))
-	for i, x := range intervals {
-		rows[i] = rowFor(rules, x)
-	}
-	l := b.addRows(rows)
-	l.own = b.addSearch(feature, intervals)
-	return l
-}
-
-// lookupByKey fails if the block tells too many of the key's cases apart.
-func (b *builder) lookupByKey(d *draft, k *keyDraft) (l lookup, fits bool) {
+// tableByKey fails if the block tells too many of the key's cases apart.
+func (b *builder) tableByKey(d *draft, k *keyDraft) (t keyedTable, fits bool) {
 	slot := k.nextSlot
 	k.nextSlot++
 	var rows []fullRow
@@ -113,13 +107,11 @@ func (b *builder) lookupByKey(d *draft, k *keyDraft) (l lookup, fits bool) {
 			rows = append(rows, row)
 		}
 		if len(rows) > rowNumbers {
-			return lookup{}, false
+			return keyedTable{}, false
 		}
 		b.rowOf[slot+i*k.blocks] = byte(numbers[row])
 	}
-	l = b.addRows(rows)
-	l.hasKey, l.slot, l.keyMask = true, slot, k.mask
-	return l, true
+	return keyedTable{table: b.addTable(rows), keyMask: k.mask, slot: slot}, true
 }
 
 func (k *keyDraft) rowsByCase(d *draft) []fullRow {
@@ -140,18 +132,31 @@ func (k *keyDraft) rowsByCase(d *draft) []fullRow {
 	return rows
 }
 
-// addRows adds rows to the masks, without the words in which they rule nothing out.
-func (b *builder) addRows(rows []fullRow) lookup {
-	l := lookup{rows: len(b.masks)}
+// addTable adds rows to the masks, without the words in which they rule nothing out.
+func (b *builder) addTable(rows []fullRow) table {
+	var t table
 	for word := range blockWords {
 		if slices.ContainsFunc(rows, func(row fullRow) bool { return ^row[word] != 0 }) {
-			l.words = append(l.words, word)
+			t.words = append(t.words, word)
 		}
 	}
-	for _, row := range rows {
-		for _, word := range l.words {
-			b.masks = append(b.masks, row[word])
+	// With any other stride, Go's compiler works each mask's address out afresh.
+	switch {
+	case len(t.words) <= 1:
+		t.stride = 1
+	case len(t.words) <= 4:
+		t.stride = 4
+	default:
+		t.stride = 8
+	}
+	t.start = (len(b.masks) + t.stride - 1) / t.stride * t.stride
+	b.masks = append(b.masks, make([]uint64, t.start+len(rows)*t.stride-len(b.masks))...)
+	for number, row := range rows {
+		for i, word := range t.words {
+			b.masks[t.start+number*t.stride+i] = row[word]
 		}
 	}
-	return l
+	const operationsPerTable = 4
+	b.operations += operationsPerTable + len(t.words)
+	return t
 }

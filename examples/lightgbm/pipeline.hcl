@@ -14,6 +14,14 @@ specialization "model" {
   pipeline = "r1"
   static   = { model = stage.import.value }
 
+  # The largest there are. Each split of the model takes about a dozen nodes.
+  budget {
+    max_residual_nodes       = 10000000
+    max_specialization_steps = 100000000
+    max_variants             = 1000000
+    max_proof_steps          = 1000000000
+  }
+
   stage "import" {
     run = "lightgbm.import"
     inputs = {

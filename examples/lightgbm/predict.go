@@ -28,62 +28,61 @@ const (
 	blockWords = 8
 	// mostKeys bounds the values that stay live from one block to the next.
 	mostKeys = 32
+	// abreast is how many searches go on side by side, so that each one's loads hide the others'.
+	abreast = 7
 )
 
 // A Forest is a model, as tables. It never changes, so it is safe for concurrent use.
 type Forest struct {
-	features int
-	// classes has the blocks of each class. A class's score is the sum of its trees, in their order.
-	classes   [][]block
-	keys      []key
-	transform transform
-
 	// The tables, into which the other types hold offsets.
+	masks    []uint64
+	rowOf    []byte
 	bounds   []float64
 	keyParts []int
-	rowOf    []byte
-	masks    []uint64
 	// values has the nodes of walked trees, and then the leaves of the others.
 	values   []float64
 	walked   walkedTrees
 	formulas formulas
 
+	features int
+	// keySearches and keyShares have an element for each feature that has a key.
+	keySearches []search
+	keyShares   []keyShare
+	// classes has the blocks of each class. A class's score is the sum of its trees, in their order.
+	classes   [][]block
+	transform transform
+
 	about about
 }
 
 // A search finds the interval that a feature's value is in: the number of bounds that are not above it.
-// A NaN is in interval 0.
-type search struct {
-	feature int
-	// Its bounds are a full binary tree of some levels. Node n is at root+n-1, and its children are 2n and 2n+1.
-	root, levels int
-}
+// A NaN is in interval 0. The bounds are a full binary tree, stored level by level from bounds[root].
+type search struct{ feature, root, levels int }
 
-// A key stands for the values of one feature, or of a few with few thresholds, for all blocks at once.
-// It is the sum of a part for each feature, which is in keyParts at that feature's interval.
-type key []keyFeature
+// A key stands for the value of one feature, or of a few with few thresholds, for all blocks at once.
+// A keyShare says that a feature adds keyParts[parts+interval] to a key.
+type keyShare struct{ key, parts int }
 
-type keyFeature struct {
-	search
-	parts int
-}
-
-// A block is some consecutive trees, whose leaves fill at most blockWords words.
+// A block is some consecutive trees, whose leaves fill at most blockWords words. It takes one
+// row from each of its tables.
 type block struct {
-	lookups []lookup
-	terms   []term
+	keyed []keyedTable
+	// The row of searched[i] is the interval that searches[i] finds.
+	searched []table
+	searches []search
+	terms    []term
 }
 
-// A lookup picks one row of masks, and applies it to a block.
-type lookup struct {
-	// If it has a key, then the number of its row is rowOf[slot+key]. The key is at most keyMask.
-	hasKey             bool
+// A table is rows of masks, stride apart from masks[start]. Each has a mask for each of these words of its block.
+type table struct {
+	start, stride int
+	words         []int
+}
+
+// A keyedTable has its row at rowOf[slot+key]. The key is at most keyMask.
+type keyedTable struct {
+	table
 	key, keyMask, slot int
-	// Otherwise that number is the interval that a search of its own finds.
-	own search
-	// Its rows start at masks[rows]. Each has a mask for each of these words of the block.
-	rows  int
-	words []int
 }
 
 // A term is something to add to a score: the one of some leaves that is left, or else a run of walked trees.
@@ -113,9 +112,12 @@ func Evaluate(f *Forest, row, out []float64) error {
 	unknownZero := len(row) - f.features
 
 	var keys [mostKeys]int
-	for i, key := range f.keys {
-		for j := range key {
-			keys[i] += f.keyParts[key[j].parts+f.interval(&key[j].search, row)]
+	for from := 0; from < len(f.keySearches); from += abreast {
+		searches := f.keySearches[from:min(from+abreast, len(f.keySearches))]
+		intervals := f.find(searches, row)
+		for i := range searches {
+			share := &f.keyShares[from+i]
+			keys[share.key] += f.keyParts[share.parts+intervals[i]]
 		}
 	}
 	scores := make([]float64, len(f.classes))
@@ -130,12 +132,22 @@ func Evaluate(f *Forest, row, out []float64) error {
 	return nil
 }
 
-func (f *Forest) interval(s *search, row []float64) int {
-	x, node := row[s.feature], 1
-	for range s.levels {
-		node = 2*node + oneIf(x >= f.bounds[s.root-1+node])
+// find makes at most abreast searches.
+func (f *Forest) find(searches []search, row []float64) (intervals [abreast]int) {
+	var x [abreast]float64
+	levels := 0
+	for i := range searches {
+		x[i], levels = row[searches[i].feature], max(levels, searches[i].levels)
 	}
-	return node - 1<<s.levels
+	for level := range levels {
+		for i := range searches {
+			if level < searches[i].levels {
+				bound := f.bounds[searches[i].root+1<<level-1+intervals[i]]
+				intervals[i] = intervals[i]<<1 | oneIf(x[i] >= bound)
+			}
+		}
+	}
+	return intervals
 }
 
 // oneIf is compiled to no branch, by Go and by nauxflow.
@@ -151,11 +163,16 @@ func (f *Forest) addBlock(score float64, b *block, keys *[mostKeys]int, row []fl
 	for word := range left {
 		left[word] = 1<<64 - 1
 	}
-	for i := range b.lookups {
-		l := &b.lookups[i]
-		start := f.rowNumber(l, keys, row) * len(l.words)
-		for j, word := range l.words {
-			left[word] &= f.masks[l.rows+j+start]
+	for i := range b.keyed {
+		t := &b.keyed[i]
+		// The AND changes nothing, but shows Go's compiler that the index is in range.
+		f.ruleOut(&left, &t.table, int(f.rowOf[t.slot+keys[t.key]&t.keyMask]))
+	}
+	for from := 0; from < len(b.searches); from += abreast {
+		searches := b.searches[from:min(from+abreast, len(b.searches))]
+		intervals := f.find(searches, row)
+		for i := range searches {
+			f.ruleOut(&left, &b.searched[from+i], intervals[i])
 		}
 	}
 	for i := range b.terms {
@@ -170,10 +187,9 @@ func (f *Forest) addBlock(score float64, b *block, keys *[mostKeys]int, row []fl
 	return score
 }
 
-func (f *Forest) rowNumber(l *lookup, keys *[mostKeys]int, row []float64) int {
-	if l.hasKey {
-		// The AND changes nothing, but shows Go's compiler that the index is in range.
-		return int(f.rowOf[l.slot+keys[l.key]&l.keyMask])
+func (f *Forest) ruleOut(left *[blockWords]uint64, t *table, rowNumber int) {
+	offset := rowNumber * t.stride
+	for i, word := range t.words {
+		left[word] &= f.masks[t.start+i+offset]
 	}
-	return f.interval(&l.own, row)
 }

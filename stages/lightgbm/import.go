@@ -1,128 +1,114 @@
-// Package lightgbm imports LightGBM's model.txt for the evaluator in examples/lightgbm.
+// Package lightgbm imports LightGBM's model.txt for examples/lightgbm/lightgbm.nx. The parser is
+// that of the example's Go evaluator.
 package lightgbm
 
 import (
-	"math"
+	"errors"
 
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/diag"
+	"github.com/nauxflow/nauxflow/examples/lightgbm/model"
 )
 
-// A model has the trees of one class, their nodes and leaves end to end. It is the
+const (
+	invalid     diag.Code = "InvalidModel"
+	unsupported diag.Code = "UnsupportedModel"
+	usePredict            = "examples/lightgbm/predict.hcl"
+)
+
+// A record has the trees of one class, their nodes and leaves end to end. It is the
 // record Model of examples/lightgbm/lightgbm.nx, which explains the fields.
-type model struct {
+type record struct {
 	roots, feature, decision, left, right, setStart, setWords, sets canon.ArrayI64
 	threshold, leaf                                                 canon.ArrayF64
 }
 
-func importModel(file []byte, class int64) (canon.Value, error) {
-	var (
-		m                        model
-		classes, features, trees int64
-	)
-	err := eachSection(file, func(s *section) {
-		if classes == 0 {
-			classes, features = readHeader(s, class)
-			return
+func importModel(file []byte, class int) (value canon.Value, warnings diag.List, err error) {
+	m, err := model.Parse(file)
+	if fault, ok := errors.AsType[*model.Error](err); ok {
+		code := invalid
+		if fault.Unsupported {
+			code = unsupported
 		}
-		into := &m
-		if trees%classes != class {
-			into = &model{} // checked all the same
-		}
-		into.addTree(s, features)
-		trees++
-	})
+		return nil, nil, atLine(fault.Line, diag.New(code, "%s", fault.Message).Try("%s", fault.Hint))
+	}
+	if err := checkSupported(m, class); err != nil {
+		return nil, nil, err
+	}
+	var r record
+	for i := class; i < len(m.Trees); i += m.Classes {
+		r.add(&m.Trees[i])
+	}
 	return canon.Tuple{
-		m.roots, m.feature, m.decision, m.threshold, m.left, m.right, m.leaf,
-		m.setStart, m.setWords, m.sets, canon.I64(features),
-	}, err
+		r.roots, r.feature, r.decision, r.threshold, r.left, r.right, r.leaf, r.setStart, r.setWords, r.sets,
+		canon.I64(m.Features),
+	}, warningsOf(m, class), nil
 }
 
-func readHeader(s *section, class int64) (classes, features int64) {
-	_, averaged := s.keys["average_output"]
-	if averaged {
-		d := diag.New(unsupported, "this is an averaged (random forest) model, whose trees are not simply added up")
-		s.fail("average_output", d.Try("train with boosting gbdt, goss or dart"))
-	}
-	classes = s.integer("num_tree_per_iteration")
-	if classes < 1 {
-		s.damaged("num_tree_per_iteration", "num_tree_per_iteration must be at least 1")
-	}
-	if class < 0 || class >= classes {
-		d := diag.New("UnknownClass", "the model has no class %d", class)
-		s.fail("num_tree_per_iteration", d.Try("choose a class from 0 to %d", classes-1))
-	}
-	return classes, s.integer("max_feature_idx") + 1
+func atLine(line int, d diag.Diagnostic) diag.Diagnostic {
+	d.Place.Artifact, d.Place.Line = "model", line
+	return d
 }
 
-func (m *model) addTree(s *section, features int64) {
-	_, marked := s.keys["is_linear"]
-	if marked && s.integer("is_linear") != 0 {
-		d := diag.New(unsupported, "this is a linear tree, whose leaves are formulas")
-		s.fail("is_linear", d.Try("train with linear_tree=false"))
+func checkSupported(m *model.Model, class int) error {
+	if m.Averaged {
+		return atLine(m.Line("average_output"),
+			diag.New(unsupported, "this is an averaged (random forest) model, whose trees are not simply added up").
+				Try("generate it with %s, or train with boosting gbdt, goss or dart", usePredict))
 	}
-	leaves := s.integer("num_leaves")
-	nodes := leaves - 1
-	feature, decision := s.integers("split_feature", nodes), s.integers("decision_type", nodes)
-	threshold := s.floats("threshold", nodes)
-	left, right := s.integers("left_child", nodes), s.integers("right_child", nodes)
-	values := s.floats("leaf_value", leaves)
-	boundaries, sets := readSets(s)
-	if s.err != nil {
-		return
+	if class < 0 || class >= m.Classes {
+		return atLine(m.Line("num_tree_per_iteration"),
+			diag.New("UnknownClass", "the model has no class %d", class).Try("choose a class from 0 to %d", m.Classes-1))
 	}
-
-	// Each node and leaf may have one parent, and the root none: so no path comes round again.
-	firstNode, firstLeaf, seen := int64(len(m.feature)), int64(len(m.leaf)), map[int64]bool{}
-	place := func(key string, child int64) int64 {
-		if seen[child] || child >= nodes || ^child >= leaves {
-			s.damaged(key, "the child %d does not exist, or has two parents", child)
+	for _, tree := range m.Trees {
+		if tree.Formulas != nil {
+			return atLine(tree.LinearLine, diag.New(unsupported, "this is a linear tree, whose leaves are formulas").
+				Try("generate the model with %s, or train with linear_tree=false", usePredict))
 		}
-		seen[child] = true
-		if child < 0 {
-			return child - firstLeaf
-		}
-		return child + firstNode
 	}
-	m.roots = append(m.roots, place("num_leaves", min(nodes-1, 0)))
-	for i := range nodes {
-		const categorical, lastDecision = 1, 11
-		if feature[i] < 0 || feature[i] >= features {
-			s.damaged("split_feature", "the model has no feature %d", feature[i])
-		}
-		if decision[i] < 0 || decision[i] > lastDecision {
-			s.damaged("decision_type", "%d is no decision type", decision[i])
-		}
-		var start, words int64
-		switch t := threshold[i]; {
-		case decision[i]&categorical == 0 && !math.IsNaN(t):
-		case t >= 0 && t < float64(len(boundaries)-1) && t == math.Trunc(t):
-			start, words = int64(len(m.sets))+boundaries[int(t)], boundaries[int(t)+1]-boundaries[int(t)]
-		default:
-			s.damaged("threshold", "the threshold %v is not a number, or names no set of categories", t)
-		}
-		m.setStart, m.setWords = append(m.setStart, start), append(m.setWords, words)
-		m.left = append(m.left, place("left_child", left[i]))
-		m.right = append(m.right, place("right_child", right[i]))
-	}
-	m.feature, m.decision = append(m.feature, feature...), append(m.decision, decision...)
-	m.threshold = append(m.threshold, threshold...)
-	m.leaf, m.sets = append(m.leaf, values...), append(m.sets, sets...)
+	return nil
 }
 
-// readSets returns a tree's bit sets of categories, and where each starts.
-func readSets(s *section) (boundaries, sets []int64) {
-	count := s.integer("num_cat")
-	if count == 0 {
-		return nil, nil
+// warningsOf lists the ways in which the result is not what the model's trainer may expect.
+func warningsOf(m *model.Model, class int) diag.List {
+	var warnings diag.List
+	if m.Classes > 1 {
+		warnings = append(warnings, atLine(m.Line("num_tree_per_iteration"),
+			diag.New("OneClass", "the model has %d classes, and this is the raw score of class %d alone", m.Classes, class).
+				Try("run once for each class, or get them all at once with %s", usePredict)))
 	}
-	last := int64(0)
-	boundaries = s.integers("cat_boundaries", count+1)
-	for _, boundary := range boundaries {
-		if boundary < last {
-			s.damaged("cat_boundaries", "cat_boundaries must not decrease")
+	for _, column := range m.PandasCodes() {
+		warnings = append(warnings, atLine(0,
+			diag.New("PandasCategories", "a row must hold codes in place of the pandas categories of %.1000s", column).
+				Try("pass a category's code, and NaN for any other value; %s lists every code", usePredict)))
+	}
+	return warnings
+}
+
+func (r *record) add(tree *model.Tree) {
+	firstSplit, firstLeaf, firstSet := len(r.feature), len(r.leaf), len(r.sets)
+	renumber := func(node int) int64 {
+		if node < 0 {
+			return int64(node - firstLeaf)
 		}
-		last = boundary
+		return int64(node + firstSplit)
 	}
-	return boundaries, s.integers("cat_threshold", last)
+	r.roots = append(r.roots, renumber(tree.Root()))
+	for _, split := range tree.Splits {
+		setStart := 0
+		if split.Decision.Has(model.Categorical) {
+			setStart = firstSet + split.SetStart
+		}
+		r.feature = append(r.feature, int64(split.Feature))
+		r.decision = append(r.decision, int64(split.Decision))
+		r.threshold = append(r.threshold, split.Threshold)
+		r.left = append(r.left, renumber(split.Left))
+		r.right = append(r.right, renumber(split.Right))
+		r.setStart = append(r.setStart, int64(setStart))
+		r.setWords = append(r.setWords, int64(len(split.Set)))
+	}
+	r.leaf = append(r.leaf, tree.Leaves...)
+	for _, word := range tree.Sets {
+		r.sets = append(r.sets, int64(word))
+	}
 }

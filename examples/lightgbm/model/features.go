@@ -25,7 +25,7 @@ func (m *Model) PandasCodes() []string {
 	}
 	var columns [][]json.RawMessage
 	if err := json.Unmarshal([]byte(m.pandas), &columns); err != nil {
-		return []string{"a value's code is its place in its list, from 0: " + printable(m.pandas)}
+		return []string{"these columns, counted from 0 in each: " + printable(m.pandas)}
 	}
 	titles := m.titlesOf(columns)
 	var described []string

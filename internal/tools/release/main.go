@@ -31,7 +31,13 @@ var beside = []string{"README.md", "docs/*.md", "sdk/stage.proto", "pipelines/*.
 	"examples/*/*.nx", "examples/*/*.hcl",
 	"examples/*/*.md", "examples/*/*.txt", "examples/*/*.json", "examples/*/tenants/*.json",
 	"examples/go/go.*", "examples/go/*/main.go", "examples/go/*/*.hcl", "examples/go/*/*.asm",
-	"examples/go/*/tenants/*.json"}
+	"examples/go/*/tenants/*.json", "examples/lightgbm/*.go", "examples/lightgbm/model/*.go"}
+
+// lightgbmModule makes that example a module of its own, since an archive has not the checkout's.
+var lightgbmModule = file{
+	name: "examples/lightgbm/go.mod", mode: 0o644,
+	content: []byte("module github.com/nauxflow/nauxflow/examples/lightgbm\n\ngo 1.24\n"),
+}
 
 type file struct {
 	name    string
@@ -107,12 +113,13 @@ func build(version, target string) (files []file, err error) {
 			if f.content, err = os.ReadFile(source); err != nil {
 				return nil, err
 			}
-			if !strings.HasPrefix(f.name, "examples/stage-") { // these need the checkout
+			needsCheckout := strings.HasPrefix(f.name, "examples/stage-") || strings.HasSuffix(f.name, "_test.go")
+			if !needsCheckout {
 				files = append(files, f)
 			}
 		}
 	}
-	return files, nil
+	return append(files, lightgbmModule), nil
 }
 
 // epoch is the earliest time that both kinds of archive can hold.
