@@ -1,0 +1,86 @@
+package goprograms_test
+
+import (
+	"flag"
+	"fmt"
+	"testing"
+
+	"github.com/nauxflow/nauxflow/internal/test/goprograms"
+	"github.com/nauxflow/nauxflow/internal/test/testenv"
+)
+
+var (
+	programs  = flag.Uint64("programs", 20, "how many Go programs to generate")
+	firstSeed = flag.Uint64("first", 0, "the seed of the first of them")
+)
+
+// A tally counts what became of the programs.
+type tally struct {
+	agree, refused int
+	// neverFellBack counts those that did not fall back on any input, and cannotFallBack those with no place to.
+	neverFellBack, cannotFallBack int
+	calls, panics                 int
+}
+
+func (sum *tally) add(t *testing.T, e *entry) {
+	if !e.agrees(t) {
+		if len(e.refusals) > 0 {
+			sum.refused++
+			t.Logf("%s is refused: %s", e.name, e.refusals[0].Message)
+		}
+		return
+	}
+	sum.agree++
+	sum.calls += e.Calls
+	sum.panics += e.Panics
+	if len(e.fallbacks) == 0 {
+		sum.cannotFallBack++
+	}
+	if e.Fallbacks == 0 {
+		sum.neverFellBack++
+	} else {
+		t.Logf("%s fell back %d times: %v", e.name, e.Fallbacks, e.fallbacks)
+	}
+}
+
+func TestGeneratedProgramsAgreeWithTheCompiler(t *testing.T) {
+	testenv.SkipIfShort(t)
+	const batch = 100
+	var sum tally
+	end := *firstSeed + *programs
+	for first := *firstSeed; first < end; first += batch {
+		t.Run(fmt.Sprint("from", first), func(t *testing.T) {
+			m := newModule(t)
+			m.write("support.go", goprograms.Support)
+			for seed := first; seed < min(first+batch, end); seed++ {
+				program := goprograms.Generate(seed)
+				m.write(program.Entry+".go", program.Source)
+				m.entries = append(m.entries, &entry{
+					name: program.Entry, file: program.Entry + ".go",
+					staticName: "c", json: program.JSON, constructor: program.Constructor,
+				})
+			}
+			m.generate()
+			m.compare()
+			for _, e := range m.entries {
+				sum.add(t, e)
+			}
+			t.Logf("so far: %+v", sum)
+		})
+	}
+	if sum.neverFellBack*10 < int(*programs)*9 {
+		t.Errorf("only %d of %d programs ran with no fall-back", sum.neverFellBack, *programs)
+	}
+	if sum.panics == 0 || sum.panics > sum.calls/2 {
+		t.Errorf("%d of %d calls panic, so the programs test too little", sum.panics, sum.calls)
+	}
+}
+
+func TestASeedGivesOneProgram(t *testing.T) {
+	for seed := range uint64(10) {
+		first, second := goprograms.Generate(seed), goprograms.Generate(seed)
+		if first != second {
+			t.Errorf("seed %d gives two programs", seed)
+		}
+	}
+}

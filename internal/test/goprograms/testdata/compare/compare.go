@@ -1,0 +1,134 @@
+// Package compare holds generated functions against their originals. It shares no code with the
+// comparison that `nauxflow generate` makes.
+package compare
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"reflect"
+	"slices"
+)
+
+// Entered counts the calls of the originals, which the test has made to do so.
+var Entered int
+
+// A Pair is a function and what was generated from it.
+type Pair struct {
+	Name                string
+	Original, Generated any
+	// Static is the original's first argument, as JSON or as its constructor, or nil.
+	Static any
+	// Words are likely to matter in a string.
+	Words []string
+}
+
+// A Verdict is how a pair fared.
+type Verdict struct {
+	Calls, Panics int
+	// Fallbacks counts the calls that reached the original, among those whose arguments do not overlap.
+	Fallbacks  int
+	Difference string
+}
+
+// Run prints the verdicts as JSON, by the names of the pairs.
+func Run(calls int, pairs ...Pair) {
+	verdicts := map[string]Verdict{}
+	for _, pair := range pairs {
+		verdicts[pair.Name] = pair.compare(calls)
+	}
+	must(json.NewEncoder(os.Stdout).Encode(verdicts))
+}
+
+func must(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func (p Pair) staticArguments() []reflect.Value {
+	switch static := p.Static.(type) {
+	case nil:
+		return nil
+	case string:
+		decoded := reflect.New(reflect.TypeOf(p.Original).In(0))
+		must(json.Unmarshal([]byte(static), decoded.Interface()))
+		return []reflect.Value{decoded.Elem()}
+	}
+	return reflect.ValueOf(p.Static).Call(nil)[:1]
+}
+
+func (p Pair) compare(calls int) (verdict Verdict) {
+	static := p.staticArguments()
+	for seed := range uint64(calls) {
+		overlap := seed%4 == 3
+		want := p.call(p.Original, static, seed, overlap)
+		again := p.call(p.Original, static, seed, overlap)
+		before := Entered
+		got := p.call(p.Generated, nil, seed, overlap)
+		verdict.Calls++
+		if want.panicked {
+			verdict.Panics++
+		}
+		if Entered > before && !overlap {
+			verdict.Fallbacks++
+		}
+		if got.text != want.text {
+			verdict.Difference = fmt.Sprintf("given %s\nwant %s\n got %s", want.given, want.text, got.text)
+			return verdict
+		}
+		// What two calls of the original both give is in a package-level variable, and must be given as it is.
+		for i, r := range want.regions {
+			if static == nil && r == again.regions[i] && r != got.regions[i] {
+				verdict.Difference = fmt.Sprintf("given %s\ngot a copy of static memory in %s", want.given, got.text)
+				return verdict
+			}
+		}
+	}
+	return verdict
+}
+
+// An outcome is all that the caller can see of a call.
+type outcome struct {
+	given, text string
+	panicked    bool
+	regions     []region
+	// held keeps the regions from being freed and used again.
+	held []reflect.Value
+}
+
+func (p Pair) call(function any, static []reflect.Value, seed uint64, overlap bool) outcome {
+	m := &maker{Rand: rand.New(rand.NewPCG(seed, 1)), words: p.Words, overlap: overlap}
+	signature := reflect.TypeOf(p.Generated)
+	var args []reflect.Value
+	for i := range signature.NumIn() {
+		args = append(args, m.value(signature.In(i), 0))
+	}
+	describe := func(values []reflect.Value) *describer {
+		var d describer
+		for _, v := range slices.Concat(m.arrays, args) {
+			d.describe(v)
+		}
+		d.WriteString("-> ")
+		for _, v := range values {
+			d.describe(v)
+		}
+		return &d
+	}
+	given := describe(nil).String()
+	results, panicked := attempt(reflect.ValueOf(function), slices.Concat(static, args))
+	after := describe(results)
+	if panicked {
+		after.WriteString("panic")
+	}
+	return outcome{given, after.String(), panicked, after.regions, slices.Concat(m.arrays, results)}
+}
+
+func attempt(function reflect.Value, args []reflect.Value) (results []reflect.Value, panicked bool) {
+	defer func() { panicked = recover() != nil }()
+	if function.Type().IsVariadic() {
+		return function.CallSlice(args), false
+	}
+	return function.Call(args), false
+}

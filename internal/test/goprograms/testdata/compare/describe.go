@@ -1,0 +1,98 @@
+package compare
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+)
+
+// A describer writes out values. It names memory by the order in which it was met, so two
+// descriptions are equal only if the same parts are shared.
+type describer struct {
+	strings.Builder
+	regions []region
+}
+
+type region struct{ start, size uintptr }
+
+// isKnown describes an address that is in memory that was met before. It notes any other.
+func (d *describer) isKnown(address, size uintptr) bool {
+	if size == 0 {
+		return false
+	}
+	for i, r := range d.regions {
+		if r.start <= address && address < r.start+r.size {
+			fmt.Fprintf(d, "@%d+%d", i, address-r.start)
+			return true
+		}
+	}
+	d.regions = append(d.regions, region{address, size})
+	return false
+}
+
+func (d *describer) describe(v reflect.Value) {
+	defer d.WriteByte(' ')
+	switch kind := v.Kind(); {
+	case v.CanInt() || v.CanUint() || v.CanFloat() || v.CanComplex() || kind == reflect.Bool || kind == reflect.String:
+		d.WriteString(scalar(v))
+	case kind == reflect.Array:
+		d.list(v.Len(), v.Index)
+	case kind == reflect.Struct:
+		d.list(v.NumField(), v.Field)
+	case v.IsNil():
+		d.WriteString("nil")
+	case kind == reflect.Interface:
+		fmt.Fprintf(d, "%s:", v.Elem().Type())
+		d.describe(v.Elem())
+	case kind == reflect.Pointer:
+		if !d.isKnown(v.Pointer(), v.Type().Elem().Size()) {
+			d.WriteByte('&')
+			d.describe(v.Elem())
+		}
+	case kind == reflect.Slice:
+		// The capacity of new memory may be the compiler's choice, so it is left out.
+		if d.isKnown(v.Pointer(), uintptr(v.Len())*v.Type().Elem().Size()) {
+			fmt.Fprintf(d, "[:%d:%d]", v.Len(), v.Cap())
+		} else {
+			d.list(v.Len(), v.Index)
+		}
+	case kind == reflect.Map:
+		var entries []string
+		for key, element := range v.Seq2() {
+			var entry describer
+			entry.describe(key)
+			entry.describe(element)
+			entries = append(entries, entry.String())
+		}
+		slices.Sort(entries)
+		fmt.Fprint(d, entries)
+	default:
+		d.WriteString(kind.String())
+	}
+}
+
+// scalar writes all NaNs alike, and calls no String or Error method.
+func scalar(v reflect.Value) string {
+	switch {
+	case v.CanInt():
+		return fmt.Sprint(v.Int())
+	case v.CanUint():
+		return fmt.Sprint(v.Uint())
+	case v.CanFloat():
+		return fmt.Sprint(v.Float())
+	case v.CanComplex():
+		return fmt.Sprint(v.Complex())
+	case v.Kind() == reflect.Bool:
+		return fmt.Sprint(v.Bool())
+	}
+	return fmt.Sprintf("%q", v.String())
+}
+
+func (d *describer) list(length int, part func(int) reflect.Value) {
+	d.WriteByte('{')
+	for i := range length {
+		d.describe(part(i))
+	}
+	d.WriteByte('}')
+}
