@@ -136,7 +136,7 @@ func (b *body) jump(member int, args []*atom) {
 		b.member(member, args)
 		return
 	}
-	target := b.target(member)
+	target := b.target(member, args)
 	b.assign(target.parameters, args)
 	b.statement("goto " + target.label.use())
 }

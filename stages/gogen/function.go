@@ -33,12 +33,26 @@ func (p *program) newBody(g *group) *body {
 	return &body{program: p, code: code{indent: 1}, group: g, printed: map[int]bool{}, targets: map[int]*target{}}
 }
 
-func (b *body) target(member int) *target {
-	if b.targets[member] == nil {
-		parameters := b.fresh(b.parameterTypes(member)...)
-		b.shared = append(b.shared, parameters...)
-		b.targets[member] = b.newTarget(member, parameters)
+// target returns a member's target. A goto sets all of its parameters at once, so any distinct
+// variables of the whole function will do. It takes those that its first caller passes, where it
+// can, and then a value that is only handed on needs no assignment.
+func (b *body) target(member int, args []*atom) *target {
+	if b.targets[member] != nil {
+		return b.targets[member]
 	}
+	var parameters []*atom
+	taken := map[*atom]bool{}
+	for i, goType := range b.parameterTypes(member) {
+		if args != nil && args[i].functionWide && !taken[args[i]] {
+			taken[args[i]] = true
+			parameters = append(parameters, args[i])
+			continue
+		}
+		variable := b.fresh(goType)[0]
+		variable.functionWide = true
+		parameters, b.shared = append(parameters, variable), append(b.shared, variable)
+	}
+	b.targets[member] = b.newTarget(member, parameters)
 	return b.targets[member]
 }
 
@@ -59,7 +73,7 @@ func (b *body) member(member int, args []*atom) {
 
 // labelled prints a member under its label.
 func (b *body) labelled(member int) {
-	target := b.target(member)
+	target := b.target(member, nil)
 	b.add(labelLine, []*atom{target.label}, "")
 	b.scoped(func() { b.member(member, target.parameters) })
 }
@@ -97,6 +111,7 @@ func (b *body) finish(comment, name, signature string) {
 func (b *body) parameters(goTypes []string) (variables []*atom, declarations []string) {
 	variables = b.fresh(goTypes...)
 	for _, variable := range variables {
+		variable.functionWide = true
 		declarations = append(declarations, variable.use()+" "+variable.goType)
 	}
 	return variables, declarations

@@ -16,6 +16,8 @@ type atom struct {
 	constant     bool
 	// number is the value of a constant int64.
 	number int64
+	// functionWide marks a variable that is in scope throughout its Go function.
+	functionWide bool
 	// read says that the Go reads this variable. If not it is printed as _, as Go demands.
 	read bool
 }
