@@ -1,7 +1,7 @@
 // Command bench measures the figures of docs/performance.md, each as a ratio within
 // one run, and prints them as a table. Run it from this folder, on Linux:
 //
-//	go run . [-workloads DIR] [pipeline|tenants|go|proof|build|scale|fleet|gosource]...
+//	go run . [-workloads DIR] [pipeline|tenants|go|proof|build|scale|forests|fleet|gosource]...
 package main
 
 import (
@@ -18,7 +18,7 @@ import (
 )
 
 var workloads = flag.String("workloads", "../../shared/workloads",
-	"a folder with lightgbm/NAME/{model.txt,rows.csv} and bpf/{filters.jsonl,packets.pcap}")
+	"a folder with {lightgbm,forests}/NAME/{model.txt,rows.csv} and bpf/{filters.jsonl,packets.pcap}")
 
 // A bench has the binaries, and a folder to work in.
 type bench struct{ root, dir, bin string }
@@ -46,6 +46,7 @@ func main() {
 		{"scale", b.scaling},
 		{"unmarked", b.unmarked},
 		{"largest", b.largest},
+		{"forests", b.forests},
 		{"fleet", b.fleet},
 		{"gosource", b.goSources},
 	}

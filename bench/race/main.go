@@ -43,6 +43,9 @@ func main() {
 	for _, m := range models {
 		m.race(filepath.Join(os.Args[1], "lightgbm", m.name))
 	}
+	for _, f := range forests {
+		f.race(filepath.Join(os.Args[1], f.folder))
+	}
 	for _, f := range filters {
 		f.race(filepath.Join(os.Args[1], "bpf", "packets.pcap"))
 	}
@@ -85,8 +88,8 @@ func race(work string, inputs int, all ...contestant) {
 	}
 }
 
-// race draws each feature of each row on its own, so that no two rows take the same branches.
-func (m model) race(dir string) {
+// drawRows draws each feature of each row on its own, so that no two rows take the same branches.
+func drawRows(dir string) [][]float64 {
 	lines := strings.Fields(string(must(os.ReadFile(filepath.Join(dir, "rows.csv")))))
 	var usual [][]string
 	for _, line := range lines[:len(lines)/2] { // the rest are edge cases
@@ -98,6 +101,24 @@ func (m model) race(dir string) {
 			rows[i] = append(rows[i], must(strconv.ParseFloat(usual[random.IntN(len(usual))][feature], 64)))
 		}
 	}
+	return rows
+}
+
+// leavesOn gives the peer's raw scores. It does not know the fourth version of the format by name.
+func leavesOn(dir string, rows [][]float64) contestant {
+	text := string(must(os.ReadFile(filepath.Join(dir, "model.txt"))))
+	text = strings.Replace(text, "version=v4", "version=v3", 1)
+	peer := must(leaves.LGEnsembleFromReader(bufio.NewReader(strings.NewReader(text)), false))
+	return contestant{"dmitryikh/leaves", func() (sum float64) {
+		for _, row := range rows {
+			sum += peer.PredictSingle(row, 0)
+		}
+		return sum
+	}}
+}
+
+func (m model) race(dir string) {
+	rows := drawRows(dir)
 	all := []contestant{
 		{"", func() (sum float64) {
 			for _, row := range rows {
@@ -114,15 +135,7 @@ func (m model) race(dir string) {
 		}},
 	}
 	if m.name == "regression" || m.name == "large" {
-		text := string(must(os.ReadFile(filepath.Join(dir, "model.txt"))))
-		text = strings.Replace(text, "version=v4", "version=v3", 1)
-		peer := must(leaves.LGEnsembleFromReader(bufio.NewReader(strings.NewReader(text)), false))
-		all = append(all, contestant{"dmitryikh/leaves", func() (sum float64) {
-			for _, row := range rows {
-				sum += peer.PredictSingle(row, 0)
-			}
-			return sum
-		}})
+		all = append(all, leavesOn(dir, rows))
 	}
 	race("`"+m.name+"`, a row", len(rows), all...)
 }
