@@ -56,8 +56,7 @@ func Check(request *Request) (*Program, error) {
 func (p *Program) Add(source Package) error {
 	var files []*ast.File
 	for _, file := range source.Files {
-		// Comments are kept for //go:build lines, which can set a file's language version.
-		parsed, err := parser.ParseFile(p.Fset, file.Name, file.Text, parser.SkipObjectResolution|parser.ParseComments)
+		parsed, err := parser.ParseFile(p.Fset, file.Name, file.Text, parser.SkipObjectResolution)
 		if err != nil {
 			return err
 		}

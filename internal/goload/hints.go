@@ -55,7 +55,10 @@ func (p *Package) hints(job *Job, instance, most int) (helper.Hints, error) {
 func sample(n int64) func(yield func(int64) bool) {
 	const most = 256
 	return func(yield func(int64) bool) {
-		for i := int64(0); i < n && yield(i); i += 1 + n/most {
+		for i := int64(0); i < n; i += 1 + n/most {
+			if !yield(i) {
+				return
+			}
 		}
 	}
 }

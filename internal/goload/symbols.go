@@ -113,8 +113,11 @@ func (s *symbols) function(address uint64) (*compiledFunction, error) {
 	function.name, _ = s.attribute(entry, dwarf.AttrName).(string)
 	line, _ := s.attribute(entry, dwarf.AttrDeclLine).(int64)
 	function.line = int(line)
-	if function.file, err = s.fileOf(where.unit, entry, address); err != nil {
-		return nil, err
+	// Only a literal is found by its place. A wrapper that the compiler wrote has none.
+	if literalName().MatchString(function.name) {
+		if function.file, err = s.fileOf(where.unit, entry, address); err != nil {
+			return nil, err
+		}
 	}
 	for depth := 1; entry.Children && depth > 0; {
 		child, err := reader.Next()
@@ -164,8 +167,8 @@ func (s *symbols) fileOf(unit, function *dwarf.Entry, address uint64) (string, e
 		return lines.Files()[index].Name, nil
 	}
 	var first dwarf.LineEntry
-	if lines.SeekPC(address, &first) != nil {
-		return "", nil
+	if err := lines.SeekPC(address, &first); err != nil {
+		return "", fmt.Errorf("find the file of the function at %#x: %w", address, err)
 	}
 	return first.File.Name, nil
 }

@@ -110,6 +110,9 @@ func (l *loader) takeGoStatics(spec *Spec) {
 			spec.GoStatic = map[string]GoStatic{}
 		}
 		delete(spec.Static, name)
+		if v.Type() == artifactType {
+			l.refuseSecret(at, "this artifact", v)
+		}
 		v, marks := v.UnmarkDeep()
 		if isCall {
 			call := *v.EncapsulatedValue().(*GoStatic)

@@ -64,7 +64,7 @@ func (in *inspection) block(id core.FunctionID, block *core.Block, written int64
 				return
 			}
 			keepFirst(&written, callee.write)
-		case value.Kind == core.Operate && value.Operation == core.OpForeignStep:
+		case value.Operation == core.OpForeignStep:
 			if step := value.Args[0].Value().I64(); in.writes[step] {
 				keepFirst(&written, step)
 			}

@@ -37,7 +37,8 @@ func either(a, b core.Block, lets ...core.Let) core.Block {
 
 func TestInspect(t *testing.T) {
 	const writing, reading = 7, 8
-	write := step(writing)
+	write, total := step(writing), step(writing)
+	total.Value.Operation = core.OpForeign
 	for _, c := range []struct {
 		name     string
 		bodies   []core.Block
@@ -49,11 +50,17 @@ func TestInspect(t *testing.T) {
 		{"a panic is no bail", []core.Block{raises(core.Panic, 1, write)}, false, none, nil},
 		{"a bail before a write", []core.Block{either(bails(1), returns(write))}, true, none, []int64{1}},
 		{"a bail after a read", []core.Block{either(bails(1), returns(), step(reading))}, true, none, []int64{1}},
+		{"a total function is no step", []core.Block{either(bails(1), returns(), total)}, true, none, []int64{1}},
+		{
+			"two callers", []core.Block{either(jumps(1), jumps(2)), jumps(3, write), jumps(3), bails(4)},
+			false, 4, []int64{4},
+		},
+		{"two late bails", []core.Block{either(bails(1), bails(2), write)}, false, 1, []int64{1, 2}},
 		{"a bail after a write", []core.Block{either(returns(), bails(1), write)}, true, 1, []int64{1}},
 		{"a callee writes", []core.Block{either(returns(), bails(1), call(1)), returns(write)}, true, 1, []int64{1}},
 		{"a callee bails", []core.Block{returns(write, call(1)), either(returns(), bails(2))}, true, 2, []int64{2}},
 		{"a callee does both", []core.Block{returns(call(1)), either(returns(), bails(2, write))}, true, 2, []int64{2}},
-		{"a callee's callee writes", []core.Block{bails(1, call(1)), jumps(2), returns(write)}, false, 1, []int64{1}},
+		{"a callee's callee writes", []core.Block{bails(1, call(2)), returns(write), jumps(1)}, false, 1, []int64{1}},
 		{"a write and then a jump", []core.Block{bails(1, call(1)), jumps(2, write), returns()}, false, 1, []int64{1}},
 		{"a loop comes round", []core.Block{either(bails(3), either(returns(), jumps(0, write)))}, true, 3, []int64{3}},
 		{"every path bails", []core.Block{either(bails(2), returns(call(1))), bails(1)}, false, none, []int64{1, 2}},

@@ -279,7 +279,8 @@ func (s *shower) reference(v reflect.Value) {
 
 // dynamic shows an interface. An error counts by its text, and by which sentinel it is.
 func (s *shower) dynamic(v reflect.Value) {
-	if v.CanInterface() && !(v.Elem().Kind() == reflect.Pointer && v.Elem().IsNil()) {
+	holdsNil := v.Elem().Kind() == reflect.Pointer && v.Elem().IsNil()
+	if v.CanInterface() && !holdsNil {
 		if err, ok := v.Interface().(error); ok {
 			s.write("error " + strconv.Quote(err.Error()))
 			if v.Elem().Comparable() && !s.trial.StandAlone && slices.Contains(s.sentinels, err) {

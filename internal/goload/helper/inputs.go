@@ -229,7 +229,7 @@ func (m *inputMaker) fill(v reflect.Value, depth int) {
 // mayFillUnexported is false for the standard types that arbitrary fields would lock or corrupt.
 func mayFillUnexported(t reflect.Type) bool {
 	first, _, _ := strings.Cut(t.PkgPath(), "/")
-	return !strings.Contains(" sync time reflect runtime os net strings bytes bufio math context ", " "+first+" ")
+	return !slices.Contains(strings.Fields("sync time reflect runtime os net strings bytes bufio math context"), first)
 }
 
 func (m *inputMaker) fillSlice(v reflect.Value, depth int) {
