@@ -193,7 +193,7 @@ func (s *specializer) buildArray(a *core.Array, t *core.Type) operand {
 	if isShortText(a) {
 		a = a.Clip()
 	}
-	if last, ok := s.lastBuilt[a.Identity()]; ok && last.isIn(s.out) {
+	if last, ok := s.lastBuilt[a.Identity()]; ok && last.isIn(s.out) && last.local.typ.Equal(t) {
 		return operand{local: last.local}
 	}
 	whole, start := a.Whole()
