@@ -50,14 +50,7 @@ func (f *Forest) NauxflowInputs() [][]any {
 	return inputs
 }
 
-// model reads the file again.
-func (f *Forest) model() *model.Model {
-	m, err := model.Parse([]byte(f.about.file))
-	if err != nil {
-		panic(err) // Load has read the same text
-	}
-	return m
-}
+func (f *Forest) model() *model.Model { return f.source.Load().model }
 
 // trialCount keeps the comparison to about a second.
 func trialCount(m *model.Model) int {

@@ -28,9 +28,11 @@ type limits struct {
 
 var usualLimits = limits{treeLeaves: 512, tableBytes: 31 << 20, operations: 100_000}
 
-// about is what a Forest keeps for [Forest.NauxflowDoc] and [Forest.NauxflowCheck]. It is only
-// text, since any numbers in a static value would go into the generated tables.
-type about struct{ doc, file string }
+// A source is what a Forest keeps for [Forest.NauxflowDoc] and [Forest.NauxflowCheck].
+type source struct {
+	model *model.Model
+	doc   string
+}
 
 // Load makes a Forest of the content of a model.txt, whose name is for messages. With raw,
 // [Evaluate] gives what LightGBM's predict gives with raw_score=True.
@@ -63,7 +65,7 @@ func load(file []byte, raw bool, within limits) (*Forest, error) {
 	}
 	f, masked := buildWithin(m, within)
 	f.transform = t
-	f.about = about{doc: describe(m, f, raw, masked), file: string(file)}
+	f.source.Store(&source{m, describe(m, f, raw, masked)})
 	return f, nil
 }
 
@@ -106,7 +108,7 @@ func buildWithin(m *model.Model, within limits) (f *Forest, masked int) {
 }
 
 // NauxflowDoc is shown by each run, and becomes the generated package's doc comment.
-func (f *Forest) NauxflowDoc() string { return f.about.doc }
+func (f *Forest) NauxflowDoc() string { return f.source.Load().doc }
 
 func describe(m *model.Model, f *Forest, raw bool, masked int) string {
 	method := "predict()"

@@ -36,6 +36,7 @@ func build(m *model.Model, chosen []int, within limits) (f *Forest, done float64
 	if len(chosen) > 0 && b.tableBytes() > within.tableBytes {
 		return nil, 1
 	}
+	b.clip()
 	return b.Forest, 1
 }
 
@@ -48,6 +49,19 @@ func (b *builder) pad(keys []*keyDraft) {
 		b.masks = append(b.masks, make([]uint64, rowNumbers*blockWords)...)
 	}
 	b.values = append(b.values, make([]float64, 64)...)
+}
+
+// clip drops the tables' spare capacity, which would be part of the generated file.
+func (f *Forest) clip() {
+	w, linear := &f.walked, &f.formulas
+	for _, table := range []*[]float64{&f.bounds, &f.values, &linear.constants, &linear.coefficients} {
+		*table = slices.Clip(*table)
+	}
+	for _, table := range []*[]int{&f.keyParts, &w.roots, &w.setStarts, &linear.starts, &linear.features} {
+		*table = slices.Clip(*table)
+	}
+	f.masks, f.rowOf = slices.Clip(f.masks), slices.Clip(f.rowOf)
+	w.links, w.sets = slices.Clip(w.links), slices.Clip(w.sets)
 }
 
 func (b *builder) finishBlock(d *draft, keys []*keyDraft) block {

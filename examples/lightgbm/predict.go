@@ -20,6 +20,7 @@ package lightgbm
 import (
 	"errors"
 	"math/bits"
+	"sync/atomic"
 )
 
 const (
@@ -52,7 +53,9 @@ type Forest struct {
 	classes   [][]block
 	transform transform
 
-	about about
+	// nauxflow does not look behind an atomic pointer. Behind a plain one, the model's
+	// numbers would be static values too, and would go into the generated tables.
+	source atomic.Pointer[source]
 }
 
 // A search finds the interval that a feature's value is in: the number of bounds that are not above it.
