@@ -17,11 +17,11 @@ import (
 // returned, provided that only one reference to it comes out.
 
 // carrierOf returns the Core type in which a Go value of type t goes to the glue.
-func (b *builder) carrierOf(t types.Type) *core.Type {
+func (l *lowering) carrierOf(t types.Type) *core.Type {
 	if scalar := scalarType(t); scalar != nil {
 		return scalar
 	}
-	return b.glue.foreignType(t)
+	return l.glue.foreignType(t)
 }
 
 // toHost gives a value in its carrier. copied has the sites that have been copied out,

@@ -32,6 +32,14 @@ func newGlue(j *job) *glue {
 // code formats a piece of Go.
 func code(format string, args ...any) string { return fmt.Sprintf(format, args...) }
 
+// conversion converts an expression from the type of one name to that of another.
+func conversion(to, from, expression string) string {
+	if to == from {
+		return expression
+	}
+	return code("%s(%s)", to, expression)
+}
+
 // parameterName names a parameter of a foreign function.
 func parameterName(i int) string {
 	if i < 4 {

@@ -69,7 +69,7 @@ func (b *builder) intakeOf(expression string, t types.Type, from origin) intake 
 		return single(expression, b.glue.foreignType(held), build)
 	}
 	if scalar := scalarType(t); scalar != nil {
-		return single(code("%s(%s)", b.glue.carrierName(scalar), expression), scalar, b.plain)
+		return single(conversion(b.glue.carrierName(scalar), t.String(), expression), scalar, b.plain)
 	}
 	switch t := b.canonical(t.Underlying()).(type) {
 	case *types.Pointer:

@@ -38,6 +38,13 @@ var calledInGo = []string{
 	"bytes.Repeat", "bytes.ToLower", "bytes.ToTitle", "bytes.ToUpper",
 }
 
+// betterEntered lists operations whose source compares with a string. Where that is a constant,
+// the compiler makes faster code of the comparison than of the call.
+var betterEntered = []string{
+	"strings.CutPrefix", "strings.CutSuffix", "strings.HasPrefix", "strings.HasSuffix",
+	"strings.TrimPrefix", "strings.TrimSuffix",
+}
+
 // showsNaN has, for each function that can tell one NaN from another, the argument that it looks at.
 var showsNaN = map[string]int{"math.Copysign": 1, "math.Float32bits": 0, "math.Float64bits": 0, "math.Signbit": 0}
 
@@ -52,6 +59,7 @@ func (b *builder) callLibrary(function *ssa.Function, args []value) (results val
 	}
 	operation := core.OperationNamed(gopath.Base(name))
 	switch {
+	case slices.Contains(betterEntered, name):
 	case name == "math.Abs":
 		return record(b.plain(b.apply(core.F64Abs, b.look(args[0])))), true
 	case name == "math.Sqrt":

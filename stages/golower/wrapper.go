@@ -61,7 +61,8 @@ func (l *lowering) sharedGlue() string {
 	for i := range l.entry.Signature.Results().Len() {
 		name := template("$result%d", i)
 		received = append(received, name)
-		converted = append(converted, code("%s(%s)", l.glue.name(l.entry.Signature.Results().At(i).Type()), name))
+		t := l.entry.Signature.Results().At(i).Type()
+		converted = append(converted, conversion(l.glue.name(t), l.glue.carrierName(l.carrierOf(t)), name))
 	}
 	received = append(received, template("$failed"))
 
