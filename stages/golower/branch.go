@@ -101,6 +101,15 @@ func (b *builder) search(n core.Operand, numbers []int64, lower func(i int) valu
 	return between(0, len(numbers))
 }
 
+// upTo lists the numbers from 0 up to a limit.
+func upTo(limit int) []int64 {
+	numbers := make([]int64, limit)
+	for i := range numbers {
+		numbers[i] = int64(i)
+	}
+	return numbers
+}
+
 // enterArm moves to an arm of an exit of the path from.
 func (b *builder) enterArm(from path, arm *core.Arm) {
 	b.path = path{block: &arm.Body, depth: from.depth + 1, memory: maps.Clone(from.memory)}

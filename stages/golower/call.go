@@ -115,6 +115,8 @@ func (b *builder) callBuiltin(name string, args []ssa.Value) value {
 	case name == "ssa:wrapnilchk":
 		b.require(b.not(b.isNil(first)), func() { b.raise(core.Panic) })
 		return first
+	case types.Unsafe.Scope().Lookup(name) != nil:
+		name = "unsafe." + name
 	}
 	b.bail("a call to %s", name)
 	return value{}

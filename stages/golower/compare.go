@@ -93,6 +93,8 @@ func (b *builder) equalPointers(x, y value) core.Operand {
 	_, yIsLocal := y.kind().(localPointerKind)
 	_, xIsOverSlice := x.kind().(arrayOverSliceKind)
 	_, yIsOverSlice := y.kind().(arrayOverSliceKind)
+	xStatic, xIsStatic := x.kind().(staticPointerKind)
+	yStatic, yIsStatic := y.kind().(staticPointerKind)
 	xHost, xIsHost := x.kind().(hostPointerKind)
 	yHost, yIsHost := y.kind().(hostPointerKind)
 	switch {
@@ -102,7 +104,7 @@ func (b *builder) equalPointers(x, y value) core.Operand {
 			return truth(false)
 		}
 		return b.same(indexOf(x.parts), indexOf(y.parts))
-	case x.kind() == inWords && y.kind() == inWords:
+	case xIsStatic && yIsStatic && xStatic.in == yStatic.in:
 		return b.same(x.parts[0].operand, y.parts[0].operand)
 	case xIsHost && yIsHost && xHost.pointee == yHost.pointee:
 		return b.pure(core.Bool, "return a == b", x.parts[0].operand, y.parts[0].operand)

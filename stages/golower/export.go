@@ -1,9 +1,7 @@
 package golower
 
 import (
-	"cmp"
 	"go/types"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -134,62 +132,9 @@ func (b *builder) boxToHost(content value, concrete, t types.Type, copied siteSe
 		return box(content).operand
 	}
 	return b.match(content, func(pointer value) value {
-		if pointer.kind() == inWords {
+		if _, isStatic := pointer.kind().(staticPointerKind); isStatic {
 			return b.plain(b.sentinel(pointer, concrete, t))
 		}
 		return box(pointer)
 	}).operand
-}
-
-// sentinel gives a static pointer, as a value of type t, by the name of a variable that holds it.
-func (b *builder) sentinel(pointer value, pointerType, t types.Type) core.Operand {
-	var try func(holders []*types.Var) value
-	try = func(holders []*types.Var) value {
-		if len(holders) == 0 {
-			b.bail("handing out a static %s that no variable within reach of the generated file holds",
-				describe(pointerType))
-		}
-		holder := holders[0]
-		sought := pointer
-		if types.IsInterface(holder.Type()) {
-			sought = b.refer(boxKind{b.canonical(pointerType)}, pointer)
-		}
-		held := b.load(b.variable(holder), holder.Type())
-		body := "return " + b.sentinelName(holder)
-		if !types.AssignableTo(holder.Type(), t) {
-			body = code("v, _ := %s(%s).(%s)\nreturn v", b.glue.name(anyType), b.sentinelName(holder), b.glue.name(t))
-		}
-		return b.ifElse(b.equal(sought, held, holder.Type(), 0),
-			func() value { return b.plain(b.pure(b.carrierOf(t), body)) },
-			func() value { return try(holders[1:]) })
-	}
-	hasNoName := func(v *types.Var) bool { return b.sentinelName(v) == "" }
-	holders := slices.DeleteFunc(b.statics.holdersOf(pointerType), hasNoName)
-	// Several variables may hold one pointer. Those named as errors are the least likely to change.
-	rank := func(v *types.Var) int {
-		if strings.HasPrefix(strings.ToLower(v.Name()), "err") {
-			return 0
-		}
-		return 1
-	}
-	slices.SortStableFunc(holders, func(x, y *types.Var) int { return cmp.Compare(rank(x), rank(y)) })
-	return try(holders).operand
-}
-
-// sentinelName returns how the glue names a variable, or "" if it cannot.
-//
-// A file that stands alone has its own copy of an unexported errors.New of the source
-// package. Its callers cannot name the original, so they cannot tell the two apart.
-func (b *builder) sentinelName(variable *types.Var) string {
-	if b.glue.canRefer(variable) {
-		return b.glue.qualified(variable)
-	}
-	if !b.wanted.StandAlone || variable.Pkg() != b.Target().Types {
-		return ""
-	}
-	message, ok := b.statics.privateMessage(variable)
-	if !ok {
-		return ""
-	}
-	return b.glue.ownError(variable, message)
 }

@@ -3,6 +3,7 @@ package golower
 import (
 	"fmt"
 	"go/types"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,12 +22,17 @@ type glue struct {
 	types        []types.Type
 	functions    []string // each is a signature and a body
 	numbers      map[string]int64
-	ownErrors    []string // declarations
+	copiedErrors map[string]string // the text, by the name of the variable
 	typeSpelling map[types.Type]spelling
 }
 
 func newGlue(j *job) *glue {
-	return &glue{job: j, numbers: map[string]int64{}, typeSpelling: map[types.Type]spelling{}}
+	return &glue{
+		job:          j,
+		numbers:      map[string]int64{},
+		copiedErrors: map[string]string{},
+		typeSpelling: map[types.Type]spelling{},
+	}
 }
 
 // code formats a piece of Go.
@@ -110,14 +116,21 @@ func (g *glue) function(params, results []*core.Type, body string) int64 {
 	return g.numbers[text]
 }
 
-// ownError declares an error in the glue, in place of a variable, and returns its name.
-func (g *glue) ownError(variable *types.Var, message string) string {
-	name := gofile.Placeholder + "own_" + variable.Name()
-	declaration := code("var %s = %s.New(%q)", name, g.imported("errors"), message)
-	if !slices.Contains(g.ownErrors, declaration) {
-		g.ownErrors = append(g.ownErrors, declaration)
+// copyError has the glue declare an error in place of a variable. It reports false if
+// another instance gave that variable another text.
+func (g *glue) copyError(variable *types.Var, text string) bool {
+	if _, known := g.copiedErrors[variable.Name()]; !known {
+		g.copiedErrors[variable.Name()] = text
 	}
-	return name
+	return g.copiedErrors[variable.Name()] == text
+}
+
+// variable names a package-level variable that the glue can refer to, or has a copy of.
+func (g *glue) variable(variable *types.Var) string {
+	if g.canRefer(variable) {
+		return g.qualified(variable)
+	}
+	return gofile.Placeholder + "own_" + variable.Name()
 }
 
 // callGo calls a function of the glue, whose parameters are named by parameterName.
@@ -145,8 +158,8 @@ func (g *glue) declarations() string {
 	for i, function := range g.functions {
 		fmt.Fprintf(&text, "func %sforeign%d%s\n\n", gofile.Placeholder, i, function)
 	}
-	for _, declaration := range g.ownErrors {
-		text.WriteString(declaration + "\n\n")
+	for _, name := range slices.Sorted(maps.Keys(g.copiedErrors)) {
+		text.WriteString(template("var $own_%s = %s.New(%q)\n\n", name, g.imported("errors"), g.copiedErrors[name]))
 	}
 	return text.String()
 }

@@ -20,6 +20,7 @@ import (
 //	a struct             its fields
 //	an array             its elements; or for numbers and bools, their start in their column
 //	a slice              its variant's number, its start, its length and its capacity
+//	a pointer            its variant's number, an address, and which variable holds it, if any does
 //	any other reference  its variant's number, and an address
 //	anything else        a word that is never read
 
@@ -44,9 +45,8 @@ type layout struct {
 	// unfilled has the words that have been reserved and not yet filled.
 	unfilled []func()
 
-	// reached has what pointers lead to, and heldPointers the pointer in each package-level variable.
-	reached      map[goinput.Address]bool
-	heldPointers map[*types.Var]goinput.Value
+	// heldAt has the package-level variables that hold a pointer to an address.
+	heldAt map[goinput.Address][]heldPointer
 }
 
 // An extent is some values of one type, side by side in the snapshot.
@@ -59,26 +59,15 @@ type extent struct {
 func newLayout(s *statics, heap *goinput.Heap, snapshot *goinput.Snapshot) *layout {
 	l := &layout{
 		statics: s, heap: heap, snapshot: snapshot,
-		words:        map[column][]int64{},
-		objects:      map[int]int64{},
-		loose:        map[extent]int64{},
-		runs:         map[extent]int64{},
-		strings:      map[string]int64{},
-		tables:       map[int]int64{},
-		reached:      map[goinput.Address]bool{},
-		heldPointers: map[*types.Var]goinput.Value{},
+		words:   map[column][]int64{},
+		objects: map[int]int64{},
+		loose:   map[extent]int64{},
+		runs:    map[extent]int64{},
+		strings: map[string]int64{},
+		tables:  map[int]int64{},
+		heldAt:  map[goinput.Address][]heldPointer{},
 	}
-	for _, recorded := range snapshot.Variables {
-		checked := s.lowering.Package(recorded.Package)
-		if checked == nil {
-			continue
-		}
-		if variable, ok := checked.Types.Scope().Lookup(recorded.Name).(*types.Var); ok {
-			if pointer, ok := heldPointer(heap.At(recorded.Address, variable.Type())); ok {
-				l.heldPointers[variable] = pointer
-			}
-		}
-	}
+	l.findHeldPointers()
 	return l
 }
 
@@ -105,6 +94,8 @@ func (s *statics) sizeOf(t types.Type) int64 {
 		}
 	case *types.Slice:
 		size = 4
+	case *types.Pointer:
+		size = 3
 	default:
 		size = 1
 		if isReference(t) || is(t, types.IsString) {
@@ -318,8 +309,7 @@ func (l *layout) reference(v goinput.Value) (kind, []int64) {
 	}
 	switch t := v.Type.Underlying().(type) {
 	case *types.Pointer:
-		l.reached[v.Elem().Address] = true
-		return inWords, []int64{l.addressOf(v.Elem(), 1)}
+		return l.pointer(v)
 	case *types.Slice:
 		if c, ok := columnFor(t.Elem()); ok {
 			view := viewKind{columnsType.Fields()[c], theSnapshot, true}

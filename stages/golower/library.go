@@ -24,6 +24,7 @@ var sameAs = map[string]string{
 	"internal/bytealg.IndexByte":       "bytes.IndexByte",
 	"internal/bytealg.IndexByteString": "strings.IndexByte",
 	"internal/bytealg.IndexString":     "strings.Index",
+	"internal/stringslite.Clone":       "strings.Clone",
 	"internal/stringslite.Index":       "strings.Index",
 }
 
@@ -101,6 +102,7 @@ func (b *builder) callInGo(name string, function *ssa.Function, args []core.Oper
 	for i := range args {
 		converted = append(converted, code("%s(%s)", function.Signature.Params().At(i).Type(), parameterName(i)))
 	}
-	call := code("%s(%s)", b.glue.qualified(function.Object()), strings.Join(converted, ", "))
+	importPath, own, _ := strings.Cut(name, ".")
+	call := code("%s.%s(%s)", b.glue.imported(importPath), own, strings.Join(converted, ", "))
 	return b.fromHost(function.Signature.Results().At(0).Type(), madeByGo, "", call, args...)
 }

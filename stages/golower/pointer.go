@@ -127,11 +127,7 @@ func (b *builder) lowerIndex(v *ssa.Index) value {
 	if !index.IsLocal() {
 		return x.parts[min(uint64(index.Value().I64()), uint64(len(x.parts)-1))]
 	}
-	indexes := make([]int64, len(x.parts))
-	for i := range indexes {
-		indexes[i] = int64(i)
-	}
-	return b.search(index, indexes, func(i int) value { return x.parts[i] })
+	return b.search(index, upTo(len(x.parts)), func(i int) value { return x.parts[i] })
 }
 
 // arrayOverSliceKind is a pointer to an array that was converted from a slice of one

@@ -1,7 +1,6 @@
 package golower
 
 import (
-	"cmp"
 	"go/types"
 	"maps"
 	"slices"
@@ -61,7 +60,9 @@ type statics struct {
 	lacking map[*types.Var]int
 	// variants has, for the underlying type of a reference, the variants that the snapshots hold.
 	variants map[types.Type]map[*variant]bool
-	sizes    map[types.Type]int64
+	// holders has, for a type of pointer, the variables that name such pointers.
+	holders map[types.Type][]*types.Var
+	sizes   map[types.Type]int64
 }
 
 func newStatics(l *lowering) *statics {
@@ -70,6 +71,7 @@ func newStatics(l *lowering) *statics {
 		roots:    map[*types.Var]int64{},
 		lacking:  map[*types.Var]int{},
 		variants: map[types.Type]map[*variant]bool{},
+		holders:  map[types.Type][]*types.Var{},
 		sizes:    map[types.Type]int64{},
 	}
 	for i, heap := range l.heaps {
@@ -128,9 +130,14 @@ func (b *builder) variable(variable *types.Var) value {
 }
 
 // staticPointerKind's payload is an address in a column of words.
-type staticPointerKind struct{ in column }
+type staticPointerKind struct {
+	in column
+	// sentinel, if set, is the type of a pointer that a package-level variable holds. The
+	// payload then ends with the variable's position among the holders of that type.
+	sentinel types.Type
+}
 
-var inWords, inMaps = staticPointerKind{wordsColumn}, staticPointerKind{mapsColumn}
+var inWords, inMaps = staticPointerKind{in: wordsColumn}, staticPointerKind{in: mapsColumn}
 
 func (staticPointerKind) label() string { return "Static" }
 
@@ -141,7 +148,7 @@ func (k staticPointerKind) word(b *builder, payload []value, offset int64) core.
 
 func (k staticPointerKind) field(b *builder, payload []value, t types.Type, i int) value {
 	offset := b.statics.fieldOffset(t.Underlying().(*types.Struct), i)
-	return b.refer(k, b.plain(b.add(payload[0].operand, integer(offset))))
+	return b.refer(staticPointerKind{in: k.in}, b.plain(b.add(payload[0].operand, integer(offset))))
 }
 
 func (k staticPointerKind) slice(b *builder, payload []value, t *types.Array) value {
@@ -188,9 +195,12 @@ func (k staticPointerKind) load(b *builder, payload []value, t types.Type) value
 			return b.staticView(c, word(1), word(2), word(3))
 		case staticSliceKind:
 			return b.refer(kind, b.plains(word(1), word(2), word(3))...)
-		default:
-			return b.refer(kind, b.plain(word(1)))
+		case staticPointerKind:
+			if kind.sentinel != nil {
+				return b.refer(kind, b.plains(word(1), word(2))...)
+			}
 		}
+		return b.refer(variants[i].kind, b.plain(word(1)))
 	}
 	if len(variants) == 1 {
 		return loadAs(0)
@@ -213,58 +223,9 @@ type staticSliceKind struct {
 func (staticSliceKind) label() string { return "StaticSlice" }
 
 func (k staticSliceKind) element(b *builder, payload []value, t types.Type, index core.Operand) value {
-	return b.refer(staticPointerKind{k.in}, b.plain(k.find(b, payload, b.statics.sizeOf(t), index)))
+	return b.refer(staticPointerKind{in: k.in}, b.plain(k.find(b, payload, b.statics.sizeOf(t), index)))
 }
 
 func (k staticSliceKind) reslice(b *builder, payload []value, t types.Type, at bounds) value {
 	return b.refer(k, k.cut(b, payload, b.statics.sizeOf(t), at)...)
-}
-
-// heldPointer returns the pointer that a variable is, or that it holds as an interface.
-func heldPointer(v goinput.Value) (goinput.Value, bool) {
-	isKnown := func() bool { return !v.IsNil() && v.Opaque() == "" }
-	if types.IsInterface(v.Type) && isKnown() {
-		v = v.Elem()
-	}
-	_, isPointer := v.Type.Underlying().(*types.Pointer)
-	return v, isPointer && isKnown()
-}
-
-// holdersOf lists the package-level variables that hold a pointer of a type, to something
-// that the program can reach.
-func (s *statics) holdersOf(pointerType types.Type) []*types.Var {
-	holders := map[*types.Var]bool{}
-	for _, layout := range s.layouts {
-		for variable, pointer := range layout.heldPointers {
-			if types.Identical(pointer.Type, pointerType) && layout.reached[pointer.Elem().Address] {
-				holders[variable] = true
-			}
-		}
-	}
-	byName := func(a, b *types.Var) int { return cmp.Compare(fullName(a), fullName(b)) }
-	return slices.SortedFunc(maps.Keys(holders), byName)
-}
-
-// privateMessage returns the text of a variable that errors.New made, if no exported variable holds the same.
-func (s *statics) privateMessage(variable *types.Var) (string, bool) {
-	var messages []string
-	for _, layout := range s.layouts {
-		pointer, ok := layout.heldPointers[variable]
-		if !ok {
-			continue
-		}
-		if pointer.Type.String() != "*errors.errorString" {
-			return "", false
-		}
-		for other, its := range layout.heldPointers {
-			if other.Exported() && its.Elem().Address == pointer.Elem().Address {
-				return "", false
-			}
-		}
-		messages = append(messages, pointer.Elem().Field(0).Text())
-	}
-	if len(slices.Compact(messages)) != 1 {
-		return "", false
-	}
-	return messages[0], true
 }

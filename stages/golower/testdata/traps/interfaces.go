@@ -128,7 +128,6 @@ var (
 	failures   = []error{nil, errSecond, io.EOF, code(3), errPointer, errFirst}
 )
 
-// Bails: no variable within reach
 func trapSentinels(i uint8, given error) (error, bool, bool) {
 	err := failures[i%6]
 	return err, err == errFirst, given == errSecond
