@@ -39,13 +39,6 @@ var calledInGo = []string{
 	"bytes.Repeat", "bytes.ToLower", "bytes.ToTitle", "bytes.ToUpper",
 }
 
-// betterEntered lists operations whose source compares with a string. Where that is a constant,
-// the compiler makes faster code of the comparison than of the call.
-var betterEntered = []string{
-	"strings.CutPrefix", "strings.CutSuffix", "strings.HasPrefix", "strings.HasSuffix",
-	"strings.TrimPrefix", "strings.TrimSuffix",
-}
-
 // showsNaN has, for each function that can tell one NaN from another, the argument that it looks at.
 var showsNaN = map[string]int{"math.Copysign": 1, "math.Float32bits": 0, "math.Float64bits": 0, "math.Signbit": 0}
 
@@ -60,17 +53,12 @@ func (b *builder) callLibrary(function *ssa.Function, args []value) (results val
 	}
 	operation := core.OperationNamed(gopath.Base(name))
 	switch {
-	case slices.Contains(betterEntered, name):
 	case name == "math.Abs":
 		return record(b.plain(b.apply(core.F64Abs, b.look(args[0])))), true
 	case name == "math.Sqrt":
 		return record(b.plain(b.apply(core.F64Sqrt, b.look(args[0])))), true
 	case operation != nil && strings.HasPrefix(name, operation.Library().ImportPath+"."):
-		result := b.operate(operation, b.libraryArguments(args)...)
-		if function.Signature.Results().Len() == 1 {
-			return record(b.plain(result)), true
-		}
-		return record(b.plains(b.unbundle(result, b.draft.typeOf(result).Fields())...)...), true
+		return b.operateForResults(operation, b.libraryArguments(args)...), true
 	case name == "strings.Join":
 		list := b.copyToHost(args[0], types.Typ[types.String], b.length(args[0]))
 		joined := b.step(core.Text, code("return %s(a, b)", b.glue.qualified(function.Object())), list, b.look(args[1]))
@@ -79,6 +67,15 @@ func (b *builder) callLibrary(function *ssa.Function, args []value) (results val
 		return record(b.callInGo(name, function, b.libraryArguments(args))), true
 	}
 	return value{}, false
+}
+
+// operateForResults gives a record of the results of a function that is an operation.
+func (b *builder) operateForResults(operation *core.Operation, args ...core.Operand) value {
+	result := b.operate(operation, args...)
+	if t := b.draft.typeOf(result); t.Kind() == core.KindTuple {
+		return record(b.plains(b.unbundle(result, t.Fields())...)...)
+	}
+	return record(b.plain(result))
 }
 
 func (b *builder) libraryArguments(args []value) []core.Operand {

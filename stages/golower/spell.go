@@ -92,6 +92,9 @@ func (s *speller) write(t types.Type) string {
 	case *types.Struct:
 		return s.fields(t)
 	case *types.Interface:
+		if t.Empty() && s.Target().Types.Scope().Lookup("any") == nil {
+			return "any"
+		}
 		var methods []string
 		for method := range t.Methods() {
 			s.possible = s.possible && s.canSelect(method)

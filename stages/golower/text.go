@@ -27,9 +27,9 @@ func (b *builder) lowerNext(v *ssa.Next) value {
 	iterator := b.valueOf(v.Iter)
 	text, index := b.look(iterator.part(0)), iterator.part(1).operand
 	// At the end of the string this decodes nothing, and the rune is not used.
-	decoded := b.unbundle(b.operate(decodeRune, b.operate(core.OpDrop, text, index)), []*core.Type{core.I64, core.I64})
-	b.values[v.Iter] = record(b.plains(text, b.add(index, decoded[1]))...)
-	return record(b.plains(b.less(index, b.lengthOfArray(text)), index, decoded[0])...)
+	decoded := b.operateForResults(decodeRune, b.operate(core.OpDrop, text, index))
+	b.values[v.Iter] = record(b.plains(text, b.add(index, decoded.parts[1].operand))...)
+	return record(b.plain(b.less(index, b.lengthOfArray(text))), b.plain(index), decoded.parts[0])
 }
 
 func (b *builder) convertToText(v value, from types.Type) core.Operand {

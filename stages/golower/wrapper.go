@@ -73,9 +73,8 @@ func (l *lowering) sharedGlue() string {
 		text.WriteString(code("if %s {\n%s\n}\n", strings.Join(tests, " || "), callOriginal))
 	}
 	text.WriteString(template("%s := $run(%s)\n", strings.Join(received, ", "), strings.Join(l.draft.arguments, ", ")))
-	text.WriteString(template("if $failed {\n%s\n}\n", l.returning(template("$bailed(%s)", arguments))))
+	text.WriteString(template("if $failed {\n%s\n}\n", callOriginal))
 	text.WriteString(code("return %s\n}\n\n", strings.Join(converted, ", ")))
-	text.WriteString(template("func $bailed%s {\n%s\n}\n\n", signature, callOriginal))
 	if len(tests) > 0 {
 		text.WriteString(template(overlapFunction, l.glue.imported("unsafe")))
 	}

@@ -122,10 +122,10 @@ type positionError struct{ at int }
 func (*positionError) Error() string { return "position" }
 
 var (
-	errFirst   = errors.New("the same text")
-	errSecond  = errors.New("the same text")
-	errPointer = &positionError{1}
-	failures   = []error{nil, errSecond, io.EOF, code(3), errPointer, errFirst}
+	errFirst         = errors.New("the same text")
+	errSecond        = errors.New("the same text")
+	errPointer error = &positionError{1}
+	failures         = []error{nil, errSecond, io.EOF, code(3), errPointer, errFirst}
 )
 
 func trapSentinels(i uint8, given error) (error, bool, bool) {

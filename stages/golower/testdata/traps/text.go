@@ -23,6 +23,12 @@ func trapRangeString(s string) (sum int) {
 	return sum
 }
 
+func trapDecodeRune(s string, i uint8) (rune, int, rune, int) {
+	first, size := utf8.DecodeRuneInString(s)
+	later, laterSize := utf8.DecodeRuneInString((s + "\x7f\x80é")[i%8:])
+	return first, size, later, laterSize
+}
+
 func trapSliceString(s string, i, j int8) (string, string, byte) {
 	return s[i%4:], s[:j%5][i%2 : j%3], s[i%3]
 }

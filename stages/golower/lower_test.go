@@ -1,0 +1,134 @@
+package golower_test
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/nauxflow/nauxflow/canon"
+	"github.com/nauxflow/nauxflow/internal/goinput"
+	"github.com/nauxflow/nauxflow/internal/golowered"
+	"github.com/nauxflow/nauxflow/internal/test/inproc"
+	"github.com/nauxflow/nauxflow/internal/test/testenv"
+)
+
+// requestFor asks for the function entry of a file that imports nothing. It needs no toolchain,
+// and has no static values.
+func requestFor(text string) *goinput.Request {
+	file := goinput.File{Name: "example/a.go", Text: []byte("package example\n" + text)}
+	return &goinput.Request{
+		GOARCH:   "amd64",
+		Packages: []goinput.Package{{Path: "example", GoVersion: "go1.26", Bodies: true, Files: []goinput.File{file}}},
+		Specializations: []goinput.Specialization{
+			{Name: "a", Entry: "entry", Func: "Fast", Package: "example", Instances: make([]goinput.Instance, 1)},
+		},
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	const plain = "func entry(n int) int { return n }"
+	for _, c := range []struct {
+		text   string
+		change func(*goinput.Request)
+		want   string
+	}{
+		{"func other() {}", nil, "no function entry"},
+		{"func entry[T any](T) {}", nil, "entry is generic"},
+		{"func entry()", nil, "not written in Go"},
+		{plain, func(r *goinput.Request) { r.GOARCH = "386" }, "32 bits"},
+		{
+			"type Row []int\nfunc entry(Row) {}",
+			func(r *goinput.Request) { r.Specializations[0].StandAlone = true }, "cannot name the type example.Row",
+		},
+	} {
+		request := requestFor(c.text)
+		if c.change != nil {
+			c.change(request)
+		}
+		refusal := lower(t, request)[0].Refusal
+		if refusal == nil || !strings.Contains(refusal.Error(), c.want) {
+			t.Errorf("%s: got %v, want %q", c.text, refusal, c.want)
+		}
+	}
+}
+
+func TestOneRefusalLeavesTheOthers(t *testing.T) {
+	request := requestFor("func entry(n int) int { return n }")
+	request.Specializations = slices.Repeat(request.Specializations, 2)
+	request.Specializations[0].Entry = "absent"
+	if lowered := lower(t, request); lowered[0].Refusal == nil || lowered[1].Refusal != nil {
+		t.Errorf("got the refusals %v and %v", lowered[0].Refusal, lowered[1].Refusal)
+	}
+}
+
+func TestSourceThatDoesNotCheck(t *testing.T) {
+	job := inproc.Job{"request": testenv.Must(requestFor("func entry() { x }").Encode())(t)}
+	_, err := job.Call("golower.lower")
+	inproc.WantRefusal(t, err, canon.Malformed)
+}
+
+const withSiteAndWrite = `func entry(out []int, n int) {
+	outer(n)
+	out[0] = n
+}
+func outer(n int) { inner(n) }
+func inner(n int) {
+	if n > 0 {
+		go outer(0)
+	}
+}`
+
+func TestSitesAndWritesHaveTheirLines(t *testing.T) {
+	lowered := lower(t, requestFor(withSiteAndWrite))[0]
+	line := func(n int) golowered.Position { return golowered.Position{File: "example/a.go", Line: n} }
+	calls := []golowered.Call{{Callee: "outer", Position: line(3)}, {Callee: "inner", Position: line(6)}}
+	if len(lowered.Sites) != 1 || len(lowered.Writes) != 1 {
+		t.Fatalf("got the sites %v and the writes %v", lowered.Sites, lowered.Writes)
+	}
+	site := lowered.Sites[0]
+	if site.Reason != "a go statement" || site.Position != line(9) || !slices.Equal(site.Calls, calls) {
+		t.Errorf("got the site %v", site)
+	}
+	if lowered.Writes[0].Position != line(4) {
+		t.Errorf("got the write %v", lowered.Writes[0])
+	}
+
+	for i, function := range testenv.Must(canon.DecodeProgram(lowered.Core))(t).Functions {
+		terms := 0
+		for block := range function.Body.Blocks() {
+			terms += len(block.Lets) + 1
+		}
+		if got := len(lowered.Functions[i].Terms); got != terms {
+			t.Errorf("function %d has %d terms and %d positions", i, terms, got)
+		}
+	}
+}
+
+// Core limits how deep branches nest, and Go does not.
+func TestLongFunctions(t *testing.T) {
+	var text strings.Builder
+	text.WriteString("func entry(n int, a *[4]int) (sum int) {\nvar local [8]int\n")
+	text.WriteString(strings.Repeat("local[n] += a[n]\n", 300))
+	text.WriteString(strings.Repeat("if n--; n == 0 {\nreturn local[1]\n}\n", 300))
+	text.WriteString("return local[n]\n}")
+	specialize(t, lower(t, requestFor(text.String()))[0], 0)
+}
+
+func TestSameBytesEachTime(t *testing.T) {
+	request := requestFor(`type link struct{ next *link; value any }
+func chain(n int) (last *link) {
+	for i := range n {
+		last = &link{last, &[]int{i}}
+	}
+	return last
+}
+func entry(n int) bool { return chain(n).value == chain(2).next.value }`)
+	job := inproc.Job{"request": testenv.Must(request.Encode())(t)}
+	first := testenv.Must(job.Call("golower.lower"))(t)["lowered"]
+	for range 10 {
+		if !bytes.Equal(first, testenv.Must(job.Call("golower.lower"))(t)["lowered"]) {
+			t.Fatal("two runs differ")
+		}
+	}
+}
