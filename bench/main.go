@@ -42,7 +42,7 @@ func main() {
 		{"tenants", b.tenants},
 		{"go", b.generatedGo},
 		{"proof", b.proofs},
-		{"build", b.largeModel},
+		{"build", func() { b.largeModel(); b.longFilter() }},
 		{"scale", b.scaling},
 		{"unmarked", b.unmarked},
 		{"largest", b.largest},

@@ -77,7 +77,8 @@ func (t *toolkit) conform(ctx context.Context, provider *planner.Provider, keep 
 		return nil, err
 	}
 	for _, op := range sdk.StockSignatures() {
-		if op.Plugin() != provider.Name {
+		// A whole Go file is only ever asked of the stock plugin.
+		if op.Plugin() != provider.Name || op.Name == stock.PrintFile {
 			continue
 		}
 		if !slices.ContainsFunc(offered, func(s sdk.Signature) bool { return s.Name == op.Name }) {
