@@ -34,7 +34,8 @@ func (b *bench) filterBuild(count int) func() cost {
 	b.write(dir+"/taps.json", string(must(json.Marshal(map[string][]float64{"taps": taps}))))
 	b.write(dir+"/fir.nx", read(b.root, "examples/fir/fir.nx"))
 	b.write(dir+"/go.mod", "module fir\n\ngo 1.26\n")
-	b.command(b.bin+"nauxflow", "generate", b.write(dir+"/pipeline.hcl", firPipeline), "--no-cache", "--log-level", "warn")
+	pipeline := b.write(dir+"/pipeline.hcl", firPipeline)
+	b.command(b.bin+"nauxflow", "generate", pipeline, "--no-cache", "--log-level", "warn")
 	builds := 0
 	return func() cost {
 		builds++ // a new constant keeps Go's cache from answering

@@ -17,12 +17,15 @@ import (
 func TestScripts(t *testing.T) {
 	t.Parallel()
 	bin := testenv.Bin(t)
+	goCache := testenv.Must(exec.Command("go", "env", "GOCACHE").Output())(t) // a script has no home
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("PATH", bin+":"+env.Getenv("PATH"))
 			env.Setenv("NAUXFLOW_CACHE", env.WorkDir+"/.cache")
 			env.Setenv("NAUXFLOW_LOG", "warn")
+			env.Setenv("GOCACHE", strings.TrimSpace(string(goCache)))
+			env.Setenv("XDG_CONFIG_HOME", env.WorkDir+"/.config")
 			env.Setenv("CHECKOUT", testenv.Path())
 			return nil
 		},

@@ -87,7 +87,7 @@ func (g *generation) load(o GenerateOptions) (*config.File, []*config.Spec, erro
 			}
 		}
 		g.outputs = slices.DeleteFunc(g.outputs, func(out *output) bool {
-			return !slices.ContainsFunc(chosen, func(spec *config.Spec) bool { return slices.Contains(out.blocks, spec.Go) })
+			return !slices.ContainsFunc(chosen, out.holds)
 		})
 	}
 	if len(g.outputs) == 0 {
@@ -121,7 +121,8 @@ func mistakeAt(place diag.Place, mistake diag.Diagnostic) error {
 func skipBundledGo(specs []*config.Spec) {
 	whole := config.BuiltIn("r1")
 	lean := *whole
-	lean.Stages = slices.DeleteFunc(slices.Clone(whole.Stages), func(s *config.Stage) bool { return s.Run == stock.PrintGo })
+	printsGo := func(stage *config.Stage) bool { return stage.Run == stock.PrintGo }
+	lean.Stages = slices.DeleteFunc(slices.Clone(whole.Stages), printsGo)
 	lean.Publish = maps.Clone(whole.Publish)
 	maps.DeleteFunc(lean.Publish, func(name string, _ config.Input) bool { return strings.HasSuffix(name, ".go") })
 	for _, spec := range specs {
@@ -136,7 +137,8 @@ func (g *generation) keepProgram(t *task) error {
 	spec, residual := t.job.Spec, t.files[bundle.Residual]
 	if t.outcome.Verdict.Unvalidated != "" || len(t.outcome.Verdict.Validators) == 0 || residual == nil {
 		refusal := diag.New(gate.CodeUnvalidated, "pipeline %s publishes no residual that a validator admitted, "+
-			"and generate writes only such Go", spec.Pipeline.Name).Try(`use pipeline = "r1", and do not set unvalidated`)
+			"and generate writes only such Go", spec.Pipeline.Name).
+			Try(`use pipeline = "r1", and do not set unvalidated`)
 		refusal.Place = spec.Place("pipeline")
 		return problem.Refused.Wrap(refusal)
 	}

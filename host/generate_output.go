@@ -52,6 +52,8 @@ func outputsOf(file *config.File) []*output {
 	return slices.SortedFunc(maps.Values(byPath), func(a, b *output) int { return cmp.Compare(a.path, b.path) })
 }
 
+func (out *output) holds(spec *config.Spec) bool { return slices.Contains(out.blocks, spec.Go) }
+
 // checkBlocks finds the mistakes that need no run.
 func (out *output) checkBlocks() error {
 	for _, block := range out.blocks {

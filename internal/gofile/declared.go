@@ -38,9 +38,12 @@ type Declared map[string]string
 // Add adds the names of one file, and returns its package's name. Of a file with syntax errors it
 // adds what can be read.
 func (d Declared) Add(source []byte) (packageName string) {
+	generated := IsGenerated(source)
+	if generated {
+		source = withoutBodies(source)
+	}
 	files := token.NewFileSet()
 	file, _ := parser.ParseFile(files, "", source, parser.SkipObjectResolution)
-	generated := IsGenerated(source)
 	eachName(file, func(name string, spec ast.Spec) {
 		d[name] = ""
 		if generated && spec != nil && token.IsExported(name) {
@@ -49,6 +52,21 @@ func (d Declared) Add(source []byte) (packageName string) {
 		}
 	})
 	return file.Name.Name
+}
+
+// withoutBodies empties the functions of a generated file, whose syntax tree could be huge. The
+// file is formatted, so a function of several lines ends at the first brace that starts a line.
+func withoutBodies(source []byte) []byte {
+	var kept []byte
+	inBody := false
+	for line := range bytes.Lines(source) {
+		inBody = inBody && line[0] != '}'
+		if !inBody {
+			kept = append(kept, line...)
+			inBody = bytes.HasPrefix(line, []byte("func ")) && bytes.HasSuffix(bytes.TrimSpace(line), []byte("{"))
+		}
+	}
+	return kept
 }
 
 // TopLevelNames returns the names that a file declares in its package.

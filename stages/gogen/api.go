@@ -62,7 +62,8 @@ func (a *api) arguments() []*atom {
 	var visit func(path string, t *apiType)
 	visit = func(path string, t *apiType) {
 		if !t.isStruct {
-			atoms = append(atoms, &atom{text: path, goType: t.goType, functionWide: !strings.Contains(path, "."), read: true})
+			isParameter := !strings.Contains(path, ".")
+			atoms = append(atoms, &atom{text: path, goType: t.goType, functionWide: isParameter, read: true})
 		}
 		for _, field := range t.fields {
 			visit(path+"."+field.name, field.apiType)

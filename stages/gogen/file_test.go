@@ -1,6 +1,7 @@
 package gogen_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -25,7 +26,7 @@ func TestAnyKeyWorksAndKeysShareTypesAndErrors(t *testing.T) {
 	t.Parallel()
 	function := gofile.Function{Name: "Price", Keyed: true}
 	for i, key := range []string{"", "A-b", "a b", "a/b", "é\n\"`\xff", "é"} {
-		text := "type Order = { units: I64 } fn main(order: Order) -> I64 { 60 / (order.units - " + "012345"[i:i+1] + ") }"
+		text := fmt.Sprintf("type Order = { units: I64 } fn main(order: Order) -> I64 { 60 / (order.units - %d) }", i)
 		function.Programs = append(function.Programs, keyed(key, compile(t, text)))
 	}
 	text := printFile(t, gofile.Request{Package: "main", Functions: []gofile.Function{function}})
@@ -53,7 +54,8 @@ func TestKeysMustAgreeOnTheSignature(t *testing.T) {
 		keyed("a", compile(t, "fn main(units: I64) -> I64 { units }")),
 		keyed("b", compile(t, "fn main(years: I64) -> I64 { years }")),
 	}
-	_, err := tryFile(t, gofile.Request{Package: "p", Functions: []gofile.Function{{Name: "F", Keyed: true, Programs: programs}}})
+	functions := []gofile.Function{{Name: "F", Keyed: true, Programs: programs}}
+	_, err := tryFile(t, gofile.Request{Package: "p", Functions: functions})
 	inproc.WantRefusal(t, err, "KeysDiffer")
 }
 
@@ -74,7 +76,8 @@ func TestFilesShareAPackageWithEachOtherAndWithTheUser(t *testing.T) {
 	third := compile(t, `type Size = Large | Small fn main(n: I64) -> Size { Large }`)
 	files := map[string][]byte{"user.go": []byte(usersFile)}
 	declared := declaredBy(files["user.go"])
-	for _, functions := range [][]gofile.Function{single("First", first), append(single("Second", second), single("third", third)...)} {
+	secondFile := append(single("Second", second), single("third", third)...)
+	for _, functions := range [][]gofile.Function{single("First", first), secondFile} {
 		text := printFile(t, gofile.Request{Package: "main", Functions: functions, Declared: declared})
 		files[functions[0].Name+".go"] = text
 		declared.Add(text)
@@ -93,14 +96,14 @@ func TestFilesShareAPackageWithEachOtherAndWithTheUser(t *testing.T) {
 
 func TestNamesThatCannotBeWorkedAroundAreRefused(t *testing.T) {
 	t.Parallel()
-	function := gofile.Function{Name: "Size", Keyed: true}
-	function.Programs = []gofile.Program{compile(t, "fn main(row: [F64]) -> I64 { len(row) }")}
+	functions := single("Size", compile(t, "fn main(row: [F64]) -> I64 { len(row) }"))
+	functions[0].Keyed = true
 	for _, name := range []string{"Size", "SizeKeys", "len"} {
-		request := gofile.Request{Package: "p", Functions: []gofile.Function{function}, Declared: gofile.Declared{name: ""}}
+		request := gofile.Request{Package: "p", Functions: functions, Declared: gofile.Declared{name: ""}}
 		_, err := tryFile(t, request)
 		inproc.WantRefusal(t, err, "GoNameTaken")
 	}
-	printFile(t, gofile.Request{Package: "p", Functions: []gofile.Function{function}, Declared: gofile.Declared{"copy": ""}})
+	printFile(t, gofile.Request{Package: "p", Functions: functions, Declared: gofile.Declared{"copy": ""}})
 }
 
 func TestMalformedRequestsAreRefused(t *testing.T) {
@@ -120,7 +123,8 @@ func TestMalformedRequestsAreRefused(t *testing.T) {
 func TestTheDocCommentStaysAComment(t *testing.T) {
 	t.Parallel()
 	doc := "Package main scores.\r\n\ngo:build ignore\n+build ignore\n*/ \x00\ufeff\xff\rfunc init() { panic(1) }"
-	text := printFile(t, gofile.Request{Package: "main", Doc: doc, Functions: single("F", compile(t, "fn main() -> I64 { 1 }"))})
+	functions := single("F", compile(t, "fn main() -> I64 { 1 }"))
+	text := printFile(t, gofile.Request{Package: "main", Doc: doc, Functions: functions})
 	wantText(t, runMain(t, map[string][]byte{"gen.go": text}, "", "fmt.Println(F())"), "1 <nil>\n")
 	if !strings.Contains(string(text), "\n// Package main scores.\n") {
 		t.Errorf("the doc is missing:\n%s", text)
@@ -162,7 +166,8 @@ func TestGlueJoinsAProgramToTheUsersTypes(t *testing.T) {
 		return program
 	}
 	bails, total := withGlue("raise(Bail, 7)"), withGlue("0")
-	both := gofile.Function{Name: "Count", Keyed: true, Programs: []gofile.Program{keyed("bails", bails), keyed("total", total)}}
+	both := gofile.Function{Name: "Count", Keyed: true}
+	both.Programs = []gofile.Program{keyed("bails", bails), keyed("total", total)}
 	text := printFile(t, gofile.Request{Package: "main", Functions: append(single("Alone", total), both)})
 	got := runMain(t, map[string][]byte{"gen.go": text}, "const original = -1", `
 		counts := map[string]int{"a": 4, "z": 0}

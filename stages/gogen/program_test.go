@@ -26,6 +26,7 @@ func integers(numbers ...int64) []core.Value {
 // runMain compiles some files of a module with a main function, and returns what it prints.
 func runMain(t *testing.T, files map[string][]byte, declarations, body string) string {
 	t.Helper()
+	testenv.SkipIfShort(t)
 	dir := t.TempDir()
 	for name, text := range files {
 		testenv.Write(t, dir, name, text)
@@ -143,8 +144,11 @@ func TestRareShapesAgree(t *testing.T) {
 			(strings.HasPrefix(s, t), strings.HasSuffix(s, t), strings.HasSuffix(s, "é"), utf8.DecodeRuneInString(s))
 		}`), 100, texts("", ""), texts("abc", "ab"), texts("abé", "bé"), texts("é", "é"), texts("\x7f", "\x7f\x7f"),
 			texts("\x80", ""), texts("\xc3", "a"))
-		m.add("choice", how, compile(t, `fn main(a: Bool, b: Bool) -> F64 { if a { if b { 1.5 } else { inf } } else { 0.25 } }`),
-			100, bools(true, true), bools(true, false), bools(false, true))
+		m.add("choice", how, compile(t, `fn main(a: Bool, b: Bool) -> F64 {
+			if a { if b { 1.5 } else { inf } } else { 0.25 }
+		}`), 100, bools(true, true), bools(true, false), bools(false, true))
+		m.add("twice", how, compile(t, `fn step(a: I64, b: I64) -> I64 { if a < 1 { b } else { step(a - 1, b + b) } }
+			fn main(n: I64) -> I64 { step(n, n) }`), 1000, integers(3))
 		m.add("table", how, compile(t, `const T: [I64] = [1, 2, 3]; fn main(i: I64) -> ([I64], I64) { (T, T[i]) }`),
 			100, integers(1), integers(1), integers(3))
 	}
@@ -189,8 +193,8 @@ func TestLargeTablesAreReadyBeforeTheUsersVariables(t *testing.T) {
 		octets.Bytes = append(octets.Bytes, byte(i))
 	}
 	floats.F64[0] = math.Inf(-1)
-	sameTable := []gofile.Program{reader(numbers, core.I64, core.ArrayGetI64), reader(numbers, core.I64, core.ArrayGetI64)}
-	sameTable[1].Key = "other"
+	number := reader(numbers, core.I64, core.ArrayGetI64)
+	sameTable := []gofile.Program{number, keyed("other", number)}
 	text := printFile(t, gofile.Request{Package: "main", Functions: []gofile.Function{
 		single("Float", reader(floats, core.F64, core.ArrayGetF64))[0],
 		single("Octet", reader(octets, core.Byte, core.ArrayGetByte))[0],
@@ -225,7 +229,8 @@ func TestBuffersAreWrittenInPlaceAndNothingIsAllocated(t *testing.T) {
 		}
 		fn main(row: [F64], out: Buffer<F64>) -> () { spin(3, row, out) }`)
 	text := printFile(t, gofile.Request{Package: "main", Functions: single("Predict", program)})
-	got := runMain(t, map[string][]byte{"gen.go": text}, "import \"testing\"\nvar _ func(row, out []float64) error = Predict", `
+	const declarations = "import \"testing\"\nvar _ func(row, out []float64) error = Predict"
+	got := runMain(t, map[string][]byte{"gen.go": text}, declarations, `
 		short := make([]float64, 3)
 		fmt.Println(Predict([]float64{1, 2, 3, 4}, short), short)
 		fmt.Println(testing.AllocsPerRun(10, func() { var row, out [4]float64; Predict(row[:], out[:]) }))`)

@@ -66,7 +66,8 @@ func Update(path string, content []byte, checkOnly bool) (Status, error) {
 		if current == nil {
 			state = "is missing"
 		}
-		return Stale, problem.Refused.Wrap(diag.New("StaleGo", "%s %s", path, state).Try("run nauxflow generate without --check"))
+		stale := diag.New("StaleGo", "%s %s", path, state).Try("run nauxflow generate without --check")
+		return Stale, problem.Refused.Wrap(stale)
 	case content == nil:
 		return done(Removed, os.Remove(path))
 	}

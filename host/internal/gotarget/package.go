@@ -58,7 +58,8 @@ func ReadPackage(folder, wantedName string, replaced []string) (*Package, error)
 		}
 	}
 
-	p := &Package{Name: packageName(folder, wantedName, files), Declared: gofile.Declared{}, owners: map[string]string{}}
+	p := &Package{Declared: gofile.Declared{}, owners: map[string]string{}}
+	p.Name = packageName(folder, wantedName, files)
 	for _, file := range files {
 		if file.packageName == p.Name {
 			p.add(file)
@@ -73,6 +74,11 @@ func beforePackageClause(source []byte) []byte {
 }
 
 func packageName(folder, wantedName string, files []goFile) string {
+	// Build tags can let a folder hold files of several packages.
+	isWanted := func(file goFile) bool { return file.packageName == wantedName }
+	if wantedName != "" && slices.ContainsFunc(files, isWanted) {
+		return wantedName
+	}
 	for _, file := range files {
 		isExternalTest := strings.HasSuffix(file.name, "_test.go") && strings.HasSuffix(file.packageName, "_test")
 		if file.packageName != "" && !isExternalTest {
