@@ -20,7 +20,8 @@ var allModels = flag.Bool("allmodels", false, "generate Predict for every shared
 func (p *project) predict(code int, model, file string, flags ...string) result {
 	p.Helper()
 	args := []string{
-		"generate", testenv.Path("examples", "lightgbm", "predict.hcl"), "--var", "model=" + model, "--var", "file=" + file,
+		"generate", testenv.Path("examples", "lightgbm", "predict.hcl"), "--var", "model=" + model, "--var",
+		"file=" + file,
 	}
 	return p.finish(code, p.withGo(append(args, flags...)...))
 }

@@ -58,7 +58,8 @@ func checkSupported(m *model.Model, class int) error {
 	}
 	if class < 0 || class >= m.Classes {
 		return atLine(m.Line("num_tree_per_iteration"),
-			diag.New("UnknownClass", "the model has no class %d", class).Try("choose a class from 0 to %d", m.Classes-1))
+			diag.New("UnknownClass", "the model has no class %d", class).
+				Try("choose a class from 0 to %d", m.Classes-1))
 	}
 	for _, tree := range m.Trees {
 		if tree.Formulas != nil {
@@ -74,7 +75,8 @@ func warningsOf(m *model.Model, class int) diag.List {
 	var warnings diag.List
 	if m.Classes > 1 {
 		warnings = append(warnings, atLine(m.Line("num_tree_per_iteration"),
-			diag.New("OneClass", "the model has %d classes, and this is the raw score of class %d alone", m.Classes, class).
+			diag.New("OneClass", "the model has %d classes, and this is the raw score of class %d alone",
+				m.Classes, class).
 				Try("run once for each class, or get them all at once with %s", usePredict)))
 	}
 	for _, column := range m.PandasCodes() {

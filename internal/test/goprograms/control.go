@@ -103,7 +103,8 @@ func (g *generator) interpret() {
 	}
 	pc := g.newName("pc")
 	g.loop(fmt.Sprintf("%s := 0; %[1]s < len(c.Code); %[1]s++", pc), func() {
-		g.line("switch c.Code[%s] & 7 {\ncase 4, 5:\nif %s {\n%[1]s += int(c.Code[%[1]s] & 1) + 1\n}", pc, g.condition(1))
+		g.line("switch c.Code[%s] & 7 {\ncase 4, 5:\nif %s {\n%[1]s += int(c.Code[%[1]s] & 1) + 1\n}",
+			pc, g.condition(1))
 		g.cases()
 	})
 }

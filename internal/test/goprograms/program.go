@@ -139,7 +139,8 @@ func (g *generator) declareMethods() {
 	g.begin(0, nil)
 	g.line("func (n %s) measure(x int) int {\nreturn int(n) + %s\n}\n", g.counter, g.expression(intType, 1))
 	g.begin(0, nil, place{text: "r", typ: g.record})
-	g.line("func (r %s) measure(x int) int {\nr.A++\nreturn int(r.A) ^ %s\n}\n", g.record.name, g.expression(intType, 1))
+	g.line("func (r %s) measure(x int) int {\nr.A++\nreturn int(r.A) ^ %s\n}\n",
+		g.record.name, g.expression(intType, 1))
 
 	g.begin(1, func() string { return "int(h)" }, place{text: "r", typ: pointerTo(g.record)})
 	g.line("func (r *%s) update(x int) int {\nh := uint64(r.A)", g.record.name)
