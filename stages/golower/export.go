@@ -114,7 +114,14 @@ func (b *builder) copyToHost(slice value, element types.Type, count core.Operand
 	sliceType := types.NewSlice(element)
 	made := b.step(b.glue.foreignType(sliceType), code("return make(%s, a)", b.glue.name(sliceType)), count)
 	from := b.reslice(slice, element, bounds{low: integer(0), high: count, hasHigh: true})
-	b.move(b.refer(hostSliceKind{b.canonical(element), madeByGo}, b.plain(made)), sequence{value: from}, element, count)
+	b.match(from, func(one value) value {
+		b.repeat(count, func(i core.Operand) {
+			copied := b.toHost(b.load(b.element(one, element, i), element), element, nil)
+			body := code("a[b] = %s(c)", b.glue.name(element))
+			b.callGo(core.OpForeignStep, nil, body, []core.Operand{made, i, copied})
+		})
+		return record()
+	})
 	return made
 }
 

@@ -176,6 +176,8 @@ func (b *builder) fromHostIfThere(t types.Type, expression string, args ...core.
 // tests it against the entry's views, and calls the original if they overlap. Where there
 // is no such test, no slice with elements like those written is a view.
 func (b *builder) writeHost(to origin, t types.Type, body string, args ...core.Operand) {
+	b.noteWrite(callersMemory)
+	b.checkOrder(func(p *place) bool { return p == callersMemory })
 	if to == madeByGo {
 		b.callGo(core.OpForeignStep, nil, body, args)
 		return
@@ -190,8 +192,6 @@ func (b *builder) writeHost(to origin, t types.Type, body string, args ...core.O
 		}
 	}
 	learn(b.lowering, b.written, to)
-	b.noteWrite(callersMemory)
-	b.checkOrder(func(p *place) bool { return p == callersMemory })
 	// The comment keeps this function apart from one that does the same to new memory.
 	body = "// The caller can see this write.\n" + body
 	number := b.glue.function(b.draft.typesOf(args), nil, body)
@@ -230,6 +230,10 @@ func (k hostPointerKind) load(b *builder, payload []value, _ types.Type) value {
 }
 
 func (k hostPointerKind) store(b *builder, payload []value, _ types.Type, v value) {
+	if holds(k.pointee, isReference) {
+		// What is stored may be written under its old name, and read back under the new one.
+		need(b.notViewed, theCallers)
+	}
 	stored := b.toHost(v, k.pointee, nil)
 	b.writeHost(k.origin, k.pointee, code("*a = %s(b)", b.glue.name(k.pointee)), payload[0].operand, stored)
 }

@@ -109,11 +109,12 @@ func (s *site) poolRoots() int64 {
 	return min(max(s.mostRoots(poolSize), leastPooled), s.mostRoots(core.MaxBufferLength))
 }
 
-func (leaf *place) bufferType() *core.Type {
-	if isKind(leaf.typ, types.Uint8) && leaf.content.shape.form == plainForm {
+// bufferType is that of the state of a leaf that is indexed.
+func (p *place) bufferType() *core.Type {
+	if isKind(p.typ, types.Uint8) && p.content.shape.form == plainForm {
 		return core.BufferOf(core.Byte)
 	}
-	return core.BufferOf(bundleType(typesOf(leaf.content.shape)))
+	return core.BufferOf(bundleType(typesOf(p.content.shape)))
 }
 
 func shapeOfSites(sites []*site) shape {
@@ -188,6 +189,7 @@ func (m memory) reachable(values []value, kept siteSet) siteSet {
 			return
 		}
 		reached[s] = true
+		follow(*m[s])
 		for _, leaf := range s.leaves {
 			follow(leaf.content.shape)
 		}

@@ -138,12 +138,11 @@ func withoutVariant(s shape, own *variant) shape {
 	return s
 }
 
-// addVariants adds to a set the variants that a shape holds, also within payloads.
+// addVariants adds to a set the variants that a shape or a value holds, also within payloads.
+// A value's own payload counts, since it may hold what is lost in its variant's.
 func addVariants(set map[*variant]bool, s shape) {
-	if s.form == recordForm {
-		for _, part := range s.parts {
-			addVariants(set, part)
-		}
+	for _, part := range s.parts {
+		addVariants(set, part)
 	}
 	for _, v := range s.variants {
 		if !set[v] {

@@ -204,6 +204,17 @@ func trapPanicOrder(out []int, in []float64, n int) int {
 	return int(in[1]) + first(out)
 }
 
+func overwrite(b []byte) byte { b[0] = 'x'; return 1 }
+
+// Bails: an order that Go leaves open
+func trapOrderInConvertedBytes(s string) byte {
+	if len(s) < 2 {
+		return 0
+	}
+	b := []byte(s)
+	return b[0] + overwrite(b)
+}
+
 func trapDefinedOrder(x int) (int, int, bool) {
 	a := negated(x) + increment(&x) + increment(&x)
 	x += increment(&x)

@@ -100,6 +100,22 @@ func trapBoxIsACopy(n int) (int, int) {
 	return byValue.(point).x, byPointer.(*point).x
 }
 
+type wrapped struct{ inner any }
+
+// Bails: another of its own kind
+func trapBoxInBox(n int) int {
+	first := any(wrapped{newPoint(n)})
+	if n > 5 {
+		first = wrapped{first}
+	}
+	second := newPoint(2)
+	if n < 0 {
+		return second.x
+	}
+	p, _ := first.(wrapped).inner.(*point)
+	return p.area() + second.x
+}
+
 func trapDynamicInterface(v any) (int, bool, bool, any) {
 	n := -1
 	switch v := v.(type) {

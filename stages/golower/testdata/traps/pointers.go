@@ -195,6 +195,15 @@ func trapWriteThroughPointer(r *request, body []byte) byte {
 	return body[0] + r.Body[0]
 }
 
+func trapReadBackUnderAnotherName(r *request, s string) (byte, byte) {
+	fresh := []byte(s + "a")
+	r.Body = fresh
+	body := r.Body
+	before := body[0]
+	fresh[0]++
+	return before, body[0]
+}
+
 var table = func() (t [2000]uint16) {
 	for i := range t {
 		t[i] = uint16(i * i)
