@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/nauxflow/nauxflow/internal/test/testenv"
+	"github.com/nauxflow/nauxflow/sdk"
 )
 
 func withPipeline(name string) string {
@@ -186,7 +187,9 @@ func TestPluginsTestPassesTheStockStagesAndFailsAWrongOne(t *testing.T) {
 	for _, path := range testenv.Glob(t, p.bin, "nauxflow-*") {
 		args = append(args, strings.TrimPrefix(filepath.Base(path), "nauxflow-")+"="+path)
 	}
-	if passed := strings.Count(p.run(0, args...).stdout, " passes on "); passed != 14 {
+	// Every operation has vectors but gogen.file, which no other plugin is asked for.
+	passed := strings.Count(p.run(0, args...).stdout, " passes on ")
+	if passed != len(sdk.StockSignatures())-1 {
 		t.Errorf("%d operations passed", passed)
 	}
 	p.write("p.hcl", p.swap("r0b", "subtle")+p.swap("r0d", "admit-all")+p.swap("r1", "other-static"))

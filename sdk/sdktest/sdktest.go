@@ -17,7 +17,7 @@ func Conform(t testing.TB, op sdk.Operation) {
 	t.Helper()
 	vectors := conformance.Vectors(op.Name)
 	if len(vectors) == 0 {
-		t.Fatalf("%s is not a stock operation, so it has no vectors", op.Name)
+		t.Fatalf("%s has no vectors: it is not a stock operation that a plugin can replace", op.Name)
 	}
 	for _, v := range vectors {
 		outputs, err := op.Run(t.Context(), v.Inputs)
