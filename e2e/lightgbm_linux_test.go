@@ -97,7 +97,7 @@ func TestPredictGivesLightGBMsResults(t *testing.T) {
 func TestPredictTakesModelsOfEveryShape(t *testing.T) {
 	t.Parallel()
 	shapes := map[string]forests.Shape{
-		"mixed": {Classes: 2, Rounds: 6, Features: 50, MostLeaves: 900, Thresholds: 99, SetWords: 3, Linear: true},
+		"mixed": {Classes: 2, Rounds: 9, Features: 3, MostLeaves: 900, Thresholds: 99, SetWords: 3, Linear: true},
 	}
 	if *allModels {
 		shapes["empty"] = forests.Shape{Classes: 1, Features: 1}

@@ -81,7 +81,7 @@ func (b *builder) addSearch(feature int, intervals []float64) search {
 			}
 		}
 	}
-	const operationsPerLevel = 5
-	b.operations += operationsPerLevel * s.levels
+	const operationsPerStep = 8
+	b.operations += operationsPerStep * s.levels
 	return s
 }

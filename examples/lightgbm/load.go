@@ -22,11 +22,15 @@ type limits struct {
 	treeLeaves int
 	// tableBytes is for all tables, with those of the walked trees.
 	tableBytes int
-	// operations is about how many instructions the specialized code may have, so that it compiles quickly.
+	// operations is about how many instructions the specialized code may have. Much more would compile
+	// slowly, and would fall out of the processor's caches.
 	operations int
+	// operationsPerLevel is what masks may cost for each level of a tree, and still beat the walk.
+	operationsPerLevel int
 }
 
-var usualLimits = limits{treeLeaves: 512, tableBytes: 31 << 20, operations: 100_000}
+// The figures come from timing both methods on trees of 31 to 450 leaves.
+var usualLimits = limits{treeLeaves: 512, tableBytes: 31 << 20, operations: 50_000, operationsPerLevel: 30}
 
 // A source is what a Forest keeps for [Forest.NauxflowDoc] and [Forest.NauxflowCheck].
 type source struct {

@@ -2,6 +2,7 @@ package lightgbm
 
 import (
 	"maps"
+	"math/bits"
 	"slices"
 
 	"github.com/nauxflow/nauxflow/examples/lightgbm/model"
@@ -19,15 +20,18 @@ type fullRow [blockWords]uint64
 // returns nil, and the share of the blocks that did fit. With none chosen it always succeeds.
 func build(m *model.Model, chosen []int, within limits) (f *Forest, done float64) {
 	isMasked := make([]bool, len(m.Trees))
+	levels := 0
 	for _, tree := range chosen {
 		isMasked[tree] = true
+		levels += bits.Len(uint(len(m.Trees[tree].Leaves)))
 	}
+	mostOperations := min(within.operations, levels*within.operationsPerLevel)
 	b := &builder{Forest: &Forest{features: m.Features, classes: make([][]block, m.Classes)}}
 	b.layOut(m, isMasked)
 	keys := b.chooseKeys()
 	for i, d := range b.drafts {
 		b.classes[d.class] = append(b.classes[d.class], b.finishBlock(d, keys))
-		if len(chosen) > 0 && (b.tableBytes() > within.tableBytes || b.operations > within.operations) {
+		if len(chosen) > 0 && (b.tableBytes() > within.tableBytes || b.operations > mostOperations) {
 			// The keys count in full from the start, so a share near zero says little.
 			return nil, max(float64(i)/float64(len(b.drafts)), 0.25)
 		}

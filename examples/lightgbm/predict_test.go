@@ -17,8 +17,11 @@ import (
 
 var madeUpModels = flag.Uint64("models", 100, "how many made-up models to score")
 
-// noMasks has every tree walked.
-var noMasks = limits{}
+// allMasks has no tree walked, and noMasks has every one.
+var (
+	allMasks = limits{treeLeaves: 1 << 20, tableBytes: 1 << 30, operations: 1 << 30, operationsPerLevel: 1 << 20}
+	noMasks  = limits{}
+)
 
 func evaluate(t *testing.T, f *Forest, row ...float64) []float64 {
 	t.Helper()
@@ -37,7 +40,7 @@ func TestRealModelsGiveLightGBMsResults(t *testing.T) {
 		t.Run(filepath.Base(folder), func(t *testing.T) {
 			read := func(name string) [][]float64 { return forests.Numbers(t, testenv.Read(t, folder, name)) }
 			file, raw, predicted := testenv.Read(t, folder, "model.txt"), read("raw.csv"), read("predict.csv")
-			masked := testenv.Must(load(file, true, usualLimits))(t)
+			masked := testenv.Must(load(file, true, allMasks))(t)
 			walked := testenv.Must(load(file, false, noMasks))(t)
 			plain, scores := masked.model(), make([]float64, len(raw[0]))
 			for i, row := range read("rows.csv") {
@@ -66,9 +69,9 @@ func TestMadeUpModelsAgreeWithThePlainWalk(t *testing.T) {
 			FewestLeaves: 1, MostLeaves: oneOf(random, 2, 33, 66, 200), Thresholds: oneOf(random, 2, 60, 2000),
 			SetWords: oneOf(random, 0, 0, 2, 9), Linear: random.IntN(4) == 0,
 		}
-		within := oneOf(random, usualLimits, usualLimits, noMasks,
-			limits{treeLeaves: 20, tableBytes: 1 << 30, operations: 1 << 30},
-			limits{treeLeaves: 512, tableBytes: 1 << 30, operations: 500})
+		onlySmall, littleCode := allMasks, allMasks
+		onlySmall.treeLeaves, littleCode.operations = 20, 500
+		within := oneOf(random, usualLimits, allMasks, allMasks, noMasks, onlySmall, littleCode)
 		f := testenv.Must(load([]byte(shape.Text(random)), true, within))(t)
 		plain, want := f.model(), make([]float64, shape.Classes)
 		for row := range trialRows(plain, 200) {
@@ -86,12 +89,23 @@ var middling = forests.Shape{Classes: 1, Rounds: 60, Features: 6, FewestLeaves: 
 
 func TestTablesKeepToTheirLimitByWalkingSomeTrees(t *testing.T) {
 	m := testenv.Must(model.Parse([]byte(middling.Text(rand.New(rand.NewPCG(1, 0))))))(t)
-	whole, _ := buildWithin(m, usualLimits)
-	within := usualLimits
+	whole, _ := buildWithin(m, allMasks)
+	within := allMasks
 	within.tableBytes = whole.tableBytes() * 3 / 4
 	f, masked := buildWithin(m, within)
 	if f.tableBytes() > within.tableBytes || masked == 0 || masked == len(m.Trees) {
 		t.Errorf("%d trees have masks, in %d bytes of the %d allowed", masked, f.tableBytes(), within.tableBytes)
+	}
+}
+
+func TestTreesAreWalkedWhereMasksWouldCostMore(t *testing.T) {
+	wide := middling
+	wide.Features, wide.FewestLeaves, wide.MostLeaves, wide.Rounds = 500, 255, 255, 4
+	for shape, want := range map[forests.Shape]int{middling: middling.Rounds, wide: 0} {
+		m := testenv.Must(model.Parse([]byte(shape.Text(rand.New(rand.NewPCG(1, 0))))))(t)
+		if _, masked := buildWithin(m, usualLimits); masked != want {
+			t.Errorf("%+v: %d trees have masks, want %d", shape, masked, want)
+		}
 	}
 }
 
@@ -103,7 +117,7 @@ func TestTheCheckNoticesWrongTables(t *testing.T) {
 		"a mask":                    func(f *Forest) { f.masks[0] ^= 1 },
 		"a leaf":                    func(f *Forest) { f.values[2] = nextUp(f.values[2]) },
 	} {
-		f := testenv.Must(load(file, false, usualLimits))(t)
+		f := testenv.Must(load(file, false, allMasks))(t)
 		testenv.Check(t, f.check())
 		damage(f)
 		if f.check() == nil {
