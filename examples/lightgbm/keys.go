@@ -14,7 +14,7 @@ const (
 	// mostKeyIntervals keeps rowOf small. A feature with more has no key.
 	mostKeyIntervals = 1024
 	// mostJointCases is how many cases a key of several features may have.
-	mostJointCases = 256
+	mostJointCases = 48
 )
 
 // A keyedFeature has its values sorted into cases, which no split tells apart.

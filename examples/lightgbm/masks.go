@@ -159,13 +159,9 @@ func (b *builder) addTable(rows []fullRow) table {
 		}
 	}
 	// With any other stride, Go's compiler works each mask's address out afresh.
-	switch {
-	case len(t.words) <= 1:
+	t.stride = blockWords
+	if len(t.words) == 1 {
 		t.stride = 1
-	case len(t.words) <= 4:
-		t.stride = 4
-	default:
-		t.stride = 8
 	}
 	t.start = (len(b.masks) + t.stride - 1) / t.stride * t.stride
 	b.masks = append(b.masks, make([]uint64, t.start+len(rows)*t.stride-len(b.masks))...)

@@ -24,9 +24,9 @@ import (
 )
 
 const (
-	// blockWords is how many words of leaves are worked on at once. They fit in registers,
-	// and a row of masks for them fills one cache line.
-	blockWords = 8
+	// blockWords is how many words of leaves are worked on at once. They stay in registers,
+	// and a row of masks for them never straddles two cache lines.
+	blockWords = 4
 	// mostKeys bounds the values that stay live from one block to the next.
 	mostKeys = 32
 	// abreast is how many searches go on side by side, so that each one's loads hide the others'.
