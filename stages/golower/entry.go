@@ -32,10 +32,17 @@ func (j *job) signatureVariables() []*types.Var {
 // argumentName returns what the generated function calls a parameter of the entry: the
 // user's name, unless that is missing or would hide something.
 func (j *job) argumentName(position int) string {
-	name := j.entry.Signature.Params().At(position).Name()
-	hides := types.Universe.Lookup(name) != nil || strings.HasPrefix(name, gofile.Placeholder)
-	if name == "" || name == "_" || hides || name == j.wanted.Entry {
-		return code("%sargument%d", gofile.Placeholder, position)
+	params := slices.Collect(j.entry.Signature.Params().Variables())
+	isFree := func(name string) bool {
+		hides := name == j.wanted.Entry || types.Universe.Lookup(name) != nil
+		return name != "" && name != "_" && !hides && !strings.HasPrefix(name, gofile.Placeholder)
+	}
+	if name := params[position].Name(); isFree(name) {
+		return name
+	}
+	name := code("argument%d", position)
+	for !isFree(name) || slices.ContainsFunc(params, func(param *types.Var) bool { return param.Name() == name }) {
+		name += "_"
 	}
 	return name
 }

@@ -162,12 +162,14 @@ func (b *builder) fromHost(t types.Type, from origin, statement, expression stri
 
 // fromHostIfThere is a step that gives a value and a bool, by a Go expression that can give both.
 func (b *builder) fromHostIfThere(t types.Type, expression string, args ...core.Operand) value {
-	both := types.NewStruct([]*types.Var{
-		types.NewField(0, nil, "Value", t, false),
-		types.NewField(0, nil, "OK", types.Typ[types.Bool], false),
-	}, nil)
-	statement := code("var v struct {\nValue %s\nOK bool\n}\nv.Value, v.OK = %s", b.glue.name(t), expression)
-	return b.fromHost(both, theCallers, statement, "v", args...)
+	in := b.intakeOf("v", t, theCallers)
+	body := code("v, ok := %s\nreturn %s", expression, strings.Join(append(in.expressions, "ok"), ", "))
+	if len(in.expressions) == 0 {
+		body = code("_, ok := %s\nreturn ok", expression)
+	}
+	operands := b.callGo(core.OpForeignStep, append(in.types, core.Bool), body, args)
+	found := in.build(&operands)
+	return record(found, b.plain(operands[0]))
 }
 
 // writeHost is a step that writes values of type t to memory of an origin.
@@ -193,7 +195,7 @@ func (b *builder) writeHost(to origin, t types.Type, body string, args ...core.O
 	}
 	learn(b.lowering, b.written, to)
 	// The comment keeps this function apart from one that does the same to new memory.
-	body = "// The caller can see this write.\n" + body
+	body += " // The caller can see this write."
 	number := b.glue.function(b.draft.typesOf(args), nil, body)
 	if _, known := b.draft.writes[number]; !known {
 		b.draft.writes[number] = b.pos

@@ -74,7 +74,10 @@ func (l *lowering) sharedGlue() string {
 	}
 	text.WriteString(template("%s := $run(%s)\n", strings.Join(received, ", "), strings.Join(l.draft.arguments, ", ")))
 	text.WriteString(template("if $failed {\n%s\n}\n", callOriginal))
-	text.WriteString(code("return %s\n}\n\n", strings.Join(converted, ", ")))
+	if len(converted) > 0 {
+		text.WriteString(code("return %s\n", strings.Join(converted, ", ")))
+	}
+	text.WriteString("}\n\n")
 	if len(tests) > 0 {
 		text.WriteString(template(overlapFunction, l.glue.imported("unsafe")))
 	}

@@ -137,6 +137,10 @@ func trapParallelAssignment(n uint8) (int, int, [3]int) {
 	return a, b, array
 }
 
+func trapParameterNames(_ int, argument0, int64 int, trapParameterNames string) int {
+	return argument0 - int64 + len(trapParameterNames)
+}
+
 func trapExplicitPanic(out []int, n int) int {
 	out[0] = n
 	if n%3 == 0 {

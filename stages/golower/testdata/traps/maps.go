@@ -53,6 +53,11 @@ func trapDynamicMaps(m map[string]pair, values map[string]any, key string) (pair
 	return found, ok, len(m), m == nil, n
 }
 
+func trapDynamicSet(set map[string]struct{}, key string) bool {
+	_, ok := set[key]
+	return ok
+}
+
 // Bails: a range over a map
 func trapRangeOverMap(n int) int {
 	if n > 3 {
