@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/nauxflow/nauxflow/canon"
+	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/internal/goinput"
 	"github.com/nauxflow/nauxflow/internal/golowered"
 	"github.com/nauxflow/nauxflow/internal/test/inproc"
@@ -129,6 +130,38 @@ func entry(n int) bool { return chain(n).value == chain(2).next.value }`)
 	for range 10 {
 		if !bytes.Equal(first, testenv.Must(job.Call("golower.lower"))(t)["lowered"]) {
 			t.Fatal("two runs differ")
+		}
+	}
+}
+
+// The proof lets reads of Core's arrays move past writes, so a slice that may overlap what is
+// written must be tested for that, or not be an array.
+func TestNoViewOverlapsAWrite(t *testing.T) {
+	const direct = "func entry(out, in []float64) { out[0] = 1; out[1] = in[0] }"
+	for _, c := range []struct {
+		text                          string
+		standAlone, hasView, hasGuard bool
+	}{
+		{direct, false, true, true},
+		{direct, true, false, false},
+		{"func entry(out [][2]float64, in []float64) { out[0][0] = in[0] }", false, true, true},
+		{"func entry(out []int, in []float64) { out[0] = int(in[0]) }", false, true, false},
+		{"func entry(out *float64, in []float64) { *out = 1; *out += in[0] }", false, false, false},
+		{"func entry(out []byte, in *[]byte) { out[0] = (*in)[0] }", false, false, false},
+		{"func entry(p *[]byte, s string) byte { *p = []byte(s); return (*p)[0] }", false, false, false},
+	} {
+		request := requestFor(c.text)
+		request.Specializations[0].StandAlone = c.standAlone
+		lowered := lower(t, request)[0]
+		hasView := false
+		for _, function := range testenv.Must(canon.DecodeProgram(lowered.Core))(t).Functions {
+			for _, local := range function.LocalTypes() {
+				hasView = hasView || local.Kind() == core.KindArray && !local.Equal(core.Text)
+			}
+		}
+		hasGuard := bytes.Contains(lowered.Instances[0].Glue, []byte("if nauxflow_overlap(out, in)"))
+		if hasView != c.hasView || hasGuard != c.hasGuard {
+			t.Errorf("%s: a view is %v and a test for overlap is %v", c.text, hasView, hasGuard)
 		}
 	}
 }
