@@ -165,3 +165,15 @@ func TestNoViewOverlapsAWrite(t *testing.T) {
 		}
 	}
 }
+
+// Types are shared between specializations, so the one that is met first must not be an alias.
+func TestAliasIsMetFirst(t *testing.T) {
+	request := requestFor(`type Row = []int
+func first(n int) (any, Row) { return n, nil }
+func entry(v any, row Row) bool { return v == row[0] }`)
+	request.Specializations = slices.Repeat(request.Specializations, 2)
+	request.Specializations[0].Entry = "first"
+	if sites := lower(t, request)[1].Sites; len(sites) > 0 {
+		t.Errorf("got the sites %v", sites)
+	}
+}

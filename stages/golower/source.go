@@ -48,11 +48,12 @@ func newSource(request *goinput.Request) (*source, error) {
 	return s, nil
 }
 
-// canonical returns one and the same Type for all types that are identical to t.
+// canonical returns one and the same Type for all types that are identical to t. It is no alias.
 func (s *source) canonical(t types.Type) types.Type {
 	if known, ok := s.canonicalTypes.At(t).(types.Type); ok {
 		return known
 	}
+	t = types.Unalias(t)
 	s.canonicalTypes.Set(t, t)
 	return t
 }
