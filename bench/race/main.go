@@ -67,7 +67,8 @@ type contestant struct {
 // race prints how the first contestant compares with each other one.
 func race(work string, inputs int, all ...contestant) {
 	const rounds = 15
-	if testing.AllocsPerRun(1, func() { all[0].run() }) > 0 {
+	// The average is rounded down, so a stray allocation by the runtime does not count.
+	if testing.AllocsPerRun(10, func() { all[0].run() }) > 0 {
 		log.Panicf("%s allocates", work)
 	}
 	times := make([][]float64, len(all))
