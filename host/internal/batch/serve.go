@@ -51,7 +51,7 @@ func (f *Fleet) Serve(ctx context.Context, name string, execute Executor) error 
 	for {
 		assignment, err := f.Relay.NextAssignment(ctx)
 		if ctx.Err() != nil {
-			return nil //nolint:nilerr // to be stopped is how a worker ends well
+			return nil // to be stopped is how a worker ends well
 		}
 		if err != nil {
 			return err

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"go.temporal.io/api/enums/v1"
+	"go.temporal.io/api/workflow/v1"
 	"go.temporal.io/sdk/client"
 
 	"github.com/nauxflow/nauxflow/internal/relay"
@@ -56,11 +57,13 @@ func (c *Connection) Submit(ctx context.Context, run relay.Run) (*Submission, er
 func (c *Connection) startOrJoin(ctx context.Context, run relay.Run) (firstExecution string, joined bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, requestTime)
 	defer cancel()
-	latest, err := c.client.DescribeWorkflowExecution(ctx, run.ID, "")
-	if err != nil && !isNotFound(err) {
+	var info *workflow.WorkflowExecutionInfo
+	latest, err := c.client.DescribeWorkflow(ctx, run.ID, "")
+	if err == nil {
+		info = latest.RawResponse.GetWorkflowExecutionInfo()
+	} else if !isNotFound(err) {
 		return "", false, err
 	}
-	info := latest.GetWorkflowExecutionInfo()
 	isOpen := info.GetStatus() == enums.WORKFLOW_EXECUTION_STATUS_RUNNING
 	isComplete := info.GetStatus() == enums.WORKFLOW_EXECUTION_STATUS_COMPLETED
 	if isOpen || isComplete && run.Uncollected {
