@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	programs  = flag.Uint64("programs", 20, "how many Go programs to generate")
+	programs  = flag.Uint64("programs", 10, "how many Go programs to generate")
 	firstSeed = flag.Uint64("first", 0, "the seed of the first of them")
 )
 

@@ -1,3 +1,5 @@
+//go:build go1.26
+
 // Package compare holds generated functions against their originals. It shares no code with the
 // comparison that `nauxflow generate` makes.
 package compare
@@ -78,10 +80,13 @@ func (p Pair) compare(calls int) (verdict Verdict) {
 			verdict.Difference = fmt.Sprintf("given %s\nwant %s\n got %s", want.given, want.text, got.text)
 			return verdict
 		}
-		// What two calls of the original both give is in a package-level variable, and must be given as it is.
+		// What two calls of the original both give is static, and all other memory is new in each call.
+		gotAgain := p.call(p.Generated, nil, seed, overlap)
 		for i, r := range want.regions {
-			if static == nil && r == again.regions[i] && r != got.regions[i] {
-				verdict.Difference = fmt.Sprintf("given %s\ngot a copy of static memory in %s", want.given, got.text)
+			isStatic := r == again.regions[i]
+			isCopied := isStatic && static == nil && r != got.regions[i]
+			if isCopied || isStatic != (got.regions[i] == gotAgain.regions[i]) {
+				verdict.Difference = fmt.Sprintf("given %s\nother memory is shared in %s", want.given, got.text)
 				return verdict
 			}
 		}
@@ -121,6 +126,15 @@ func (p Pair) call(function any, static []reflect.Value, seed uint64, overlap bo
 	after := describe(results)
 	if panicked {
 		after.WriteString("panic")
+	}
+	// A string must not change when the memory that it was made from does.
+	for _, array := range m.arrays {
+		array.Clear()
+	}
+	for _, result := range results {
+		if result.Kind() == reflect.String {
+			after.describe(result)
+		}
 	}
 	return outcome{given, after.String(), panicked, after.regions, slices.Concat(m.arrays, results)}
 }
