@@ -105,12 +105,29 @@ func TestTheManualsCodeAndLinks(t *testing.T) {
 			}
 		}
 	}
-	// The README's first screen is the power example, and the Go that really comes of it.
-	readme := testenv.Read(t, testenv.Path("README.md"))
-	p.write("power.nx", blocks(readme, "nx")[0])
-	p.run(0, "run", p.write("p.hcl", blocks(readme, "hcl")[0]))
-	if !strings.Contains(p.read("out/power/go/residual.go"), blocks(readme, "go")[0]) {
-		t.Errorf("the Go is now:\n%s", p.read("out/power/go/residual.go"))
+}
+
+func TestTheREADMEsFunctionIsGenerated(t *testing.T) {
+	testenv.SkipIfShort(t)
+	t.Parallel()
+	p, readme := newProject(t), testenv.Read(t, testenv.Path("README.md"))
+	p.write("logs/go.mod", "module logs\n\ngo 1.26\n")
+	p.write("logs/logs.go", blocks(readme, "go")[0])
+	p.write("logs/nauxflow.hcl", blocks(readme, "hcl")[0])
+	p.write("logs/logs_test.go", `package logs
+
+import "fmt"
+
+func ExampleMatchLog() {
+	fmt.Println(MatchLog("logs/web/app-07-eu.log"))
+	fmt.Println(MatchLog("logs/web/app-7-eu.log"))
+	// Output:
+	// true <nil>
+	// false <nil>
+}
+`)
+	if out, err := p.shell(p.path("logs"), "go generate && go test"); err != nil {
+		t.Fatalf("%v: %s", err, out)
 	}
 }
 

@@ -70,7 +70,8 @@ func (s *specializer) demoteOr(refusal error) error {
 	if s.stepsOfEarlierAttempts > mostBudgets*s.declaration.R0.Steps {
 		return refusal
 	}
-	if s.losePatience() || s.demoteBusiestLeaf(nil) || s.shareContext(s.busiest(func(f *function) uint64 { return uint64(f.variants) })) {
+	mostCopied := s.busiest(func(f *function) uint64 { return uint64(f.variants) })
+	if s.losePatience() || s.demoteBusiestLeaf(nil) || s.shareContext(mostCopied) {
 		return errStartAgain
 	}
 	if s.hasInlined && !s.inliningStopped {
