@@ -41,7 +41,7 @@ func (g *generator) expression(t *goType, depth int) string {
 	case sliceKind:
 		return g.slice(t, toShare)
 	case pointerKind:
-		return g.pointer(t, toShare)
+		return g.pointer(t)
 	case shapeKind:
 		return g.shape()
 	case anyKind:
@@ -149,8 +149,8 @@ func (g *generator) condition(depth int) string {
 	case 2:
 		return "(!" + g.expression(boolType, depth) + ")"
 	case 3:
-		comparable := pick(g, g.record, arrayOf(g.element), anyType)
-		return g.binary(comparable, 0, "==", "!=")
+		compared := pick(g, g.record, arrayOf(g.element), anyType)
+		return g.binary(compared, 0, "==", "!=")
 	case 4:
 		isReference := func(p place) bool { return p.typ.kind >= sliceKind }
 		if reference, ok := g.find(isReference); ok {
@@ -208,9 +208,9 @@ func (g *generator) slice(t *goType, u use) string {
 		fmt.Sprintf("[:1:1+within(%s, cap(%s))]", n, s))
 }
 
-func (g *generator) pointer(t *goType, u use) string {
+func (g *generator) pointer(t *goType) string {
 	target, ok := g.find(func(p place) bool {
-		return p.typ.name == t.element.name && !p.fixed && p.allows(u)
+		return p.typ.name == t.element.name && !p.fixed && p.allows(toShare)
 	})
 	switch {
 	case g.takesRisk():
@@ -228,7 +228,7 @@ func (g *generator) shape() string {
 	case 0:
 		return fmt.Sprintf("shape(%s(%s))", g.counter, g.simple(g.integer()))
 	case 1:
-		return "shape(" + g.pointer(pointerTo(g.record), toShare) + ")"
+		return "shape(" + g.pointer(pointerTo(g.record)) + ")"
 	}
 	return "shape(" + g.expression(g.record, 0) + ")"
 }

@@ -2,6 +2,7 @@ package goprograms
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -57,7 +58,7 @@ func (p place) parts() []place {
 	case arrayKind, sliceKind, mapKind:
 		fixed := p.typ.kind == mapKind || p.typ.kind == arrayKind && p.fixed || p.typ.kind == sliceKind && p.readOnly
 		element := part(p.text+"["+hole+"]", p.typ.element, fixed)
-		element.arrays = append(p.arrays[:len(p.arrays):len(p.arrays)], p)
+		element.arrays = slices.Concat(p.arrays, []place{p})
 		parts = append(parts, element)
 	}
 	return parts

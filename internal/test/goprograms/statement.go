@@ -161,7 +161,7 @@ func (g *generator) call() {
 	case hasFunction && !g.oneIn(4):
 		g.result(fmt.Sprintf("%s(%s)", function.text, argument), intType)
 	case g.hasUpdate:
-		g.result(fmt.Sprintf("%s.update(%s)", g.pointer(pointerTo(g.record), toShare), argument), intType)
+		g.result(fmt.Sprintf("%s.update(%s)", g.pointer(pointerTo(g.record)), argument), intType)
 	}
 }
 
@@ -185,7 +185,7 @@ func (g *generator) closure() {
 	isFunction := func(p place) bool { return p.typ == functionType }
 	name := g.newName("f")
 	if g.hasUpdate && g.oneIn(4) {
-		g.line("%s := %s.%s", name, g.pointer(pointerTo(g.record), toShare), pick(g, "update", "measure"))
+		g.line("%s := %s.%s", name, g.pointer(pointerTo(g.record)), pick(g, "update", "measure"))
 	} else {
 		// It calls no function variable, since that could come to hold the closure itself.
 		outer := g.function
