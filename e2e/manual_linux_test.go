@@ -173,6 +173,7 @@ func TestAReleaseIsReproducibleAndRunsAnywhere(t *testing.T) {
 		}
 	}
 	p.run(0, "run", name+"/examples/pricing/pipeline.hcl").says("3 admitted")
+	p.finish(0, p.withGo("generate", name+"/examples/lightgbm/predict.hcl")).says("predict.go: written")
 }
 
 func TestTheGuidesEvaluatorBuildsAndConforms(t *testing.T) {

@@ -86,8 +86,8 @@ func applySoftmax(scores, out []float64) {
 
 // transformOf reads a model's objective. It refuses a name or a parameter whose effect it does not know.
 func transformOf(m *model.Model) (transform, error) {
-	refuse := func(what, text string) (transform, error) {
-		return transform{}, &model.Error{
+	refuse := func(what, text string) error {
+		return &model.Error{
 			Line:    m.Line("objective"),
 			Message: fmt.Sprintf("%s %.60q is not supported", what, text),
 			Hint:    "set raw=true, and transform the raw scores yourself",
@@ -96,7 +96,7 @@ func transformOf(m *model.Model) (transform, error) {
 	name, parameters, _ := strings.Cut(m.Objective, " ")
 	curve, isKnown := curves[name]
 	if !isKnown {
-		return refuse("the objective", name)
+		return transform{}, refuse("the objective", name)
 	}
 	t := transform{curve: curve, slope: 1}
 	if m.Averaged {
@@ -114,7 +114,7 @@ func transformOf(m *model.Model) (transform, error) {
 		case key == "sigmoid" && err == nil && number > 0:
 			t.slope = number
 		case key != "num_class" || number != float64(m.Classes):
-			return refuse("the objective's parameter", parameter)
+			return transform{}, refuse("the objective's parameter", parameter)
 		}
 	}
 	return t, nil

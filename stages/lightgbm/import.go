@@ -4,6 +4,7 @@ package lightgbm
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/diag"
@@ -80,8 +81,12 @@ func warningsOf(m *model.Model, class int) diag.List {
 				Try("run once for each class, or get them all at once with %s", usePredict)))
 	}
 	for _, column := range m.PandasCodes() {
+		const longest = 1000
+		if len(column) > longest {
+			column = strings.ToValidUTF8(column[:longest], "") + "..."
+		}
 		warnings = append(warnings, atLine(0,
-			diag.New("PandasCategories", "a row must hold codes in place of the pandas categories of %.1000s", column).
+			diag.New("PandasCategories", "a row must hold codes in place of the pandas categories of %s", column).
 				Try("pass a category's code, and NaN for any other value; %s lists every code", usePredict)))
 	}
 	return warnings
