@@ -27,6 +27,7 @@ func newFlow(function *ssa.Function) *flow {
 		code:   make([][]ssa.Instruction, len(function.Blocks)),
 		inputs: make([][]ssa.Value, len(function.Blocks)),
 	}
+	home := f.placeInstructions(function)
 	type need struct {
 		block *ssa.BasicBlock
 		value ssa.Value
@@ -35,7 +36,7 @@ func newFlow(function *ssa.Function) *flow {
 	var needIn func(block *ssa.BasicBlock, v ssa.Value)
 	needIn = func(block *ssa.BasicBlock, v ssa.Value) {
 		definition, isInstruction := v.(ssa.Instruction)
-		if !isVariable(v) || isInstruction && definition.Block() == block || needed[need{block, v}] {
+		if !isVariable(v) || isInstruction && home[definition] == block || needed[need{block, v}] {
 			return
 		}
 		needed[need{block, v}] = true
@@ -45,13 +46,11 @@ func newFlow(function *ssa.Function) *flow {
 		}
 	}
 	for _, block := range function.Blocks {
-		phis := phisOf(block)
-		for _, phi := range phis {
+		for _, phi := range phisOf(block) {
 			for i, edge := range phi.Edges {
 				needIn(block.Preds[i], edge)
 			}
 		}
-		f.code[block.Index] = withLateAllocations(block.Instrs[len(phis):])
 		for _, instruction := range f.code[block.Index] {
 			for _, operand := range operandsOf(instruction) {
 				needIn(block, operand)
@@ -64,6 +63,37 @@ func newFlow(function *ssa.Function) *flow {
 		}
 	}
 	return f
+}
+
+// placeInstructions fills in the code, with each late address just before its store. It
+// returns the block that each instruction is then in.
+func (f *flow) placeInstructions(function *ssa.Function) map[ssa.Instruction]*ssa.BasicBlock {
+	before := map[ssa.Instruction][]ssa.Instruction{}
+	isLate := map[ssa.Instruction]bool{}
+	for _, block := range function.Blocks {
+		for _, instruction := range block.Instrs {
+			if store, ok := instruction.(*ssa.Store); ok {
+				before[store] = lateAddresses(store)
+			}
+			for _, address := range before[instruction] {
+				isLate[address] = true
+			}
+		}
+	}
+	home := map[ssa.Instruction]*ssa.BasicBlock{}
+	for _, block := range function.Blocks {
+		var code []ssa.Instruction
+		for _, instruction := range block.Instrs {
+			if !isLate[instruction] {
+				code = append(append(code, before[instruction]...), instruction)
+			}
+		}
+		for _, instruction := range code {
+			home[instruction] = block
+		}
+		f.code[block.Index] = withLateAllocations(code[len(phisOf(block)):])
+	}
+	return home
 }
 
 // isVariable reports whether v belongs to one call of a function, as a constant does not.

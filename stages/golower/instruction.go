@@ -119,6 +119,9 @@ func (b *builder) binary(v *ssa.BinOp) core.Operand {
 		return b.not(b.lowerEqual(v.X, v.Y))
 	}
 	x, y, t := b.look(b.valueOf(v.X)), b.look(b.valueOf(v.Y)), v.X.Type()
+	if b.routine.guarded[v] {
+		b.guard(v, y)
+	}
 	switch v.Op {
 	case token.LSS:
 		return b.ordered(x, y, t)

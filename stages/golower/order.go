@@ -35,6 +35,9 @@ func (b *builder) noteWrite(p *place) { learn(b.lowering, b.routine.writes, p) }
 // checkOrder is for a call that writes some memory. It marks the earlier operands of its
 // statement that read that memory in no defined order, and the next pass bails at them.
 func (b *builder) checkOrder(writes func(*place) bool) {
+	if writes(callersMemory) {
+		b.checkPanics()
+	}
 	call, isCall := b.at.(*ssa.Call)
 	if !isCall || b.routine.function.Syntax() == nil {
 		return
@@ -95,7 +98,7 @@ func enclosing(function *ssa.Function, pos token.Pos) (statement, deadline ast.N
 		case ast.Stmt, *ast.ValueSpec:
 			statement, deadline = node, node
 		case *ast.CallExpr:
-			if hasCallAt(function, node.Lparen) {
+			if callAt(function, node.Lparen) != nil {
 				deadline = node
 			}
 		case *ast.BinaryExpr:
@@ -111,14 +114,14 @@ func enclosing(function *ssa.Function, pos token.Pos) (statement, deadline ast.N
 	return statement, deadline
 }
 
-// hasCallAt tells a call from a conversion.
-func hasCallAt(function *ssa.Function, lparen token.Pos) bool {
+// callAt returns the call that has an opening parenthesis. For a conversion, that is nil.
+func callAt(function *ssa.Function, lparen token.Pos) *ssa.Call {
 	for _, block := range function.Blocks {
 		for _, instruction := range block.Instrs {
-			if _, isCall := instruction.(*ssa.Call); isCall && instruction.Pos() == lparen {
-				return true
+			if call, isCall := instruction.(*ssa.Call); isCall && call.Pos() == lparen {
+				return call
 			}
 		}
 	}
-	return false
+	return nil
 }

@@ -45,6 +45,8 @@ type routine struct {
 	writes map[*place]bool
 	// unordered has the instructions whose outcome depends on whether they precede a call.
 	unordered map[ssa.Instruction]bool
+	// guarded has the operators whose panic may come before or after a store.
+	guarded map[*ssa.BinOp]bool
 	// variables has the package-level variables that it uses.
 	variables map[*types.Var]bool
 }
@@ -66,6 +68,7 @@ func newRoutine(function *ssa.Function) *routine {
 		reads:     map[ssa.Instruction]map[*place]bool{},
 		writes:    map[*place]bool{},
 		unordered: map[ssa.Instruction]bool{},
+		guarded:   map[*ssa.BinOp]bool{},
 		variables: map[*types.Var]bool{},
 	}
 	if function == nil {

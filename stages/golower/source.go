@@ -42,6 +42,7 @@ func newSource(request *goinput.Request) (*source, error) {
 	}
 	s.ssa.CreatePackage(types.Unsafe, nil, nil, true)
 	for i, checked := range program.Packages {
+		foldArrayRanges(checked)
 		s.ssa.CreatePackage(checked.Types, checked.Files, checked.Info, true)
 		s.standard[checked.Types] = request.Packages[i].Standard
 	}

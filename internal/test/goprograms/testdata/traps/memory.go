@@ -162,7 +162,6 @@ func tryRangeOverCallersArray(p *[3]int) (copied, shared int) {
 	return copied, shared
 }
 
-// Open fault: the generated function reads *p, and panics.
 func tryRangeOverNilArray(p *[3]int, x int) (sum int) {
 	if x&1 == 0 {
 		p = nil
@@ -179,6 +178,17 @@ func tryRangeOverNilArray(p *[3]int, x int) (sum int) {
 		}
 	}
 	return sum + len(*p) + cap(p)
+}
+
+func tryRangeOverMissingRow(grid *[2][3]int, k int) (sum int) {
+	for i := range grid[k] {
+		sum += i
+	}
+	row := func() int { sum += 100; return k & 1 }
+	for range grid[row()] {
+		sum++
+	}
+	return sum
 }
 
 func tryRangeIgnoresItsVariable(n uint8, s string) (sum int) {

@@ -255,7 +255,7 @@ type marker interface{ mark(int) int }
 
 func (s stack) mark(n int) int { return n }
 
-// Open fault: the original panics before the write, and the generated function after it.
+// Falls back.
 func tryNilInterfaceBeforeWrite(out []int, x int) int {
 	var m marker
 	if x > 3 {
@@ -284,8 +284,22 @@ func tryPanicInSecondPointer(out []int, x int) {
 
 func tryPanicInNestedTarget(out []int, rows [][]int, i int) { out[0], rows[i][0] = 5, 6 }
 
-// Open fault: the original panics after the first write, and the generated function before it.
 func tryPanicInArrayTarget(out []int, grid *[2][2]int, i int) { out[0], grid[i][0] = 5, 6 }
+
+func tryPanicInTargetAfterBranch(out []int, points []point, i int) (flag bool) {
+	out[0], points[i].x, flag = 5, 6, i > 0 && i < 9
+	return flag
+}
+
+func trySwapOfFields(points []point, i int) { points[0].x, points[i].y = points[i].y, points[0].x }
+
+// Falls back.
+func tryDivisionInSecondValue(out []int, x int) { out[0], out[1] = 5, 10/(x&3) }
+
+// Falls back.
+func tryShiftInSecondValue(out []int, x int) { out[0], out[1] = 5, 1<<x }
+
+func tryDivisionInFirstValue(out []int, x int) { out[0], out[1] = 10/(x&3), x%7 }
 
 func tryPanicInLiteral(p *point, s []int, i int) { *p = point{1, s[i]} }
 
