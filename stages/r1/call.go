@@ -30,6 +30,13 @@ type sourceCall struct {
 	unfolded, steps uint64
 }
 
+// copiedOver returns a copy of c, whose arguments take the memory of a call that is no longer needed.
+func (c sourceCall) copiedOver(old sourceCall) sourceCall {
+	old.args = append(old.args[:0], c.args...)
+	c.args = old.args
+	return c
+}
+
 // A rejoinPoint is the last call within an interpreter that an arm has made, if nothing has
 // been kept since. Other arms are likely to come there too, so the arm ends with that call
 // as soon as it would keep something.
@@ -61,9 +68,7 @@ func (r *run) call(at *term, id core.FunctionID, waiting *frame) error {
 		if r.rejoin.passed == mostCallsToRejoin {
 			return r.leave(c, inlineWanted)
 		}
-		args := append(r.rejoin.args[:0], c.args...)
-		r.rejoin = rejoinPoint{c, r.rejoin.passed + 1}
-		r.rejoin.args = args
+		r.rejoin = rejoinPoint{c.copiedOver(r.rejoin.sourceCall), r.rejoin.passed + 1}
 	}
 
 	slots := c.callee.takeSlots()
@@ -185,9 +190,7 @@ func (r *run) callThatComputes(condition *local, c sourceCall) sourceCall {
 // noteOutput is for a frame that ends in a tail call.
 func (r *run) noteOutput() {
 	if r.canUndo() && len(r.out.lets) > r.entered.lets {
-		args := append(r.lastOutput.args[:0], r.entered.args...)
-		r.lastOutput, r.lastOutputEnd = r.entered, len(r.out.lets)
-		r.lastOutput.args = args
+		r.lastOutput, r.lastOutputEnd = r.entered.copiedOver(r.lastOutput), len(r.out.lets)
 	}
 }
 
