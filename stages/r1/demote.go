@@ -22,6 +22,8 @@ type splitTally struct {
 	leaf      *leaf
 	function  *function
 	positions int
+	// effort is that of the variants under those positions.
+	effort int
 }
 
 // countValue is for a split position that has gained a child.

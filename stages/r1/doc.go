@@ -19,7 +19,7 @@
 // So a loop's counter soon becomes unknown. But so would a program counter: R1 finds that
 // out when a value that is unknown only through merging is used to index static data. It
 // then splits the positions that merged it, to have a variant for each value (promote.go).
-// If there turn out to be too many, it gives that up and starts again (demote.go).
+// If there turn out to be too many, it gives that up and starts again (demote.go, effort.go).
 //
 // # Writing the residual
 //

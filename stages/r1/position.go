@@ -2,9 +2,9 @@ package r1
 
 import "slices"
 
-// mostVersions is how many variants a position has for different Bools, constructors and
+// usualVersions is how many variants a position has for different Bools, constructors and
 // arrays. All further calls share one more.
-const mostVersions = 8
+const usualVersions = 8
 
 // A position is where calls meet. It is either split, with a position for each value of a
 // leaf, or has the variants that serve its calls.
@@ -104,8 +104,8 @@ func (s *specializer) versionFor(p *position, c *call) *variant {
 	switch {
 	case i >= 0:
 		return p.versions[i]
-	case len(p.versions) > mostVersions:
-		return p.versions[mostVersions]
+	case len(p.versions) > s.mostVersions:
+		return p.versions[s.mostVersions]
 	}
 	v := &variant{stack: c.stack, context: c.context, position: p, choices: string(choices)}
 	p.versions = append(p.versions, v)

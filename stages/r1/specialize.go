@@ -30,7 +30,8 @@ type specializer struct {
 
 	// patience is how many steps a run under an unknown branch may take before it is cut.
 	patience uint64
-	// inliningStopped is the last remedy for a residual that is too large.
+	// mostVersions and inliningStopped are given up if the residual grows too large.
+	mostVersions           int
 	inliningStopped        bool
 	stepsOfEarlierAttempts uint64
 	evaluations            uint32
@@ -47,7 +48,7 @@ type attempt struct {
 	branching map[string]bool
 
 	steps, stepsOfLongRuns uint64
-	variants               int
+	variants, effort       int
 	tallies                []*splitTally
 	tallyOf                map[*leaf]*splitTally
 	admitted               map[*stack]bool
@@ -79,8 +80,8 @@ func specialize(source *core.Program, d *canon.Declaration) (*result, error) {
 	s := &specializer{
 		functions: functions, entryFunction: entry, declaration: d,
 		inX2: source.NeedsX2(), callLimit: source.CallLimit(), staticSize: staticSize(source, d.Slots),
-		patience: d.R0.Steps / 4, numbering: newNumbering(), constants: map[core.ArrayIdentity]*core.Array{},
-		lastBuilt: map[core.ArrayIdentity]builtArray{},
+		mostVersions: usualVersions, patience: d.R0.Steps / 4, numbering: newNumbering(),
+		constants: map[core.ArrayIdentity]*core.Array{}, lastBuilt: map[core.ArrayIdentity]builtArray{},
 	}
 	for i, slot := range d.Slots {
 		if slot.Static == nil && entry.params[i].leaf.marked {

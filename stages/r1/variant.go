@@ -89,6 +89,9 @@ func (s *specializer) makeVariant(v *variant) error {
 	for i := range v.commons {
 		v.values = append(v.values, v.valueOf(&v.commons[i], v.stack.types[i]))
 	}
+	if err := s.countEffort(v); err != nil {
+		return err
+	}
 	values := v.values
 	if v == s.entry {
 		values = s.declareEntry()

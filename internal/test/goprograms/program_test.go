@@ -43,6 +43,31 @@ func (sum *tally) add(t *testing.T, e *entry) {
 	}
 }
 
+// trySeeds generates and compares the programs from one seed up to another, as one package.
+func trySeeds(t *testing.T, first, end uint64) []*entry {
+	m := newModule(t)
+	m.write("support.go", goprograms.Support)
+	for seed := first; seed < end; seed++ {
+		program := goprograms.Generate(seed)
+		m.write(program.Entry+".go", program.Source)
+		m.entries = append(m.entries, &entry{
+			name: program.Entry, file: program.Entry + ".go",
+			staticName: "c", json: program.JSON, constructor: program.Constructor,
+		})
+	}
+	m.generate()
+	m.compare()
+	return m.entries
+}
+
+// With no limit on R1's effort, this program uses up the stage's memory.
+func TestVariantsDoNotMultiplyAcrossFunctions(t *testing.T) {
+	testenv.SkipIfShort(t)
+	if e := trySeeds(t, 118, 119)[0]; !e.agrees(t) {
+		t.Errorf("it was refused: %v", e.refusals)
+	}
+}
+
 func TestGeneratedProgramsAgreeWithTheCompiler(t *testing.T) {
 	testenv.SkipIfShort(t)
 	const batch = 100
@@ -50,19 +75,7 @@ func TestGeneratedProgramsAgreeWithTheCompiler(t *testing.T) {
 	end := *firstSeed + *programs
 	for first := *firstSeed; first < end; first += batch {
 		t.Run(fmt.Sprint("from", first), func(t *testing.T) {
-			m := newModule(t)
-			m.write("support.go", goprograms.Support)
-			for seed := first; seed < min(first+batch, end); seed++ {
-				program := goprograms.Generate(seed)
-				m.write(program.Entry+".go", program.Source)
-				m.entries = append(m.entries, &entry{
-					name: program.Entry, file: program.Entry + ".go",
-					staticName: "c", json: program.JSON, constructor: program.Constructor,
-				})
-			}
-			m.generate()
-			m.compare()
-			for _, e := range m.entries {
+			for _, e := range trySeeds(t, first, min(first+batch, end)) {
 				sum.add(t, e)
 			}
 			t.Logf("so far: %+v", sum)

@@ -15,7 +15,7 @@ import (
 	"github.com/nauxflow/nauxflow/internal/test/testenv"
 )
 
-// This file tries the packages in testdata that were written by hand. Each function whose name starts
+// This file tries the packages in testdata. Each function whose name starts
 // with "try" is an entry. It must agree with its original and never fall back, unless its comment
 // has one of these lines:
 //
@@ -23,12 +23,9 @@ import (
 //	Refused.       nothing may be generated
 //	Static: F      the first parameter is static, and the function F makes it
 //	Reads tables.  an evaluator may still read static data at an index that it does not know
-//	Open fault: …  it is known to fail, and is tried only under -open
+//	Slow.          it takes most of a minute, and is tried only under -slow
 
-var (
-	written = flag.String("written", "traps", "which to try of traps, evaluators, names and old, with commas")
-	open    = flag.Bool("open", false, "also try the entries that are known to fail")
-)
+var slow = flag.Bool("slow", false, "also try the entries that take long to specialize")
 
 var staticLine = regexp.MustCompile(`(?m)^Static: (\w+)$`)
 
@@ -50,8 +47,7 @@ func (m *module) readEntries(folder string) map[*entry]string {
 			}
 			e := &entry{name: function.Name.Name, file: found.Name(), words: words}
 			comments[e] = function.Doc.Text()
-			if strings.Contains(comments[e], "Open fault:") && !*open {
-				m.Logf("%s is left out. %s", e.name, comments[e])
+			if strings.Contains(comments[e], "Slow.\n") && !*slow {
 				continue
 			}
 			if match := staticLine.FindStringSubmatch(comments[e]); match != nil {
@@ -75,7 +71,7 @@ func stringsIn(file *ast.File) (words []string) {
 
 func TestWrittenProgramsAgreeWithTheCompiler(t *testing.T) {
 	testenv.SkipIfShort(t)
-	for name := range strings.SplitSeq(*written, ",") {
+	for _, name := range []string{"traps", "evaluators", "names", "old"} {
 		t.Run(name, func(t *testing.T) {
 			m := newModule(t)
 			comments := m.readEntries(filepath.Join("testdata", name))
