@@ -34,7 +34,7 @@ var calledInGo = []string{
 	"math.Copysign", "math.Float32bits", "math.Float32frombits", "math.Float64bits", "math.Signbit",
 	"math.J0", "math.J1", "math.Jn", "math.Y0", "math.Y1", "math.Yn", "math.Nextafter32",
 	"strings.Clone", "strings.Fields", "strings.Repeat", "strings.Replace", "strings.ReplaceAll",
-	"strings.Split", "strings.SplitAfter", "strings.SplitAfterN", "strings.SplitN",
+	"strings.SplitAfter", "strings.SplitAfterN", "strings.SplitN",
 	"strings.Title", "strings.ToValidUTF8",
 	"bytes.Repeat", "bytes.ToLower", "bytes.ToTitle", "bytes.ToUpper",
 }
@@ -63,6 +63,10 @@ func (b *builder) callLibrary(function *ssa.Function, args []value) (results val
 		list := b.copyToHost(args[0], types.Typ[types.String], b.length(args[0]))
 		joined := b.step(core.Text, code("return %s(a, b)", b.glue.qualified(function.Object())), list, b.look(args[1]))
 		return record(b.plain(joined)), true
+	case name == "strings.Split":
+		operands := b.libraryArguments(args)
+		inGo := func() value { return b.callInGo(name, function, operands) }
+		return record(b.split(operands[0], operands[1], inGo)), true
 	case slices.Contains(calledInGo, name):
 		return record(b.callInGo(name, function, b.libraryArguments(args))), true
 	}

@@ -89,3 +89,26 @@ func trapEncodeRune(r rune) (int, [4]byte) {
 func trapUnicode(r rune) (bool, bool, rune) {
 	return unicode.Is(unicode.Greek, r), unicode.IsSpace(r), unicode.ToUpper(r)
 }
+
+func trapSplitByAnySeparator(s, separator string) []string { return strings.Split(s, separator) }
+
+func trapSplitIntoVeryManyParts(s string, n uint8) (int, string) {
+	parts := strings.Split(strings.Repeat("a,,", 500+int(n%20))+s, ",")
+	parts[0] = s
+	return len(parts), parts[0] + parts[len(parts)-1]
+}
+
+func segments(s string) []string { return strings.Split(s, "a") }
+
+func trapSplitTwiceInOnePlace(s, t string) string {
+	first, second := segments(s), segments(t)
+	return first[len(first)-1] + "|" + second[0]
+}
+
+func trapSplitInALoop(s string) (count int) {
+	for _, line := range strings.Split(s, "a") {
+		fields := strings.Split(line, "b")
+		count = count*7 + len(fields) + len(fields[len(fields)-1])
+	}
+	return count
+}

@@ -54,7 +54,9 @@ func tryAtoi(s string) (int, error) { return strconv.Atoi(s) }
 // Reads tables.
 func tryItoa(n int) string { return strconv.Itoa(n) + "/" + strconv.FormatUint(uint64(n), 16) }
 
-// Open fault: the specializer runs out of memory.
+// Slow.
+// Falls back.
+// Reads tables.
 func tryParseFloat(s string) (float64, bool) {
 	x, err := strconv.ParseFloat(s, 64)
 	return x, err == nil
@@ -97,6 +99,19 @@ func tryMedian(a, b, c, d, e int) int {
 	values := []int{a, b, c, d, e}
 	slices.Sort(values)
 	return values[2]
+}
+
+func newFilter() string { return "a/+/b/#" }
+
+// Static: newFilter
+func tryTopic(filter, topic string) int {
+	wanted, levels := strings.Split(filter, "/"), strings.Split(topic, "/")
+	for i, level := range wanted {
+		if level == "#" || i == len(levels) || level != "+" && level != levels[i] {
+			return i
+		}
+	}
+	return -1
 }
 
 func tryFields(s string) (count int) {
