@@ -1,5 +1,5 @@
 // Package goprograms makes random Go programs within the subset that nauxflow specializes. Its
-// tests hold what `nauxflow generate` makes of them, and of some written by hand, against the
+// tests hold what `nauxflow generate` makes of them, and of those in testdata, against the
 // Go compiler.
 //
 // A program always ends, and does nothing whose outcome Go leaves open, apart from converting a
