@@ -57,6 +57,9 @@ func (b *body) rvalue(let *core.Let, args []value) []*atom {
 	case core.Constant:
 		return b.constantArray(r.Array, let.Type)
 	case core.Apply:
+		if r.Primitive == core.I64AddWrapping || r.Primitive == core.I64SubWrapping {
+			return b.sum(primitiveForms[r.Primitive], atomsOf(args))
+		}
 		return b.apply(primitiveForms[r.Primitive], atomsOf(args), b.atomType(let.Type))
 	case core.Operate:
 		return b.operate(r.Operation, args, let.Type)

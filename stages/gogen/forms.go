@@ -140,6 +140,19 @@ func (b *body) apply(f form, operands []*atom, goType string) []*atom {
 	return result
 }
 
+// sum is apply for a wrapping addition or subtraction. Go 1.26 regroups a chain of these in
+// quadratic time, and can crash on a few hundred. Reversing the bytes twice cuts the chain.
+func (b *body) sum(f form, operands []*atom) []*atom {
+	const longestChain = 64
+	sums := (max(operands[0].sums, operands[1].sums) + 1) % longestChain
+	if sums == 0 {
+		f.value = "int64(<math/bits>.ReverseBytes64(<math/bits>.ReverseBytes64(uint64(" + f.value + "))))"
+	}
+	result := b.apply(f, operands, "int64")
+	result[0].sums = sums
+	return result
+}
+
 // admit puts in variables the constants that a form does not take.
 func (b *body) admit(f form, operands []*atom) []*atom {
 	admitted := make([]*atom, len(operands))

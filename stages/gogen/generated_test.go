@@ -99,6 +99,17 @@ func TestCompiledGoAgreesWithTheInterpreter(t *testing.T) {
 	}
 }
 
+// With its chain of 270 sums uncut, this residual crashes the optimizer of Go 1.26.8.
+func TestALongChainOfSumsCompiles(t *testing.T) {
+	testenv.SkipIfShort(t)
+	t.Parallel()
+	m := newModule(t)
+	addGenerated(m, 1255, 1)
+	if m.check() == 0 {
+		t.Error("no call ended")
+	}
+}
+
 func TestItAgreesWhenEveryLoopIsSplit(t *testing.T) {
 	testenv.SkipIfShort(t)
 	gogen.Shrink(t)

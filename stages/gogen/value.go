@@ -20,6 +20,8 @@ type atom struct {
 	functionWide bool
 	// read says that the Go reads this variable. If not it is printed as _, as Go demands.
 	read bool
+	// sums counts the wrapping additions and subtractions in the chain that ends here.
+	sums int
 }
 
 // use returns the atom as an operand, where something else gives it a type.
