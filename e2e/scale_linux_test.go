@@ -133,7 +133,7 @@ func TestSmallInputsThatWouldBlowUpAreRefused(t *testing.T) {
 		"a vast exponent":        {hcl: static(`"a${1e10000000}"`), says: "HCLLimit"},
 		"a vast computed number": {hcl: static(`"a${tonumber("1e100000000")}"`), says: "HCLLimit"},
 		"doubled lists":          {hcl: chain("[1]", "[L, L]", 60), says: "HCLLimit"},
-		"doubled strings":        {hcl: chain(`"ab"`, `"${L}${L}"`, 60), says: "HCLLimit"},
+		"doubled strings":        {hcl: chain(`"ab"`, `"${L}${L}"`, 60), says: "template would give more"},
 		"nested loops": {
 			hcl:  static("[for a in range(1000) : [for b in range(1000) : [for c in range(1000) : 1]]]"),
 			says: "HCLLimit",

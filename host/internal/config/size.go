@@ -79,7 +79,7 @@ func (l *loader) checkSize(at hcl.Range, v cty.Value) {
 	parts, size := 0, 0
 	var walk func(v cty.Value, depth int)
 	walk = func(v cty.Value, depth int) {
-		parts++
+		parts, size = parts+1, size+len(hclfunc.TextOf(v))
 		if parts > hclfunc.MaxValueParts || size > hclfunc.MaxValueText || depth > maxNesting {
 			l.fail(at, tooComplex("this value has more than %d parts, %d MiB of text or %d levels",
 				hclfunc.MaxValueParts, hclfunc.MaxValueText>>20, maxNesting))
@@ -89,8 +89,6 @@ func (l *loader) checkSize(at hcl.Range, v cty.Value) {
 		case !v.IsKnown():
 			l.fail(at, diag.New("BadHCL", "this value is not known").Try("simplify it"))
 		case v.IsNull():
-		case v.Type() == cty.String:
-			size += len(v.AsString())
 		case isObject(v):
 			for key, element := range v.Elements() {
 				size += len(key.AsString())
@@ -103,4 +101,41 @@ func (l *loader) checkSize(at hcl.Range, v cty.Value) {
 		}
 	}
 	walk(v, 0)
+}
+
+// sizeTemplates has each template that joins several values refuse too long a result before it is made.
+func (l *loader) sizeTemplates(root hclsyntax.Node) {
+	_ = hclsyntax.VisitAll(root, func(node hclsyntax.Node) hcl.Diagnostics {
+		template, ok := node.(*hclsyntax.TemplateExpr)
+		if !ok || len(template.Parts) < 2 {
+			return nil
+		}
+		size := new(int)
+		for i, part := range template.Parts {
+			// The parentheses keep the part visible to whatever walks the tree.
+			visible := &hclsyntax.ParenthesesExpr{Expression: part, SrcRange: part.Range()}
+			template.Parts[i] = sizedPart{Expression: visible, loader: l, isFirst: i == 0, size: size}
+		}
+		return nil
+	})
+}
+
+// A sizedPart adds its length to that of the parts before it in a template.
+type sizedPart struct {
+	hclsyntax.Expression
+	loader  *loader
+	isFirst bool
+	size    *int
+}
+
+func (p sizedPart) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	if p.isFirst {
+		*p.size = 0
+	}
+	v, diagnostics := p.Expression.Value(ctx)
+	*p.size += len(hclfunc.TextOf(v))
+	if *p.size > hclfunc.MaxValueText {
+		p.loader.fail(p.Range(), tooComplex("this template would give more than %d MiB", hclfunc.MaxValueText>>20))
+	}
+	return v, diagnostics
 }

@@ -28,6 +28,7 @@ func (l *loader) parse(path string) *hclsyntax.Body {
 	l.check(diagnostics[:min(len(diagnostics), 1)]) // the rest follow from the first
 	body, _ := file.Body.(*hclsyntax.Body)
 	makeStrict(body)
+	l.sizeTemplates(body)
 	return body
 }
 
@@ -37,6 +38,7 @@ func (l *loader) parseExpression(source, origin string) hcl.Expression {
 	expr, diagnostics := hclsyntax.ParseExpression([]byte(source), origin, hcl.InitialPos)
 	l.check(diagnostics)
 	makeStrict(expr)
+	l.sizeTemplates(expr)
 	return expr
 }
 

@@ -30,8 +30,8 @@ var shares = map[string]sizing{
 	"join": joinShare, "replace": replaceShare, "setproduct": productShare,
 }
 
-// textOf is empty for anything but a string.
-func textOf(v cty.Value) string {
+// TextOf is empty for anything but a string.
+func TextOf(v cty.Value) string {
 	v, _ = v.Unmark()
 	if v.Type() != cty.String || v.IsNull() || !v.IsKnown() {
 		return ""
@@ -52,10 +52,10 @@ func countOf(v cty.Value) float64 {
 var verbForm = regexp.MustCompile(`%%|%[-+# 0]*(\d*)\.?(\d*)(\[?)`)
 
 func formatShare(args []cty.Value) float64 {
-	format, longest := textOf(args[0]), 0
+	format, longest := TextOf(args[0]), 0
 	size := float64(len(format))
 	for _, arg := range args[1:] {
-		size, longest = size+float64(len(textOf(arg))), max(longest, len(textOf(arg)))
+		size, longest = size+float64(len(TextOf(arg))), max(longest, len(TextOf(arg)))
 	}
 	for _, verb := range verbForm.FindAllStringSubmatch(format, -1) {
 		width, _ := strconv.ParseFloat(verb[1], 64)
@@ -82,19 +82,19 @@ func indentShare(args []cty.Value) float64 {
 		return 0
 	}
 	spaces, _ := count.AsBigFloat().Float64()
-	return spaces * float64(1+strings.Count(textOf(args[1]), "\n")) / MaxValueText
+	return spaces * float64(1+strings.Count(TextOf(args[1]), "\n")) / MaxValueText
 }
 
 func joinShare(args []cty.Value) (share float64) {
 	for _, list := range args[1:] {
-		share += countOf(list) * float64(len(textOf(args[0]))) / MaxValueText
+		share += countOf(list) * float64(len(TextOf(args[0]))) / MaxValueText
 	}
 	return share
 }
 
 func replaceShare(args []cty.Value) float64 {
-	matches := strings.Count(textOf(args[0]), textOf(args[1]))
-	return float64(matches) * float64(len(textOf(args[2]))) / MaxValueText
+	matches := strings.Count(TextOf(args[0]), TextOf(args[1]))
+	return float64(matches) * float64(len(TextOf(args[2]))) / MaxValueText
 }
 
 func productShare(args []cty.Value) float64 {
