@@ -130,7 +130,9 @@ func (b *builder) addMasked(tree *model.Tree) {
 	for start := 0; start < len(leaves); start += 64 {
 		end := min(start+64, len(leaves))
 		d := b.makeRoom(end - start)
-		d.terms = append(d.terms, term{word: d.word, shift: d.shift, leaves: end - start, first: len(b.values)})
+		d.terms = append(d.terms, term{
+			word: d.word, shift: d.shift, leaves: end - start, first: len(b.values), isWholeTree: len(leaves) <= 64,
+		})
 		for _, leaf := range leaves[start:end] {
 			b.addLeaf(tree, leaf)
 		}

@@ -93,6 +93,7 @@ type term struct {
 	// The leaves are bits of a word, from shift up. Their values start at values[first], and are followed
 	// by a negative zero, which changes no sum. That is for a tree of several terms, whose leaf is in only one.
 	word, shift, leaves, first int
+	isWholeTree                bool
 	// The walked trees are those from walkFrom up to walkTo.
 	walkFrom, walkTo int
 }
@@ -168,8 +169,13 @@ func (f *Forest) addBlock(score float64, b *block, keys *[mostKeys]int, row []fl
 	}
 	for i := range b.keyed {
 		t := &b.keyed[i]
-		// The AND changes nothing, but shows Go's compiler that the index is in range.
-		f.ruleOut(&left, &t.table, int(f.rowOf[t.slot+keys[t.key]&t.keyMask]))
+		key := keys[t.key]
+		// The AND changes nothing, but shows Go's compiler that the index is in range. The one check
+		// that is left keeps it from putting off the last block's additions, for which it has no registers.
+		if i > 0 {
+			key &= t.keyMask
+		}
+		f.ruleOut(&left, &t.table, int(f.rowOf[t.slot+key]))
 	}
 	for from := 0; from < len(b.searches); from += abreast {
 		searches := b.searches[from:min(from+abreast, len(b.searches))]
@@ -184,10 +190,18 @@ func (f *Forest) addBlock(score float64, b *block, keys *[mostKeys]int, row []fl
 			score = f.addWalked(score, t.walkFrom+unknownZero, t.walkTo+unknownZero, row)
 			continue
 		}
-		leaf := bits.TrailingZeros64(left[t.word]>>t.shift | 1<<t.leaves)
-		score += f.leafValue(t.first+leaf, row)
+		score += f.leafValue(t.first+t.leafIn(left[t.word]), row)
 	}
 	return score
+}
+
+// leafIn returns the term's leaf that is left in a word, or its number of leaves if none is.
+func (t *term) leafIn(word uint64) int {
+	if t.isWholeTree {
+		// A leaf is always left, so the top bit changes nothing. It spares Go's compiler a test for zero.
+		return bits.TrailingZeros64((word | 1<<63) >> t.shift)
+	}
+	return bits.TrailingZeros64(word>>t.shift | 1<<t.leaves)
 }
 
 func (f *Forest) ruleOut(left *[blockWords]uint64, t *table, rowNumber int) {
