@@ -47,6 +47,24 @@ func goBlock(entry, static string) string {
 `, entry, static)
 }
 
+// countAllocations takes the place of the workloads' timer, so that it gets their timed inputs.
+const countAllocations = `package harness
+
+import "testing"
+
+func Gain[I, R any](name string, inputs []I, _, generated func(I) R) {
+	callAll := func() {
+		for _, input := range inputs {
+			generated(input)
+		}
+	}
+	// The average is rounded down, so a stray allocation by the runtime does not count.
+	if testing.AllocsPerRun(10, callAll) > 0 {
+		panic(name + " allocates")
+	}
+}
+`
+
 func TestGoWorkloadsAgreeWithTheirOriginals(t *testing.T) {
 	shared := testenv.Shared(t, "workloads")
 	p := newModule(t)
@@ -56,9 +74,15 @@ func TestGoWorkloadsAgreeWithTheirOriginals(t *testing.T) {
 	}
 	subjects := []string{"bpf", "doublestar", "flags", "formula", "leaves", "pathmatch", "radix", "stackvm"}
 	for _, subject := range subjects {
-		p.finish(0, p.withGo("generate", "go/"+subject+"/nauxflow.hcl")).says("agrees with")
+		r := p.finish(0, p.withGo("generate", "go/"+subject+"/nauxflow.hcl"))
+		r.says("agrees with")
+		// fmt.Errorf allocates, so the count below also shows that no timed input falls back there.
+		if strings.Count(r.stderr, "[Fallback]") != strings.Count(r.stderr, "a call to fmt.Errorf is outside") {
+			t.Errorf("%s can fall back:\n%s", subject, r.stderr)
+		}
 	}
-	output := goCommand(t, p.path("go"), "test", "-vet=off", "-run", "TestSame", "./...")
+	p.write("go/internal/harness/gain.go", countAllocations)
+	output := goCommand(t, p.path("go"), "test", "-vet=off", "-run", "TestSame|TestGain", "./...")
 	if passed := strings.Count(output, "ok  "); passed != 8 || strings.Contains(output, "no tests to run") {
 		t.Errorf("%d packages passed:\n%s", passed, output)
 	}
