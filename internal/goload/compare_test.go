@@ -197,6 +197,7 @@ func TestEachFaultOfAStaticValueIsItsOwn(t *testing.T) {
 		{data(`{"Small": 1, "Big": 18446744073709551615, "Weight": 9007199254740992, "Any": 1e300}`), ""},
 		{data(`{"Smal": 1}`), `unknown field "Smal"`},
 		{data(`{"Small": 128}`), "number 128"},
+		{data(`{"Big": 7, "Small": "1"}`), `{"Big": 7, "Small": "1"` + "`"},
 		{data(`{"Weight": 9007199254740993}`), "9007199254740993 would be rounded in a float64"},
 		{data(`{"Narrow": 16777217}`), "would be rounded in a float32"},
 		{data(`{"Any": {"a": [9007199254740993]}}`), "would be rounded"},

@@ -130,7 +130,8 @@ func (s *subject) snapshotInstance(number int, job *Job, instance *goinput.Insta
 	}
 	if made.Error != "" {
 		static := instance.Statics[made.Static]
-		fault := diag.New("GoStatic", "the static value %s: %s", static.Parameter, made.Error)
+		fault := diag.New("GoStatic", "the static value %s: %s", static.Parameter, made.Error).
+			Try("change the value, or the Go that takes it; data is decoded as encoding/json would")
 		return Outcome{Err: fault, Parameter: static.Parameter}, nil
 	}
 	s.memory.forget()

@@ -83,7 +83,8 @@ func readStaticFile(path string) (map[string]jsontext.Value, error) {
 		Try("give an object with a member for each static parameter")
 	fault.Place = diag.Place{File: path}
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		fault = diag.New("MalformedJSON", "%v", syntax.Err).Try("mend the JSON")
+		fault = diag.New("MalformedJSON", "%v", syntax.Err).
+			Try("JSON has no comments, no repeated keys and no comma before a closing bracket")
 		fault.Place = text.PlaceAt(path, bytes.NewReader(content), syntax.ByteOffset)
 	}
 	return nil, problem.Invalid.Wrap(fault)

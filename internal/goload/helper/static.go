@@ -114,9 +114,20 @@ func (data Data) decode(t reflect.Type) (reflect.Value, error) {
 	decoder := json.NewDecoder(bytes.NewReader(data.Bytes))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(pointer.Interface()); err != nil {
-		return pointer, errors.New(strings.TrimPrefix(err.Error(), "json: "))
+		return pointer, errors.New(strings.TrimPrefix(err.Error(), "json: ") + data.context(err))
 	}
 	return pointer, refuseRounding(data.Bytes, pointer)
+}
+
+// context shows what leads up to a value of the wrong type, since the error names no element of a list.
+func (data Data) context(err error) string {
+	const shown = 60
+	var mistyped *json.UnmarshalTypeError
+	if !errors.As(err, &mistyped) || mistyped.Offset <= 0 || mistyped.Offset > int64(len(data.Bytes)) {
+		return ""
+	}
+	before := data.Bytes[max(0, mistyped.Offset-shown):mistyped.Offset]
+	return ", at the end of `" + strings.ToValidUTF8(string(before), "") + "`"
 }
 
 // A float is a value as a float32 or a float64 holds it.
