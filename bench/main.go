@@ -1,7 +1,9 @@
 // Command bench measures the figures of docs/performance.md, each as a ratio within
 // one run, and prints them as a table. Run it from this folder, on Linux:
 //
-//	go run . [-workloads DIR] [pipeline|tenants|go|proof|build|scale|forests|fleet|gosource]...
+//	go run . [-workloads DIR] [GROUP]...
+//
+// With no group named, it runs all those in [main].
 package main
 
 import (
