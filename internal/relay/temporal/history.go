@@ -1,6 +1,7 @@
 package temporal
 
 import (
+	"errors"
 	"strconv"
 
 	"go.temporal.io/api/enums/v1"
@@ -11,20 +12,40 @@ import (
 	"github.com/nauxflow/nauxflow/internal/relay"
 )
 
+// mostRereads is how often in a row a history is read again with no batch having ended.
+const mostRereads = 3
+
+// An interruption is a failure to read more of a history. A healthy server can cause one, by
+// refusing the token of the next page, so the history is then read again from its start.
+type interruption struct{ error }
+
 // follow turns a run's history into events, from its start and as it grows.
 func (s *Submission) follow(execution string) error {
+	told, rereads := map[int]bool{}, 0
 	for execution != "" {
-		var err error
-		execution, err = s.followExecution(execution)
-		if err != nil {
+		toldBefore := len(told)
+		next, err := s.followExecution(execution, told)
+		if len(told) > toldBefore {
+			rereads = 0
+		}
+		interrupted, isInterrupted := errors.AsType[interruption](err)
+		switch {
+		case isInterrupted && rereads < mostRereads:
+			rereads++
+		case isInterrupted:
+			return s.explain(interrupted.error)
+		case err != nil:
 			return err
+		default:
+			execution = next
 		}
 	}
 	return s.tell(relay.Event{RunEnded: true})
 }
 
 // followExecution returns the execution in which the run continues, or "" if it is complete.
-func (s *Submission) followExecution(execution string) (next string, err error) {
+// It passes over the batches whose end has been told, and adds the others to those.
+func (s *Submission) followExecution(execution string, told map[int]bool) (next string, err error) {
 	const waitForMore = true
 	entries := s.client.GetWorkflowHistory(s.ctx, s.run.ID, execution, waitForMore,
 		enums.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT)
@@ -32,7 +53,7 @@ func (s *Submission) followExecution(execution string) (next string, err error) 
 	for entries.HasNext() {
 		entry, err := entries.Next()
 		if err != nil {
-			return "", s.explain(err)
+			return "", interruption{err}
 		}
 		switch entry.GetEventType() {
 		case enums.EVENT_TYPE_WORKFLOW_TASK_COMPLETED:
@@ -42,7 +63,9 @@ func (s *Submission) followExecution(execution string) (next string, err error) 
 		case enums.EVENT_TYPE_WORKFLOW_EXECUTION_COMPLETED:
 			return "", nil
 		}
-		if event, batchEnded := activities.read(entry); batchEnded {
+		event, batchEnded := activities.read(entry)
+		if batchEnded && !told[event.Batch] {
+			told[event.Batch] = true
 			if err := s.tell(event); err != nil {
 				return "", err
 			}
