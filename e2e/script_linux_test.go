@@ -15,6 +15,7 @@ import (
 
 // In a script, "exits N ARGS" runs nauxflow, which must exit with that code.
 func TestScripts(t *testing.T) {
+	testenv.SkipIfShort(t)
 	t.Parallel()
 	bin := testenv.Bin(t)
 	goCache := testenv.Must(exec.Command("go", "env", "GOCACHE").Output())(t) // a script has no home
