@@ -73,14 +73,19 @@ func (s *specializer) demoteOr(refusal error) error {
 		return refusal
 	}
 	mostCopied := s.busiest(func(f *function) uint64 { return uint64(f.variants) })
-	if s.losePatience() || s.demoteBusiestLeaf(nil) || s.shareContext(mostCopied) {
-		return errStartAgain
-	}
-	if s.hasInlined && !s.inliningStopped {
-		s.inliningStopped = true
+	if s.losePatience() || s.demoteBusiestLeaf(nil) || s.shareContext(mostCopied) || s.stopInlining() {
 		return errStartAgain
 	}
 	return refusal
+}
+
+// stopInlining is the remedy if any caller was inlined, and could have been left as a call.
+func (s *specializer) stopInlining() bool {
+	if !s.hasInlined || s.inliningStopped {
+		return false
+	}
+	s.inliningStopped = true
+	return true
 }
 
 // losePatience is the remedy if long runs under unknown branches took most of the steps.

@@ -52,15 +52,11 @@ func (s *specializer) demoteCostlyLeaves() (demoted bool) {
 
 // allowFewerCopies gives up, one at a time, what copies code with no regard to the static data.
 func (s *specializer) allowFewerCopies() bool {
-	switch {
-	case s.mostVersions > 1:
+	if s.mostVersions > 1 {
 		s.mostVersions = 1
-	case s.hasInlined && !s.inliningStopped:
-		s.inliningStopped = true
-	default:
-		return s.demoteAllLeaves()
+		return true
 	}
-	return true
+	return s.stopInlining() || s.demoteAllLeaves()
 }
 
 func (s *specializer) demoteAllLeaves() (changed bool) {
