@@ -55,7 +55,6 @@ func tryAtoi(s string) (int, error) { return strconv.Atoi(s) }
 func tryItoa(n int) string { return strconv.Itoa(n) + "/" + strconv.FormatUint(uint64(n), 16) }
 
 // Slow.
-// Falls back.
 // Reads tables.
 func tryParseFloat(s string) (float64, bool) {
 	x, err := strconv.ParseFloat(s, 64)
