@@ -35,6 +35,9 @@ type Package struct {
 	// Imports maps an import as written to a Path, where vendoring makes them differ.
 	Imports map[string]string
 	Files   []File
+	// Unbuilt has its other Go files: its own tests, and the files of other builds. They are not checked.
+	// It is empty for the standard library.
+	Unbuilt []File
 	// Bodies says whether the bodies of its functions are checked. If not, the
 	// package only declares things, and a call into it is outside the subset.
 	Bodies bool
@@ -58,7 +61,9 @@ type Specialization struct {
 	// it may import only the standard library and cannot call the original.
 	StandAlone bool
 	// Keyed says that the block has for_each. If not, there is one instance.
-	Keyed     bool
+	Keyed bool
+	// Frozen lists the package-level variables that the user promises never change, as "import/path.Name".
+	Frozen    []string
 	Instances []Instance
 }
 
@@ -78,6 +83,8 @@ type Static struct {
 	// If it is empty, Args holds one element, which is the value itself.
 	Call string
 	Args []Data
+	// Sensitive says that the arguments come from a sensitive value.
+	Sensitive bool
 }
 
 // Data is a value for a Go parameter. The host has checked that it fits.

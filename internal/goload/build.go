@@ -30,44 +30,7 @@ const (
 // languageLine lets a file use a recent Go, whatever its module says.
 const languageLine = "//go:build " + oldestGo + "\n\n"
 
-// A hook is the file that joins the helper to the source package.
-type hook struct {
-	// imports are lines of its import declaration.
-	imports []string
-	// generated has the expression for each job's generated function, if there is one yet.
-	generated map[*Job]string
-	// sentinels are expressions for the errors that count by identity.
-	sentinels []string
-}
-
 func (p *Package) helperPath() string { return p.root.PkgPath + "/" + helperFolder }
-
-// hookText names each job's functions, and serves them once the package is initialized.
-func (p *Package) hookText(h hook) []byte {
-	var text, jobs strings.Builder
-	fmt.Fprintf(&text, "%spackage %s\n\nimport (\n", languageLine, p.root.Name)
-	fmt.Fprintf(&text, "nauxflowHelper %q\n_ %q\n", p.helperPath(), p.helperPath()+"/start")
-	fmt.Fprintf(&text, "%s\n)\n", strings.Join(h.imports, "\n"))
-	for number, job := range p.Jobs {
-		if job.Err != nil {
-			continue
-		}
-		var constructors strings.Builder
-		for _, name := range job.constructors() {
-			fmt.Fprintf(&constructors, "%q: %s, ", name, name)
-		}
-		fields := fmt.Sprintf("Entry: %s, Constructors: nauxflowHelper.Functions{%s}", job.Entry, &constructors)
-		fmt.Fprintf(&text, "func nauxflowStubStatics%d(nauxflowKey string) ([]interface{}, bool) {\n"+
-			"return nauxflowHelper.StubStatics(%[1]d, nauxflowKey, nauxflowHelper.Job{%s})\n}\n", number, fields)
-		if generated, ok := h.generated[job]; ok {
-			fields += fmt.Sprintf(", Generated: %s, Keyed: %t", generated, job.Keyed)
-		}
-		fmt.Fprintf(&jobs, "%d: {%s},\n", number, fields)
-	}
-	fmt.Fprintf(&text, "func init() {\nnauxflowHelper.Serve(map[int]nauxflowHelper.Job{\n%s}, []error{%s})\n}\n",
-		&jobs, strings.Join(h.sentinels, ", "))
-	return []byte(text.String())
-}
 
 // overlay returns the files that make the package a helper program. The jobs that the hook
 // has no generated function for get stubs.

@@ -40,6 +40,8 @@ type Job struct {
 	goinput.Specialization
 	// File is the absolute path of the generated file, or "" if there is none.
 	File string
+	// Samples names the function that makes the user's own calls, if there is one.
+	Samples string
 	// Unchosen are instances that need no snapshot. They are here because init may call the generated function.
 	Unchosen []goinput.Instance
 	// Err says why the job as a whole cannot be done.
@@ -220,6 +222,9 @@ func (p *Package) read(listed *packages.Package) error {
 		}
 		p.paths[name], p.standard[name] = path, source.Standard
 		source.Files = append(source.Files, goinput.File{Name: name, Text: text})
+	}
+	if err := p.readUnbuilt(&source, listed); err != nil {
+		return err
 	}
 	p.sources = append(p.sources, source)
 	return nil

@@ -33,11 +33,20 @@ type Specialization struct {
 	Sites []Site
 	// Writes lists the foreign steps that write memory which the caller can see.
 	Writes []Write
-	// Variables lists the package-level variables that are assumed never to change, as
-	// "import/path.Name", sorted.
+	// Variables lists the package-level variables that are folded, as "import/path.Name", sorted.
 	Variables []string
+	// Unfolded lists those that are read at run time instead, by name.
+	Unfolded []Unfolded
 	// Instances are in the request's order.
 	Instances []Instance
+}
+
+// An Unfolded is a package-level variable that is not shown constant.
+type Unfolded struct {
+	Name string
+	// Reason says why not, as a clause, and Position where that is seen.
+	Reason   string
+	Position Position
 }
 
 // An Instance is what belongs to one key.

@@ -191,20 +191,12 @@ func (l *lowering) finish() (*golowered.Specialization, error) {
 		return nil, fmt.Errorf("the lowering of %s is not valid Core: %s", l.wanted.Entry, err.Error())
 	}
 	lowered.Core = canon.EncodeProgram(program)
-	shared := l.sharedGlue()
-	for i, layout := range l.statics.layouts {
+	for _, layout := range l.statics.layouts {
 		declaration := canon.Declaration{Slots: []canon.Slot{{Static: layout.columns()}}}
 		for _, param := range program.Function(program.Entry).Params[1:] {
 			declaration.Slots = append(declaration.Slots, canon.Slot{Dynamic: param.Type})
 		}
-		original, err := l.callOfOriginal(&l.wanted.Instances[i])
-		if err != nil {
-			return nil, err
-		}
-		lowered.Instances = append(lowered.Instances, golowered.Instance{
-			Declaration: declaration.Encode(),
-			Glue:        []byte(l.glue.header() + shared + original),
-		})
+		lowered.Instances = append(lowered.Instances, golowered.Instance{Declaration: declaration.Encode()})
 	}
-	return lowered, nil
+	return lowered, l.addGlue(lowered)
 }

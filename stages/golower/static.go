@@ -114,21 +114,6 @@ func (b *builder) root(variable *types.Var, find func(*goinput.Heap) (goinput.Va
 	return b.ifElse(b.less(address, integer(0)), missing, there)
 }
 
-func fullName(variable *types.Var) string { return variable.Pkg().Path() + "." + variable.Name() }
-
-// variable returns a pointer to a package-level variable.
-func (b *builder) variable(variable *types.Var) value {
-	if b.Sizes.Sizeof(variable.Type()) == 0 {
-		// There is nothing to record or to assume.
-		empty := func(heap *goinput.Heap) (goinput.Value, bool) {
-			return heap.At(goinput.Address{}, variable.Type()), true
-		}
-		return b.root(variable, empty)
-	}
-	b.routine.variables[variable] = true
-	return b.root(variable, func(heap *goinput.Heap) (goinput.Value, bool) { return heap.Variable(variable) })
-}
-
 // staticPointerKind's payload is an address in a column of words.
 type staticPointerKind struct {
 	in column

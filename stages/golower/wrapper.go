@@ -6,6 +6,7 @@ import (
 
 	"github.com/nauxflow/nauxflow/internal/gofile"
 	"github.com/nauxflow/nauxflow/internal/goinput"
+	"github.com/nauxflow/nauxflow/internal/golowered"
 )
 
 // This file writes the function that the user calls. It runs the residual, and if that
@@ -16,6 +17,19 @@ import (
 
 func template(format string, args ...any) string {
 	return code(strings.ReplaceAll(format, "$", gofile.Placeholder), args...)
+}
+
+// addGlue gives each instance its glue.
+func (l *lowering) addGlue(lowered *golowered.Specialization) error {
+	shared := l.sharedGlue()
+	for i := range lowered.Instances {
+		original, err := l.callOfOriginal(&l.wanted.Instances[i])
+		if err != nil {
+			return err
+		}
+		lowered.Instances[i].Glue = []byte(l.glue.header() + shared + original)
+	}
+	return nil
 }
 
 // signature returns the generated function's parameters and results, and the arguments

@@ -27,6 +27,12 @@ type Spec struct {
 	// IsGo says that Source is a folder, so a Go package. GoStatic then takes the place of Static and Imported.
 	IsGo     bool
 	GoStatic map[string]GoStatic
+	// Frozen lists the package-level variables that the user promises never change, as "import/path.Name".
+	Frozen []string
+	// Samples names the function that makes the user's own calls, and MinGain is the least gain on those
+	// that is accepted. It is zero if any is.
+	Samples string
+	MinGain float64
 	// Importers are the specialization's own stages.
 	Importers   []*Stage
 	Budgets     quota.Budgets
@@ -51,8 +57,9 @@ func (s *Spec) Place(attribute string, path ...string) diag.Place {
 }
 
 var specSchema = &hcl.BodySchema{
-	Attributes: attributes([]string{"source"}, "entry", "pipeline", "static", "static_file", "for_each", "unvalidated"),
-	Blocks:     []hcl.BlockHeaderSchema{{Type: "budget"}, {Type: "limits"}, {Type: "go"}, named("stage")},
+	Attributes: attributes([]string{"source"},
+		"entry", "pipeline", "static", "static_file", "for_each", "unvalidated", "frozen", "samples", "min_gain"),
+	Blocks: []hcl.BlockHeaderSchema{{Type: "budget"}, {Type: "limits"}, {Type: "go"}, named("stage")},
 }
 
 // specializations returns one for each key of a block's for_each, or just one if it has none.
@@ -142,6 +149,7 @@ func (l *loader) specialization(block *hcl.Block, content *hcl.BodyContent, s sc
 		loader: l, block: block, attributes: content.Attributes,
 	}
 	l.noteGoSource(spec)
+	l.goAttributes(spec, content, s)
 	withArtifacts := scope{each: s.each, artifacts: true}
 	l.staticValues(spec, content, withArtifacts)
 	spec.Importers = l.stages(content, withArtifacts)

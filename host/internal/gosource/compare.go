@@ -6,12 +6,12 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/config"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/text"
+	"github.com/nauxflow/nauxflow/internal/gofile"
 	"github.com/nauxflow/nauxflow/internal/goload"
 )
 
@@ -100,11 +100,8 @@ func (s *Sources) TestFile(header string, blocks []*config.GoBlock) (path string
 		}
 		if len(jobs) > 0 {
 			content, err = p.loaded.TestFile(header, jobs)
-			return TestPath(blocks[0].File), content, err
+			return gofile.TestPath(blocks[0].File), content, err
 		}
 	}
 	return "", nil, nil
 }
-
-// TestPath returns where the test of a generated file goes.
-func TestPath(file string) string { return strings.TrimSuffix(file, ".go") + "_test.go" }

@@ -65,7 +65,9 @@ type Instance struct {
 	owner       *sourcePackage
 	group       *group
 	declaration []byte
-	err         error
+	// lowered is the rest of what the lowering gave for it.
+	lowered golowered.Instance
+	err     error
 }
 
 // Declare returns the lowered source and the static values of a chosen specialization.

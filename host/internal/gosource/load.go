@@ -107,6 +107,7 @@ func parameterNames(statics []goinput.Static) []string {
 
 func newJob(spec *config.Spec) *goload.Job {
 	job := &goload.Job{Specialization: goinput.Specialization{Name: spec.Title, Entry: spec.Entry, Func: "Generated"}}
+	job.Frozen, job.Samples = spec.Frozen, spec.Samples
 	if block := spec.Go; block != nil {
 		job.File, _ = filepath.Abs(block.File)
 		job.Func, job.Keyed = block.Func, block.Keyed
@@ -223,6 +224,8 @@ func (s *Sources) lower(ctx context.Context, p *sourcePackage) error {
 			if instance.sound() {
 				lowered := g.lowered.Instances[next]
 				instance.declaration, instance.Glue = lowered.Declaration, lowered.Glue
+				lowered.Declaration = nil
+				instance.lowered = lowered
 				next++
 			}
 		}

@@ -40,7 +40,7 @@ func readStatics(spec *config.Spec) ([]goinput.Static, error) {
 				Try("keep one")
 			return nil, placed(problem.Invalid.Wrap(fault), spec.Place("static", name))
 		}
-		static := goinput.Static{Parameter: name, Call: spec.GoStatic[name].Call}
+		static := goinput.Static{Parameter: name, Call: spec.GoStatic[name].Call, Sensitive: spec.Sensitive(name)}
 		for _, arg := range spec.GoStatic[name].Args {
 			data, err := readData(arg)
 			if err != nil {
