@@ -2,36 +2,49 @@ package host
 
 import (
 	"github.com/nauxflow/nauxflow/host/internal/gotarget"
-	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/report"
 	"github.com/nauxflow/nauxflow/internal/gofile"
 )
 
-// finishOutput writes or checks a file and its test, and reports on them.
+// finishOutput writes or checks a file and its companions, and reports on them. The file itself comes first.
 func (g *generation) finishOutput(out *output) []*report.GoFile {
-	file := report.NewGoFile(out.blocks[0].File)
-	out.verdict.addTo(file)
+	main := report.NewGoFile(out.blocks[0].File)
+	out.verdict.addTo(main)
 	for _, block := range out.blocks {
-		file.Functions = append(file.Functions, block.Func)
+		main.Functions = append(main.Functions, block.Func)
 	}
 	if out.content == nil {
-		file.Finish(gotarget.Skipped, out.err)
-		return []*report.GoFile{file}
+		main.Finish(gotarget.Skipped, out.err)
+		return []*report.GoFile{main}
+	}
+	test, err := g.testFile(out)
+	if err != nil {
+		main.Finish(gotarget.Skipped, err)
+		return []*report.GoFile{main}
 	}
 
-	test := report.NewGoFile(gofile.TestPath(file.Path))
-	testContent, err := g.testFile(out)
-	if err == nil && testContent != nil && !g.check {
-		err = problem.Invalid.Wrap(gotarget.CheckReplaceable(test.Path))
+	files := []*gotarget.File{
+		{Path: main.Path, Content: out.content},
+		{Path: gofile.OtherPath(main.Path), Content: out.builds.other},
+		{Path: gofile.TestPath(main.Path), Content: test},
 	}
-	if err != nil {
-		file.Finish(gotarget.Skipped, err)
-		return []*report.GoFile{file}
+	if g.check {
+		gotarget.Check(files)
+	} else {
+		gotarget.Update(files)
 	}
-	file.Finish(gotarget.Update(file.Path, out.content, g.check))
-	if testContent == nil && !gotarget.IsGenerated(test.Path) || file.Class == problem.Failed {
-		return []*report.GoFile{file}
+	main.Finish(files[0].Status, files[0].Err)
+	return append([]*report.GoFile{main}, reportsOf(files[1:])...)
+}
+
+// reportsOf reports on each file that there is something to say about.
+func reportsOf(files []*gotarget.File) (reports []*report.GoFile) {
+	for _, file := range files {
+		if file.Status != "" {
+			r := report.NewGoFile(file.Path)
+			r.Finish(file.Status, file.Err)
+			reports = append(reports, r)
+		}
 	}
-	test.Finish(gotarget.Update(test.Path, testContent, g.check))
-	return []*report.GoFile{file, test}
+	return reports
 }

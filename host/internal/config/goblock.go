@@ -7,12 +7,14 @@ import (
 	"go/token"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/folder"
+	"github.com/nauxflow/nauxflow/internal/gofile"
 )
 
 // A GoBlock says where `nauxflow generate` writes a specialization. All the keys of a
@@ -69,6 +71,7 @@ func (l *loader) goBlock(title string, specialization *hcl.BodyContent) *GoBlock
 		loader:  l, block: blocks[0], attributes: content.Attributes,
 	}
 	l.checkGoNames(g)
+	l.checkGoPaths(g)
 	l.goBlocks = append(l.goBlocks, g)
 	return g
 }
@@ -104,6 +107,31 @@ func (l *loader) checkGoNames(g *GoBlock) {
 		l.fail(g.rangeOf("package"), diag.New("BadName", "%.80q cannot name a Go package", g.Package).
 			Try("use lower-case letters and digits, such as pricing"))
 	}
+}
+
+// checkGoPaths refuses a file that would take the place of an earlier block's, or of one of its companions. Blocks may
+// name the very same file. Go refuses names that differ only in case, which some systems take for one file.
+func (l *loader) checkGoPaths(g *GoBlock) {
+	path, _ := filepath.Abs(g.File)
+	for _, earlier := range l.goBlocks {
+		earlierPath, _ := filepath.Abs(earlier.File)
+		if path == earlierPath {
+			continue
+		}
+		for _, written := range withCompanions(folder.RealPath(path)) {
+			isSame := func(other string) bool { return strings.EqualFold(written, other) }
+			if slices.ContainsFunc(withCompanions(folder.RealPath(earlierPath)), isSame) {
+				l.fail(g.rangeOf("file"), diag.New("GoFileTaken", "%s and %s would both write %s",
+					earlier.Title, g.Title, filepath.Base(written)).
+					Try("choose another name: beside NAME.go, generate also writes NAME_other.go and NAME_test.go"))
+				return
+			}
+		}
+	}
+}
+
+func withCompanions(path string) []string {
+	return []string{path, gofile.OtherPath(path), gofile.TestPath(path)}
 }
 
 // folderForKey returns the name of a key's bundle. The generated Go takes any string as a

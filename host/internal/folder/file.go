@@ -13,34 +13,68 @@ import (
 // WriteFile replaces a file all at once. It keeps the file's mode, and any link to it. A new file's mode follows the
 // umask.
 func WriteFile(path string, content []byte) error {
-	target := path
+	staged, err := StageFile(path, content)
+	if err != nil {
+		return err
+	}
+	defer staged.Discard()
+	return staged.Replace()
+}
+
+// A StagedFile is written, and not yet in its place. It must be discarded, even once it is there.
+type StagedFile struct {
+	// path is as the user gave it, and target is where its links lead.
+	path, target, temp string
+}
+
+// StageFile is the first half of [WriteFile], which changes no file of the user's.
+func StageFile(path string, content []byte) (*StagedFile, error) {
+	s := &StagedFile{path: path, target: path}
 	old, err := os.Stat(path)
 	replaces := err == nil
 	if replaces && !old.Mode().IsRegular() {
-		return cannotWrite(path, errors.New("it is not a regular file"))
+		return nil, cannotWrite(path, errors.New("it is not a regular file"))
 	}
 	if replaces {
-		target, _ = filepath.EvalSymlinks(path)
+		s.target, _ = filepath.EvalSymlinks(path)
 	}
 	// os.CreateTemp would make it private, whatever the umask.
-	temp := filepath.Join(filepath.Dir(target), Marker+"-"+rand.Text())
-	file, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	s.temp = filepath.Join(filepath.Dir(s.target), Marker+"-"+rand.Text())
+	file, err := os.OpenFile(s.temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
-		return cannotWrite(path, err)
+		return nil, cannotWrite(path, err)
 	}
-	defer os.Remove(temp)
 	if replaces {
 		err = file.Chmod(old.Mode())
 	}
 	if err == nil {
 		_, err = file.Write(content)
 	}
-	err = errors.Join(err, file.Close())
-	if err == nil {
-		err = os.Rename(temp, target)
+	if err := errors.Join(err, file.Close()); err != nil {
+		s.Discard()
+		return nil, cannotWrite(path, err)
 	}
-	return cannotWrite(path, err)
+	return s, nil
 }
+
+// Replace puts the file in its place, whatever is there.
+func (s *StagedFile) Replace() error { return cannotWrite(s.path, os.Rename(s.temp, s.target)) }
+
+// Create puts the file in its place, and fails if something has appeared there.
+func (s *StagedFile) Create() error {
+	err := os.Link(s.temp, s.target)
+	switch {
+	case err == nil:
+		return nil
+	case exists(s.target):
+		return cannotWrite(s.path, errors.New("another program has just made it"))
+	default: // this file system has no hard links
+		return s.Replace()
+	}
+}
+
+// Discard removes what was staged.
+func (s *StagedFile) Discard() { _ = os.Remove(s.temp) }
 
 func cannotWrite(path string, err error) error {
 	if err == nil {
