@@ -32,17 +32,21 @@ const languageLine = "//go:build " + oldestGo + "\n\n"
 
 func (p *Package) helperPath() string { return p.root.PkgPath + "/" + helperFolder }
 
+// helperNames returns the paths of the files that the overlay adds, or of enough of them to tell if a pattern sees any.
+func (p *Package) helperNames() []string {
+	folder := filepath.Join(p.folder, helperFolder)
+	return []string{
+		filepath.Join(p.folder, hookFile), filepath.Join(folder, "serve.go"), filepath.Join(folder, "main", "main.go"),
+	}
+}
+
 // overlay returns the files that make the package a helper program. The jobs that the hook
 // has no generated function for get stubs.
 func (p *Package) overlay(h hook) (map[string][]byte, error) {
 	overlay := p.blanks()
 	var files []goinput.File
 	for _, name := range p.root.GoFiles {
-		text, err := os.ReadFile(name)
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, goinput.File{Name: name, Text: text})
+		files = append(files, goinput.File{Name: name, Text: p.texts[name]})
 	}
 	for i, file := range p.withStubs(files, callOriginal, h.generated) {
 		if len(file.Text) != len(files[i].Text) {
@@ -63,6 +67,7 @@ func (p *Package) overlay(h hook) (map[string][]byte, error) {
 	overlay[filepath.Join(folder, "main", "main.go")] = fmt.Appendf(nil,
 		"package main\n\nimport _ %q\n\nfunc main() {}\n", p.root.PkgPath)
 	overlay[filepath.Join(p.folder, hookFile)] = p.hookText(h)
+	p.hideHelper(overlay)
 	return overlay, nil
 }
 

@@ -31,6 +31,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/nauxflow/nauxflow/diag"
+	"github.com/nauxflow/nauxflow/internal/gofile"
 	"github.com/nauxflow/nauxflow/internal/goinput"
 )
 
@@ -79,6 +80,10 @@ type Package struct {
 	standard map[string]bool
 	// modules are the folders of the main modules.
 	modules []string
+	// embeddings are the variables outside the standard library that embed files.
+	embeddings []embedding
+	// texts has the Go files outside the standard library, by their paths.
+	texts map[string][]byte
 }
 
 // Load reads the package in a folder, as it is without the files that the jobs generate.
@@ -88,7 +93,10 @@ func Load(ctx context.Context, folder string, jobs []*Job) (*Package, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Package{Jobs: jobs, folder: folder, paths: map[string]string{}, standard: map[string]bool{}}
+	p := &Package{
+		Jobs: jobs, folder: folder,
+		paths: map[string]string{}, standard: map[string]bool{}, texts: map[string][]byte{},
+	}
 	if p.toolchain, err = findToolchain(ctx, folder); err != nil {
 		return nil, err
 	}
@@ -115,6 +123,11 @@ func Load(ctx context.Context, folder string, jobs []*Job) (*Package, error) {
 			job.Err = p.bind(job)
 		}
 	}
+	for _, job := range jobs {
+		if job.Err == nil {
+			job.Err = p.checkEmbedded(job)
+		}
+	}
 	return p, nil
 }
 
@@ -129,22 +142,53 @@ func (p *Package) Request() *goinput.Request {
 // Path returns where on disk a file of the request is, or the name itself if it is no such file.
 func (p *Package) Path(name string) string { return cmp.Or(p.paths[name], name) }
 
-// blanks returns an overlay that takes the generated files out of the build.
+// blankFile takes a file's place in the overlay, and is in no build.
+const blankFile = "//go:build ignore\n\npackage ignored\n"
+
+// blanks returns an overlay that takes the generated files out of the build. It also has those that are yet
+// to be written, since //go:embed will find them.
 func (p *Package) blanks() map[string][]byte {
 	overlay := map[string][]byte{}
 	for _, job := range p.Jobs {
-		if job.File != "" && !job.StandAlone {
-			overlay[filepath.Join(p.folder, filepath.Base(job.File))] = []byte("//go:build ignore\n\npackage ignored\n")
+		for _, file := range p.written(job) {
+			if _, err := os.Stat(file); err != nil || !job.StandAlone {
+				overlay[file] = []byte(blankFile)
+			}
 		}
 	}
 	return overlay
+}
+
+// written returns the paths of a job's generated file and of those that go with it.
+func (p *Package) written(job *Job) []string {
+	if job.File == "" {
+		return nil
+	}
+	file := p.asListed(job.File)
+	files := []string{file}
+	for _, companion := range []string{gofile.OtherPath(file), gofile.TestPath(file)} {
+		if text, err := os.ReadFile(companion); err != nil || gofile.IsGenerated(text) {
+			files = append(files, companion)
+		}
+	}
+	return files
+}
+
+// asListed returns a path as the go command would, which does not resolve a link on the way to the source's folder.
+func (p *Package) asListed(file string) string {
+	own, ownErr := os.Stat(p.folder)
+	other, otherErr := os.Stat(filepath.Dir(file))
+	if ownErr == nil && otherErr == nil && os.SameFile(own, other) {
+		return filepath.Join(p.folder, filepath.Base(file))
+	}
+	return file
 }
 
 // list returns the package and all that it imports, in dependency order.
 func (p *Package) list(ctx context.Context) ([]*packages.Package, error) {
 	roots, err := packages.Load(&packages.Config{
 		Mode: packages.NeedName | packages.NeedFiles | packages.NeedCompiledGoFiles | packages.NeedImports |
-			packages.NeedDeps | packages.NeedModule,
+			packages.NeedDeps | packages.NeedModule | packages.NeedEmbedFiles,
 		Context: ctx, Dir: p.folder, Env: p.toolchain.env, Overlay: p.blanks(), BuildFlags: buildFlags,
 	}, ".")
 	if ctx.Err() != nil {
@@ -222,6 +266,17 @@ func (p *Package) read(listed *packages.Package) error {
 		}
 		p.paths[name], p.standard[name] = path, source.Standard
 		source.Files = append(source.Files, goinput.File{Name: name, Text: text})
+	}
+	for _, path := range listed.GoFiles {
+		if source.Standard {
+			break
+		}
+		text, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		p.texts[path] = text
+		p.readEmbeddings(listed, path, text)
 	}
 	if err := p.readUnbuilt(&source, listed); err != nil {
 		return err

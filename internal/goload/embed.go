@@ -1,0 +1,163 @@
+package goload
+
+import (
+	"bytes"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+)
+
+// An overlay is seen by //go:embed, and a pattern such as * matches any file that is added to a
+// package. So a pattern that would match one of the helper's files is replaced by the names of the
+// files that it matches in the user's own build.
+
+// An embedding is a package-level variable with //go:embed lines.
+type embedding struct {
+	packagePath, variable string
+	// folder is that of the package, and source the file that declares the variable.
+	folder, source string
+	lines          []embedLine
+	// files are those that it holds once all is generated, by their paths from folder.
+	files []string
+}
+
+// An embedLine is one //go:embed comment, which takes the bytes from start to end of its file.
+type embedLine struct {
+	start, end int
+	patterns   []string
+}
+
+// readEmbeddings notes the variables of one file that embed others.
+func (p *Package) readEmbeddings(listed *packages.Package, source string, text []byte) {
+	if listed.Module == nil || len(listed.EmbedFiles) == 0 || !bytes.Contains(text, []byte("//go:embed")) {
+		return
+	}
+	fset := token.NewFileSet()
+	// A syntax error is reported when the package is checked.
+	parsed, _ := parser.ParseFile(fset, source, text, parser.ParseComments|parser.SkipObjectResolution)
+	var comments []*ast.Comment
+	for _, group := range parsed.Comments {
+		comments = append(comments, group.List...)
+	}
+	// The lines belong to the next variable, even if blank lines or other comments come between.
+	for node := range ast.Preorder(parsed) {
+		spec, ok := node.(*ast.ValueSpec)
+		if !ok {
+			continue
+		}
+		found := embedding{packagePath: listed.PkgPath, variable: spec.Names[0].Name, folder: listed.Dir, source: source}
+		for ; len(comments) > 0 && comments[0].Pos() < spec.Pos(); comments = comments[1:] {
+			if patterns := embedPatterns(comments[0]); patterns != nil {
+				start := fset.File(spec.Pos()).Offset(comments[0].Pos())
+				found.lines = append(found.lines, embedLine{start, start + len(comments[0].Text), patterns})
+			}
+		}
+		for _, file := range listed.EmbedFiles {
+			if found.matches(file) {
+				found.files = append(found.files, found.nameOf(file))
+			}
+		}
+		if found.lines != nil {
+			p.embeddings = append(p.embeddings, found)
+		}
+	}
+}
+
+// embedPatterns returns the patterns of a //go:embed comment, or nil for any other comment.
+func embedPatterns(comment *ast.Comment) []string {
+	directive, ok := ast.ParseDirective(comment.Slash, comment.Text)
+	if !ok || directive.Tool != "go" || directive.Name != "embed" {
+		return nil
+	}
+	// The go command has already refused a line that it cannot read.
+	arguments, _ := directive.ParseArgs()
+	var patterns []string
+	for _, argument := range arguments {
+		patterns = append(patterns, argument.Arg)
+	}
+	return patterns
+}
+
+// nameOf returns the name that a file would have in the variable, or "" if it is outside the package's folder.
+func (e embedding) nameOf(file string) string {
+	relative, err := filepath.Rel(e.folder, file)
+	if err != nil || !filepath.IsLocal(relative) {
+		return ""
+	}
+	return filepath.ToSlash(relative)
+}
+
+func (e embedding) patterns() []string {
+	var patterns []string
+	for _, line := range e.lines {
+		patterns = append(patterns, line.patterns...)
+	}
+	return patterns
+}
+
+// matches reports whether the variable would hold a file, if there were one at that path.
+func (e embedding) matches(file string) bool {
+	name := e.nameOf(file)
+	return name != "" && slices.ContainsFunc(e.patterns(), func(pattern string) bool { return embeds(pattern, name) })
+}
+
+// embeds reports whether a pattern matches a file, or a folder above it. What is below a
+// folder is left out if its name starts with a dot or an underscore, unless the pattern says "all:".
+func embeds(pattern, name string) bool {
+	pattern, all := strings.CutPrefix(pattern, "all:")
+	for ; name != "."; name = path.Dir(name) {
+		if matched, _ := path.Match(pattern, name); matched {
+			return true
+		}
+		if !all && strings.ContainsAny(path.Base(name)[:1], "._") {
+			return false
+		}
+	}
+	return false
+}
+
+// seesHelper reports whether the variable would hold one of the helper's own files.
+func (p *Package) seesHelper(e embedding) bool {
+	return slices.ContainsFunc(p.helperNames(), e.matches)
+}
+
+// hideHelper rewrites the //go:embed lines that would match the helper's files. No line moves.
+func (p *Package) hideHelper(overlay map[string][]byte) {
+	rewritten := map[string][]byte{}
+	// Going backward keeps the offsets of the lines that are still to come.
+	for _, e := range slices.Backward(p.embeddings) {
+		if !p.seesHelper(e) {
+			continue
+		}
+		text := rewritten[e.source]
+		if text == nil {
+			text = overlay[e.source]
+		}
+		if text == nil {
+			text = p.texts[e.source]
+		}
+		explicit := "//go:embed"
+		for _, name := range e.files {
+			// A bracket is the only special character of a pattern that an embedded file's name may have.
+			explicit += " " + strconv.Quote(strings.ReplaceAll(name, "[", "[[]"))
+		}
+		for _, line := range slices.Backward(e.lines) {
+			text = slices.Concat(text[:line.start], []byte(explicit), text[line.end:])
+		}
+		rewritten[e.source] = text
+	}
+	maps.Copy(overlay, rewritten)
+}
+
+// Embeds reports whether a variable of the program would hold a file, if there were one at that path.
+func (p *Package) Embeds(file string) bool {
+	return slices.ContainsFunc(p.embeddings, func(e embedding) bool { return e.matches(p.asListed(file)) })
+}
