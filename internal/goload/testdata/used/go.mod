@@ -1,0 +1,3 @@
+module example.com/used
+
+go 1.24
