@@ -58,8 +58,8 @@ func (ts *terms) element(array, index term) term {
 	return ts.intern(key, array.node.typ.ElementRead(), array, index)
 }
 
-// operate returns the term for a total operation that cannot be done here and now.
-func (ts *terms) operate(op *core.Operation, args []term, result *core.Type) term {
+// operandList returns one term for all the operands of an operation that cannot be done here and now.
+func (ts *terms) operandList(args []term, result *core.Type) term {
 	if ts.emptyLists[result.Key()] == nil {
 		ts.emptyLists[result.Key()] = &node{form: symbol}
 	}
@@ -70,7 +70,7 @@ func (ts *terms) operate(op *core.Operation, args []term, result *core.Type) ter
 		}
 		list = ts.intern(applicationKey{role: operandsRole, a: list, b: arg}, nil)
 	}
-	return ts.split(ts.intern(applicationKey{role: operationRole, operation: op, a: list}, result, args...))
+	return list
 }
 
 // split gives an application the form that its type calls for.

@@ -39,13 +39,14 @@ func heldBufferOf(t term) *heldBuffer {
 	return t.node.buffer
 }
 
-func makeBuffer(length, fill term, t *core.Type) outcome {
+func (s *side) makeBuffer(length, fill term, t *core.Type) outcome {
 	switch {
 	case !length.isKnown():
 		return undecided
 	case uint64(length.known.I64()) > core.MaxBufferLength:
 		return outcome{fault: core.Bounds}
 	}
+	s.errands.add(bufferErrand(t, length.known.I64()))
 	return gives(newHeldBuffer(t, length.known.I64(), fill).term())
 }
 

@@ -94,6 +94,10 @@ func CheckGuided(p Problem, w *canon.Witness, guide Guide) (uint64, error) {
 	if err := c.eachClaim(c.proveClaim); err != nil {
 		return 0, err
 	}
+	// This comes last, since the proof says more about where a wrong residual goes wrong.
+	if err := admitDeclarations(p.Source, p.Residual); err != nil {
+		return 0, err
+	}
 	return c.spent, nil
 }
 

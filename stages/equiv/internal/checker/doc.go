@@ -47,6 +47,14 @@
 // unchecked read that none covers is rejected, and a call must show the lengths that
 // its callee's claim assumes. The entry's claim assumes none.
 //
+// A few silent operations could still harm in the generated Go, which carries them out even
+// if nothing uses them: a pure foreign call, a join of text, the making of a buffer. The
+// residual may do one only where the source has done the same, earlier on the same path.
+//
+// The printer and the host also read code that never runs, and what the entry declares. So
+// each foreign call anywhere in the residual must be the source's, of the same kind and types.
+// So must each foreign type, and each place that it bails at. Its entry may not make up a fault.
+//
 // The rule for calls assumes the claims that are being checked. That is not circular,
 // because a check starts inside both bodies: each side has entered a function
 // before a claim is used. Suppose that either side of a claim ends after n calls.
@@ -64,6 +72,7 @@
 // fail, but never pass. Running out of budget is Unknown, which admits nothing.
 //
 // prove.go has the rules for events, and length.go and buffer.go those for arrays.
+// errand.go and declared.go have those for what a residual adds and declares.
 // term.go and application.go have the terms, and machine.go and evaluate.go the
 // evaluator. claim.go, caller.go and pattern.go read the witness, and check.go puts it
 // all in order. explain.go only words the rejections.

@@ -45,7 +45,7 @@ func (m *machine) evaluate(let *core.Let) outcome {
 	case r.Operation == core.OpPeek && !m.covers(args[0], args[1]):
 		return undecided // which nothing agrees with
 	case r.Operation == core.OpMake:
-		return makeBuffer(args[0], args[1], let.Type)
+		return m.makeBuffer(args[0], args[1], let.Type)
 	case heldBufferOf(args[0]) != nil:
 		return m.useBuffer(r.Operation, heldBufferOf(args[0]), args)
 	}
@@ -62,14 +62,19 @@ func (ts *terms) primitive(p core.Primitive, a, b term) outcome {
 	return gives(ts.apply(p, a, b))
 }
 
-func (ts *terms) operation(op *core.Operation, args []term, result *core.Type) outcome {
+func (s *side) operation(op *core.Operation, args []term, result *core.Type) outcome {
 	values, known := allKnown(args)
 	switch {
 	case known && !op.IsForeign():
-		ts.spent += op.Cost(values)
+		s.spent += op.Cost(values)
 		return computed(op.Apply(values, result))
 	case len(op.Faults()) > 0:
 		return undecided
 	}
-	return gives(ts.operate(op, args, result))
+	operands := s.operandList(args, result)
+	if op.IsForeign() || op == core.OpTextJoin {
+		s.errands.add(errand{op, result.Key(), operands})
+	}
+	key := applicationKey{role: operationRole, operation: op, a: operands}
+	return gives(s.split(s.intern(key, result, args...)))
 }

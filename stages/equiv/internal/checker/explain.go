@@ -11,6 +11,7 @@ import (
 
 // The codes of a rejection.
 const (
+	FalseDeclaration   diag.Code = "FalseDeclaration"
 	InvalidWitness     diag.Code = "InvalidWitness"
 	NotEquivalent      diag.Code = "NotEquivalent"
 	ResidualNeedsStack diag.Code = "ResidualNeedsStack"
@@ -38,6 +39,26 @@ func (c *checker) outOfSteps(found error) diag.Diagnostic {
 func lowerCallLimit() error {
 	return diag.New(ResidualNeedsStack, "the source's calls may nest as deep as X2 allows, and the residual's may not").
 		In("residual").Try(blame)
+}
+
+func notOfSource(use foreignUse) error {
+	how := ""
+	if use.signature != (core.TypeKey{}) {
+		how = " with those types"
+	}
+	return diag.New(FalseDeclaration, "the residual has %s %d, which the source does not have%s",
+		use.what, use.number, how).In("residual").Try(blame)
+}
+
+func falseEffect(fault core.Fault) error {
+	return diag.New(FalseDeclaration, "the residual's entry declares %s, which nothing under it raises", fault).
+		In("residual").Try(blame)
+}
+
+func (c *checker) didMore(source, residual *machine, added *core.Operation) error {
+	return diag.New(NotEquivalent, "the programs part: before %s there is a %s that the source has not done by %s",
+		residual.place(), added, source.path(),
+	).At(source.path().String()).Try(blame)
 }
 
 func (c *checker) uncoveredRead(m *machine, e event) error {

@@ -56,6 +56,7 @@ type side struct {
 	budget    uint64
 	callLimit int
 	args      []term
+	errands   errands
 	// spare has, by depth, slots that nothing reads any longer.
 	spare [core.MaxCallDepthX2 + 2][]term
 }
@@ -66,6 +67,7 @@ const maxApplications = 2 * core.MaxTerms
 // prepare links a program, and returns the position of its entry.
 func (s *side) prepare(ts *terms, p *core.Program, budget uint64) (entry int) {
 	s.terms, s.program, s.budget, s.callLimit = ts, p, budget, p.CallLimit()
+	s.errands.done = map[errand]bool{}
 	s.functions, entry = core.Link(p)
 	return entry
 }

@@ -11,6 +11,7 @@ func (c *checker) proveClaim(i int) error {
 	claim, f := &c.claims[i], &c.residual.functions[i]
 	c.current, c.calls = i, numberCalls(&f.Function)
 	c.applications, c.leastLengths, c.symbols = map[applicationKey]*node{}, map[*node]int64{}, 0
+	c.source.errands.keepFirst(0)
 
 	args := c.freshAll(typesOf(f.Params))
 	for _, assumed := range claim.Lengths {
@@ -42,6 +43,9 @@ func (c *checker) follow(source, residual machine) error {
 			return c.parted(&source, s, &residual, r)
 		case residual.deepest > source.deepest:
 			return c.deeper(&source, &residual)
+		}
+		if added := c.addedErrand(); added != nil {
+			return c.didMore(&source, &residual, added)
 		}
 		source.deepest, residual.deepest = source.depth, residual.depth
 
@@ -120,9 +124,10 @@ func sameOperation(a, b *core.Let) bool {
 // both sides have the same arms.
 func (c *checker) followArms(source, residual *machine, on *node) error {
 	source.shared, residual.shared = source.depth, residual.depth
-	factsBefore := c.lengthFacts
+	factsBefore, errandsBefore := c.lengthFacts, len(source.errands.order)
 	for arm := range residual.block.Exit.Arms {
 		c.lengthFacts = c.forArm(factsBefore)
+		source.errands.keepFirst(errandsBefore)
 		c.learnFromBranch(on, arm == 0)
 		fields := compound(tuple, 0, c.freshAll(on.typ.FieldsOf(uint32(arm))))
 		s, r := *source, *residual
