@@ -42,8 +42,18 @@ func (b *body) raise(fault core.Fault) {
 	case fault == core.Bail:
 		b.leave(b.zeroResults(), "true")
 	default:
+		if runtimeErrors[fault] != "" {
+			b.statement(fmt.Sprintf(runtimeErrors[fault], b.define("0", "int")[0].use()))
+		}
 		b.statement("panic(" + strconv.Quote(panicTexts[fault]) + ")")
 	}
+}
+
+// runtimeErrors has Go that fails as a fault does, given a variable that is 0. So what a caller
+// recovers is a runtime.Error. The panic that follows only tells the compiler that the path ends.
+var runtimeErrors = map[core.Fault]string{
+	core.Bounds:         "_ = []bool{}[%s]",
+	core.DivisionByZero: "_ = 1 / %s",
 }
 
 var panicTexts = map[core.Fault]string{

@@ -52,10 +52,6 @@ func (b *builder) require(condition core.Operand, fail func()) {
 	})
 }
 
-func (b *builder) requireInBounds(condition core.Operand) {
-	b.require(condition, func() { b.raise(core.Bounds) })
-}
-
 // matchAny lowers code once for each variant of a reference.
 func (b *builder) matchAny(reference value, lower func(one value) value) value {
 	b.mustHold(reference)

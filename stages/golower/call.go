@@ -48,7 +48,7 @@ func (b *builder) callValue(function value, args []value) value {
 	return b.match(function, func(one value) value {
 		switch kind := one.kind().(type) {
 		case nilKind:
-			b.raise(core.Panic)
+			b.panicOnNil()
 		case closureKind:
 			return b.call(kind.function, slices.Concat(one.parts, args))
 		case staticClosureKind:
@@ -113,7 +113,7 @@ func (b *builder) callBuiltin(name string, args []ssa.Value) value {
 		}
 		return b.plain(result)
 	case name == "ssa:wrapnilchk":
-		b.require(b.not(b.isNil(first)), func() { b.raise(core.Panic) })
+		b.require(b.not(b.isNil(first)), b.panicOnNil)
 		return first
 	case types.Unsafe.Scope().Lookup(name) != nil:
 		name = "unsafe." + name

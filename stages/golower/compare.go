@@ -121,7 +121,7 @@ func (b *builder) equalInterfaces(x, y value, t types.Type, depth int) core.Oper
 	case xType != yType:
 		return truth(false)
 	case !types.Comparable(xType):
-		b.raise(core.Panic)
+		b.panicOnComparison(xType)
 	case depth == deepestComparison:
 		b.bail("a comparison of values of type %s that hold more interfaces", describe(t))
 	}

@@ -259,7 +259,7 @@ func (b *builder) attempt(write func()) (goesOn bool) {
 	return true
 }
 
-// raise ends the path with what is a panic in Go.
+// raise ends a path that never gets this far. Whatever panics has done so in a step: see raise.go.
 func (b *builder) raise(fault core.Fault) {
 	b.noteMayPanic()
 	b.end(core.Exit{Kind: core.Raise, Fault: fault, Args: []core.Operand{integer(0)}})

@@ -4,8 +4,6 @@ import (
 	"go/types"
 
 	"golang.org/x/tools/go/ssa"
-
-	"github.com/nauxflow/nauxflow/core"
 )
 
 // This file lowers interfaces. The variant of one names its dynamic type, so a type
@@ -47,7 +45,7 @@ func (b *builder) lowerTypeAssert(v *ssa.TypeAssert) value {
 		if v.CommaOk {
 			return asserted
 		}
-		b.require(asserted.parts[1].operand, func() { b.raise(core.Panic) })
+		b.require(asserted.parts[1].operand, func() { b.panicOnAssertion(v, one) })
 		return asserted.parts[0]
 	})
 }
@@ -75,7 +73,7 @@ func (b *builder) invoke(receiver value, declaredIn *types.Package, name string,
 	return b.match(receiver, func(one value) value {
 		switch one.kind().(type) {
 		case nilKind:
-			b.raise(core.Panic)
+			b.panicOnNil()
 		case hostInterfaceKind:
 			b.bail("a call to the method %s of a dynamic interface", name)
 		}

@@ -25,10 +25,9 @@ func (b *builder) lowerInstruction(instruction ssa.Instruction) {
 	case *ssa.MapUpdate:
 		b.changeMap(b.valueOf(instruction.Map))
 	case *ssa.Panic:
-		// Nothing can recover it, since every defer statement bails.
-		b.raise(core.Panic)
+		b.lowerPanic(instruction)
 	case *ssa.RunDefers:
-		// There are none, for the same reason.
+		// There are none, since every defer statement bails.
 	case *ssa.Defer:
 		b.bail("a defer statement")
 	case *ssa.Go:
@@ -99,6 +98,7 @@ func (b *builder) compute(v ssa.Value) value {
 }
 
 func (b *builder) unary(v *ssa.UnOp) value {
+	b.panicIfRuntimeError(v.X)
 	x := b.valueOf(v.X)
 	switch v.Op {
 	case token.MUL:

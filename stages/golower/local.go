@@ -280,8 +280,10 @@ func (b *builder) lowerAlloc(v *ssa.Alloc) value {
 func (b *builder) lowerMakeSlice(v *ssa.MakeSlice) value {
 	length, capacity := b.look(b.valueOf(v.Len)), b.look(b.valueOf(v.Cap))
 	s := b.siteHere(elementOf(v.Type()), true)
-	b.requireInBounds(b.apply(core.I64CmpGe, capacity, integer(0)))
-	b.requireInBounds(b.atMost(length, capacity))
+	// Whether Go blames the length or the capacity depends on the size of an element.
+	badMake := code("_ = make([][%d]byte, a, b)", b.Sizes.Sizeof(elementOf(v.Type())))
+	b.panicUnless(b.apply(core.I64CmpGe, capacity, integer(0)), badMake, length, capacity)
+	b.panicUnless(b.atMost(length, capacity), badMake, length, capacity)
 	b.require(b.atMost(capacity, integer(s.mostRoots(core.MaxBufferLength))), func() {
 		b.bail("a make whose size may be over %d elements", core.MaxBufferLength)
 	})

@@ -65,7 +65,7 @@ func (b *builder) integerArithmetic(op token.Token, x, y core.Operand, t types.T
 func (b *builder) shift(op token.Token, x, count core.Operand, t, countType types.Type) core.Operand {
 	isSurelyValid := isUnsigned(countType) || !count.IsLocal() && count.Value().I64() >= 0
 	if !isSurelyValid {
-		b.require(b.apply(core.I64CmpGe, count, integer(0)), func() { b.raise(core.Panic) })
+		b.panicUnless(b.apply(core.I64CmpGe, count, integer(0)), "v := -1\n_ = v << v")
 	}
 	switch {
 	case op == token.SHL:

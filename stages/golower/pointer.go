@@ -4,8 +4,6 @@ import (
 	"go/types"
 
 	"golang.org/x/tools/go/ssa"
-
-	"github.com/nauxflow/nauxflow/core"
 )
 
 // This file lowers what is done through a pointer, whatever memory it points into. A
@@ -29,7 +27,7 @@ type pointerKind interface {
 func (b *builder) through(pointer value, lower func(kind pointerKind, one value) value) value {
 	return b.match(pointer, func(one value) value {
 		if one.kind() == (nilKind{}) {
-			b.raise(core.Panic)
+			b.panicOnNil()
 		}
 		return lower(one.kind().(pointerKind), one)
 	})
@@ -121,9 +119,9 @@ func (b *builder) lowerIndex(v *ssa.Index) value {
 	}
 	b.mustHold(x)
 	if len(x.parts) == 0 {
-		b.raise(core.Bounds)
+		b.panicOnIndex(index, integer(0))
 	}
-	b.requireInBounds(b.below(index, integer(int64(len(x.parts)))))
+	b.checkIndex(index, integer(int64(len(x.parts))))
 	if !index.IsLocal() {
 		return x.parts[min(uint64(index.Value().I64()), uint64(len(x.parts)-1))]
 	}
@@ -142,8 +140,10 @@ func (b *builder) sliceToArrayPointer(slice value, array types.Type) value {
 		b.bail("a conversion of a slice to an empty array")
 	}
 	return b.match(slice, func(one value) value {
-		b.requireInBounds(b.atMost(integer(length), b.length(one)))
-		cut := b.reslice(one, elementOf(array), bounds{integer(0), integer(length), integer(length), true, true})
+		have, want := b.length(one), integer(length)
+		b.panicUnless(b.atMost(want, have), code("_ = (*[%d]struct{})(make([]struct{}, a))", length), have)
+		at := bounds{low: integer(0), high: want, max: want, hasHigh: true, hasMax: true}
+		cut := b.reslice(one, elementOf(array), at)
 		return b.refer(arrayOverSliceKind{cut.kind()}, cut)
 	})
 }

@@ -84,8 +84,7 @@ func (l *layout) copyError(held heldPointer) bool {
 	job := l.lowering.job
 	isPublic := func(h heldPointer) bool { return h.variable.Exported() || h.variable.Pkg() != job.Target().Types }
 	holders := l.heldAt[held.pointer.Elem().Address]
-	isPlain := held.pointer.Type.String() == "*errors.errorString"
-	if !job.wanted.StandAlone || !isPlain || slices.ContainsFunc(holders, isPublic) {
+	if !job.wanted.StandAlone || !isPlainError(held.pointer.Type) || slices.ContainsFunc(holders, isPublic) {
 		return false
 	}
 	return l.lowering.glue.copyError(held.variable, held.pointer.Elem().Field(0).Text())

@@ -27,19 +27,28 @@ type sliceKind interface {
 type bounds struct {
 	low, high, max  core.Operand
 	hasHigh, hasMax bool
+	// array is set if s is an array, of which a panic speaks in other words.
+	array *types.Array
 }
 
 // check panics unless low <= high <= max <= capacity. It returns the new length and capacity.
 func (at bounds) check(b *builder, length, capacity core.Operand) (core.Operand, core.Operand) {
+	// In the Go that panics, a is the limit and b is the bound that is past it.
+	const slice = "_ = make([]struct{}, a)"
+	whole := slice
+	if at.array != nil {
+		whole = code("_ = new([%d]struct{})", at.array.Len())
+	}
+	badHigh, badLow := whole+"[:b]", slice+"[b:]"
 	if at.hasMax {
-		b.requireInBounds(b.atMost(at.max, capacity))
-		capacity = at.max
+		b.panicUnless(b.atMost(at.max, capacity), whole+"[:0:b]", capacity, at.max)
+		capacity, badHigh, badLow = at.max, slice+"[:b:a]", slice+"[b:a:a]"
 	}
 	if at.hasHigh {
-		b.requireInBounds(b.atMost(at.high, capacity))
+		b.panicUnless(b.atMost(at.high, capacity), badHigh, capacity, at.high)
 		length = at.high
 	}
-	b.requireInBounds(b.atMost(at.low, length))
+	b.panicUnless(b.atMost(at.low, length), badLow, length, at.low)
 	return b.subtract(length, at.low), b.subtract(capacity, at.low)
 }
 
@@ -51,7 +60,7 @@ func (span) capacity(_ *builder, payload []value) core.Operand { return payload[
 
 // find checks an index, and returns where that element is if each takes up size places.
 func (span) find(b *builder, payload []value, size int64, index core.Operand) core.Operand {
-	b.requireInBounds(b.below(index, payload[1].operand))
+	b.checkIndex(index, payload[1].operand)
 	return b.add(payload[0].operand, b.times(index, size))
 }
 
@@ -75,7 +84,7 @@ func (b *builder) measure(slice value, by func(sliceKind, *builder, []value) cor
 func (b *builder) element(slice value, t types.Type, index core.Operand) value {
 	return b.match(slice, func(one value) value {
 		if one.kind() == (nilKind{}) {
-			b.raise(core.Bounds)
+			b.panicOnIndex(index, integer(0))
 		}
 		return one.kind().(sliceKind).element(b, one.parts, t, index)
 	})
@@ -112,6 +121,9 @@ func (b *builder) lowerSlice(v *ssa.Slice) value {
 	}
 	if is(v.X.Type(), types.IsString) {
 		return b.plain(b.cutArray(b.look(b.valueOf(v.X)), at))
+	}
+	if pointer, ok := v.X.Type().Underlying().(*types.Pointer); ok {
+		at.array = pointer.Elem().Underlying().(*types.Array)
 	}
 	return b.reslice(b.asSlice(v.X), elementOf(v.X.Type()), at)
 }

@@ -21,6 +21,9 @@ func (r *run) applyPrimitive(p core.Primitive, a, b value) error {
 		}
 	}
 	if certain != core.NoFault && r.inX2 {
+		if certain == core.Bounds {
+			r.keepFailure(&local{typ: p.Result(), kind: core.Apply, primitive: p}, types[0], a, b)
+		}
 		r.raiseCertain(certain)
 		return nil
 	}
@@ -53,6 +56,29 @@ func (r *run) raiseCertain(fault core.Fault) {
 	r.raise(fault, count(0))
 }
 
+// longestBlank bounds what the residual spends on the numbers in the text of a panic.
+const longestBlank = 4096
+
+// keepFailure keeps an access that is certain to be out of range, so that Go reports it as it does
+// in the original. The residual needs only the array's length for that, and gets zeros for its elements.
+func (r *run) keepFailure(access *local, t *core.Type, array, index value) {
+	length := array.known.Array().Len()
+	if length > longestBlank {
+		length = 0
+	}
+	blank := &core.Array{Element: t.Element().Kind()}
+	switch blank.Element {
+	case core.KindF64:
+		blank.F64 = make([]float64, length)
+	case core.KindI64:
+		blank.I64 = make([]int64, length)
+	default:
+		blank.Bytes = make([]byte, length)
+	}
+	access.args, access.required = []operand{r.buildArray(blank, t), literal(index.known)}, true
+	r.keep(access)
+}
+
 // promoteAccess tries to make known what an access to an array needs: the
 // array if it was merged, or else the index, if that alone is in the way.
 func (r *run) promoteAccess(array, index value) error {
@@ -74,6 +100,10 @@ func (r *run) operate(let *core.Let, args []value) error {
 		known := knownValues(args)
 		r.steps += op.Cost(known)
 		result, fault := op.Apply(known, let.Type)
+		if fault == core.Bounds {
+			access := &local{typ: let.Type, kind: core.Operate, operation: op}
+			r.keepFailure(access, r.term().argTypes[0], args[0], args[1])
+		}
 		if fault != core.NoFault {
 			r.raiseCertain(fault)
 		} else {

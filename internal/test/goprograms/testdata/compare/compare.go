@@ -11,6 +11,7 @@ import (
 	"os"
 	"reflect"
 	"slices"
+	"strings"
 )
 
 // Entered counts the calls of the originals, which the test has made to do so.
@@ -122,10 +123,11 @@ func (p Pair) call(function any, static []reflect.Value, seed uint64, overlap bo
 		return &d
 	}
 	given := describe(nil).String()
-	results, panicked := attempt(reflect.ValueOf(function), slices.Concat(static, args))
+	results, cause := attempt(reflect.ValueOf(function), slices.Concat(static, args))
 	after := describe(results)
+	panicked := cause != nil
 	if panicked {
-		after.WriteString("panic")
+		after.describePanic(cause, strings.HasPrefix(p.Name, "tryPanics"))
 	}
 	// A string must not change when the memory that it was made from does.
 	for _, array := range m.arrays {
@@ -136,13 +138,14 @@ func (p Pair) call(function any, static []reflect.Value, seed uint64, overlap bo
 			after.describe(result)
 		}
 	}
-	return outcome{given, after.String(), panicked, after.regions, slices.Concat(m.arrays, results)}
+	held := append(slices.Concat(m.arrays, results), reflect.ValueOf(cause))
+	return outcome{given, after.String(), panicked, after.regions, held}
 }
 
-func attempt(function reflect.Value, args []reflect.Value) (results []reflect.Value, panicked bool) {
-	defer func() { panicked = recover() != nil }()
+func attempt(function reflect.Value, args []reflect.Value) (results []reflect.Value, cause any) {
+	defer func() { cause = recover() }()
 	if function.Type().IsVariadic() {
-		return function.CallSlice(args), false
+		return function.CallSlice(args), nil
 	}
-	return function.Call(args), false
+	return function.Call(args), nil
 }

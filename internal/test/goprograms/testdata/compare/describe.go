@@ -5,6 +5,7 @@ package compare
 import (
 	"fmt"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -71,6 +72,21 @@ func (d *describer) describe(v reflect.Value) {
 		fmt.Fprint(d, entries)
 	default:
 		d.WriteString(kind.String())
+	}
+}
+
+// describePanic writes the value of a panic. Go leaves open which of two run-time errors in one
+// statement comes first, so they are told apart only if exact is set.
+func (d *describer) describePanic(cause any, exact bool) {
+	err, isRuntimes := cause.(runtime.Error)
+	switch {
+	case !isRuntimes:
+		fmt.Fprintf(d, "panic %T ", cause)
+		d.describe(reflect.ValueOf(cause))
+	case exact:
+		fmt.Fprintf(d, "panic %T %v", err, err)
+	default:
+		d.WriteString("a run-time error")
 	}
 }
 
