@@ -76,8 +76,7 @@ func (b *bench) scaling() {
 			return spec(fmt.Sprint("nodes", n), callTree(n), `{"k": 1}`)
 		}},
 		{"trees", 100, func(n int) func() cost {
-			trees, _, _ := strings.Cut(read(*workloads, "lightgbm/large/model.txt"), fmt.Sprintf("Tree=%d\n", n))
-			return b.nauxflow(lightgbm, "--var", "model="+b.write(fmt.Sprint("trees", n), trees+"\nend of trees\n"))
+			return b.nauxflow(lightgbm, "--var", "model="+b.write(fmt.Sprint("trees", n), modelOfFirstTrees(n)))
 		}},
 		{"array elements", 1_600_000, func(n int) func() cost {
 			return spec(fmt.Sprint("array", n), "fn main(a: [F64], x: I64) -> I64 { len(a) + x }",

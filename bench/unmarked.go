@@ -47,13 +47,21 @@ func (b *bench) blocklist(addresses int) string {
 	return b.staticFile(fmt.Sprint("blocklist", addresses), "program", must(json.Marshal(columns)))
 }
 
-func (b *bench) firstTrees(count int) string {
+// modelOfFirstTrees cuts the large model short, and takes out the header's list of all its trees.
+func modelOfFirstTrees(count int) string {
 	trees, _, _ := strings.Cut(read(modelPath("large")), fmt.Sprintf("Tree=%d\n", count))
+	trees, _, _ = strings.Cut(trees, "end of trees")
+	before, list, _ := strings.Cut(trees, "tree_sizes=")
+	_, after, _ := strings.Cut(list, "\n")
+	return before + after + "\nend of trees\n"
+}
+
+func (b *bench) firstTrees(count int) string {
 	return fmt.Sprintf(`static = { model = stage.import.value }
   stage "import" {
     run    = "lightgbm.import"
     inputs = { model = rawfile(%q) }
-  }`, b.write(fmt.Sprint("trees", count, ".txt"), trees+"\nend of trees\n"))
+  }`, b.write(fmt.Sprint("trees", count, ".txt"), modelOfFirstTrees(count)))
 }
 
 func (b *bench) taps(count int) string {

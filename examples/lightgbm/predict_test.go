@@ -140,9 +140,9 @@ func TestWrongLengthsAreErrors(t *testing.T) {
 
 // withObjective is a model of two rounds, whose raw score is -2.
 func withObjective(lines string) []byte {
-	const tree = "Tree=0\nnum_leaves=1\nnum_cat=0\nleaf_value=-1\n"
+	const tree = "num_leaves=1\nnum_cat=0\nleaf_value=-1\n"
 	return []byte("tree\nversion=v3\nnum_tree_per_iteration=1\nmax_feature_idx=0\n" + lines + "\n" +
-		tree + tree + "end of trees\n")
+		"Tree=0\n" + tree + "Tree=1\n" + tree + "end of trees\n")
 }
 
 func TestEachObjectivesTransform(t *testing.T) {

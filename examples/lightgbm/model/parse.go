@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -21,6 +22,9 @@ func Parse(file []byte) (*Model, error) {
 		fault.Hint = "it was cut short: " + resave
 		return nil, fault
 	}
+	if fault := p.checkWhole(); fault != nil {
+		return nil, fault
+	}
 	return &p.model, nil
 }
 
@@ -34,6 +38,8 @@ type parser struct {
 	open *section
 	// ended says that the trees are over.
 	ended bool
+	// tally is what tells whether the file is whole.
+	tally tally
 }
 
 func (p *parser) read(text string) *Error {
@@ -44,21 +50,17 @@ func (p *parser) read(text string) *Error {
 		if categories, ok := strings.CutPrefix(text, "pandas_categorical:"); ok {
 			p.model.pandas = categories
 		}
+		p.tally.readTrailer(text)
 	case p.open == nil && text != "tree":
 		return invalid(p.line, "this is not a LightGBM text model, whose first line is `tree`")
 	case p.open == nil:
 		p.open = newSection(p.line)
 	case key == "Tree":
-		return p.closeSection()
-	case text == "end of trees":
+		return cmp.Or(p.closeSection(), p.checkTreeNumber(value))
+	case text == "end of trees", text == "feature importances:": // old versions wrote only the second
 		p.ended = true
+		p.tally.readTrailer(text)
 		return p.closeSection()
-	case text == "feature importances:": // old versions wrote no `end of trees` before it
-		p.ended = true
-		if fault := p.closeSection(); fault != nil {
-			return fault
-		}
-		return p.checkTreeCount()
 	default:
 		return p.open.add(p.line, key, value)
 	}
@@ -72,16 +74,8 @@ func (p *parser) closeSection() *Error {
 		return p.model.readHeader(s)
 	}
 	p.model.Trees = append(p.model.Trees, readTree(s, p.model.Features))
+	p.tally.addTree(s)
 	return s.fault
-}
-
-func (p *parser) checkTreeCount() *Error {
-	header := p.model.header
-	listed := len(strings.Fields(header.text("tree_sizes")))
-	if listed > len(p.model.Trees) {
-		header.fail("tree_sizes", "the file was cut short: it has %d trees of %d", len(p.model.Trees), listed)
-	}
-	return header.fault
 }
 
 func (m *Model) readHeader(s *section) *Error {
