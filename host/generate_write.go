@@ -17,16 +17,10 @@ func (g *generation) finishOutput(out *output) []*report.GoFile {
 		main.Finish(gotarget.Skipped, out.err)
 		return []*report.GoFile{main}
 	}
-	test, err := g.testFile(out)
+	files, err := g.filesOf(out)
 	if err != nil {
 		main.Finish(gotarget.Skipped, err)
 		return []*report.GoFile{main}
-	}
-
-	files := []*gotarget.File{
-		{Path: main.Path, Content: out.content},
-		{Path: gofile.OtherPath(main.Path), Content: out.builds.other},
-		{Path: gofile.TestPath(main.Path), Content: test},
 	}
 	if g.check {
 		gotarget.Check(files)
@@ -35,6 +29,22 @@ func (g *generation) finishOutput(out *output) []*report.GoFile {
 	}
 	main.Finish(files[0].Status, files[0].Err)
 	return append([]*report.GoFile{main}, reportsOf(files[1:])...)
+}
+
+// filesOf returns an output's file and then its companions, each with its origin.
+func (g *generation) filesOf(out *output) ([]*gotarget.File, error) {
+	origin, path := g.originOf(out), out.blocks[0].File
+	otherPath, testPath := gofile.OtherPath(path), gofile.TestPath(path)
+	out.content, out.builds.other = origin.Stamp(path, out.content), origin.Stamp(otherPath, out.builds.other)
+	test, err := g.testFile(out)
+	if err != nil {
+		return nil, err
+	}
+	companions, err := g.ownCompanions(out, []*gotarget.File{
+		{Path: otherPath, Content: out.builds.other},
+		{Path: testPath, Content: origin.Stamp(testPath, test)},
+	})
+	return append([]*gotarget.File{{Path: path, Content: out.content}}, companions...), err
 }
 
 // reportsOf reports on each file that there is something to say about.

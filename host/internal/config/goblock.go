@@ -30,6 +30,8 @@ type GoBlock struct {
 	Doc string
 	// Test keeps the comparison with the original function, for a Go source.
 	Test bool
+	// Varies says that File depends on a variable.
+	Varies bool
 
 	loader     *loader
 	block      *hcl.Block
@@ -70,6 +72,7 @@ func (l *loader) goBlock(title string, specialization *hcl.BodyContent) *GoBlock
 		Test:    l.flag(content, "test", scope{}),
 		loader:  l, block: blocks[0], attributes: content.Attributes,
 	}
+	g.Varies = l.usesVariable(content.Attributes["file"].Expr)
 	l.checkGoNames(g)
 	l.checkGoPaths(g)
 	l.goBlocks = append(l.goBlocks, g)

@@ -15,6 +15,8 @@ type local struct {
 	*hcl.Attribute
 	value         cty.Value
 	started, done bool
+	// varies says that the value depends on a variable.
+	varies bool
 }
 
 // declareLocals returns them in the file's order, and evaluates none.
@@ -42,7 +44,14 @@ func (l *loader) localValue(use hcl.Range, v *local) cty.Value {
 	if !v.started {
 		v.started = true
 		v.value = l.eval(v.Expr, scope{})
-		v.done = true
+		v.done, v.varies = true, l.usesVariable(v.Expr)
 	}
 	return v.value
+}
+
+// usesVariable reports whether an expression that has been evaluated depends on a variable.
+func (l *loader) usesVariable(expr hcl.Expression) bool {
+	return slices.ContainsFunc(expr.Variables(), func(t hcl.Traversal) bool {
+		return t.RootName() == "var" || t.RootName() == "local" && l.locals[l.step(t, 1, "local.NAME")].varies
+	})
 }

@@ -83,6 +83,9 @@ func (l *loader) specializations(
 		return specs
 	}
 	instances := l.forEach(forEach.Expr)
+	if len(instances) == 0 {
+		l.fail(forEach.Expr.Range(), noKeys(block.Labels[0], goBlock))
+	}
 	l.countInstances(block, len(instances))
 	for _, key := range slices.Sorted(maps.Keys(instances)) {
 		name := key
@@ -93,6 +96,16 @@ func (l *loader) specializations(
 		add(key, "/"+name, scope{each: map[string]cty.Value{"key": cty.StringVal(key), "value": instances[key]}})
 	}
 	return specs
+}
+
+// noKeys is a mistake because a wrong folder or an empty download gives it, and pruning would then remove every result.
+func noKeys(title string, goBlock *GoBlock) diag.Diagnostic {
+	code := diag.Code("NothingToRun")
+	if goBlock != nil {
+		code = "NothingToGenerate"
+	}
+	return diag.New(code, "the for_each of %s has no keys", title).
+		Try("check the folder or the list that for_each reads; if nothing is wanted, remove the block")
 }
 
 func (l *loader) countInstances(block *hcl.Block, more int) {

@@ -126,8 +126,7 @@ func (f *File) commit() error {
 
 func (f *File) remove() error {
 	if err := os.Remove(f.Path); err != nil {
-		return diag.New("CannotWrite", "cannot remove %s: %v", f.Path, text.Cause(err)).
-			Try("check that you may write there")
+		return cannotRemove(f.Path, err)
 	}
 	return nil
 }
