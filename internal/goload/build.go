@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -71,33 +72,43 @@ func (p *Package) overlay(h hook) (map[string][]byte, error) {
 	return overlay, nil
 }
 
+// writeOverlay lays some files over the user's own overlay. It returns the path to give
+// to -overlay, and the stand-in for each file.
+func (t *toolchain) writeOverlay(scratch string, overlay map[string][]byte) (string, map[string]string, error) {
+	replace := map[string]string{}
+	maps.Copy(replace, t.replaced)
+	for i, name := range slices.Sorted(maps.Keys(overlay)) {
+		// The compiler's messages name the stand-in, so it has the same base name.
+		standIn := filepath.Join(scratch, strconv.Itoa(i), filepath.Base(name))
+		err := errors.Join(os.MkdirAll(filepath.Dir(standIn), 0o700), os.WriteFile(standIn, overlay[name], 0o600))
+		if err != nil {
+			return "", nil, err
+		}
+		replace[name] = standIn
+	}
+	description, err := json.Marshal(overlayFile{replace})
+	if err != nil {
+		return "", nil, err
+	}
+	path := filepath.Join(scratch, "overlay.json")
+	return path, replace, os.WriteFile(path, description, 0o600)
+}
+
 // build makes a helper program in a scratch folder. It returns its path, and what the compiler remarked.
 func (p *Package) build(ctx context.Context, scratch string, overlay map[string][]byte, flags ...string) (
 	program, remarks string, err error,
 ) {
-	replace := map[string]string{}
-	for name, text := range overlay {
-		// The compiler's messages name the stand-in, so it has the same base name.
-		standIn := filepath.Join(scratch, strconv.Itoa(len(replace)), filepath.Base(name))
-		err := errors.Join(os.MkdirAll(filepath.Dir(standIn), 0o700), os.WriteFile(standIn, text, 0o600))
-		if err != nil {
-			return "", "", err
-		}
-		replace[name] = standIn
-	}
-	description, err := json.Marshal(struct{ Replace map[string]string }{replace})
+	description, replace, err := p.toolchain.writeOverlay(scratch, overlay)
 	if err != nil {
 		return "", "", err
 	}
-	overlayFile, program := filepath.Join(scratch, "overlay.json"), filepath.Join(scratch, "helper.exe")
-	if err := os.WriteFile(overlayFile, description, 0o600); err != nil {
-		return "", "", err
-	}
+	program = filepath.Join(scratch, "helper.exe")
 	main := "./" + helperFolder + "/main"
 	if p.root.Name == "main" {
 		main = "."
 	}
-	args := slices.Concat([]string{"build", "-overlay", overlayFile, "-o", program}, buildFlags, flags, []string{main})
+	args := slices.Concat([]string{"build", "-overlay", description, "-o", program},
+		p.toolchain.flags, p.toolchain.withLinkerFlags(flags), []string{main})
 	_, remarks, err = p.toolchain.run(ctx, p.folder, args...)
 	if ctx.Err() != nil {
 		return "", "", ctx.Err()

@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"path"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,10 +32,11 @@ type captureRemark struct {
 	byAddress bool
 }
 
-// A capturedName is a variable's name in one of a request's files.
+// A capturedName is a variable's name, in a file that is named by its package's path and its base name. After
+// a //line comment, the base name is the comment's.
 type capturedName struct{ file, name string }
 
-var captureLine = lazyPattern(`([^/\\]+\.go):(\d+):\d+: .* capturing by (value|ref): (\S+) `)
+var captureLine = lazyPattern(`([^/\\]+?):(\d+)(?::\d+)?: .* capturing by (value|ref): (\S+) `)
 
 // captureRemarks reads what go build printed.
 func captureRemarks(printed string) map[capturedName][]captureRemark {
@@ -92,7 +94,8 @@ func (s *subject) locate(variable *types.Var, compiled *compiledFunction) (captu
 		first, last = fset.Position(scope.Pos()).Line, fset.Position(scope.End()).Line
 	}
 	answers := map[bool]bool{}
-	for _, remark := range s.program.remarks[capturedName{declared.Filename, variable.Name()}] {
+	file := path.Join(variable.Pkg().Path(), filepath.Base(declared.Filename))
+	for _, remark := range s.program.remarks[capturedName{file, variable.Name()}] {
 		if first <= remark.line && remark.line <= last {
 			answers[remark.byAddress] = true
 		}

@@ -3,6 +3,7 @@ package goload
 import (
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"path/filepath"
 	"slices"
@@ -84,8 +85,7 @@ func (s *subject) identify(entry uint64, signature *types.Signature) (*code, err
 	}
 	var matches []body
 	for _, literal := range s.declarations.literalsOn(compiled.line) {
-		position := s.source.Program.Fset.Position(literal.node.Pos())
-		sameFile := filepath.ToSlash(s.source.Path(position.Filename)) == compiled.file
+		sameFile := s.isInFile(literal.node.Pos(), compiled.file)
 		if sameFile && types.Identical(literal.info.TypeOf(literal.node.(*ast.FuncLit)), signature) {
 			matches = append(matches, literal)
 		}
@@ -111,6 +111,17 @@ func (s *subject) identify(entry uint64, signature *types.Signature) (*code, err
 		found.captured = append(found.captured, captured)
 	}
 	return found, nil
+}
+
+// isInFile reports whether a position is in a file that the debugging information names. After a //line comment,
+// that is the comment's file, in a folder that depends on the build.
+func (s *subject) isInFile(pos token.Pos, file string) bool {
+	fset := s.source.Program.Fset
+	stated, actual := fset.Position(pos), fset.PositionFor(pos, false)
+	if stated == actual {
+		return filepath.ToSlash(s.source.Path(actual.Filename)) == file
+	}
+	return stated.Filename == "" || filepath.Base(stated.Filename) == filepath.Base(file)
 }
 
 // declaredFunction finds a function or a method by the linker's name for it, or gives nil.

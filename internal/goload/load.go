@@ -1,5 +1,5 @@
 // Package goload runs the user's Go toolchain on a source package. It loads the
-// package with go/packages, takes snapshots of its static values, and compares
+// package with `go list`, takes snapshots of its static values, and compares
 // generated functions with their originals.
 //
 // Both of the last two build one helper program: the package itself, with the
@@ -15,10 +15,7 @@ package goload
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"go/scanner"
-	"go/token"
 	"go/types"
 	"go/version"
 	"maps"
@@ -184,52 +181,6 @@ func (p *Package) asListed(file string) string {
 	return file
 }
 
-// list returns the package and all that it imports, in dependency order.
-func (p *Package) list(ctx context.Context) ([]*packages.Package, error) {
-	roots, err := packages.Load(&packages.Config{
-		Mode: packages.NeedName | packages.NeedFiles | packages.NeedCompiledGoFiles | packages.NeedImports |
-			packages.NeedDeps | packages.NeedModule | packages.NeedEmbedFiles,
-		Context: ctx, Dir: p.folder, Env: p.toolchain.env, Overlay: p.blanks(), BuildFlags: buildFlags,
-	}, ".")
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
-	}
-	if err != nil || len(roots) != 1 {
-		return nil, p.listError(err)
-	}
-	p.root = roots[0]
-	var listed []*packages.Package
-	var faults diag.List
-	for one := range packages.Postorder(roots) {
-		for _, fault := range one.Errors {
-			faults = append(faults, p.fromToolchain(strings.TrimPrefix(fault.Error(), "-: "))...)
-		}
-		if one.PkgPath != "unsafe" {
-			listed = append(listed, one)
-		}
-	}
-	return listed, faults.Err()
-}
-
-func (p *Package) listError(err error) error {
-	message := "it holds no package"
-	if err != nil {
-		// go/packages wraps what the go command said.
-		_, said, wrapped := strings.Cut(err.Error(), "stderr: ")
-		message = err.Error()
-		if wrapped {
-			message = strings.TrimSpace(said)
-		}
-	}
-	fault := diag.New("GoPackage", "Go cannot load the package: %s", message).
-		Try("run `go build` in that folder, which must be inside a module")
-	if strings.Contains(message, "requires go") {
-		fault = fault.Try("install that version of Go, and a nauxflow built with it")
-	}
-	fault.Place.File = p.folder
-	return fault
-}
-
 // read adds a package's files to the sources.
 func (p *Package) read(listed *packages.Package) error {
 	source := goinput.Package{Path: listed.PkgPath, Standard: listed.Module == nil}
@@ -240,7 +191,7 @@ func (p *Package) read(listed *packages.Package) error {
 		if newerThanChecker(source.GoVersion) {
 			return diag.New("GoVersion", "the module %s needs %s, and this nauxflow reads Go only up to %s",
 				module.Path, source.GoVersion, version.Lang(runtime.Version())).
-				Try("install a nauxflow built with %s or later", version.Lang(source.GoVersion))
+				Try("%s", p.toolchain.rebuildHint())
 		}
 		if module.Main && !slices.Contains(p.modules, module.Dir) {
 			p.modules = append(p.modules, module.Dir)
@@ -255,7 +206,7 @@ func (p *Package) read(listed *packages.Package) error {
 		}
 	}
 	for i, path := range listed.CompiledGoFiles {
-		text, err := os.ReadFile(path)
+		text, err := p.toolchain.readFile(path)
 		if err != nil {
 			return err
 		}
@@ -271,7 +222,7 @@ func (p *Package) read(listed *packages.Package) error {
 		if source.Standard {
 			break
 		}
-		text, err := os.ReadFile(path)
+		text, err := p.toolchain.readFile(path)
 		if err != nil {
 			return err
 		}
@@ -302,31 +253,6 @@ func lowerable(path string) bool {
 func newerThanChecker(goVersion string) bool {
 	own := version.Lang(runtime.Version())
 	return own != "" && version.Compare(version.Lang(goVersion), own) > 0
-}
-
-func isSyntaxError(err error) bool {
-	_, ok := errors.AsType[scanner.ErrorList](err)
-	return ok
-}
-
-// compileError places an error of the parser or of go/types in the user's file.
-func (p *Package) compileError(err error) error {
-	var position token.Position
-	message := err.Error()
-	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
-		position, message = list[0].Pos, list[0].Msg
-	}
-	if typeError, ok := errors.AsType[types.Error](err); ok {
-		position, message = typeError.Fset.Position(typeError.Pos), typeError.Msg
-	}
-	fault := diag.New("GoCompile", "%s", message).
-		Try("the package must compile, apart from the files that are generated")
-	if newerThanChecker(p.toolchain.GOVERSION) {
-		fault = fault.Try("your Go is %s and this nauxflow reads Go only up to %s: if the package compiles, "+
-			"install a newer nauxflow", p.toolchain.GOVERSION, version.Lang(runtime.Version()))
-	}
-	fault.Place = diag.Place{File: p.Path(position.Filename), Line: position.Line, Column: position.Column}
-	return fault
 }
 
 // functionNames lists a package's functions, for a suggestion.

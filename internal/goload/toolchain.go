@@ -17,19 +17,22 @@ import (
 	"sync"
 
 	"github.com/nauxflow/nauxflow/diag"
+	"github.com/nauxflow/nauxflow/internal/gocommand"
 )
 
 // oldestGo is the first version whose maps and debugging information a snapshot can read.
 const oldestGo = "go1.24"
 
-// buildFlags override what GOFLAGS may say. The debugging information must name files as go list does.
-var buildFlags = []string{"-trimpath=false", "-buildvcs=false"}
-
 // A toolchain is the go command, as it behaves in the source's folder.
 type toolchain struct {
-	GOVERSION, GOHOSTARCH, GOAMD64 string
+	GOVERSION, GOHOSTARCH, GOAMD64, GOFLAGS string
 
 	env []string
+	// flags are for every command that loads packages, and linkerFlags are the user's own for the linker.
+	flags       []string
+	linkerFlags string
+	// replaced is the user's own overlay, in absolute paths.
+	replaced map[string]string
 }
 
 func findToolchain(ctx context.Context, folder string) (*toolchain, error) {
@@ -44,7 +47,7 @@ func findToolchain(ctx context.Context, folder string) (*toolchain, error) {
 		os.Environ(),
 		[]string{"GOOS=" + runtime.GOOS, "GOARCH=" + runtime.GOARCH, "PWD=" + folder},
 	)}
-	output, _, err := found.run(ctx, folder, "env", "-json", "GOVERSION", "GOAMD64")
+	output, _, err := found.run(ctx, folder, "env", "-json", "GOVERSION", "GOAMD64", "GOFLAGS")
 	if err == nil {
 		err = json.Unmarshal(output, found)
 	}
@@ -59,19 +62,19 @@ func findToolchain(ctx context.Context, folder string) (*toolchain, error) {
 	if version.IsValid(found.GOVERSION) && version.Compare(found.GOVERSION, oldestGo) < 0 {
 		return nil, diag.New("GoVersion", "the go command is %s", found.GOVERSION).Try("install %s or later", oldestGo)
 	}
-	return found, nil
+	return found, found.takeFlags(found.GOFLAGS)
 }
 
 // run returns what a go command printed on both its outputs. If it fails, the error is its complaint.
 func (t *toolchain) run(ctx context.Context, folder string, args ...string) (output []byte, remarks string, err error) {
 	command := exec.CommandContext(ctx, "go", args...)
-	var complaints bytes.Buffer
-	command.Dir, command.Env, command.Stderr = folder, t.env, &complaints
-	output, err = command.Output()
+	var printed, complaints bytes.Buffer
+	command.Dir, command.Env, command.Stdout, command.Stderr = folder, t.env, &printed, &complaints
+	err = gocommand.Run(ctx, command)
 	if err != nil && complaints.Len() > 0 {
 		err = errors.New(strings.TrimSpace(complaints.String()))
 	}
-	return output, complaints.String(), err
+	return printed.Bytes(), complaints.String(), err
 }
 
 // lazyPattern compiles a pattern when it is first used, since nauxflow starts again for every stage.

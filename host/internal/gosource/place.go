@@ -95,9 +95,10 @@ func (p *sourcePackage) addListing(g *group) {
 	g.spanNodes(spans)
 }
 
+// linesOf returns real lines, whatever //line comments say.
 func (p *sourcePackage) linesOf(declaration ast.Decl) (first, last int) {
 	fset := p.loaded.Program.Fset
-	return fset.Position(declaration.Pos()).Line, fset.Position(declaration.End()).Line
+	return fset.PositionFor(declaration.Pos(), false).Line, fset.PositionFor(declaration.End(), false).Line
 }
 
 // spanNodes gives each node the span of its term's line. One with no line has the empty span at the start.

@@ -1,0 +1,17 @@
+package gocommand
+
+import (
+	"os/exec"
+	"strconv"
+	"syscall"
+)
+
+// endAsGroup has a command and all its descendants killed when its context ends.
+func endAsGroup(command *exec.Cmd, _ syscall.Signal) {
+	command.Cancel = func() error {
+		if exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(command.Process.Pid)).Run() == nil {
+			return nil
+		}
+		return command.Process.Kill()
+	}
+}
