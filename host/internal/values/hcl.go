@@ -16,22 +16,22 @@ import (
 // A value that has a mark, anywhere in it, is sensitive, and no error shows any of it.
 func FromHCL(v cty.Value) *Reader {
 	v, marks := v.UnmarkDeep()
-	r := NewReader(bytes.NewBuffer(appendJSON(nil, v)))
+	r := NewReader(bytes.NewBuffer(appendJSON(nil, v, appendNumber)))
 	r.sensitive = len(marks) > 0
 	return r
 }
 
-// JSON returns a value that has no marks as JSON.
-func JSON(v cty.Value) []byte { return appendJSON(nil, v) }
+// JSON returns a value that has no marks as JSON, for Go to decode.
+func JSON(v cty.Value) []byte { return appendJSON(nil, v, appendAsWritten) }
 
-func appendJSON(b []byte, v cty.Value) []byte {
+func appendJSON(b []byte, v cty.Value, number func([]byte, *big.Float) []byte) []byte {
 	switch t := v.Type(); {
 	case v.IsNull():
 		return append(b, "null"...)
 	case t == cty.Bool:
 		return strconv.AppendBool(b, v.True())
 	case t == cty.Number:
-		return appendNumber(b, v.AsBigFloat())
+		return number(b, v.AsBigFloat())
 	case t == cty.String:
 		b, _ = jsontext.AppendQuote(b, v.AsString())
 		return b
@@ -49,11 +49,24 @@ func appendJSON(b []byte, v cty.Value) []byte {
 			b = append(b, ',')
 		}
 		if keyed {
-			b = append(appendJSON(b, key), ':')
+			b = append(appendJSON(b, key, number), ':')
 		}
-		b = appendJSON(b, element)
+		b = appendJSON(b, element, number)
 	}
 	return append(b, brackets[1])
+}
+
+// appendAsWritten keeps the digits that a float64 lacks, since Go may decode into a decimal type. A number with
+// very many came from arithmetic, such as 1/3, and is meant as a float.
+func appendAsWritten(b []byte, n *big.Float) []byte {
+	const mostWritten = 100
+	if x, _ := n.Float64(); n.IsInt() && !math.IsInf(x, 0) {
+		return appendNumber(b, n)
+	}
+	if written := n.Text('g', -1); len(written) <= mostWritten && !n.IsInf() {
+		return append(b, written...)
+	}
+	return appendNumber(b, n)
 }
 
 // appendNumber keeps what the reader must judge: whether n is whole, and whether it

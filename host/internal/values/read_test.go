@@ -214,3 +214,11 @@ func FuzzJSON(f *testing.F) {
 		return values.NewReader(strings.NewReader(text)).One(p)
 	})
 }
+
+func TestGoGetsANumberAsItWasWritten(t *testing.T) {
+	for _, written := range []string{"7", "0.1", "0.12345678901234567890123", "1e-400", "1e+400"} {
+		if got := string(values.JSON(cty.MustParseNumberVal(written))); got != written {
+			t.Errorf("%s gives %s", written, got)
+		}
+	}
+}
