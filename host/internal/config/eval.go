@@ -15,6 +15,8 @@ import (
 type scope struct {
 	// each has the key and the value, within for_each.
 	each map[string]cty.Value
+	// change is one that for_each depends on.
+	change textChange
 	// artifacts allows input.NAME and stage.NAME.OUTPUT.
 	artifacts bool
 }
@@ -38,6 +40,7 @@ func (l *loader) eval(expr hcl.Expression, s scope) cty.Value {
 		l.stopAt(diagnostics, l.readingSecret.Load() || usesSecret(expr, ctx))
 	}
 	l.checkSize(expr.Range(), v)
+	l.noteChangesIn(expr, s)
 	return v
 }
 

@@ -43,6 +43,7 @@ func (l *loader) library() map[string]function.Function {
 		"sensitive":    hclfunc.OfMarkedValue(l.makeSensitive),
 	}
 	maps.Copy(l.functions, pureFunctions())
+	hclfunc.WatchText(l.functions, func(name string) { l.noteChange("text that " + name + " gives") })
 	return l.functions
 }
 
@@ -71,7 +72,7 @@ func (l *loader) readFile(args []string) (cty.Value, error) {
 	if !utf8.ValidString(content) {
 		return cty.NilVal, errors.New("the file is not UTF-8; rawfile() passes any bytes to a stage")
 	}
-	return cty.StringVal(content), nil
+	return l.textFrom("the text that file reads", content), nil
 }
 
 func (l *loader) fileSet(args []string) (cty.Value, error) {
@@ -80,7 +81,7 @@ func (l *loader) fileSet(args []string) (cty.Value, error) {
 	var paths []cty.Value
 	err := doublestar.GlobWalk(os.DirFS(dir), pattern, func(path string, entry fs.DirEntry) error {
 		if entry.Type().IsRegular() || isFile(filepath.Join(dir, path)) {
-			paths = append(paths, cty.StringVal(filepath.ToSlash(filepath.Join(base, path))))
+			paths = append(paths, l.textFrom("a name that fileset finds", filepath.ToSlash(filepath.Join(base, path))))
 		}
 		return nil
 	}, doublestar.WithFailOnIOErrors())

@@ -34,6 +34,12 @@ type loader struct {
 	specs     []*Spec
 	warnings  diag.List
 
+	// change is the first that what is being evaluated depends on. unicode.go explains these.
+	change           textChange
+	changedLiterals  []hcl.Range
+	changedVariables map[string]textChange
+	hasChanges       bool
+
 	// The guard reads these while the work goes on.
 	instances atomic.Int64
 	parsing   atomic.Bool
@@ -42,6 +48,8 @@ type loader struct {
 	// hasSecrets says that some value is marked. readingSecret says that the text in hand is
 	// one, so that messages may show neither its line nor HCL's details.
 	hasSecrets, readingSecret atomic.Bool
+	// secretText has the parts of the file where a secret may be written out.
+	secretText atomic.Pointer[[]hcl.Range]
 }
 
 func newLoader(path, content string) *loader {
@@ -60,7 +68,7 @@ func (l *loader) place(at hcl.Range) diag.Place {
 	place := diag.PlaceIn(at.Filename, content[start:min(offset+window, len(content))], offset-start)
 	place.Line, place.Column = at.Start.Line, at.Start.Column
 	// Any line of a file of variables may hold a secret.
-	if l.readingSecret.Load() || l.hasSecrets.Load() && at.Filename != l.path {
+	if l.readingSecret.Load() || l.hasSecrets.Load() && at.Filename != l.path || l.lineHasSecret(at) {
 		place.Snippet = ""
 	}
 	return place

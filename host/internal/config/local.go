@@ -17,6 +17,7 @@ type local struct {
 	started, done bool
 	// varies says that the value depends on a variable.
 	varies bool
+	change textChange
 }
 
 // declareLocals returns them in the file's order, and evaluates none.
@@ -43,7 +44,7 @@ func (l *loader) localValue(use hcl.Range, v *local) cty.Value {
 	}
 	if !v.started {
 		v.started = true
-		v.value = l.eval(v.Expr, scope{})
+		v.change = l.changeDuring(func() { v.value = l.eval(v.Expr, scope{}) })
 		v.done, v.varies = true, l.usesVariable(v.Expr)
 	}
 	return v.value

@@ -1,6 +1,8 @@
 package config
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -35,6 +37,21 @@ func makeNonsensitive(v cty.Value) (cty.Value, error) {
 
 func isSensitive(v cty.Value) (cty.Value, error) { return cty.BoolVal(v.HasMark(sensitive)), nil }
 
+// noteSecretText keeps the lines of some parts of a file out of every message.
+func (l *loader) noteSecretText(parts ...hcl.Range) {
+	if known := l.secretText.Load(); known != nil {
+		parts = slices.Concat(*known, parts)
+	}
+	l.secretText.Store(&parts)
+}
+
+func (l *loader) lineHasSecret(at hcl.Range) bool {
+	parts := l.secretText.Load()
+	return parts != nil && slices.ContainsFunc(*parts, func(part hcl.Range) bool {
+		return part.Filename == at.Filename && part.Start.Line <= at.Start.Line && at.Start.Line <= part.End.Line
+	})
+}
+
 // usesSecret reports whether an expression was given a secret, or makes one.
 func usesSecret(expr hcl.Expression, ctx *hcl.EvalContext) bool {
 	for _, v := range ctx.Variables {
@@ -42,15 +59,8 @@ func usesSecret(expr hcl.Expression, ctx *hcl.EvalContext) bool {
 			return true
 		}
 	}
-	makesOne := false
-	if root, ok := expr.(hclsyntax.Node); ok {
-		_ = hclsyntax.VisitAll(root, func(node hclsyntax.Node) hcl.Diagnostics {
-			call, isCall := node.(*hclsyntax.FunctionCallExpr)
-			makesOne = makesOne || isCall && call.Name == "sensitive"
-			return nil
-		})
-	}
-	return makesOne
+	root, _ := expr.(hclsyntax.Node)
+	return callsOf(root, "sensitive") != nil
 }
 
 // refuseSecret is for a value that reports show, such as a name, a path or a limit.

@@ -106,6 +106,7 @@ func (l *loader) parseJSON(path string) hcl.Body {
 		at := diag.PlaceIn(path, content, offset)
 		l.fail(hcl.Range{Filename: path, Start: hcl.Pos{Line: at.Line, Column: at.Column, Byte: offset}}, fault)
 	}
+	l.findChangedJSON(path)
 	file, diagnostics := json.Parse([]byte(content), path)
 	l.check(diagnostics)
 	return file.Body
@@ -122,5 +123,6 @@ func (l *loader) constant(expr hcl.Expression) cty.Value {
 	v, diagnostics := expr.Value(nil)
 	l.check(diagnostics)
 	l.checkSize(expr.Range(), v)
+	l.noteChangedLiteral(expr)
 	return v
 }

@@ -20,8 +20,9 @@ const (
 	maxInstances = 100_000
 )
 
-// checkTokens bounds how deep the parser and the evaluator will recurse.
+// checkTokens bounds how deep the parser and the evaluator will recurse, and notes the text that they will change.
 func (l *loader) checkTokens(tokens hclsyntax.Tokens, _ hcl.Diagnostics) {
+	l.findChangedLiterals(tokens)
 	var outer []int // the operators pending outside each open bracket
 	operators := 0
 	for _, t := range tokens {
@@ -112,9 +113,7 @@ func (l *loader) sizeTemplates(root hclsyntax.Node) {
 		}
 		size := new(int)
 		for i, part := range template.Parts {
-			// The parentheses keep the part visible to whatever walks the tree.
-			visible := &hclsyntax.ParenthesesExpr{Expression: part, SrcRange: part.Range()}
-			template.Parts[i] = sizedPart{Expression: visible, loader: l, isFirst: i == 0, size: size}
+			template.Parts[i] = sizedPart{Expression: inParentheses(part), loader: l, isFirst: i == 0, size: size}
 		}
 		return nil
 	})

@@ -82,7 +82,11 @@ func (l *loader) specializations(
 		add("", "", scope{})
 		return specs
 	}
-	instances := l.forEach(forEach.Expr)
+	var instances map[string]cty.Value
+	change := l.changeDuring(func() { instances = l.forEach(forEach.Expr) })
+	if goBlock != nil {
+		refuseChange(change) // the generated Go looks its keys up
+	}
 	if len(instances) == 0 {
 		l.fail(forEach.Expr.Range(), noKeys(block.Labels[0], goBlock))
 	}
@@ -93,7 +97,8 @@ func (l *loader) specializations(
 			name = folderForKey(key)
 		}
 		l.checkName(forEach.Expr.Range(), "the key", name)
-		add(key, "/"+name, scope{each: map[string]cty.Value{"key": cty.StringVal(key), "value": instances[key]}})
+		each := map[string]cty.Value{"key": cty.StringVal(key), "value": instances[key]}
+		add(key, "/"+name, scope{each: each, change: change})
 	}
 	return specs
 }
@@ -163,9 +168,11 @@ func (l *loader) specialization(block *hcl.Block, content *hcl.BodyContent, s sc
 	}
 	l.noteGoSource(spec)
 	l.goAttributes(spec, content, s)
-	withArtifacts := scope{each: s.each, artifacts: true}
-	l.staticValues(spec, content, withArtifacts)
-	spec.Importers = l.stages(content, withArtifacts)
+	withArtifacts := scope{each: s.each, change: s.change, artifacts: true}
+	refuseChange(l.changeDuring(func() {
+		l.staticValues(spec, content, withArtifacts)
+		spec.Importers = l.stages(content, withArtifacts)
+	}))
 	if !l.attribute(content, "static_file", cty.String, s).IsNull() {
 		spec.StaticFile = l.resolve(l.requiredText(content, "static_file", s))
 	}
@@ -202,6 +209,12 @@ func (l *loader) staticValues(spec *Spec, content *hcl.BodyContent, s scope) {
 func (s *Spec) Sensitive(parameter string) bool {
 	v, written := s.Static[cty.NormalizeString(parameter)]
 	return written && v.ContainsMarked() || s.GoStatic[parameter].sensitive
+}
+
+// HasSecret reports whether any static value is sensitive.
+func (s *Spec) HasSecret() bool {
+	names := slices.AppendSeq(slices.Collect(maps.Keys(s.Static)), maps.Keys(s.GoStatic))
+	return slices.ContainsFunc(names, s.Sensitive)
 }
 
 // budgets leaves a budget of zero, or one past its cap, for a stage to refuse.

@@ -27,8 +27,10 @@ func (l *loader) parse(path string) *hclsyntax.Body {
 	file, diagnostics := hclsyntax.ParseConfig(source, path, hcl.InitialPos)
 	l.check(diagnostics[:min(len(diagnostics), 1)]) // the rest follow from the first
 	body, _ := file.Body.(*hclsyntax.Body)
+	l.noteSecretText(callsOf(body, "sensitive")...)
 	makeStrict(body)
 	l.sizeTemplates(body)
+	l.watchTemplates(body)
 	return body
 }
 
@@ -39,6 +41,7 @@ func (l *loader) parseExpression(source, origin string) hcl.Expression {
 	l.check(diagnostics)
 	makeStrict(expr)
 	l.sizeTemplates(expr)
+	l.watchTemplates(expr)
 	return expr
 }
 

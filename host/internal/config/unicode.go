@@ -25,7 +25,7 @@ func (l *loader) changeAt(at hcl.Range, what string) textChange {
 	change := diag.New("TextChanged", "%s is not in Unicode's form NFC, and HCL would change its bytes", what).
 		Try("give the value in a static_file, or a file's bytes with rawfile, which both keep text as it is; " +
 			"or write the text in NFC")
-	change.Place = l.place(at)
+	change.Place, l.hasChanges = l.place(at), true
 	return &change
 }
 
@@ -100,6 +100,9 @@ func (l *loader) noteChangedLiteral(expr hcl.Expression) {
 // noteChangesIn notes a changed literal, variable or local that an evaluated expression has.
 func (l *loader) noteChangesIn(expr hcl.Expression, s scope) {
 	l.noteChangedLiteral(expr)
+	if !l.hasChanges {
+		return // as nearly always, which saves a walk of the expression
+	}
 	for _, t := range expr.Variables() {
 		var change textChange
 		switch t.RootName() {

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -42,9 +43,10 @@ func (l *loader) declareVariables(blocks hcl.Blocks) (all []*variable) {
 		all, names = append(all, v), append(names, v.name)
 	}
 	given, values := l.assignments(names), map[string]cty.Value{}
+	l.changedVariables = map[string]textChange{}
 	for _, v := range all {
 		l.readingSecret.Store(len(v.marks) > 0)
-		values[v.name] = l.valueOf(v, given).WithMarks(v.marks)
+		l.changedVariables[v.name] = l.changeDuring(func() { values[v.name] = l.valueOf(v, given).WithMarks(v.marks) })
 		l.readingSecret.Store(false)
 	}
 	l.variables = values // only now, since a default may not refer to a variable
@@ -63,6 +65,9 @@ func (l *loader) declareVariable(block *hcl.Block) *variable {
 			v.marks[m] = struct{}{}
 			l.hasSecrets.Store(true)
 		}
+	}
+	if written := content.Attributes["default"]; written != nil && len(v.marks) > 0 {
+		l.noteSecretText(written.Range)
 	}
 	if attribute := content.Attributes["type"]; attribute != nil {
 		v.want, v.defaults = l.typeOf(attribute.Expr)
@@ -84,9 +89,15 @@ func (l *loader) typeOf(expr hcl.Expression) (cty.Type, *typeexpr.Defaults) {
 
 // valueOf returns what a variable is given, or else its default.
 func (l *loader) valueOf(v *variable, given map[string]assignment) cty.Value {
+	if v.defaults != nil {
+		l.noteChangedLiteral(v.content.Attributes["type"].Expr)
+	}
 	fallback, written := cty.NullVal(v.want), v.content.Attributes["default"]
+	var changeInDefault textChange
 	if written != nil {
-		fallback = l.typed(v, l.eval(written.Expr, scope{}), written.Expr, "the default")
+		changeInDefault = l.changeDuring(func() {
+			fallback = l.typed(v, l.eval(written.Expr, scope{}), written.Expr, "the default")
+		})
 		if fallback.IsNull() && !v.nullable {
 			l.fail(written.Expr.Range(), diag.New("MistypedValue", "the default of variable %q is null", v.name).
 				Try("give another default, or remove nullable = false"))
@@ -105,6 +116,7 @@ func (l *loader) valueOf(v *variable, given map[string]assignment) cty.Value {
 		}
 		l.fail(v.block.DefRange, missing.Try("pass --var %s=VALUE, or give it a default", v.name))
 	}
+	l.change = cmp.Or(l.change, changeInDefault)
 	return fallback
 }
 
@@ -115,8 +127,9 @@ func (l *loader) assigned(v *variable, a assignment, fallback cty.Value) cty.Val
 	// With no type, the default says whether the text is meant as it stands.
 	untypedText := fallback.Type() == cty.String || fallback.Type() == cty.DynamicPseudoType
 	if v.want.IsPrimitiveType() || v.content.Attributes["type"] == nil && untypedText {
-		literal := hcl.StaticExpr(cty.StringVal(a.text), v.block.DefRange)
-		return l.typed(v, cty.StringVal(a.text), literal, "the --var")
+		l.evaluating(v.block.DefRange)
+		text := l.textFrom("the text of --var "+v.name, a.text)
+		return l.typed(v, text, hcl.StaticExpr(text, v.block.DefRange), "the --var")
 	}
 	expr := l.parseExpression(a.text, "--var "+v.name)
 	return l.typed(v, l.eval(expr, scope{}), expr, "the --var")

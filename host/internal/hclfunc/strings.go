@@ -25,18 +25,27 @@ func stringContains(args []string) (cty.Value, error) {
 // replace takes a pattern between slashes as a regular expression.
 func replace(args []string) (cty.Value, error) {
 	text, pattern, replacement := args[0], args[1], args[2]
-	if len(pattern) > 1 && strings.HasPrefix(pattern, "/") && strings.HasSuffix(pattern, "/") {
-		expression := pattern[1 : len(pattern)-1]
+	if expression, ok := betweenSlashes(pattern); ok {
 		return stdlib.RegexReplace(cty.StringVal(text), cty.StringVal(expression), cty.StringVal(replacement))
 	}
 	return cty.StringVal(strings.ReplaceAll(text, pattern, replacement)), nil
+}
+
+func betweenSlashes(pattern string) (expression string, ok bool) {
+	expression, opens := strings.CutPrefix(pattern, "/")
+	expression, closes := strings.CutSuffix(expression, "/")
+	return expression, opens && closes
 }
 
 func jsonDecode(args []string) (cty.Value, error) {
 	if _, err := CheckJSON(args[0]); err != nil {
 		return cty.NilVal, err
 	}
-	return stdlib.JSONDecode(cty.StringVal(args[0]))
+	v, err := stdlib.JSONDecode(cty.StringVal(args[0]))
+	if err != nil && ChangedInJSON(args[0]) != nil { // cty loses track of a key that it has changed
+		return v, errors.New("a key is not in Unicode's form NFC, which HCL needs; a static_file keeps text as it is")
+	}
+	return v, err
 }
 
 // CheckJSON refuses what the JSON readers of cty and HCL would let through: a repeated key,
