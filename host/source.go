@@ -14,7 +14,7 @@ import (
 // reads a pipeline file gets them here. It is safe for concurrent use.
 func (t *toolkit) declare(ctx context.Context, spec *config.Spec) (*declare.Declared, error) {
 	if spec.IsGo {
-		return t.goSources.Declare(ctx, spec)
+		return t.goSources.DeclareDiscreetly(ctx, spec)
 	}
 	return declare.Read(spec, &t.sources)
 }

@@ -76,8 +76,11 @@ func (r *run) finish(ctx context.Context, t *task) *report.Specialization {
 		t.job.Graph.PlaceInFiles(t.plan, t.outcome.Result, t.store)
 		t.placeRejection()
 		calls = append(calls, t.outcome.Result.Calls()...)
-		warnings = append(warnings, t.outcome.Result.Warnings()...)
-		err = cmp.Or(err, t.outcome.Err())
+		cautions, refusal := t.outcome.Result.Warnings(), t.outcome.Err()
+		if t.job.HasSecret() {
+			cautions, refusal = diag.From(declare.Withhold(cautions.Err())), declare.Withhold(refusal)
+		}
+		warnings, err = append(warnings, cautions...), cmp.Or(err, refusal)
 	}
 	s.Stages = report.StagesOf(calls, r.catalog)
 	if t.declared != nil {

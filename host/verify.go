@@ -10,6 +10,7 @@ import (
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/bundle"
 	"github.com/nauxflow/nauxflow/host/internal/config"
+	"github.com/nauxflow/nauxflow/host/internal/declare"
 	"github.com/nauxflow/nauxflow/host/internal/folder"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/report"
@@ -131,6 +132,9 @@ type inspection struct {
 // inspect verifies the bundle in dir. With --against, it must answer one of some specializations.
 func (v *verifier) inspect(ctx context.Context, dir string, candidates []*config.Spec) (*inspection, error) {
 	a, err := v.admit(ctx, dir)
+	if err != nil && slices.ContainsFunc(candidates, (*config.Spec).HasSecret) {
+		return nil, declare.Withhold(err)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -175,6 +179,11 @@ func (v *verifier) wrongPins() diag.List {
 	return wrong
 }
 
+// isSensitive takes every parameter of a Go source with a secret for one, since the lowering lays them out anew.
+func (in *inspection) isSensitive(parameter string) bool {
+	return in.spec != nil && (in.spec.Sensitive(parameter) || in.spec.IsGo && in.spec.HasSecret())
+}
+
 func (in *inspection) report() *report.Verification {
 	result := &report.Verification{
 		Status: "admitted", Bundle: in.dir, Against: in.against,
@@ -184,7 +193,7 @@ func (in *inspection) report() *report.Verification {
 		Stages: report.StagesOf(in.calls, in.verifier.catalog), Enforced: in.verifier.enforced(),
 	}
 	for i, parameter := range result.Parameters {
-		if in.spec != nil && in.spec.Sensitive(parameter.Name) && parameter.Value != "" {
+		if parameter.Value != "" && in.isSensitive(parameter.Name) {
 			result.Parameters[i].Value = "(sensitive)"
 		}
 	}
