@@ -67,6 +67,10 @@ func (p *Package) overlay(h hook) (map[string][]byte, error) {
 		"package start\n\nimport helper %q\n\nfunc init() { helper.Start() }\n", p.helperPath())
 	overlay[filepath.Join(folder, "main", "main.go")] = fmt.Appendf(nil,
 		"package main\n\nimport _ %q\n\nfunc main() {}\n", p.root.PkgPath)
+	if p.logsFiles {
+		overlay[filepath.Join(folder, "start", "logger.go")] = []byte(
+			strings.Replace(loggerText, "MARKER", strconv.Quote(openedMarker), 1))
+	}
 	overlay[filepath.Join(p.folder, hookFile)] = p.hookText(h)
 	p.hideHelper(overlay)
 	return overlay, nil
@@ -106,6 +110,9 @@ func (p *Package) build(ctx context.Context, scratch string, overlay map[string]
 	main := "./" + helperFolder + "/main"
 	if p.root.Name == "main" {
 		main = "."
+	}
+	if p.logsFiles {
+		flags = append(slices.Clip(flags), "-ldflags=-checklinkname=0")
 	}
 	args := slices.Concat([]string{"build", "-overlay", description, "-o", program},
 		p.toolchain.flags, p.toolchain.withLinkerFlags(flags), []string{main})

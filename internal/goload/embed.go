@@ -157,7 +157,9 @@ func (p *Package) hideHelper(overlay map[string][]byte) {
 	maps.Copy(overlay, rewritten)
 }
 
-// Embeds reports whether a variable of the program would hold a file, if there were one at that path.
+// Embeds reports whether the helper program was given a file that is to be generated, in a variable that embeds it.
 func (p *Package) Embeds(file string) bool {
-	return slices.ContainsFunc(p.embeddings, func(e embedding) bool { return e.matches(p.asListed(file)) })
+	file = p.asListed(file)
+	isWritten := slices.ContainsFunc(p.Jobs, func(job *Job) bool { return slices.Contains(p.written(job), file) })
+	return isWritten && slices.ContainsFunc(p.embeddings, func(e embedding) bool { return e.matches(file) })
 }

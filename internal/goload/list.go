@@ -77,14 +77,14 @@ func (p *Package) list(ctx context.Context) ([]*packages.Package, error) {
 	}
 	var listed []*packages.Package
 	var faults diag.List
-	byPath := map[string]*packages.Package{}
+	p.listed = map[string]*packages.Package{}
 	for _, one := range listings {
 		if one.Error != nil {
 			complaint := strings.TrimPrefix(one.Error.Pos+": "+strings.TrimSpace(one.Error.Err), ": ")
 			faults = append(faults, p.fromToolchain(complaint)...)
 		}
-		p.root = one.asPackage(byPath)
-		byPath[one.ImportPath] = p.root
+		p.root = one.asPackage(p.listed)
+		p.listed[one.ImportPath] = p.root
 		if one.ImportPath != "unsafe" {
 			listed = append(listed, p.root)
 		}

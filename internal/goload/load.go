@@ -30,6 +30,7 @@ import (
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/internal/gofile"
 	"github.com/nauxflow/nauxflow/internal/goinput"
+	"github.com/nauxflow/nauxflow/internal/gostale"
 )
 
 // A Job is one specialization of a package.
@@ -81,6 +82,10 @@ type Package struct {
 	embeddings []embedding
 	// texts has the Go files outside the standard library, by their paths.
 	texts map[string][]byte
+	// listed has every package, by its path.
+	listed map[string]*packages.Package
+	// logsFiles says that the helper program is to report the files that it opens.
+	logsFiles bool
 }
 
 // Load reads the package in a folder, as it is without the files that the jobs generate.
@@ -163,7 +168,7 @@ func (p *Package) written(job *Job) []string {
 	}
 	file := p.asListed(job.File)
 	files := []string{file}
-	for _, companion := range []string{gofile.OtherPath(file), gofile.TestPath(file)} {
+	for _, companion := range []string{gofile.OtherPath(file), gostale.Path(file)} {
 		if text, err := os.ReadFile(companion); err != nil || gofile.IsGenerated(text) {
 			files = append(files, companion)
 		}

@@ -1,0 +1,255 @@
+package goload
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"go/types"
+	"go/version"
+	"maps"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/nauxflow/nauxflow/diag"
+	"github.com/nauxflow/nauxflow/internal/golowered"
+	"github.com/nauxflow/nauxflow/internal/gostale"
+)
+
+// An inputList gathers, for the test of one generated file, what one of its functions was made from.
+type inputList struct {
+	source *Package
+	job    *Job
+	used   []Declaration
+	test   *gostale.Test
+}
+
+// AddInputs adds to a generated file's test the Go code that a job's function was made from, the versions
+// of the modules that hold it, and the files that it embeds.
+func (p *Package) AddInputs(test *gostale.Test, job *Job, lowered *golowered.Specialization) error {
+	l := &inputList{source: p, job: job, test: test, used: p.usedThroughStubs(job, lowered.Variables)}
+	byPackage := map[string][]Declaration{}
+	for _, declared := range l.used {
+		if !declared.Standard {
+			byPackage[declared.Package] = append(byPackage[declared.Package], declared)
+		}
+	}
+	// The source package is the last, and is listed first.
+	for _, source := range slices.Backward(p.sources) {
+		if declarations := byPackage[source.Path]; declarations != nil {
+			if err := p.checkUnchanged(declarations); err != nil {
+				return err
+			}
+			l.addPackage(source.Path, declarations)
+		}
+	}
+	l.addCopiedStandard(lowered)
+	return nil
+}
+
+// usedThroughStubs is like [Package.Used], but puts what a generated function of the package stands for in its place.
+// The order does not depend on the files.
+func (p *Package) usedThroughStubs(job *Job, folded []string) []Declaration {
+	var all []Declaration
+	followed := map[*Job]bool{}
+	for left := p.Used(job, folded); len(left) > 0; left = left[1:] {
+		declared := left[0]
+		at := slices.IndexFunc(p.Jobs, func(other *Job) bool {
+			isItsName := declared.Name == other.Func || other.Keyed && declared.Name == other.Func+"Keys"
+			return other.needsStub() && declared.Package == p.root.PkgPath && isItsName
+		})
+		if at < 0 {
+			all = append(all, declared)
+		} else if other := p.Jobs[at]; declared.Early && !followed[other] {
+			followed[other] = true
+			for _, name := range append(other.constructors(), other.Entry) {
+				left = append(left, p.UsedToMake(name)...)
+			}
+		}
+	}
+	slices.SortStableFunc(all, func(a, b Declaration) int { return cmp.Compare(a.Name, b.Name) })
+	return all
+}
+
+// checkUnchanged refuses if a file was edited during the run, since the test would take the edit for the original.
+func (p *Package) checkUnchanged(declarations []Declaration) error {
+	checked := map[string]bool{}
+	for _, declared := range declarations {
+		path := p.Path(declared.File)
+		before, isSource := p.texts[path]
+		if !isSource || checked[path] {
+			continue
+		}
+		checked[path] = true
+		if now, _ := p.toolchain.readFile(path); !bytes.Equal(before, now) {
+			return diag.New("SourceChanged", "%s changed while nauxflow ran", path).Try("generate again")
+		}
+	}
+	return nil
+}
+
+func (l *inputList) add(what string, kind gostale.Kind, args ...string) {
+	l.test.Inputs = append(l.test.Inputs, gostale.Input{What: what, Kind: kind, Args: args})
+}
+
+func (l *inputList) folder() string { return filepath.Dir(l.job.File) }
+
+func (l *inputList) isInOwnModule(path string) bool {
+	module, own := l.source.listed[path].Module, l.source.root.Module
+	return module != nil && own != nil && module.Path == own.Path
+}
+
+// place says how the test finds a package. Where another module is depends on the machine.
+func (l *inputList) place(path string) string {
+	if l.isInOwnModule(path) {
+		return gostale.RelativeFolder(l.folder(), l.source.listed[path].Dir)
+	}
+	return gostale.RelativeFolder(l.folder(), l.source.folder) + ":" + path
+}
+
+// describe names a declaration for the user.
+func (l *inputList) describe(declared Declaration) string {
+	keyword := "func"
+	switch declared.Object.(type) {
+	case *types.Const:
+		keyword = "const"
+	case *types.TypeName:
+		keyword = "type"
+	case *types.Var:
+		keyword = "var"
+	}
+	if declared.Package == l.source.root.PkgPath {
+		return keyword + " " + declared.Name
+	}
+	return fmt.Sprintf("%s %s.%s", keyword, declared.Object.Pkg().Name(), declared.Name)
+}
+
+// addPackage adds what was used of one package. That of another module is one input, to keep the test short.
+func (l *inputList) addPackage(path string, declarations []Declaration) {
+	place, isOwn := l.place(path), l.isInOwnModule(path)
+	var together []string
+	for _, declared := range declarations {
+		_, isVariable := declared.Object.(*types.Var)
+		switch {
+		case declared.Name == "init" || declared.Name == "_":
+			l.addInitializer(declared)
+		case declared.TypeOnly:
+			l.add("the type of "+l.describe(declared), gostale.VariableType, place, declared.Name)
+		case isOwn:
+			l.add(l.describe(declared), gostale.Code, place, declared.Name)
+		default:
+			together = append(together, declared.Name)
+		}
+		if isVariable && !declared.TypeOnly && declared.Name != "_" {
+			l.addWriters(declared)
+			l.addEmbedded(declared)
+		}
+	}
+	if together != nil {
+		l.add("the code that was used of "+path, gostale.Code, append([]string{place}, slices.Compact(together)...)...)
+	}
+	l.addMethods(path, declarations)
+	if own := l.source.root.Module; !isOwn && own != nil {
+		module := l.source.listed[path].Module.Path
+		l.add("the version of "+module, gostale.Version, gostale.Relative(l.folder(), filepath.Join(own.Dir, "go.mod")), module)
+	}
+}
+
+// addInitializer covers an init function, which has no name to be found by. It counts as a writer of the variables
+// that it sets in its own package. For those of another, it is found by the functions there that it calls.
+func (l *inputList) addInitializer(declared Declaration) {
+	for _, object := range mentionsIn(declared.Node, declared.Info) {
+		function, isFunction := object.(*types.Func)
+		if !isFunction || function.Pkg() == nil || function.Pkg().Path() == declared.Package {
+			continue
+		}
+		if l.source.listed[function.Pkg().Path()].Module != nil {
+			what := fmt.Sprintf("the calls of %s.%s in %s", function.Pkg().Name(), function.Name(), declared.Package)
+			l.add(what, gostale.Writers, l.place(declared.Package), "."+function.Name(), "none")
+		}
+	}
+}
+
+// addWriters watches for new code that changes a variable whose value was used.
+func (l *inputList) addWriters(variable Declaration) {
+	what, reads := "code that may set "+l.describe(variable), l.readOnlyPaths(variable.Object.Type())
+	l.add(what, gostale.Writers, l.place(variable.Package), variable.Name, reads)
+	if !variable.Object.Exported() {
+		return
+	}
+	for _, source := range l.source.sources {
+		imports := l.source.listed[source.Path].Imports[variable.Package] != nil
+		if l.isInOwnModule(source.Path) && (imports || source.Path == l.source.root.PkgPath) && source.Path != variable.Package {
+			l.add(what+", in "+source.Path, gostale.Writers, l.place(source.Path), "."+variable.Name, reads)
+		}
+	}
+}
+
+// addEmbedded adds the files that a variable embeds, if it does.
+func (l *inputList) addEmbedded(variable Declaration) {
+	at := slices.IndexFunc(l.source.embeddings, func(e embedding) bool {
+		return e.packagePath == variable.Package && e.variable == variable.Name
+	})
+	if at < 0 {
+		return
+	}
+	e, place := l.source.embeddings[at], l.place(variable.Package)
+	namesMatter := !slices.Equal(e.patterns(), e.files)
+	for _, name := range e.files {
+		path := filepath.Join(e.folder, name)
+		switch {
+		case gostale.IsPrivate(path, l.job.File):
+			namesMatter = false
+			l.test.Unwatched = append(l.test.Unwatched, name+", which git ignores")
+		case !l.source.differsInHelper(path) && !gostale.IsGenerated(path):
+			l.add(fmt.Sprintf("%s, which %s embeds", name, l.describe(variable)), gostale.RawFile, place, name)
+		}
+	}
+	if namesMatter {
+		var globs gostale.Globs
+		for _, pattern := range e.patterns() {
+			globs.AddEmbedded(pattern)
+		}
+		l.test.Inputs = append(l.test.Inputs, globs.Input("which files "+l.describe(variable)+" embeds", place))
+	}
+}
+
+// addCopiedStandard adds the functions of the standard library whose code was lowered, so that a patch release which
+// corrects one is noticed. Another release of Go writes them differently, but promises that they do the same.
+func (l *inputList) addCopiedStandard(lowered *golowered.Specialization) {
+	lines := map[string][]int{}
+	for _, function := range lowered.Functions {
+		for _, position := range function.Terms {
+			lines[position.File] = append(lines[position.File], position.Line)
+		}
+	}
+	names, fset := map[string][]string{}, l.source.Program.Fset
+	for _, declared := range l.used {
+		_, isFunction := declared.Object.(*types.Func)
+		if !declared.Standard || !isFunction || declared.Node == nil || !l.source.isPortable(declared) {
+			continue
+		}
+		first, last := fset.PositionFor(declared.Node.Pos(), false).Line, fset.PositionFor(declared.Node.End(), false).Line
+		if slices.ContainsFunc(lines[declared.File], func(line int) bool { return first <= line && line <= last }) {
+			names[declared.Package] = append(names[declared.Package], declared.Name)
+		}
+	}
+	for _, path := range slices.Sorted(maps.Keys(names)) {
+		l.test.Inputs = append(l.test.Inputs, gostale.Input{
+			What: "the code that was copied from Go's " + path, Kind: gostale.Code,
+			Args:    append([]string{l.place(path)}, slices.Compact(names[path])...),
+			Release: version.Lang(l.source.toolchain.GOVERSION),
+		})
+	}
+}
+
+// isPortable reports whether every machine has a declaration of the standard library, as far as its file tells.
+func (p *Package) isPortable(declared Declaration) bool {
+	text, _ := p.toolchain.readFile(p.Path(declared.File))
+	base := path.Base(declared.File)
+	isForOneMachine := strings.Contains(base, "_"+runtime.GOOS) || strings.Contains(base, "_"+runtime.GOARCH)
+	isInternal := strings.HasPrefix(declared.Package, "internal/") || strings.HasPrefix(declared.Package, "vendor/")
+	return !isForOneMachine && !isInternal && !bytes.Contains(text, []byte("\n//go:build "))
+}

@@ -1,0 +1,165 @@
+// Package gostale makes the test that fails when a generated file is stale.
+//
+// The test holds a short digest of each input, and a copy of the code that makes such digests: as much of the files
+// check*.go as it needs. nauxflow gets its own digests by running that same code, so the two cannot disagree. Those
+// files import only the standard library of Go 1.21, and use no language feature that is newer than Go 1.16.
+//
+// A digest has 24 bits. That misses one edit in sixteen million, and says little about what was digested. Still, a
+// guess can be checked against it, so a secret must never be an [Input].
+package gostale
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/nauxflow/nauxflow/internal/gofile"
+)
+
+// A Kind is a way to digest an input. It is the name of a method of the checker, whose comment has the arguments.
+type Kind string
+
+// The kinds. A file is a path from the generated file's folder, with slashes. A place is such a path
+// to a folder, or "PATH:IMPORT" for a package that the go command has to find.
+const (
+	RawFile      Kind = "rawFile"      // place, file
+	TextFile     Kind = "textFile"     // file
+	JSONFile     Kind = "jsonFile"     // file, members...
+	NXFile       Kind = "nxFile"       // file
+	FileNames    Kind = "fileNames"    // place, pattern, pattern of folders
+	HCL          Kind = "hcl"          // file, headers...
+	Version      Kind = "version"      // file, module
+	Code         Kind = "code"         // place, names...
+	VariableType Kind = "variableType" // place, name
+	Methods      Kind = "methods"      // place, pattern
+	Writers      Kind = "writers"      // place, variable, pattern of reads
+)
+
+// An Input is one thing that a generated file was made from.
+type Input struct {
+	// What names it for the user.
+	What string
+	Kind Kind
+	Args []string
+	// Release, if set, is the only release of Go under which it is checked, such as "go1.26".
+	Release string
+}
+
+func newChecker(generated string) *checker {
+	here := resolved(filepath.Dir(generated))
+	return &checker{here: here, file: filepath.Base(generated)}
+}
+
+// digestOf returns "" for an input that is not there, or is of no known kind.
+func (c *checker) digestOf(kind Kind, args []string) string {
+	arg := func(i int) string { return append(slices.Clone(args), "", "", "")[i] }
+	rest := args[min(1, len(args)):]
+	switch kind {
+	case RawFile:
+		return c.rawFile(arg(0), arg(1))
+	case TextFile:
+		return c.textFile(arg(0))
+	case JSONFile:
+		return c.jsonFile(arg(0), rest...)
+	case NXFile:
+		return c.nxFile(arg(0))
+	case FileNames:
+		return c.fileNames(arg(0), arg(1), arg(2))
+	case HCL:
+		return c.hcl(arg(0), rest...)
+	case Version:
+		return c.version(arg(0), arg(1))
+	case Code:
+		return c.code(arg(0), rest...)
+	case VariableType:
+		return c.variableType(arg(0), arg(1))
+	case Methods:
+		return c.methods(arg(0), arg(1))
+	case Writers:
+		return c.writers(arg(0), arg(1), arg(2))
+	}
+	return ""
+}
+
+// Relative returns a path as an input has it, given the folder of the generated file. Links to folders are resolved.
+func Relative(folder, path string) string {
+	relative, err := filepath.Rel(resolved(folder), filepath.Join(resolved(filepath.Dir(path)), filepath.Base(path)))
+	if err != nil {
+		return filepath.ToSlash(path)
+	}
+	return filepath.ToSlash(relative)
+}
+
+// RelativeFolder is like [Relative], for a path that is itself a folder.
+func RelativeFolder(folder, path string) string { return Relative(folder, resolved(path)) }
+
+// resolved returns the absolute path of a folder, which need not exist, with no link in it.
+func resolved(folder string) string {
+	folder, _ = filepath.Abs(folder)
+	if found, err := filepath.EvalSymlinks(folder); err == nil {
+		return found
+	}
+	if filepath.Dir(folder) == folder {
+		return folder
+	}
+	return filepath.Join(resolved(filepath.Dir(folder)), filepath.Base(folder))
+}
+
+// Path returns where the test of a generated file goes. If the user has a test at the usual path, it has another.
+func Path(file string) string {
+	usual, other := gofile.TestPath(file), strings.TrimSuffix(file, ".go")+".nauxflow_test.go"
+	if IsGenerated(other) {
+		return other
+	}
+	if text, _ := os.ReadFile(usual); strings.TrimSpace(string(text)) != "" && !gofile.IsGenerated(text) {
+		return other
+	}
+	return usual
+}
+
+// IsGenerated reports whether there is a file at a path that nauxflow generated.
+func IsGenerated(path string) bool {
+	text, _ := os.ReadFile(path)
+	return gofile.IsGenerated(text)
+}
+
+// IsCurrent reports whether a generated file is there, was made from a specialization, and has the inputs that it had then.
+func IsCurrent(file, specialization string) bool {
+	test, err := parser.ParseFile(token.NewFileSet(), Path(file), nil, parser.SkipObjectResolution)
+	if _, missing := os.Stat(file); err != nil || missing != nil {
+		return false
+	}
+	c, isListed := newChecker(file), false
+	for node := range ast.Preorder(test) {
+		if name, expected := callOf(node); name == "expect" && len(expected) == 2 {
+			operands := node.(*ast.CallExpr).Args
+			kind, args := callOf(operands[len(operands)-1])
+			c.expect(expected[0], expected[1], c.digestOf(Kind(kind), args))
+			isListed = isListed || Kind(kind) == HCL && slices.Contains(args, "specialization "+specialization)
+		}
+	}
+	return isListed && len(c.changed) == 0
+}
+
+// callOf returns the name of the method that a node calls, and its arguments that are strings.
+func callOf(node ast.Node) (name string, args []string) {
+	call, ok := node.(*ast.CallExpr)
+	if !ok {
+		return "", nil
+	}
+	if method, ok := call.Fun.(*ast.SelectorExpr); ok {
+		name = method.Sel.Name
+	}
+	for _, arg := range call.Args {
+		if literal, ok := arg.(*ast.BasicLit); ok && literal.Kind == token.STRING {
+			text, _ := strconv.Unquote(literal.Value)
+			args = append(args, text)
+		}
+	}
+	return name, args
+}
