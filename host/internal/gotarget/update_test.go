@@ -33,11 +33,11 @@ func TestFilesAreUpdatedTogetherOrNotAtAll(t *testing.T) {
 		before, after tree
 		fails         bool
 	}{
-		"all new":                 {tree{}, tree{"a": newer, "c": newer}, false},
-		"one is no longer needed": {tree{"a": older, "b": older}, tree{"a": newer, "c": newer}, false},
-		"one is the user's":       {tree{"b": own}, tree{"a": newer, "b": own, "c": newer}, false},
-		"the first was saved":     {tree{"a": own, "b": older}, tree{"a": own, "b": older}, true},
-		"the last was saved":      {tree{"a": older, "b": older, "c": own}, tree{"a": older, "b": older, "c": own}, true},
+		"all new":             {tree{}, tree{"a": newer, "c": newer}, false},
+		"one is left over":    {tree{"a": older, "b": older}, tree{"a": newer, "c": newer}, false},
+		"one is the user's":   {tree{"b": own}, tree{"a": newer, "b": own, "c": newer}, false},
+		"the first was saved": {tree{"a": own, "b": older}, tree{"a": own, "b": older}, true},
+		"the last was saved":  {tree{"a": older, "b": older, "c": own}, tree{"a": older, "b": older, "c": own}, true},
 	} {
 		t.Chdir(t.TempDir())
 		for path, content := range c.before {

@@ -54,7 +54,8 @@ func WatchText(library map[string]function.Function, changed func(name string)) 
 		}
 		spec.Impl = func(args []cty.Value, _ cty.Type) (cty.Value, error) {
 			result, err := f.Call(args)
-			if err == nil && result.IsKnown() && test(f, unmarked(cty.TupleVal(args)).AsValueSlice(), unmarked(result)) {
+			succeeded := err == nil && result.IsKnown()
+			if succeeded && test(f, unmarked(cty.TupleVal(args)).AsValueSlice(), unmarked(result)) {
 				changed(name)
 			}
 			return result, err
