@@ -1,6 +1,7 @@
 package goinput
 
 import (
+	"bytes"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -56,7 +57,11 @@ func Check(request *Request) (*Program, error) {
 func (p *Program) Add(source Package) error {
 	var files []*ast.File
 	for _, file := range source.Files {
-		parsed, err := parser.ParseFile(p.Fset, file.Name, file.Text, parser.SkipObjectResolution)
+		mode := parser.SkipObjectResolution
+		if bytes.Contains(file.Text, []byte("//go:embed")) {
+			mode |= parser.ParseComments
+		}
+		parsed, err := parser.ParseFile(p.Fset, file.Name, file.Text, mode)
 		if err != nil {
 			return err
 		}

@@ -38,6 +38,8 @@ type Package struct {
 	// Unbuilt has its other Go files: its own tests, and the files of other builds. They are not checked.
 	// It is empty for the standard library.
 	Unbuilt []File
+	// Assembly says that it has files of assembly, in any build.
+	Assembly bool
 	// Bodies says whether the bodies of its functions are checked. If not, the
 	// package only declares things, and a call into it is outside the subset.
 	Bodies bool

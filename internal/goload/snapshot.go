@@ -18,12 +18,21 @@ func (p *Package) Snapshot(ctx context.Context, runner Runner) error {
 		return err
 	}
 	defer os.RemoveAll(scratch)
+	declared := newDeclarations(p.Program)
+	for _, job := range p.Jobs {
+		if len(job.Instances) > 0 && job.Err == nil {
+			job.reach = newReach(p, declared)
+			job.reach.function(job.entry)
+		}
+	}
 	for plain := []string(nil); ; {
 		program, err := p.buildReadable(ctx, scratch, plain)
 		if err != nil {
 			return err
 		}
-		err = p.snapshotJobs(ctx, runner, program)
+		for err = errMoreVariables; errors.Is(err, errMoreVariables); {
+			err = p.snapshotJobs(ctx, runner, program)
+		}
 		another, again := errors.AsType[*needsPlain](err)
 		if !again {
 			return err
@@ -72,6 +81,9 @@ func (p *Package) snapshotJobs(ctx context.Context, runner Runner, program *read
 				return p.initError(err)
 			}
 			running = newSubject(p, session, program)
+			if err := running.recordVariables(); err != nil {
+				return p.initError(err)
+			}
 		}
 		err := running.snapshotJob(number, job)
 		if isDeath(err) {
@@ -100,8 +112,6 @@ const confinementHint = "this code runs confined: it can read the module's files
 // since each might take as long to fail.
 func (s *subject) snapshotJob(number int, job *Job) error {
 	job.Outcomes = make([]Outcome, len(job.Instances))
-	job.reach = newReach(s.source, s.declarations)
-	job.reach.function(job.entry)
 	for i := range job.Instances {
 		outcome, err := s.snapshotInstance(number, job, &job.Instances[i])
 		job.Outcomes[i] = outcome
@@ -140,6 +150,9 @@ func (s *subject) snapshotInstance(number int, job *Job, instance *goinput.Insta
 		walk.addParameter(made.Addresses[i], job.parameterType(static.Parameter))
 	}
 	instance.Snapshot, err = walk.snapshot()
+	if err == nil {
+		err = s.checkVariables(job)
+	}
 	if _, refused := errors.AsType[diag.Diagnostic](err); refused {
 		return Outcome{Err: err}, nil
 	}

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/nauxflow/nauxflow/internal/goinput"
 	"github.com/nauxflow/nauxflow/internal/goload/helper"
 )
 
@@ -28,6 +29,8 @@ type subject struct {
 	code         map[uint64]*code
 	// errorVariables are the errors that a file of the source package could name.
 	errorVariables []*types.Var
+	// initial has variables as they were before any static value was made.
+	initial map[*types.Var]*goinput.Snapshot
 }
 
 func newSubject(p *Package, running *session, program *readableProgram) *subject {

@@ -27,6 +27,7 @@ func (p *Package) readUnbuilt(source *goinput.Package, listed *packages.Package)
 	for _, entry := range entries {
 		base := entry.Name()
 		path := filepath.Join(listed.Dir, base)
+		source.Assembly = source.Assembly || filepath.Ext(base) == ".s"
 		isHidden := strings.HasPrefix(base, ".") || strings.HasPrefix(base, "_")
 		isForeignTest := strings.HasSuffix(base, "_test.go") && !listed.Module.Main
 		if entry.IsDir() || filepath.Ext(base) != ".go" || isHidden || isForeignTest ||

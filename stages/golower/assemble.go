@@ -1,6 +1,7 @@
 package golower
 
 import (
+	"go/types"
 	"maps"
 	"slices"
 
@@ -27,7 +28,7 @@ func (l *lowering) assemble() (*core.Program, *golowered.Specialization) {
 	program := &core.Program{Entry: a.function(0), Deep: true}
 	lowered := &golowered.Specialization{}
 	names := &core.Names{Title: l.wanted.Name}
-	variables := map[string]bool{}
+	variables := map[string]*types.Var{}
 	for i := 0; i < len(a.order); i++ {
 		drafted := a.order[i]
 		a.locals, a.terms = map[core.Local]core.Local{}, nil
@@ -42,14 +43,14 @@ func (l *lowering) assemble() (*core.Program, *golowered.Specialization) {
 		lowered.Functions = append(lowered.Functions, golowered.Function{Name: name, Terms: a.terms})
 		names.Functions = append(names.Functions, core.FunctionNames{ID: f.ID, Name: name})
 		for variable := range drafted.routine.variables {
-			variables[fullName(variable)] = true
+			variables[fullName(variable)] = variable
 		}
 	}
 	for i := range len(program.Functions[0].Params) - 1 {
 		names.Dynamic = append(names.Dynamic, uint32(i+1))
 	}
 	lowered.Names = canon.EncodeNames(names)
-	lowered.Variables = slices.Sorted(maps.Keys(variables))
+	l.describeVariables(variables, lowered)
 	for _, bail := range l.draft.bails {
 		lowered.Sites = append(lowered.Sites, l.describeBail(bail))
 	}

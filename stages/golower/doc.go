@@ -17,6 +17,8 @@
 //	view.go    slices of numbers that nothing writes, as Core's read-only arrays
 //	host.go    the rest of the caller's memory, reached through functions of the glue
 //
+// A package-level variable is static if it is shown constant or is frozen, and otherwise the caller's (variable.go).
+//
 // # Passes
 //
 // There is no analysis apart from the lowering. Wherever values meet (a parameter, a

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/nauxflow/nauxflow/internal/gosrc/constancy"
 )
 
 // This file looks past each Bail. There the lowering stops, but the original goes on, and
@@ -15,15 +17,21 @@ func (l *lowering) markHiddenWrites() {
 	if !slices.ContainsFunc(l.draft.bails, func(bail *bailSite) bool { return bail.at != nil }) {
 		return
 	}
-	t := traceStatics(l)
+	statics := l.describeStatics()
+	if len(statics.Parameters)+len(statics.Promised) == 0 {
+		return // what is shown constant is written by no code at all
+	}
+	writes := l.constancy.FindWrites(statics)
 	for _, bail := range l.draft.bails {
 		if bail.at == nil || bail.writesStatic {
 			continue
 		}
-		search := &writeSearch{lowering: l, trace: t, seen: map[ssa.Instruction]bool{}, left: map[*ssa.Function]bool{}}
+		search := &writeSearch{
+			lowering: l, writes: writes, seen: map[ssa.Instruction]bool{}, left: map[*ssa.Function]bool{},
+		}
 		if write := search.onwardFrom(bail.at, true); write != nil {
 			bail.writesStatic = true
-			bail.reason += ", after which the original may write to a static value or a package-level variable (" +
+			bail.reason += ", after which the original may write to a static value or a frozen variable (" +
 				l.position(write.Pos()).String() + ")"
 		}
 	}
@@ -32,8 +40,8 @@ func (l *lowering) markHiddenWrites() {
 // A writeSearch follows control from a Bail.
 type writeSearch struct {
 	*lowering
-	trace *staticTrace
-	seen  map[ssa.Instruction]bool
+	writes constancy.Writes
+	seen   map[ssa.Instruction]bool
 	// left has the functions whose callers have been searched.
 	left map[*ssa.Function]bool
 }
@@ -81,10 +89,10 @@ func (s *writeSearch) among(code []ssa.Instruction) ssa.Instruction {
 			continue
 		}
 		s.seen[instruction] = true
-		if s.trace.writes[instruction] {
+		if s.writes.At[instruction] {
 			return instruction
 		}
-		for _, callee := range s.trace.callees[instruction] {
+		for _, callee := range s.writes.Callees[instruction] {
 			for _, block := range callee.Blocks {
 				write := s.among(block.Instrs)
 				switch {

@@ -48,6 +48,10 @@ type job struct {
 	entry  *ssa.Function
 	heaps  []*goinput.Heap // one for each instance
 
+	// sharing and repeatability remember the answers of sharesStaticMemory and whyNotRepeatable.
+	sharing       map[*types.Var]bool
+	repeatability map[*ssa.Function]string
+
 	// The lowering starts with the cheapest way to hold each piece of memory. When it
 	// meets a use that needs a more general way, it notes that here and starts again.
 	pooled     map[ssa.Instruction]bool // allocations of which several are alive at once
@@ -79,6 +83,8 @@ func lowerSpecialization(program *source, wanted *goinput.Specialization) (*golo
 		pooled:     map[ssa.Instruction]bool{},
 		notViewed:  map[origin]bool{},
 		hostArrays: map[*core.Type]bool{},
+
+		repeatability: map[*ssa.Function]string{},
 	}
 	if err := j.checkEntry(); err != nil {
 		return nil, err

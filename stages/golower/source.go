@@ -10,6 +10,7 @@ import (
 
 	"github.com/nauxflow/nauxflow/internal/goinput"
 	"github.com/nauxflow/nauxflow/internal/golowered"
+	"github.com/nauxflow/nauxflow/internal/gosrc/constancy"
 )
 
 // A source is the Go program of a request. Its packages are turned into SSA only
@@ -19,6 +20,8 @@ type source struct {
 	goarch   string
 	ssa      *ssa.Program
 	standard map[*types.Package]bool
+	// constancy says which variables may be folded.
+	constancy *constancy.Program
 
 	canonicalTypes typeutil.Map
 	flows          map[*ssa.Function]*flow
@@ -46,6 +49,7 @@ func newSource(request *goinput.Request) (*source, error) {
 		s.ssa.CreatePackage(checked.Types, checked.Files, checked.Info, true)
 		s.standard[checked.Types] = request.Packages[i].Standard
 	}
+	s.constancy = constancy.NewProgram(request, program, s.ssa)
 	return s, nil
 }
 

@@ -2,20 +2,42 @@ package golower
 
 import (
 	"go/types"
+	"maps"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/nauxflow/nauxflow/internal/goinput"
+	"github.com/nauxflow/nauxflow/internal/golowered"
 )
 
+// This file lowers package-level variables. One that is shown constant, or that the user has frozen, is folded: it
+// is static memory. Any other is the caller's memory, which the generated function reads and writes when it runs.
+
+func fullName(variable *types.Var) string { return variable.Pkg().Path() + "." + variable.Name() }
+
+func (j *job) isFrozen(variable *types.Var) bool {
+	return slices.Contains(j.wanted.Frozen, fullName(variable))
+}
+
 // isFolded reports whether a package-level variable is shown constant, or is frozen.
-func (j *job) isFolded(*types.Var) bool { return true }
+func (j *job) isFolded(variable *types.Var) bool {
+	return j.isFrozen(variable) || j.constancy.WhyNotConstant(variable) == nil
+}
 
 // whyNotRepeatable says why a function that makes a static value cannot be called again in the user's
 // program, as a clause. It is empty if the function gives the same value in every process.
-func (j *job) whyNotRepeatable(*ssa.Function) string { return "" }
-
-func fullName(variable *types.Var) string { return variable.Pkg().Path() + "." + variable.Name() }
+func (j *job) whyNotRepeatable(function *ssa.Function) string {
+	reason, isKnown := j.repeatability[function]
+	if isKnown {
+		return reason
+	}
+	if doubt := j.constancy.WhyNotRepeatable(function, j.isFrozen); doubt != nil {
+		reason = code("it %s (%s)", doubt.Reason, j.position(doubt.Pos))
+	}
+	j.repeatability[function] = reason
+	return reason
+}
 
 // variable returns a pointer to a package-level variable.
 func (b *builder) variable(variable *types.Var) value {
@@ -27,5 +49,34 @@ func (b *builder) variable(variable *types.Var) value {
 		return b.root(variable, empty)
 	}
 	b.routine.variables[variable] = true
-	return b.root(variable, func(heap *goinput.Heap) (goinput.Value, bool) { return heap.Variable(variable) })
+	if b.isFolded(variable) {
+		return b.root(variable, func(heap *goinput.Heap) (goinput.Value, bool) { return heap.Variable(variable) })
+	}
+
+	pointer, obstacle := types.NewPointer(variable.Type()), ""
+	switch {
+	case !b.glue.canRefer(variable) || !b.glue.canName(pointer):
+		obstacle = "which the generated file cannot name"
+	case b.sharesStaticMemory(variable):
+		obstacle = "which shares memory with a static value"
+	default:
+		address := b.pure(b.glue.foreignType(pointer), "return &"+b.glue.qualified(variable))
+		return b.refer(hostPointerKind{b.canonical(variable.Type()), theCallers}, b.plain(address))
+	}
+	return b.refer(opaqueKind{code("a use of the variable %s, which is not constant (%s) and %s",
+		fullName(variable), b.constancy.WhyNotConstant(variable).Reason, obstacle)})
+}
+
+// describeVariables lists some variables as folded or not, by name.
+func (l *lowering) describeVariables(variables map[string]*types.Var, lowered *golowered.Specialization) {
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		variable := variables[name]
+		if l.isFolded(variable) {
+			lowered.Variables = append(lowered.Variables, name)
+			continue
+		}
+		doubt := l.constancy.WhyNotConstant(variable)
+		lowered.Unfolded = append(lowered.Unfolded,
+			golowered.Unfolded{Name: name, Reason: doubt.Reason, Position: l.position(doubt.Pos)})
+	}
 }

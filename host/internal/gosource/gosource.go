@@ -130,7 +130,7 @@ func classified(err error) error {
 	switch faults[0].Code {
 	case "NoGoToolchain":
 		class = problem.Failed
-	case "StaticTooLarge", "Differs", "GeneratedGo":
+	case "StaticTooLarge", "GocallWrites", "Differs", "GeneratedGo":
 		class = problem.Refused
 	}
 	return problem.Rewrite(class.Wrap(err), func(d *diag.Diagnostic) { d.Place = withSnippet(d.Place) })

@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"go/token"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/diag"
@@ -34,6 +32,7 @@ func (s *Sources) load(ctx context.Context, p *sourcePackage, first *config.Spec
 	if p.loaded, err = goload.Load(ctx, first.Source, jobs); err != nil {
 		return classified(err)
 	}
+	p.checkFrozen()
 	p.takeErrors()
 	if !p.anyLeft() {
 		return nil
@@ -167,6 +166,8 @@ func (i *Instance) placeOfFault(code diag.Code) diag.Place {
 	switch code {
 	case "UnknownEntry":
 		return i.spec.Place("entry")
+	case codeUnknownVariable:
+		return i.spec.Place("frozen")
 	case "NameTaken":
 		return i.spec.Go.Place("func")
 	}
@@ -214,10 +215,9 @@ func (s *Sources) lower(ctx context.Context, p *sourcePackage) error {
 	if err != nil {
 		return err
 	}
-	assignments := sync.OnceValue(p.loaded.Assignments)
 	for i, g := range asked {
 		g.lowered = &result.Specializations[i]
-		p.warnOfAssignments(g, assignments)
+		g.warnings = p.describeUnfolded(g)
 		err, next := p.readLowered(g), 0
 		for _, instance := range g.instances {
 			instance.err = cmp.Or(instance.err, err)
@@ -231,21 +231,6 @@ func (s *Sources) lower(ctx context.Context, p *sourcePackage) error {
 		}
 	}
 	return nil
-}
-
-// warnOfAssignments warns where the code itself belies the assumption that a variable never changes.
-func (p *sourcePackage) warnOfAssignments(g *group, assignments func() map[string]token.Position) {
-	for _, variable := range g.lowered.Variables {
-		at, assigned := assignments()[variable]
-		if !assigned {
-			continue
-		}
-		warning := diag.New("VariableChanges", "this changes %s, and what is made of %s will not see that",
-			variable, g.job.Entry).
-			Try("if this runs after init, pass the variable to the entry as a parameter")
-		warning.Place = p.place(golowered.Position{File: at.Filename, Line: at.Line})
-		g.warnings = append(g.warnings, warning)
-	}
 }
 
 // readLowered makes the group's source.
@@ -275,10 +260,8 @@ func (i *Instance) declare() (*declare.Declared, error) {
 	source := i.group.source
 	d := &declare.Declared{Spec: i.spec, Source: source, Params: source.Params(), Slots: declaration.Slots}
 	d.Warnings = i.group.warnings
-	d.Assumed = []string{"GOARCH is " + i.owner.loaded.Request().GOARCH}
-	if variables := i.group.lowered.Variables; len(variables) > 0 {
-		d.Assumed = append(d.Assumed,
-			"these package-level variables never change after init: "+strings.Join(variables, ", "))
+	for _, variable := range i.group.job.Frozen {
+		d.Assumed = append(d.Assumed, variable+" is frozen: it, and all that it reaches, is always as it is here")
 	}
 	return d, nil
 }

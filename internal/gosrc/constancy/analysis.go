@@ -1,0 +1,289 @@
+package constancy
+
+import (
+	"cmp"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// An analysis is one run of the pointer analysis. The question that it is to answer sets the first group of fields.
+type analysis struct {
+	graph
+	// home has the packages whose functions are always entered.
+	home map[*types.Package]bool
+	// variable returns the place of a package-level variable that an instruction mentions.
+	variable func(*site, *ssa.Global) *place
+	// watched lists the objects whose fate is asked. A call that is given none of them need not be entered.
+	watched func() []*object
+
+	// later is the context of all code that does not belong to one step of initialization.
+	later *context
+	// outside is all the memory that is not followed.
+	outside *object
+	// standard is the standard library's own tables, and constants the constant variables of any other package.
+	standard, constants *object
+	// panics has the values that are thrown.
+	panics value
+
+	frames   map[frameKey]*frame
+	literals map[*ssa.Function]*object
+	waiting  []waitingCall
+	// entered counts the instructions that have been read.
+	entered int
+	// effects has each instruction that writes memory or hands a reference to the outside.
+	effects []effect
+	callees map[ssa.Instruction][]*ssa.Function
+}
+
+// A context is one step of a package's initialization, one call of a constructor, or all the rest. A function is
+// analysed anew in each, so what one of them makes is not taken for what another does.
+type context struct {
+	// first and last say when a step starts and ends, as positions in the package's initializer.
+	first, last int
+	// varies says why the context may compute something else in another process. It is nil if it cannot.
+	varies *Doubt
+	// mayRangeOverMaps says that the order of a map's entries is no reason.
+	mayRangeOverMaps bool
+	// handsOutCode says that the outside may call code of the home package from this step on.
+	handsOutCode bool
+	// callsGenerated says that the context calls a generated function.
+	callsGenerated bool
+	// hasEnded says that all of it has run, so that it reads nothing that is stored from now on.
+	hasEnded bool
+
+	reads  []read
+	isRead objectSet
+}
+
+type read struct {
+	of *object
+	at *site
+}
+
+// An effect is a store of a value into an object. A value that escapes is stored into the outside.
+type effect struct {
+	at     ssa.Instruction
+	into   *object
+	stored value
+}
+
+type frameKey struct {
+	function *ssa.Function
+	context  *context
+}
+
+// A frame is a function in one context.
+type frame struct {
+	function *ssa.Function
+	values   map[ssa.Value]value
+	results  value
+	// calledFrom is where code of a home package first led to it, if it is not such code itself.
+	calledFrom token.Pos
+}
+
+// A site is an instruction in one context. It has no frame and no instruction if it stands for the outside.
+type site struct {
+	*analysis
+	context     *context
+	frame       *frame
+	instruction ssa.Instruction
+	// pos is the place to show in a message.
+	pos token.Pos
+	// isTrusted says that it is in a package whose results depend only on its arguments.
+	isTrusted bool
+	// made is the region that a library call here gives.
+	made *object
+}
+
+func (p *Program) newAnalysis() *analysis {
+	a := &analysis{
+		graph: graph{Program: p}, home: map[*types.Package]bool{},
+		later:  &context{varies: &Doubt{}},
+		panics: value{node: &node{}},
+		frames: map[frameKey]*frame{}, literals: map[*ssa.Function]*object{},
+		callees: map[ssa.Instruction][]*ssa.Function{},
+		watched: func() []*object { return nil },
+	}
+	a.outside, a.standard, a.constants = a.newRegion(), a.newRegion(), a.newRegion()
+	a.outside.escape = &Doubt{Reason: "it holds memory that other code made"}
+	a.standard.immutable, a.constants.immutable = true, true
+	return a
+}
+
+// from returns a site for what the outside does in a context.
+func (a *analysis) from(c *context, pos token.Pos) *site {
+	return &site{analysis: a, context: c, pos: pos}
+}
+
+// isShared reports whether an object is memory of other packages, into which stores are not followed.
+func (a *analysis) isShared(o *object) bool {
+	return o == a.outside || o == a.standard || o == a.constants
+}
+
+// vary notes that the context may compute something else in another process.
+func (s *site) vary(format string, args ...any) {
+	if s.context.varies == nil {
+		s.context.varies = doubtAt(s.pos, format, args...)
+	}
+}
+
+func (s *site) noteRead(o *object) {
+	if s.context.varies != nil || s.context.isRead[o] {
+		return
+	}
+	if s.context.isRead == nil {
+		s.context.isRead = objectSet{}
+	}
+	s.context.isRead[o], s.context.reads = true, append(s.context.reads, read{o, s})
+}
+
+func (s *site) noteWrite(o *object, stored value) {
+	s.effects = append(s.effects, effect{s.instruction, o, stored})
+	isOwn := func(w write) bool { return w.by == s.context }
+	if !o.immutable && !slices.ContainsFunc(o.writes, isOwn) {
+		o.writes = append(o.writes, write{s.context, s})
+	}
+}
+
+// allocate returns a new object.
+func (s *site) allocate() *object {
+	made := s.newObject()
+	made.writes = []write{{s.context, s}}
+	return made
+}
+
+// through calls a function for each place that a pointer, slice, map or channel refers to.
+func (s *site) through(reference typed, use func(*place)) {
+	if target := targetOf(reference.typ); target != nil {
+		s.each(reference.node, func(p *place) { use(p.as(target)) })
+	}
+}
+
+func (s *site) load(from *place, into typed) {
+	s.noteRead(from.object)
+	loaded := into.nodes()
+	for i, stored := range s.valueAt(from, into.typ).nodes() {
+		s.each(stored, func(p *place) {
+			if !s.context.hasEnded {
+				s.add(loaded[i], p)
+			}
+		})
+	}
+}
+
+func (s *site) store(stored typed, into *place) {
+	s.noteWrite(into.object, stored.value)
+	if s.isShared(into.object) {
+		s.escape(stored.value, "it is stored in memory that other code can reach")
+	} else {
+		s.flow(stored.value, s.valueAt(into, stored.typ))
+	}
+}
+
+// escape hands a value to the outside. The reason continues a sentence about a variable that the value leads to.
+func (s *site) escape(v value, format string, args ...any) {
+	nodes := v.nodes()
+	if len(nodes) == 0 {
+		return
+	}
+	s.effects = append(s.effects, effect{s.instruction, s.outside, v})
+	how := doubtAt(s.pos, format, args...)
+	for _, n := range nodes {
+		s.each(n, func(p *place) { s.escapeObject(p.object, how) })
+	}
+}
+
+func (s *site) escapeObject(o *object, how *Doubt) {
+	if o.escape != nil || s.isShared(o) {
+		return
+	}
+	o.escape = how
+	if !o.immutable {
+		s.add(o.filling, s.outside.root)
+	}
+	s.each(o.holds, func(p *place) { s.escapeObject(p.object, how) })
+
+	// Code of the home packages can name their variables, so the outside's calls of it must be followed. Any other
+	// code can reach only what has now escaped.
+	for _, function := range s.codeOf(o) {
+		if s.home[packageOf(function)] && hasBody(function) {
+			s.context.handsOutCode = true
+			s.callFromOutside(function, o, true)
+		}
+	}
+}
+
+// codeOf lists the function of a closure, or the methods of what an interface holds.
+func (s *site) codeOf(o *object) (functions []*ssa.Function) {
+	if o.function != nil {
+		return []*ssa.Function{o.function}
+	}
+	if o.boxed != nil {
+		for selection := range s.ssa.MethodSets.MethodSet(o.boxed).Methods() {
+			if s.home[selection.Obj().Pkg()] {
+				functions = append(functions, s.ssa.MethodValue(selection))
+			}
+		}
+	}
+	return functions
+}
+
+// callFromOutside has the outside call a function at any time. closure, if not nil, has its free variables.
+// keepsResults says that the outside may write to what the function returns.
+func (a *analysis) callFromOutside(function *ssa.Function, closure *object, keepsResults bool) *frame {
+	caller := a.from(a.later, function.Pos())
+	// This call has a frame of its own, so that what other callers pass in is not taken to come out here.
+	called := caller.newFrame(function)
+	caller.readFrame(called, a.later)
+	for _, param := range function.Params {
+		a.addToAll(called.valueOf(a, param), a.outside.root)
+	}
+	if closure != nil {
+		caller.bind(called, closure.root)
+	}
+	if keepsResults {
+		caller.escape(called.results, "%s hands it to its callers", function.Name())
+	}
+	return called
+}
+
+// newFrame returns a frame whose instructions have not been read.
+func (s *site) newFrame(function *ssa.Function) *frame {
+	made := &frame{function: function, values: map[ssa.Value]value{}}
+	made.results = s.newValue(function.Signature.Results())
+	if !s.home[packageOf(function)] {
+		made.calledFrom = s.pos
+	}
+	return made
+}
+
+func (a *analysis) readFrame(f *frame, c *context) {
+	for _, block := range f.function.Blocks {
+		for _, instruction := range block.Instrs {
+			a.readInstruction(f, c, instruction)
+		}
+	}
+}
+
+func (a *analysis) readInstruction(f *frame, c *context, instruction ssa.Instruction) {
+	a.entered++
+	s := &site{
+		analysis: a, context: c, frame: f, instruction: instruction,
+		pos:       cmp.Or(f.calledFrom, instruction.Pos(), f.function.Pos()),
+		isTrusted: a.isDeterministic(packageOf(f.function)),
+	}
+	s.read()
+}
+
+// valueOf returns the value of a parameter, a free variable or an instruction.
+func (f *frame) valueOf(a *analysis, v ssa.Value) value {
+	known, isKnown := f.values[v]
+	if !isKnown {
+		known = a.newValue(v.Type())
+		f.values[v] = known
+	}
+	return known
+}

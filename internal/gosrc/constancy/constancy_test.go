@@ -1,0 +1,92 @@
+package constancy_test
+
+import (
+	"go/types"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/nauxflow/nauxflow/internal/goinput"
+	"github.com/nauxflow/nauxflow/internal/goload"
+	"github.com/nauxflow/nauxflow/internal/goload/loadtest"
+	"github.com/nauxflow/nauxflow/internal/gosrc/constancy"
+	"github.com/nauxflow/nauxflow/internal/test/testenv"
+)
+
+// A subject is a package of testdata, whose function entry is specialized.
+type subject struct {
+	*constancy.Program
+	loaded *goload.Package
+	pkg    *ssa.Package
+}
+
+func load(t *testing.T, name string) subject {
+	testenv.SkipIfShort(t)
+	folder := testenv.Must(filepath.Abs(filepath.Join("testdata", name)))(t)
+	jobs := loadtest.Jobs(loadtest.Spec{Entry: "entry", Func: "Generated", File: filepath.Join(folder, "gen.go")})
+	loaded := testenv.Must(goload.Load(t.Context(), folder, jobs))(t)
+	request := loaded.Request()
+	request.Specializations = []goinput.Specialization{jobs[0].Specialization}
+
+	built := ssa.NewProgram(loaded.Program.Fset, ssa.InstantiateGenerics)
+	built.CreatePackage(types.Unsafe, nil, nil, true)
+	for _, checked := range loaded.Program.Packages {
+		built.CreatePackage(checked.Types, checked.Files, checked.Info, true)
+	}
+	pkg := built.Package(loaded.Program.Target().Types)
+	pkg.Build()
+	return subject{constancy.NewProgram(request, loaded.Program, built), loaded, pkg}
+}
+
+// commentOn returns the comment at the end of the line that declares something.
+func (s subject) commentOn(t *testing.T, declared types.Object) string {
+	position := s.loaded.Program.Fset.Position(declared.Pos())
+	lines := strings.Split(string(testenv.Read(t, s.loaded.Path(position.Filename))), "\n")
+	_, comment, _ := strings.Cut(lines[position.Line-1], " // ")
+	return comment
+}
+
+func TestVariables(t *testing.T) {
+	for _, name := range []string{"variables", "early"} {
+		s := load(t, name)
+		for _, name := range s.pkg.Pkg.Scope().Names() {
+			variable, isVariable := s.pkg.Pkg.Scope().Lookup(name).(*types.Var)
+			if !isVariable || s.commentOn(t, variable) == "" {
+				continue
+			}
+			want, doubt := s.commentOn(t, variable), s.WhyNotConstant(variable)
+			switch {
+			case doubt == nil && want != "constant":
+				t.Errorf("%s is taken to be constant, want %q", name, want)
+			case doubt != nil && (want == "constant" || !strings.Contains(doubt.Reason, want) || !doubt.Pos.IsValid()):
+				t.Errorf("%s: %s (%v), want %q", name, doubt.Reason, s.loaded.Program.Fset.Position(doubt.Pos), want)
+			}
+		}
+	}
+}
+
+func TestStaticValues(t *testing.T) {
+	s := load(t, "statics")
+	promised := s.pkg.Pkg.Scope().Lookup("promised").(*types.Var)
+	hookType := types.NewSignatureType(nil, nil, nil, nil, nil, false)
+	for name, member := range s.pkg.Members {
+		function, _ := member.(*ssa.Function)
+		switch {
+		case strings.HasPrefix(name, "writes") || strings.HasPrefix(name, "reads"):
+			writes := s.FindWrites(&constancy.Statics{
+				Entry: function, Parameters: []int{0}, Promised: []*types.Var{promised},
+				Contents: constancy.Contents{Unknown: []types.Type{hookType}},
+			})
+			if (len(writes.At) > 0) != strings.HasPrefix(name, "writes") {
+				t.Errorf("%s writes at %v", name, writes.At)
+			}
+		case strings.HasPrefix(name, "repeats") || strings.HasPrefix(name, "varies"):
+			doubt := s.WhyNotRepeatable(function, func(variable *types.Var) bool { return variable == promised })
+			if (doubt != nil) != strings.HasPrefix(name, "varies") {
+				t.Errorf("%s: %v", name, doubt)
+			}
+		}
+	}
+}

@@ -1,0 +1,249 @@
+package constancy
+
+import (
+	"go/constant"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// This file holds what is taken on trust of the standard library. Each list may be too short, but not too long.
+
+// deterministic lists the packages whose results depend on nothing but their arguments, whatever caches and
+// assembly they use. Their code is still followed, for what it does with those arguments.
+var deterministic = strings.Fields(`
+	bufio bytes cmp compress/bzip2 compress/flate compress/gzip compress/lzw compress/zlib container/heap
+	container/list container/ring embed encoding/ascii85 encoding/base32 encoding/base64 encoding/binary encoding/csv
+	encoding/hex encoding/pem errors hash/adler32 hash/crc32 hash/crc64 hash/fnv html index/suffixarray
+	internal/bytealg internal/byteorder internal/itoa internal/strconv internal/stringslite io io/fs math math/big
+	math/bits math/cmplx net/netip net/url path regexp regexp/syntax slices sort strconv strings text/scanner
+	text/tabwriter unicode unicode/utf16 unicode/utf8`)
+
+func (p *Program) isDeterministic(pkg *types.Package) bool {
+	return p.isStandard(pkg) && slices.Contains(deterministic, pkg.Path())
+}
+
+// isStandardTable reports whether a variable is one of the standard library's tables, which are constants of one
+// version of Go though many are exported.
+func (p *Program) isStandardTable(variable *types.Var) bool {
+	if !p.isStandard(variable.Pkg()) {
+		return false
+	}
+	switch variable.Pkg().Path() {
+	case "unicode", "internal/bytealg":
+		return true
+	case "encoding/base32", "encoding/base64", "hash/crc32":
+		return variable.Exported()
+	}
+	return variable.Pkg().Path() == "time" && variable.Name() == "UTC"
+}
+
+// A summary describes a function whose source is not read. It keeps its arguments only in its results, which are new.
+type summary struct {
+	// calls lists the methods that it may call, of anything that its arguments lead to.
+	calls []string
+	// writesTo says that its first argument is an io.Writer.
+	writesTo bool
+	// fillsFrom, if not zero, counts from 1 the first argument whose memory it writes, as it does that of the rest.
+	fillsFrom int
+	// givesText says that it returns the text that it formats, in which an address could show.
+	givesText bool
+}
+
+var (
+	formatting = []string{"Error", "Format", "GoString", "String"}
+	encoding   = []string{"AppendText", "IsZero", "MarshalJSON", "MarshalText", "MarshalXML", "MarshalXMLAttr"}
+	decoding   = []string{
+		"Read", "ReadByte", "ReadRune", "Scan", "UnreadRune",
+		"UnmarshalJSON", "UnmarshalText", "UnmarshalXML", "UnmarshalXMLAttr",
+	}
+)
+
+// summaries is by the start of a function's name.
+var summaries = []struct {
+	names string
+	summary
+}{
+	{"fmt.Sprint", summary{calls: formatting, givesText: true}},
+	{"fmt.Errorf fmt.Print log.Print log.Fatal log.Panic", summary{calls: formatting}},
+	{"fmt.Fprint", summary{calls: formatting, writesTo: true, givesText: true}},
+	{"fmt.Sscan", summary{calls: decoding, fillsFrom: 2}},
+	{"fmt.Fscan (*encoding/json.Decoder). (*encoding/xml.Decoder).Decode", summary{calls: decoding, fillsFrom: 1}},
+	{"encoding/json.Unmarshal encoding/xml.Unmarshal", summary{calls: decoding, fillsFrom: 2}},
+	{"encoding/json.Marshal", summary{calls: encoding}},
+	{"encoding/json.NewDecoder encoding/json.Valid encoding/xml.NewDecoder", summary{}},
+	{"crypto/md5.Sum crypto/sha1.Sum crypto/sha256.Sum crypto/sha512.Sum crypto/subtle.ConstantTimeCompare", summary{}},
+	{"internal/abi.NoEscape internal/bytealg. reflect.DeepEqual time.Date time.FixedZone", summary{}},
+	// sort.Slice and errors.Is use these.
+	{"internal/reflectlite.TypeOf internal/reflectlite.ValueOf (internal/reflectlite.Value).Len", summary{}},
+	{"internal/reflectlite.Swapper", summary{fillsFrom: 1}},
+	// No residual can read the state of a lock, so taking one is no write.
+	{"(*sync.Mutex).Lock (*sync.Mutex).Unlock (*sync.RWMutex).Lock (*sync.RWMutex).Unlock", summary{}},
+	{"(*sync.RWMutex).RLock (*sync.RWMutex).RUnlock", summary{}},
+	{"sync/atomic.LoadInt sync/atomic.LoadUint (*sync/atomic.Bool).Load", summary{}},
+	{"(*sync/atomic.Int32).Load (*sync/atomic.Int64).Load (*sync/atomic.Uint32).Load", summary{}},
+	{"(*sync/atomic.Uint64).Load", summary{}},
+}
+
+func summaryOf(name string) (summary, bool) {
+	for _, row := range summaries {
+		for start := range strings.FieldsSeq(row.names) {
+			if strings.HasPrefix(name, start) {
+				return row.summary, true
+			}
+		}
+	}
+	return summary{}, false
+}
+
+// ownRegion returns the new memory that a library call at this site gives.
+func (s *site) ownRegion() *object {
+	if s.made == nil {
+		s.made = s.newRegion()
+		s.made.region.isOfLibrary, s.made.writes = true, []write{{s.context, s}}
+	}
+	return s.made
+}
+
+// newError returns an error of the library's. Its type is hidden, and has no method that changes it.
+func (g *graph) newError() *object {
+	made := g.newRegion()
+	made.region.isOfLibrary, made.immutable = true, true
+	return made
+}
+
+// callLibrary reads a call of the standard library by what its documentation says. It reports false, and does
+// nothing, if the function is not one that this file knows.
+func (s *site) callLibrary(c call) bool {
+	pkg := packageOf(c.function)
+	if !s.isStandard(pkg) || s.home[pkg] || c.function.Parent() != nil || len(c.function.FreeVars) > 0 {
+		return false
+	}
+	name := c.function.String()
+	takesReference := slices.ContainsFunc(c.args, func(arg typed) bool { return s.holdsReference(arg.typ) })
+	found, isSummarized := summaryOf(name)
+	switch {
+	case name == "errors.New":
+		s.addToAll(c.results, s.newError().root)
+	case s.isDeterministic(pkg) && !takesReference:
+		s.addToAll(c.results, s.ownRegion().root)
+	case name == "(*sync.Once).Do":
+		s.callValue(c.args[1], nil, value{})
+	case s.isTrusted && strings.HasPrefix(name, "(*sync.Pool)."):
+		// These packages take from a pool only scratch memory, and never write through what it last pointed to.
+		s.addToAll(c.results, s.ownRegion().root)
+	case isSummarized:
+		s.callSummarized(found, c)
+	default:
+		return false
+	}
+	return true
+}
+
+func (s *site) callSummarized(by summary, c call) {
+	made := s.ownRegion()
+	if c.function.Name() == "Errorf" {
+		made = s.newError()
+	}
+	s.addToAll(c.results, made.root)
+	for i, arg := range c.args {
+		walk := &walk{site: s, calls: by.calls, seen: map[*place]bool{}}
+		walk.fills = by.fillsFrom > 0 && i+1 >= by.fillsFrom
+		walk.showsAddresses = by.givesText && i == len(c.args)-1
+		if by.writesTo && i == 0 {
+			walk.calls = []string{"Write"}
+		}
+		walk.value(arg)
+	}
+	for _, kept := range s.keptBy(c) {
+		made.region.given = append(made.region.given, kept)
+		for _, n := range kept.nodes() {
+			s.flow(value{node: n}, value{node: made.holds})
+		}
+	}
+	if by.givesText && s.formatsAddress() {
+		s.vary("formats an address")
+	}
+}
+
+// keptBy lists the arguments of a summarized function that its result may lead to.
+func (s *site) keptBy(c call) []typed {
+	switch c.function.Name() {
+	case "Date", "NewDecoder", "ValueOf":
+		return c.args
+	case "Errorf":
+		if s.formatMayHold("w") {
+			anyType := targetOf(c.args[1].typ)
+			operands := typed{s.newValue(anyType), anyType}
+			s.through(c.args[1], func(p *place) { s.load(p, operands) })
+			return []typed{operands}
+		}
+	}
+	return nil
+}
+
+func (s *site) formatsAddress() bool {
+	instruction, isCall := s.instruction.(ssa.CallInstruction)
+	if !isCall {
+		return true
+	}
+	callee := instruction.Common().StaticCallee()
+	return callee == nil || strings.HasSuffix(callee.Name(), "f") && s.formatMayHold("p")
+}
+
+// formatMayHold reports whether the format of this call, which comes just before its variadic operands, may use a verb.
+func (s *site) formatMayHold(verb string) bool {
+	instruction, isCall := s.instruction.(ssa.CallInstruction)
+	if !isCall || instruction.Common().StaticCallee() == nil {
+		return true
+	}
+	args := instruction.Common().Args
+	format, isConstant := args[len(args)-2].(*ssa.Const)
+	if !isConstant || format.Value == nil || format.Value.Kind() != constant.String {
+		return true
+	}
+	directives := strings.Split(constant.StringVal(format.Value), "%")[1:]
+	return slices.ContainsFunc(directives, func(directive string) bool {
+		return strings.HasPrefix(strings.TrimLeft(directive, "+-# .*[]0123456789"), verb)
+	})
+}
+
+// callLibraryObject calls a method or a function value of something that the standard library made, such as an
+// error, a hash or an iterator.
+func (s *site) callLibraryObject(o *object, name string, args []typed, results value) {
+	s.noteRead(o)
+	s.addToAll(results, o.root)
+	if !slices.Contains([]string{"Error", "Is", "String", "Unwrap"}, name) {
+		s.noteWrite(o, value{})
+	}
+	if name == "Unwrap" && len(o.region.given) > 0 {
+		// Which of its operands an error gives back is not followed.
+		s.escape(s.pointerTo(o), "it is taken out of an error that wraps it")
+		s.addToAll(results, s.outside.root)
+	}
+	for _, arg := range args {
+		signature, isFunction := arg.typ.Underlying().(*types.Signature)
+		switch {
+		case isFunction:
+			s.callValue(arg, s.argumentsFor(signature, o.root), value{})
+		case name == "Write":
+			s.through(arg, func(p *place) { s.noteRead(p.object) })
+		default:
+			s.escape(arg.value, "it is given to the method %s", name)
+			if len(arg.nodes()) > 0 {
+				s.addToAll(results, s.outside.root)
+				s.vary("calls %s", name)
+			}
+		}
+	}
+}
+
+// argumentsFor returns arguments whose references all point to one place.
+func (s *site) argumentsFor(signature *types.Signature, p *place) (args []typed) {
+	for param := range signature.Params().Variables() {
+		args = append(args, typed{s.valueWith(param.Type(), p), param.Type()})
+	}
+	return args
+}

@@ -1,0 +1,202 @@
+package constancy
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// This file reads code that has no SSA here: a package's tests, its files for other builds, and generic functions
+// that an importer may instantiate. It goes by names alone, so a local name counts as the variable that it hides.
+
+func (a *packageAnalysis) readUnbuiltFiles() {
+	for _, file := range a.packages[a.pkg.Pkg].Unbuilt {
+		// A file with a syntax error is in no build. What can be parsed of it still counts.
+		parsed, _ := parser.ParseFile(a.source.Fset, file.Name, file.Text, parser.SkipObjectResolution)
+		for _, declaration := range parsed.Decls {
+			a.readUnchecked(declaration, strings.HasSuffix(file.Name, "_test.go"))
+		}
+	}
+}
+
+// readUnchecked follows each use of the package's names in some syntax. In a test, which is in no program that is
+// shipped, a variable that is only passed on is not taken to be written.
+func (a *packageAnalysis) readUnchecked(syntax ast.Node, isTest bool) {
+	ast.PreorderStack(syntax, nil, func(node ast.Node, around []ast.Node) bool {
+		name, isName := node.(*ast.Ident)
+		if !isName || isDeclaredBy(around[len(around)-1], name) {
+			return true
+		}
+		if selector, ok := around[len(around)-1].(*ast.SelectorExpr); ok && selector.Sel == name {
+			a.callUnchecked(name.Name, true, isTest)
+			return true
+		}
+		switch named := a.pkg.Pkg.Scope().Lookup(name.Name).(type) {
+		case *types.Func:
+			a.callUnchecked(name.Name, false, isTest)
+		case *types.Var:
+			a.useUnchecked(named, name, around, isTest)
+		}
+		return true
+	})
+}
+
+// isDeclaredBy reports whether a name is the one that a declaration gives, and so no use of anything.
+func isDeclaredBy(parent ast.Node, name *ast.Ident) bool {
+	switch parent := parent.(type) {
+	case *ast.FuncDecl, *ast.TypeSpec:
+		return true
+	case *ast.Field:
+		return slices.Contains(parent.Names, name)
+	case *ast.ValueSpec:
+		return slices.Contains(parent.Names, name)
+	case *ast.AssignStmt:
+		return parent.Tok == token.DEFINE && slices.Contains(parent.Lhs, ast.Expr(name))
+	}
+	return false
+}
+
+type uncheckedCall struct {
+	function *ssa.Function
+	isTest   bool
+}
+
+// callUnchecked calls the function, or else all the methods, that have a name.
+func (a *packageAnalysis) callUnchecked(name string, isMethod, isTest bool) {
+	for _, function := range a.code.byName[name] {
+		key := uncheckedCall{function, isTest}
+		if a.calledUnchecked[key] || isMethod != (function.Signature.Recv() != nil) {
+			continue
+		}
+		a.calledUnchecked[key] = true
+		if isGeneric(function) {
+			a.readUnchecked(function.Syntax(), isTest)
+		} else if a.code.touchesVariables[function] {
+			a.callFromOutside(function, nil, !isTest)
+		}
+	}
+}
+
+// useUnchecked follows one use of a variable, given the nodes that are around its name.
+func (a *packageAnalysis) useUnchecked(variable *types.Var, name *ast.Ident, around []ast.Node, isTest bool) {
+	s, memory := a.from(a.later, name.Pos()), a.memory[variable]
+	part, user := widen(name, around)
+	partType, method := typeOfPart(part, variable)
+	switch {
+	case isWrittenBy(user, part):
+		s.noteWrite(memory, value{})
+		if !isTest {
+			s.escape(a.pointerTo(memory), "it is written here, which can be after initialization")
+		}
+	case method != "" && isTest:
+		(&walk{site: s, calls: []string{method}, seen: map[*place]bool{}}).place(memory.root, variable.Type())
+	case isTest || partType != nil && !a.isLeakedBy(user, partType):
+	default:
+		s.escape(a.pointerTo(memory), "code that is not part of this build uses it, and may write it")
+	}
+}
+
+// widen returns the largest expression that selects or indexes a part of a name, and the node that uses that.
+func widen(name ast.Expr, around []ast.Node) (part ast.Expr, user ast.Node) {
+	part = name
+	for _, user = range slices.Backward(around) {
+		if wholeOf(user) != part {
+			break
+		}
+		part = user.(ast.Expr)
+	}
+	return part, user
+}
+
+// wholeOf returns what an expression selects, indexes or follows, or nil if it does none of those.
+func wholeOf(node ast.Node) ast.Expr {
+	switch node := node.(type) {
+	case *ast.ParenExpr:
+		return node.X
+	case *ast.SelectorExpr:
+		return node.X
+	case *ast.IndexExpr:
+		return node.X
+	case *ast.StarExpr:
+		return node.X
+	}
+	return nil
+}
+
+// typeOfPart returns the type of a part of a variable, or nil if that is not known. If the part is a method, it
+// returns the method's name instead.
+func typeOfPart(part ast.Expr, variable *types.Var) (t types.Type, method string) {
+	if wholeOf(part) == nil {
+		return variable.Type(), ""
+	}
+	whole, method := typeOfPart(wholeOf(part), variable)
+	if whole == nil {
+		return nil, method
+	}
+	switch part := part.(type) {
+	case *ast.ParenExpr:
+		return whole, ""
+	case *ast.SelectorExpr:
+		member, _, _ := types.LookupFieldOrMethod(whole, true, variable.Pkg(), part.Sel.Name)
+		if field, isField := member.(*types.Var); isField {
+			return field.Type(), ""
+		}
+		return nil, part.Sel.Name
+	}
+	return elementOf(whole), ""
+}
+
+// elementOf returns the element of a pointer, slice, array, map or channel, or the byte of a string.
+func elementOf(t types.Type) types.Type {
+	if container, isContainer := t.Underlying().(interface{ Elem() types.Type }); isContainer {
+		return container.Elem()
+	}
+	return types.Typ[types.Byte]
+}
+
+// isWrittenBy reports whether a node plainly writes to an operand of its own, or takes its address.
+func isWrittenBy(user ast.Node, operand ast.Expr) bool {
+	switch user := user.(type) {
+	case *ast.AssignStmt:
+		return slices.Contains(user.Lhs, operand)
+	case *ast.IncDecStmt:
+		return true
+	case *ast.UnaryExpr:
+		return user.Op == token.AND
+	case *ast.RangeStmt:
+		return user.Tok == token.ASSIGN && user.X != operand
+	case *ast.CallExpr:
+		return isCallOf(user, "append", "clear", "copy", "delete") && len(user.Args) > 0 && user.Args[0] == operand
+	}
+	return false
+}
+
+func isCallOf(call *ast.CallExpr, names ...string) bool {
+	callee, isName := call.Fun.(*ast.Ident)
+	return isName && slices.Contains(names, callee.Name)
+}
+
+// isLeakedBy reports whether a node that does not write an operand of type t can get a reference out of it.
+func (p *Program) isLeakedBy(user ast.Node, t types.Type) bool {
+	switch user := user.(type) {
+	case *ast.SliceExpr:
+		_, isBasic := t.Underlying().(*types.Basic)
+		return !isBasic
+	case *ast.BinaryExpr:
+		return false
+	case *ast.RangeStmt:
+		if slice, isSlice := t.Underlying().(*types.Slice); isSlice {
+			return p.holdsReference(slice.Elem())
+		}
+	case *ast.CallExpr:
+		if isCallOf(user, "len", "cap") {
+			return false
+		}
+	}
+	return p.holdsReference(t)
+}
