@@ -36,6 +36,8 @@ type entry struct {
 	refusals, faults diag.List
 	// fallbacks are the places at which it may call the original.
 	fallbacks diag.List
+	// unfolded names the variables that it reads at run time.
+	unfolded diag.List
 	// lookups counts the reads of static data that are left.
 	lookups int
 	verdict
@@ -135,6 +137,7 @@ func (m *module) generate() {
 		for _, s := range report.Specializations {
 			if s.Name == e.name {
 				e.refusals, e.fallbacks, e.lookups = s.Diagnostics, withCode(s.Warnings, "Fallback"), len(s.Lookups)
+				e.unfolded = withCode(s.Warnings, "NotFolded")
 			}
 		}
 		for _, file := range report.Files {
