@@ -44,7 +44,8 @@ func (g *generation) printPackage(ctx context.Context, folder string, outputs []
 	var replaced []string
 	wantedName := ""
 	for _, out := range outputs {
-		replaced = append(replaced, filepath.Base(out.path))
+		name := filepath.Base(out.path)
+		replaced = append(replaced, name, gofile.OtherPath(name), gofile.TestPath(name))
 		for _, block := range out.blocks {
 			wantedName = cmp.Or(wantedName, block.Package)
 		}
@@ -79,17 +80,27 @@ func (g *generation) printOutput(ctx context.Context, out *output, target *gotar
 		}
 		request.Functions = append(request.Functions, function)
 	}
+	if err := g.printOtherBuilds(ctx, out, request); err != nil {
+		return err
+	}
+	var err error
+	if out.content, err = g.printFile(ctx, out, request); err == nil {
+		target.Add(filepath.Base(out.path), out.content)
+	}
+	return err
+}
+
+// printFile has the stock printer print an output's file, or one of its companions.
+func (g *generation) printFile(ctx context.Context, out *output, request *gofile.Request) ([]byte, error) {
 	encoded, err := request.Encode()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	printed, err := g.callStock(ctx, stock.PrintFile, sdk.Artifacts{"request": encoded})
 	if err != nil {
-		return problem.Rewrite(err, func(d *diag.Diagnostic) { d.Place = out.blocks[0].Place("file") })
+		return nil, problem.Rewrite(err, func(d *diag.Diagnostic) { d.Place = out.blocks[0].Place("file") })
 	}
-	out.content = printed["go"]
-	target.Add(filepath.Base(out.path), out.content)
-	return nil
+	return printed["go"], nil
 }
 
 // claimNames checks a go block against the package that it is to join.

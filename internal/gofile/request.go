@@ -26,6 +26,14 @@
 //
 // and then the if statement is dropped where the program cannot bail.
 //
+// A second Go file may follow, after [JoinGlue]. It is read only if it is needed, and declares
+//
+//	func nauxflow_original(...) ...           // the entry's signature; it calls the user's function
+//
+// A declaration whose name starts with [Shared] is the same for all the keys of a function, and is
+// printed once. After [Users] comes a name of the user's package, which is printed as it is. After
+// [Local] comes that of a local variable, which is printed so that it hides nothing of the package.
+//
 // In PARAMETERS and RESULTS, a Core value is a list of separate Go values:
 //
 //	Unit             none
@@ -47,7 +55,9 @@ import (
 	"bytes"
 	"encoding/gob"
 	"fmt"
+	"go/build/constraint"
 	"go/token"
+	"slices"
 
 	"github.com/nauxflow/nauxflow/diag"
 )
@@ -55,9 +65,35 @@ import (
 // Placeholder starts each identifier that the glue and the printed program share.
 const Placeholder = "nauxflow_"
 
+// The placeholders that have a meaning of their own.
+const (
+	Shared = Placeholder + "shared_"
+	Users  = Placeholder + "users_"
+	Local  = Placeholder + "local_"
+)
+
+// glueDivider can be in no Go file.
+const glueDivider = "\x00"
+
+// JoinGlue returns some glue with another second file.
+func JoinGlue(glue, original []byte) []byte {
+	first, _ := SplitGlue(glue)
+	return slices.Concat(first, []byte(glueDivider), original)
+}
+
+// SplitGlue returns the two files of some glue.
+func SplitGlue(glue []byte) (first, original []byte) {
+	first, original, _ = bytes.Cut(glue, []byte(glueDivider))
+	return first, original
+}
+
 // A Request asks for one Go file.
 type Request struct {
 	Package string
+	// Constraint is what follows //go:build, or is empty.
+	Constraint string
+	// Wrong, if it is set, asks for a file that only fails to compile, and gives this as the reason.
+	Wrong string
 	// Doc is the package's doc comment as plain text, or empty.
 	Doc       string
 	Functions []Function
@@ -75,6 +111,12 @@ type Function struct {
 	Name     string
 	Keyed    bool
 	Programs []Program
+	// CallsOriginal asks for a function that only calls the original. Its programs need only their glue.
+	CallsOriginal bool
+	// Unicode, if it is set, is the one unicode.Version under which the programs are right. Under any other
+	// the function calls the original, or with NoOriginal does not compile.
+	Unicode    string
+	NoOriginal bool
 }
 
 // Exports returns the names that the function declares.
@@ -111,6 +153,11 @@ func DecodeRequest(encoded []byte) (*Request, error) {
 	}
 	if !token.IsIdentifier(request.Package) {
 		return nil, malformed("%.80q cannot name a package", request.Package)
+	}
+	if request.Constraint != "" {
+		if _, err := constraint.Parse("//go:build " + request.Constraint); err != nil {
+			return nil, malformed("%.80q is no build constraint", request.Constraint)
+		}
 	}
 	for _, function := range request.Functions {
 		if !token.IsIdentifier(function.Name) {

@@ -27,8 +27,8 @@ type Declaration struct {
 	Info *types.Info
 	// TypeOnly marks a variable that is read at run time, so that its initializer does not matter.
 	TypeOnly bool
-	// Early says that it helped to make a static value or a folded variable.
-	Early bool
+	// Early says that it helped to make a static value or a folded variable, and Late that the entry reaches it.
+	Early, Late bool
 }
 
 // Used returns what a job's generated function was made from, in the order of packages, files and lines.
@@ -42,14 +42,18 @@ func (p *Package) Used(job *Job, folded []string) []Declaration {
 				u.use(u.index.byNode[function], false)
 			} else {
 				// This is a function literal that was found in memory.
-				u.use(u.index.enclosing(node.Pos()), true)
+				enclosing := u.index.enclosing(node.Pos())
+				u.use(enclosing, true)
+				u.useAll(mentionsIn(node, u.index.byObject[enclosing].Info), false)
 			}
 		}
 		for _, t := range job.reach.live {
 			u.useType(t, false)
 		}
 	}
-	u.useStatics(job)
+	for _, static := range job.all()[0].Statics {
+		u.useStatic(job, static.Parameter)
+	}
 	for _, name := range folded {
 		u.use(u.index.variables[name], true)
 	}
@@ -61,6 +65,14 @@ func (p *Package) Used(job *Job, folded []string) []Declaration {
 func (p *Package) UsedToMake(constructor string) []Declaration {
 	u := p.newUsage()
 	u.use(p.Program.Target().Types.Scope().Lookup(constructor), true)
+	u.settle()
+	return u.sorted()
+}
+
+// UsedForStatic returns what one static parameter of a job was made from, for any key.
+func (p *Package) UsedForStatic(job *Job, parameter string) []Declaration {
+	u := p.newUsage()
+	u.useStatic(job, parameter)
 	u.settle()
 	return u.sorted()
 }
@@ -87,15 +99,17 @@ func (p *Package) newUsage() *usage {
 	}
 }
 
-// useStatics adds the constructors of a job's static values, and what decodes their data.
-func (u *usage) useStatics(job *Job) {
-	for _, name := range job.constructors() {
-		u.use(u.source.Program.Target().Types.Scope().Lookup(name), true)
+// useStatic adds the constructors of a static parameter, and what decodes its data.
+func (u *usage) useStatic(job *Job, parameter string) {
+	for _, instance := range job.all() {
+		for _, static := range instance.Statics {
+			if static.Parameter == parameter && static.Call != "" {
+				u.use(u.source.Program.Target().Types.Scope().Lookup(static.Call), true)
+			}
+		}
 	}
-	for _, static := range job.all()[0].Statics {
-		u.useType(job.parameterType(static.Parameter), true)
-		u.invoked["UnmarshalJSON"], u.invoked["UnmarshalText"] = true, true
-	}
+	u.useType(job.parameterType(parameter), true)
+	u.invoked["UnmarshalJSON"], u.invoked["UnmarshalText"] = true, true
 }
 
 // use adds the declaration of an object, if it has one at the top level, and all that this mentions.
@@ -110,19 +124,22 @@ func (u *usage) use(object types.Object, early bool) {
 	if !isTopLevel(object) {
 		return
 	}
-	if known := u.found[object]; known != nil && (known.Early || !early) {
+	if u.found[object] == nil {
+		u.found[object] = new(u.index.declaration(object))
+	}
+	declared := u.found[object]
+	if early && declared.Early || !early && declared.Late {
 		return
 	}
-	declared := u.index.declaration(object)
 	_, isVariable := object.(*types.Var)
-	declared.Early, declared.TypeOnly = early, isVariable && !early
-	u.found[object] = &declared
+	declared.Early, declared.Late = declared.Early || early, declared.Late || !early
+	declared.TypeOnly = isVariable && !declared.Early
 	u.changes++
 
 	switch {
 	case declared.Node == nil:
 		u.useWithoutBody(object, early)
-	case declared.TypeOnly:
+	case isVariable && !early:
 		u.useType(object.Type(), false)
 		if written := declared.Node.(*ast.ValueSpec).Type; written != nil {
 			u.useAll(mentionsIn(written, declared.Info), false)

@@ -33,6 +33,8 @@ type Specialization struct {
 	Sites []Site
 	// Writes lists the foreign steps that write memory which the caller can see.
 	Writes []Write
+	// TestsOverlap says that the glue calls the original if some of the caller's slices overlap.
+	TestsOverlap bool
 	// Variables lists the package-level variables that are folded, as "import/path.Name", sorted.
 	Variables []string
 	// Unfolded lists those that are read at run time instead, by name.
@@ -54,8 +56,10 @@ type Instance struct {
 	// Declaration is a canon.Declaration with the slots of Core's entry, and zero
 	// budgets for the host to fill in.
 	Declaration []byte
-	// Glue is the Go file that package gofile describes.
+	// Glue is what package gofile describes. It calls the original as is right in the build that was loaded.
 	Glue []byte
+	// Original has the ways to call the original.
+	Original Original
 }
 
 // A Position is a line of one of the request's files. It is zero for code that

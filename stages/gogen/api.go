@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/nauxflow/nauxflow/core"
+	"github.com/nauxflow/nauxflow/internal/gofile"
 )
 
 // An api is the signature of an exported function.
@@ -221,22 +222,39 @@ func (p *program) declareErrors() {
 			faults = append(faults, fault.String())
 		}
 	}
-	var variables strings.Builder
+	var variables, errorTypes strings.Builder
 	for _, fault := range faults {
 		message := fault
 		if fault == tooDeep {
 			message = p.tooDeepMessage
 		}
-		name, place := p.share("Err"+fault, fmt.Sprintf("= %s.New(%q)", p.importName("errors"), message))
-		switch place {
-		case here:
+		// A call of errors.New might not have been made yet, if the package is still being initialized.
+		// Files that older releases generated have one, and their errors can be shared all the same.
+		byCall := fmt.Sprintf("= %s.New(%q)", p.importName("errors"), message)
+		definition := "error = nx" + ownName + "Type{}"
+		if p.isWholePackage || p.declared["Err"+fault] == gofile.Words("Err"+fault+" "+byCall) {
+			definition = byCall
+		}
+		name, place := p.share("Err"+fault, definition)
+		switch {
+		case place == here && definition == byCall:
 			fmt.Fprintf(&variables, "%s = %s.New(%q)\n", name, p.use("errors"), message)
-		case elsewhere:
+		case place == here:
+			fmt.Fprintf(&variables, "%s %s\n", name, strings.ReplaceAll(definition, ownName, name))
+			fmt.Fprintf(&errorTypes, errorType, name, message)
+		case place == elsewhere:
 			p.outline(name, "var "+name+" error")
 		}
 		p.errors[fault] = name
 	}
 	if variables.Len() > 0 {
-		fmt.Fprintf(&p.declarations, "\n// The errors that a specialized program may return.\nvar (\n%s)\n", &variables)
+		fmt.Fprintf(&p.declarations, "\n// The errors that a specialized program may return.\nvar (\n%s)\n%s",
+			&variables, &errorTypes)
 	}
 }
+
+const errorType = `
+type nx%[1]sType struct{}
+
+func (nx%[1]sType) Error() string { return %[2]q }
+`

@@ -24,8 +24,7 @@ import (
 // and tables at a time, beside the outlines of whatever else they mention.
 type checker struct {
 	*file
-	packageName string
-	library     library
+	library library
 	// mentioned has the imports that some batch has used.
 	mentioned map[string]bool
 }
@@ -33,9 +32,9 @@ type checker struct {
 // leastBatch is in bytes. Only tests change it.
 var leastBatch = 256 << 10
 
-func (f *file) check(packageName string, pieces [][]byte) error {
-	c := &checker{file: f, packageName: packageName, library: library{}, mentioned: map[string]bool{}}
-	head := "package " + packageName + "\n" + importBlock(f.imports) + f.declarations.String()
+func (f *file) check(pieces [][]byte) error {
+	c := &checker{file: f, library: library{}, mentioned: map[string]bool{}}
+	head := "package " + f.packageName + "\n" + importBlock(f.imports) + f.declarations.String()
 	batch := []byte(head)
 	for i, piece := range pieces {
 		batch = append(batch, piece...)
@@ -60,11 +59,10 @@ func (c *checker) checkBatch(source []byte) error {
 		return fmt.Errorf("the generated Go does not parse: %w", err)
 	}
 	words := wordsOf(batch)
+	if err := c.checkNotHidden(words...); err != nil {
+		return err
+	}
 	for _, word := range words {
-		if c.isDeclared(word) && doc.IsPredeclared(word) {
-			return diag.New("GoNameTaken", "package %s declares %s, and the generated Go needs Go's own",
-				c.packageName, word).Try("rename it, or generate into another package")
-		}
 		if c.imports[word] != "" {
 			c.mentioned[word] = true
 		}
@@ -75,6 +73,17 @@ func (c *checker) checkBatch(source []byte) error {
 	}
 	if err != nil {
 		return fmt.Errorf("the generated Go does not compile: %w", err)
+	}
+	return nil
+}
+
+// checkNotHidden refuses if the package, in any of its builds, gives its own meaning to one of Go's words.
+func (f *file) checkNotHidden(words ...string) error {
+	for _, word := range words {
+		if f.isDeclared(word) && doc.IsPredeclared(word) {
+			return diag.New("GoNameTaken", "package %s declares %s, and the generated Go needs Go's own",
+				f.packageName, word).Try("rename it, or generate into another package")
+		}
 	}
 	return nil
 }
@@ -136,6 +145,7 @@ var libraryDeclarations = map[string]string{
 		func Clip[S ~[]E, E any](s S) S { return s }
 		func Min([]float64) float64
 		func Max([]float64) float64`,
+	"sync":            "type Once struct{}\nfunc (*Once) Do(func())",
 	"encoding/base64": "var StdEncoding interface{ DecodeString(string) ([]byte, error) }",
 	"encoding/binary": "var LittleEndian interface{ Uint64([]byte) uint64 }",
 }

@@ -24,6 +24,10 @@ type function struct {
 	firstWithFields map[string]string
 	elements        map[string]string
 	tables          map[tableKey]string
+	// sharedGlue has the declarations of the glue that an earlier key has printed for all.
+	sharedGlue map[string]bool
+	// wanted is what the request says of it. It is empty in a bundle's Go.
+	wanted gofile.Function
 }
 
 func (f *file) newFunction(name, prefix string) *function {
@@ -31,6 +35,7 @@ func (f *file) newFunction(name, prefix string) *function {
 		file: f, name: name, prefix: prefix,
 		errors: map[string]string{}, shared: map[[2]string]string{}, exportedNames: namer{},
 		firstWithFields: map[string]string{}, elements: map[string]string{}, tables: map[tableKey]string{},
+		sharedGlue: map[string]bool{},
 	}
 }
 
@@ -41,9 +46,10 @@ func emit(given gofile.Program) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := newFile(gofile.Declared{"Run": ""})
-	f.avoided, f.tooDeepMessage = notTypeNames, fmt.Sprintf("calls nest more than %d deep", p.callLimit)
 	name := packageName(p.names.Title)
+	f := newFile(name, gofile.Declared{"Run": ""})
+	f.isWholePackage = true
+	f.avoided, f.tooDeepMessage = notTypeNames, fmt.Sprintf("calls nest more than %d deep", p.callLimit)
 	packageDoc := "Package " + name + " is a specialized program. Call [Run]."
 	if p.embedded {
 		p.function, p.prefix = f.newFunction("", gofile.Placeholder), gofile.Placeholder
@@ -54,14 +60,20 @@ func emit(given gofile.Program) ([]byte, error) {
 		p.function = f.newFunction("", "")
 		p.printExported("Run", "// Run runs the program. "+promise+"\n")
 	}
-	return f.finish(fmt.Sprintf("%s from the program %s. DO NOT EDIT.", gofile.Header, p.identity), packageDoc, name)
+	return f.finish(fmt.Sprintf("%s from the program %s. DO NOT EDIT.", gofile.Header, p.identity), packageDoc)
 }
 
 const promise = "It changes no argument but a buffer, and is safe for concurrent use."
 
 // printFile prints the file that a request asks for.
 func printFile(request *gofile.Request) ([]byte, error) {
-	f := newFile(request.Declared)
+	f, header := newFile(request.Package, request.Declared), gofile.FileHeader
+	if request.Constraint != "" {
+		header += "\n\n//go:build " + request.Constraint
+	}
+	if request.Wrong != "" {
+		fmt.Fprintf(&f.glue, failToCompile, request.Wrong)
+	}
 	for _, wanted := range request.Functions {
 		for _, name := range wanted.Exports() {
 			if f.isDeclared(name) {
@@ -73,6 +85,7 @@ func printFile(request *gofile.Request) ([]byte, error) {
 	}
 	for _, wanted := range request.Functions {
 		exported := f.newFunction(wanted.Name, f.privatePrefix(wanted.Name))
+		exported.wanted = wanted
 		var err error
 		if wanted.Keyed {
 			err = exported.printKeyed(wanted.Programs)
@@ -82,12 +95,33 @@ func printFile(request *gofile.Request) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
+		if wanted.Unicode != "" && wanted.NoOriginal {
+			f.ending += fmt.Sprintf(requireUnicode, wanted.Name, wanted.Unicode, f.useInGlue("unicode"))
+		}
 	}
-	return f.finish(gofile.FileHeader, request.Doc, request.Package)
+	return f.finish(header, request.Doc)
 }
+
+// The compiler quotes the reason in its message.
+const failToCompile = `
+// This file stops a build in which the generated code would be wrong.
+var _ struct{} = %q
+`
+
+// The keys are equal under another version. The compiler's message starts with what the line directive says.
+const requireUnicode = `
+// %[1]s holds what was worked out with the tables of Unicode %[2]s, and does not compile with others.
+//
+//line %[1]s was made with Unicode %[2]s, so generate it again with this Go:1
+var _ = map[interface{}]struct{}{0 != 0: {}, %[3]s.Version == %[2]q: {}}
+`
 
 // printProgram prints a program as a Go function with this name, and returns its signature.
 func (f *function) printProgram(given gofile.Program, prefix, name string) (string, error) {
+	if f.wanted.CallsOriginal {
+		p := &program{function: f, prefix: prefix}
+		return p.printOriginal(given.Glue, name, fmt.Sprintf("// %s calls the original.\n", name))
+	}
 	p, err := decodeProgram(given)
 	if err != nil {
 		return "", err
@@ -139,6 +173,9 @@ func (f *function) printKeyed(programs []gofile.Program) error {
 	section := &f.declarations
 	if programs[0].Glue != nil {
 		section = &f.glue
+		if err := f.checkNotHidden("string", "bool", "true", "false", "nil"); err != nil {
+			return err
+		}
 	}
 	fmt.Fprintf(section, lookupFunction, f.name, keys, firstSignature, cases)
 	return nil

@@ -12,9 +12,9 @@ func Shrink(t *testing.T) {
 
 // Check checks declarations as the printer checks its own, with some imports recorded.
 func Check(source string, imports ...string) error {
-	f := newFile(nil)
+	f := newFile("p", nil)
 	for _, path := range imports {
 		f.use(path)
 	}
-	return f.check("p", [][]byte{[]byte(source)})
+	return f.check([][]byte{[]byte(source)})
 }

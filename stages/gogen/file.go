@@ -15,11 +15,17 @@ import (
 
 // A file gathers one Go file, in sections.
 type file struct {
+	packageName string
+	// isWholePackage marks a bundle's Go, which nothing can call before its variables are initialized.
+	isWholePackage bool
+
 	// declarations are types, constants and errors. glue is what mentions the user's own names, and
 	// so cannot be checked here. Both are formatted at the end.
 	declarations, glue bytes.Buffer
 	// bodies has each Go function, and data each table, already formatted.
 	bodies, data [][]byte
+	// ending comes last, already formatted. Like glue, it is not checked.
+	ending string
 	// imports and glueImports map a package's name in this file to its path.
 	imports, glueImports map[string]string
 
@@ -35,9 +41,10 @@ type file struct {
 	tooDeepMessage string
 }
 
-func newFile(declared gofile.Declared) *file {
+func newFile(packageName string, declared gofile.Declared) *file {
 	f := &file{
-		imports: map[string]string{}, glueImports: map[string]string{},
+		packageName: packageName,
+		imports:     map[string]string{}, glueImports: map[string]string{},
 		declared: gofile.Declared{}, claimed: map[string]bool{}, outlines: map[string]string{},
 		tooDeepMessage: "calls nest too deep",
 	}
@@ -69,19 +76,19 @@ func (f *file) use(importPath string) string {
 }
 
 // finish checks what was printed, and returns the whole file.
-func (f *file) finish(header, packageDoc, packageName string) ([]byte, error) {
+func (f *file) finish(header, packageDoc string) ([]byte, error) {
 	pieces := slices.Concat(f.bodies, f.data)
-	if err := f.check(packageName, pieces); err != nil {
+	if err := f.check(pieces); err != nil {
 		return nil, err
 	}
 	imports := maps.Clone(f.imports)
 	maps.Copy(imports, f.glueImports)
-	opening := header + "\n\n" + comment(packageDoc) + "package " + packageName + "\n" + importBlock(imports)
+	opening := header + "\n\n" + comment(packageDoc) + "package " + f.packageName + "\n" + importBlock(imports)
 	head, err := format.Source(slices.Concat([]byte(opening), f.declarations.Bytes(), f.glue.Bytes()))
 	if err != nil {
 		return nil, fmt.Errorf("formatting the generated Go: %w", err)
 	}
-	return bytes.Join(slices.Insert(pieces, 0, head), nil), nil
+	return append(bytes.Join(slices.Insert(pieces, 0, head), nil), f.ending...), nil
 }
 
 func importBlock(imports map[string]string) string {

@@ -87,8 +87,11 @@ func (b *body) scoped(inside func()) {
 	}
 }
 
+// A printedBody says where a Go function is among a file's bodies, and at which byte its statements start.
+type printedBody struct{ number, start int }
+
 // finish prints the members that remain, and then writes out the whole Go function.
-func (b *body) finish(comment, name, signature string) {
+func (b *body) finish(comment, name, signature string) printedBody {
 	for _, member := range b.group.members {
 		if !b.printed[member] {
 			b.labelled(member)
@@ -96,6 +99,7 @@ func (b *body) finish(comment, name, signature string) {
 	}
 	header := "func " + name + signature
 	out := bytes.NewBufferString("\n" + comment + header + " {\n")
+	printed := printedBody{len(b.bodies), out.Len()}
 	for _, variable := range b.shared {
 		if variable.read {
 			fmt.Fprintf(out, "\tvar %s %s\n", variable.text, variable.goType)
@@ -105,6 +109,7 @@ func (b *body) finish(comment, name, signature string) {
 	out.WriteString("}\n")
 	b.bodies = append(b.bodies, bytes.Clone(out.Bytes()))
 	b.outline(name, header)
+	return printed
 }
 
 // parameters returns variables for a Go function's parameters, and their declarations.
@@ -117,13 +122,17 @@ func (b *body) parameters(goTypes []string) (variables []*atom, declarations []s
 	return variables, declarations
 }
 
-// printOuter prints the function that the program is called by, given the atoms of its arguments.
-func (b *body) printOuter(comment, name, signature string, args []*atom) {
+// printAll prints the function that the program is called by, given the atoms of its arguments, and then the rest.
+func (b *body) printAll(comment, name, signature string, args []*atom) {
 	if b.countsDepth {
 		b.statement("const depth = 0")
 	}
 	b.scoped(func() { b.tailCall(b.position(b.core.Entry), args) })
-	b.finish(comment, name, signature)
+	outer := b.finish(comment, name, signature)
+	for _, g := range b.groups[1:] {
+		b.printGroup(g)
+	}
+	b.fillTablesFirst(outer)
 }
 
 // printGroup prints any group but the outer one.

@@ -103,6 +103,9 @@ const (
 	already                  // nothing is left to do
 )
 
+// ownName stands, in a definition, for the name that it gets.
+const ownName = "$"
+
 // share finds a name for an exported type, constant or error. It is the wanted one if that is
 // free, or already stands for the same definition. If the user or another specialization has it
 // for something else, the function's name goes before it.
@@ -114,7 +117,7 @@ func (f *function) share(wanted, definition string) (string, sharing) {
 	for {
 		candidate := f.exportedNames.take(wanted)
 		for _, name := range []string{candidate, camelCase(f.name) + candidate} {
-			words := gofile.Words(name + " " + definition)
+			words := gofile.Words(name + " " + strings.ReplaceAll(definition, ownName, name))
 			if existing, taken := f.declared[name]; !taken || existing == words {
 				f.shared[key] = name
 				return name, f.claim(name, words)

@@ -27,6 +27,8 @@ type program struct {
 
 	layouts map[core.TypeKey]*layout
 	tableOf map[*core.Array]string
+	// encodedTables has the tables that it must make sure of on entry.
+	encodedTables map[string]bool
 	// foreignNames has, less their prefix, the types and functions that the glue has to declare.
 	foreignNames []string
 }
@@ -46,7 +48,7 @@ func decodeProgram(given gofile.Program) (*program, error) {
 	p := &program{
 		placement: place(verified), core: verified, names: names, identity: canon.HashOf(given.Core),
 		embedded: given.Glue != nil || usesForeign(verified), callLimit: verified.CallLimit(),
-		layouts: map[core.TypeKey]*layout{}, tableOf: map[*core.Array]string{},
+		layouts: map[core.TypeKey]*layout{}, tableOf: map[*core.Array]string{}, encodedTables: map[string]bool{},
 	}
 	p.countsDepth = p.recursive && !p.embedded
 	return p, nil
@@ -80,8 +82,7 @@ func (p *program) printExported(name, comment string) string {
 	p.declareErrors()
 	b := p.newBody(p.groups[0])
 	b.api = p.newAPI()
-	b.printOuter(comment, name, b.api.signature, b.api.arguments())
-	p.printGroups()
+	b.printAll(comment, name, b.api.signature, b.api.arguments())
 	return b.api.signature
 }
 
@@ -89,12 +90,5 @@ func (p *program) printExported(name, comment string) string {
 func (p *program) printEmbedded() {
 	b := p.newBody(p.groups[0])
 	args, declarations := b.parameters(p.parameterTypes(p.position(p.core.Entry)))
-	b.printOuter("", p.prefix+"run", signature(declarations, p.resultTypes(b.group)), args)
-	p.printGroups()
-}
-
-func (p *program) printGroups() {
-	for _, g := range p.groups[1:] {
-		p.printGroup(g)
-	}
+	b.printAll("", p.prefix+"run", signature(declarations, p.resultTypes(b.group)), args)
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"encoding/binary"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -15,6 +16,9 @@ import (
 // A constant array is a package-level Go array, so its address and length are known to the
 // compiler. Go compiles a long list of numbers very slowly, so a large one is printed as base64,
 // little-endian, and decoded into the array when the package starts.
+//
+// Beside the user's files, a function may be called before that: Go does not order the initialization of
+// variables by calls through interfaces. So there a program also makes sure of its tables on entry.
 const (
 	longestList        = 256
 	longestInlinedText = 64
@@ -34,11 +38,51 @@ func (b *body) constantArray(array *core.Array, t *core.Type) []*atom {
 		return []*atom{{text: b.table(array), goType: "string", constant: true}}
 	}
 	name := b.table(array)
-	if array.Len() > longestList {
+	switch {
+	case !b.isEncoded(array):
+	case b.isWholePackage:
 		// Go initializes a variable before any other whose initializer can reach this mention of it.
 		b.statement("_ = " + name + "Filled")
+	default:
+		b.encodedTables[name] = true
 	}
 	return b.define(name+"[:]", b.atomType(t))
+}
+
+// isEncoded reports whether an array that is not text is filled at run time. So is a list with a number
+// that is no Go constant, such as a NaN, but Go would choose when.
+func (f *file) isEncoded(array *core.Array) bool {
+	isComputed := func(x float64) bool { return !isGoConstant(core.F64Value(x)) }
+	return array.Len() > longestList || !f.isWholePackage && slices.ContainsFunc(array.F64, isComputed)
+}
+
+const programTables = `
+var %[1]stablesOnce %[2]s.Once
+
+func %[1]sfillTables() {
+%[3]s}
+
+func init() { %[1]stablesOnce.Do(%[1]sfillTables) }
+`
+
+// fillTablesFirst has a Go function, which is already printed, start by making sure of the program's tables.
+func (p *program) fillTablesFirst(function printedBody) {
+	if len(p.encodedTables) == 0 {
+		return
+	}
+	var fills string
+	for _, name := range slices.Sorted(maps.Keys(p.encodedTables)) {
+		fills += fmt.Sprintf("\t%[1]sOnce.Do(%[1]sFill)\n", name)
+	}
+	p.data = append(p.data, fmt.Appendf(nil, programTables, p.prefix, p.use("sync"), fills))
+	p.outlineFill(p.prefix+"tablesOnce", p.prefix+"fillTables")
+	statement := fmt.Appendf(nil, "\t%[1]stablesOnce.Do(%[1]sfillTables)\n", p.prefix)
+	p.bodies[function.number] = slices.Insert(p.bodies[function.number], function.start, statement...)
+}
+
+func (f *file) outlineFill(once, function string) {
+	f.outline(once, "var "+once+" interface{ Do(func()) }")
+	f.outline(function, "func "+function+"()")
 }
 
 // table returns the name of an array, and declares it if it is new.
@@ -56,7 +100,7 @@ func (p *program) table(array *core.Array) string {
 		case array.Element == core.KindChar:
 			p.data = append(p.data, fmt.Appendf(nil, "\nconst %s = %s\n", name, strconv.QuoteToASCII(string(data))))
 			p.outline(name, "const "+name+` = ""`)
-		case array.Len() > longestList:
+		case p.isEncoded(array):
 			p.declareEncoded(name, array, data)
 		default:
 			p.declareList(name, array)
@@ -104,13 +148,12 @@ func (f *file) outlineArray(name string, array *core.Array) {
 const encodedTable = `
 var %[1]s [%[2]d]%[3]s
 
-var %[1]sFilled = func() bool {
+%[6]s {
 	data, _ := %[4]s.StdEncoding.DecodeString(%[1]sData)
 	for i := range %[1]s {
 		%[1]s[i] = %[5]s
 	}
-	return true
-}()
+%[7]s
 
 const %[1]sData = `
 
@@ -122,11 +165,18 @@ func (f *file) declareEncoded(name string, array *core.Array, data []byte) {
 	case core.KindF64:
 		element = f.use("math") + ".Float64frombits(" + f.use("encoding/binary") + ".LittleEndian.Uint64(data[8*i:]))"
 	}
+	var opening, closing string
+	if f.isWholePackage {
+		opening, closing = "var "+name+"Filled = func() bool", "\treturn true\n}()"
+		f.outline(name+"Filled", "var "+name+"Filled bool")
+	} else {
+		opening, closing = fmt.Sprintf("var %[1]sOnce %[2]s.Once\n\nfunc %[1]sFill()", name, f.use("sync")), "}"
+		f.outlineFill(name+"Once", name+"Fill")
+	}
 	text := fmt.Appendf(nil, encodedTable,
-		name, array.Len(), scalarTypes[array.Element], f.use("encoding/base64"), element)
+		name, array.Len(), scalarTypes[array.Element], f.use("encoding/base64"), element, opening, closing)
 	f.data = append(f.data, appendBase64(text, data))
 	f.outlineArray(name, array)
-	f.outline(name+"Filled", "var "+name+"Filled bool")
 }
 
 // appendBase64 appends a raw string literal. Decoding passes over its line ends.

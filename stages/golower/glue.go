@@ -128,9 +128,18 @@ func (g *glue) copyError(variable *types.Var, text string) bool {
 // variable names a package-level variable that the glue can refer to, or has a copy of.
 func (g *glue) variable(variable *types.Var) string {
 	if g.canRefer(variable) {
-		return g.qualified(variable)
+		return g.object(variable)
 	}
-	return gofile.Placeholder + "own_" + variable.Name()
+	return gofile.Placeholder + "own_" + variable.Name() + "()"
+}
+
+// object names something that the glue can refer to. A name of the user's is marked as such, since it
+// may be one of Go's own words too.
+func (g *glue) object(object types.Object) string {
+	if g.isOwn(object.Pkg()) {
+		return gofile.Users + object.Name()
+	}
+	return g.qualified(object)
 }
 
 // callGo calls a function of the glue, whose parameters are named by parameterName.
@@ -159,10 +168,22 @@ func (g *glue) declarations() string {
 		fmt.Fprintf(&text, "func %sforeign%d%s\n\n", gofile.Placeholder, i, function)
 	}
 	for _, name := range slices.Sorted(maps.Keys(g.copiedErrors)) {
-		text.WriteString(template("var $own_%s = %s.New(%q)\n\n", name, g.imported("errors"), g.copiedErrors[name]))
+		text.WriteString(template(copiedError, name, g.imported("sync"), g.imported("errors"), g.copiedErrors[name]))
 	}
 	return text.String()
 }
+
+// copiedError is made on first use, which may come before the package's variables are initialized.
+const copiedError = `var $ownOnce_%[1]s %[2]s.Once
+
+var $ownError_%[1]s error
+
+func $own_%[1]s() error {
+	$ownOnce_%[1]s.Do(func() { $ownError_%[1]s = %[3]s.New(%[4]q) })
+	return $ownError_%[1]s
+}
+
+`
 
 // header opens the file. It is written last, when all the imports are known.
 func (g *glue) header() string {

@@ -1,10 +1,12 @@
 package golower
 
 import (
+	"go/constant"
 	"go/types"
 	gopath "path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -39,6 +41,19 @@ var calledInGo = []string{
 	"bytes.Repeat", "bytes.ToLower", "bytes.ToTitle", "bytes.ToUpper",
 }
 
+// variesByMachine lists the operations whose last bits depend on the processor, since they are written in
+// assembly for the common ones or call what is. They are never worked out beforehand.
+var variesByMachine = []string{
+	"math.Exp", "math.Exp2", "math.Expm1", "math.Log", "math.Log2", "math.Log10", "math.Log1p", "math.Hypot",
+	"math.Sinh", "math.Cosh", "math.Tanh", "math.Asinh", "math.Acosh", "math.Atanh",
+	"math.Gamma", "math.Lgamma", "math.Erf", "math.Erfc", "math.Erfinv", "math.Erfcinv",
+}
+
+// usesUnicode lists the operations that the specializer and the checker work out with nauxflow's own tables.
+var usesUnicode = []string{
+	"strings.EqualFold", "strings.ToLower", "strings.ToTitle", "strings.ToUpper", "strings.TrimSpace", "bytes.EqualFold",
+}
+
 // showsNaN has, for each function that can tell one NaN from another, the argument that it looks at.
 var showsNaN = map[string]int{"math.Copysign": 1, "math.Float32bits": 0, "math.Float64bits": 0, "math.Signbit": 0}
 
@@ -57,6 +72,15 @@ func (b *builder) callLibrary(function *ssa.Function, args []value) (results val
 		return record(b.plain(b.apply(core.F64Abs, b.look(args[0])))), true
 	case name == "math.Sqrt":
 		return record(b.plain(b.apply(core.F64Sqrt, b.look(args[0])))), true
+	case name == "math.Pow":
+		// A whole power is made by multiplying, which every machine does alike.
+		operands := b.libraryArguments(args)
+		isWhole := b.apply(core.F64CmpEq, operands[1], b.operate(core.OperationNamed("math.Trunc"), operands[1]))
+		return record(b.ifElse(isWhole,
+			func() value { return b.plain(b.operate(operation, operands...)) },
+			func() value { return b.plain(b.callPure(name, operation, operands)) })), true
+	case slices.Contains(variesByMachine, name) || slices.Contains(usesUnicode, name) && !b.hasOwnUnicode():
+		return b.recordOf(b.callPure(name, operation, b.libraryArguments(args))), true
 	case operation != nil && strings.HasPrefix(name, operation.Library().ImportPath+"."):
 		return b.operateForResults(operation, b.libraryArguments(args)...), true
 	case name == "strings.Join":
@@ -73,9 +97,37 @@ func (b *builder) callLibrary(function *ssa.Function, args []value) (results val
 	return value{}, false
 }
 
+// hasOwnUnicode reports whether the user's Go has the Unicode tables that nauxflow was built with.
+func (s *source) hasOwnUnicode() bool {
+	version, ok := s.Package("unicode").Types.Scope().Lookup("Version").(*types.Const)
+	return ok && constant.StringVal(version.Val()) == unicode.Version
+}
+
+// callPure has the glue call a function that is an operation, so that the specializer leaves it to run time.
+func (b *builder) callPure(name string, operation *core.Operation, args []core.Operand) core.Operand {
+	var params, names, converted []string
+	var results []*core.Type
+	for i := range args {
+		params = append(params, parameterName(i))
+	}
+	for i, goType := range operation.Library().Results {
+		results = append(results, scalarType(types.Universe.Lookup(goType).Type()))
+		names = append(names, code("r%d", i))
+		converted = append(converted, conversion(b.glue.carrierName(results[i]), goType, names[i]))
+	}
+	importPath, own, _ := strings.Cut(name, ".")
+	body := code("%s := %s.%s(%s)\nreturn %s", strings.Join(names, ", "), b.glue.imported(importPath), own,
+		strings.Join(params, ", "), strings.Join(converted, ", "))
+	return b.bundle(b.callGo(core.OpForeign, results, body, args))
+}
+
 // operateForResults gives a record of the results of a function that is an operation.
 func (b *builder) operateForResults(operation *core.Operation, args ...core.Operand) value {
-	result := b.operate(operation, args...)
+	return b.recordOf(b.operate(operation, args...))
+}
+
+// recordOf gives a record of one result, or of the several in a tuple.
+func (b *builder) recordOf(result core.Operand) value {
 	if t := b.draft.typeOf(result); t.Kind() == core.KindTuple {
 		return record(b.plains(b.unbundle(result, t.Fields())...)...)
 	}

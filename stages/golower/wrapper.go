@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/nauxflow/nauxflow/internal/gofile"
-	"github.com/nauxflow/nauxflow/internal/goinput"
 	"github.com/nauxflow/nauxflow/internal/golowered"
 )
 
@@ -22,12 +21,11 @@ func template(format string, args ...any) string {
 // addGlue gives each instance its glue.
 func (l *lowering) addGlue(lowered *golowered.Specialization) error {
 	shared := l.sharedGlue()
-	for i := range lowered.Instances {
-		original, err := l.callOfOriginal(&l.wanted.Instances[i])
-		if err != nil {
-			return err
-		}
-		lowered.Instances[i].Glue = []byte(l.glue.header() + shared + original)
+	first := []byte(l.glue.header() + shared)
+	lowered.TestsOverlap = len(l.overlapTests()) > 0
+	for i, original := range l.originals() {
+		second, _ := original.Compose(nil)
+		lowered.Instances[i].Glue, lowered.Instances[i].Original = gofile.JoinGlue(first, second), original
 	}
 	return nil
 }
@@ -55,13 +53,13 @@ func (l *lowering) signature() (signature, arguments string) {
 	return code("(%s) (%s)", strings.Join(params, ", "), strings.Join(results, ", ")), strings.Join(names, ", ")
 }
 
-func (l *lowering) isVariadic(position int) bool {
-	return l.entry.Signature.Variadic() && position == l.entry.Signature.Params().Len()-1
+func (j *job) isVariadic(position int) bool {
+	return j.entry.Signature.Variadic() && position == j.entry.Signature.Params().Len()-1
 }
 
 // returning makes a statement that returns what a call gives.
-func (l *lowering) returning(call string) string {
-	if l.entry.Signature.Results().Len() == 0 {
+func (j *job) returning(call string) string {
+	if j.entry.Signature.Results().Len() == 0 {
 		return call + "\nreturn"
 	}
 	return "return " + call
@@ -127,82 +125,4 @@ func (l *lowering) overlapTests() []string {
 		}
 	}
 	return tests
-}
-
-// callOfOriginal declares the function that calls the original with an instance's static
-// values. It builds them once, when they are first needed.
-func (l *lowering) callOfOriginal(instance *goinput.Instance) (string, error) {
-	signature, arguments := l.signature()
-	if l.wanted.StandAlone {
-		return template("func $original%s {\npanic(\"unreachable\")\n}\n", signature), nil
-	}
-	var build strings.Builder
-	var all []string
-	for i := range l.entry.Signature.Params().Len() {
-		param, name := l.entry.Signature.Params().At(i), l.argumentName(i)
-		if position := l.staticPosition(param); position >= 0 {
-			name = template("$static%d", position)
-			statements, err := l.buildStatic(name, param, instance.Statics[position])
-			if err != nil {
-				return "", err
-			}
-			build.WriteString(statements)
-		}
-		if l.isVariadic(i) {
-			name += "..."
-		}
-		all = append(all, name)
-	}
-	call := l.returning(code("%s(%s)", l.wanted.Entry, strings.Join(all, ", ")))
-	if len(instance.Statics) == 0 {
-		return template("func $original%s {\n%s\n}\n", signature, call), nil
-	}
-	return template("func $original%s {\n%s\n}\n\n", signature, l.returning(template("$bound()(%s)", arguments))) +
-		template("var $bound = %s.OnceValue(func() func%s {\n%sreturn func%[2]s {\n%[4]s\n}\n})\n",
-			l.glue.imported("sync"), signature, build.String(), call), nil
-}
-
-// buildStatic returns statements that declare a variable with a static parameter's value.
-func (l *lowering) buildStatic(name string, param *types.Var, static goinput.Static) (string, error) {
-	if static.Call == "" {
-		return l.buildData(name, param, param.Type(), static.Args[0])
-	}
-	constructor, ok := l.Target().Types.Scope().Lookup(static.Call).(*types.Func)
-	if !ok {
-		return "", l.refuse(param.Pos(), "there is no function %s to make %s", static.Call, param.Name())
-	}
-	signature := constructor.Signature()
-	var statements strings.Builder
-	var args []string
-	for i, data := range static.Args {
-		last := signature.Params().Len() - 1
-		t := signature.Params().At(min(i, last)).Type()
-		if signature.Variadic() && i >= last {
-			t = elementOf(t)
-		}
-		args = append(args, code("%s_%d", name, i))
-		declaration, err := l.buildData(args[i], param, t, data)
-		if err != nil {
-			return "", err
-		}
-		statements.WriteString(declaration)
-	}
-	call := code("%s(%s)", static.Call, strings.Join(args, ", "))
-	if signature.Results().Len() == 1 {
-		return statements.String() + code("%s := %s\n", name, call), nil
-	}
-	return statements.String() + template("%s, $err := %s\nif $err != nil {\npanic($err)\n}\n", name, call), nil
-}
-
-func (l *lowering) buildData(name string, param *types.Var, t types.Type, data goinput.Data) (string, error) {
-	spelled := l.glue.spell(t)
-	switch {
-	case !spelled.possible:
-		return "", l.refuse(param.Pos(), "the generated file cannot name the type %s, which is needed to make %s",
-			describe(t), param.Name())
-	case data.Raw:
-		return code("%s := (%s)(%q)\n", name, spelled.text, data.Bytes), nil
-	}
-	return template("var %s %s\nif $err := %s.Unmarshal([]byte(%q), &%[1]s); $err != nil {\npanic($err)\n}\n",
-		name, spelled.text, l.glue.imported("encoding/json"), data.Bytes), nil
 }

@@ -6,16 +6,14 @@ import (
 	"strings"
 
 	"github.com/nauxflow/nauxflow/canon"
-	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/internal/golowered"
 )
 
 // Review judges an admitted residual. It refuses one whose fall-backs to the original would be
-// wrong or pointless. Otherwise it warns of each of them, and if specializing removed little.
-// r1Report may be nil.
-func (i *Instance) Review(residual, r1Report []byte) (warnings diag.List, err error) {
+// wrong or pointless. Otherwise it warns of each of them.
+func (i *Instance) Review(residual, _ []byte) (warnings diag.List, err error) {
 	program, err := canon.DecodeProgram(residual)
 	if err != nil {
 		return nil, err
@@ -53,6 +51,9 @@ func (i *Instance) Review(residual, r1Report []byte) (warnings diag.List, err er
 			"%s is outside the subset, and can follow the write at "+write+", which the original would make again",
 			"do this before the first write, or rewrite it; "+seeManual)
 	}
+	if refusals == nil {
+		refusals = i.refuseWithoutOriginal(sites)
+	}
 	if refusals != nil {
 		const most = 10
 		return nil, problem.Refused.Wrap(refusals[:min(len(refusals), most)])
@@ -60,14 +61,30 @@ func (i *Instance) Review(residual, r1Report []byte) (warnings diag.List, err er
 	warnings = i.describe(sites, "Fallback",
 		"%s is outside the subset, so a call that gets here falls back to the original",
 		"such a call is right, but slower than the original; "+seeManual)
-	if i.removedLittle(r1Report) {
-		little := diag.New("RemovedLittle", "specializing removed little of %s, so expect little gain", job.Entry).
-			Try("it gains where static values decide branches, loops and calls; see `nauxflow explain`, and time both")
-		little.Place = i.spec.Place("entry")
-		warnings = append(warnings, little)
-	}
 	return warnings, nil
 }
+
+// refuseWithoutOriginal refuses a function that may have to call the original, if it cannot make the static values.
+func (i *Instance) refuseWithoutOriginal(sites []golowered.Site) diag.List {
+	job := i.group.job
+	_, whyNot := i.lowered.Original.Compose(nil)
+	switch {
+	case whyNot == "" || job.File == "":
+		return nil
+	case len(sites) > 0:
+		return i.describe(sites, "NoOriginal", "%s is outside the subset, and the original cannot be called instead: "+
+			strings.ReplaceAll(whyNot, "%", "%%"), "rewrite this; or "+howToHaveOriginal)
+	case i.group.lowered.TestsOverlap:
+		refusal := diag.New("NoOriginal", "%s has to call %s if the slices that it is given overlap, and cannot: %s",
+			job.Func, job.Entry, whyNot).Try("%s", howToHaveOriginal)
+		refusal.Place = i.placeOf("")
+		return diag.List{refusal}
+	}
+	return nil
+}
+
+const howToHaveOriginal = "give the gocall all that it needs as arguments, such as file(...), and leave out of them " +
+	"what is sensitive or never read; docs/go-builds.md has the rules"
 
 const seeManual = "docs/go-source.md has the subset"
 
@@ -105,43 +122,4 @@ func (i *Instance) chain(calls []golowered.Call) string {
 		links = append(links, link)
 	}
 	return fmt.Sprintf(" (%s calls %s)", i.group.job.Entry, strings.Join(links, ", which calls "))
-}
-
-// removedLittle guesses, from R1's account, that the residual is much like the source: nothing was
-// copied for different known values, and few branches were decided.
-func (i *Instance) removedLittle(r1Report []byte) bool {
-	const fewCopies = 2
-	report, err := canon.DecodeR1Report(r1Report)
-	if err != nil {
-		return false
-	}
-	decided, left := 0, 0
-	for _, account := range report.Functions {
-		function := i.group.source.Program.Function(account.ID)
-		if function == nil || len(account.Fates) != function.Body.NodeCount() {
-			return false
-		}
-		if account.Unfolded+uint64(len(account.Variants)) > fewCopies {
-			return false
-		}
-		number := 0
-		for node := range function.Nodes() {
-			if node.Kind == core.TermNode && node.Exit != nil && isChoice(node.Exit) {
-				switch account.Fates[number] {
-				case canon.Folded:
-					decided++
-				case canon.Kept, canon.Folded | canon.Kept:
-					left++
-				}
-			}
-			number++
-		}
-	}
-	return decided <= left
-}
-
-// isChoice reports whether an exit is a branch of the program's own, and not a check for nil or for bounds.
-func isChoice(exit *core.Exit) bool {
-	raises := func(arm core.Arm) bool { return arm.Body.Exit.Kind == core.Raise }
-	return len(exit.Arms) > 0 && !slices.ContainsFunc(exit.Arms, raises)
 }

@@ -1,0 +1,78 @@
+package gobuilds
+
+import (
+	"go/ast"
+	"go/types"
+
+	"github.com/nauxflow/nauxflow/internal/goinput"
+	"github.com/nauxflow/nauxflow/internal/goload"
+)
+
+// This file looks for a float that early code converted to an integer type which it does not fit. Go leaves the
+// result to the processor. Nearly all such conversions are in range, so the sign of one that was not is an
+// integer of that type in the snapshot, with a value that processors give.
+
+func (n *needs) addConversions(job *goload.Job) {
+	converters := map[types.BasicKind]string{}
+	for declared := range n.own() {
+		for node := range nodesOf(declared) {
+			call, ok := node.(*ast.CallExpr)
+			if !ok || !declared.Early || !declared.Info.Types[call.Fun].IsType() {
+				continue
+			}
+			from, to := declared.Info.Types[call.Args[0]], declared.Info.TypeOf(call)
+			if from.Value == nil && has(from.Type, types.IsFloat) && has(to, types.IsInteger) {
+				converters[kindOf(to)] = declared.Name
+			}
+		}
+	}
+	for i := 0; i < len(job.Instances) && len(converters) > 0; i++ {
+		snapshot := &job.Instances[i].Snapshot
+		heap, err := n.loaded.Program.Open(snapshot)
+		if err != nil {
+			continue // the lowering has refused it
+		}
+		for number, object := range snapshot.Objects {
+			whole := heap.At(goinput.Address{Object: number}, types.NewArray(heap.Type(object.Type), object.Len))
+			if name := findOutOfRange(whole, converters); name != "" {
+				n.add(tag(n.request.GOARCH), "%s may have converted a float to an integer that it does not fit", name)
+				return
+			}
+		}
+	}
+}
+
+// findOutOfRange returns the converter of a suspect integer in a value, or "".
+func findOutOfRange(v goinput.Value, converters map[types.BasicKind]string) (name string) {
+	switch t := v.Type.Underlying().(type) {
+	case *types.Struct:
+		for i := 0; i < t.NumFields() && name == ""; i++ {
+			name = findOutOfRange(v.Field(i), converters)
+		}
+	case *types.Array:
+		if kind := kindOf(t.Elem()); kind != types.Invalid && converters[kind] == "" {
+			return ""
+		}
+		for i := int64(0); i < t.Len() && name == ""; i++ {
+			name = findOutOfRange(v.Index(i), converters)
+		}
+	case *types.Basic:
+		if converters[t.Kind()] != "" && isExtreme(v) {
+			return converters[t.Kind()]
+		}
+	}
+	return name
+}
+
+// isExtreme reports whether an integer of 32 or 64 bits is the least or the greatest, or unsigned with its top bit set.
+func isExtreme(v goinput.Value) bool {
+	bits := 8 * len(v.Memory(1))
+	if bits < 32 {
+		return false
+	}
+	if has(v.Type, types.IsUnsigned) {
+		return uint64(v.Int())>>(bits-1) == 1
+	}
+	least := int64(-1) << (bits - 1)
+	return v.Int() == least || v.Int() == ^least
+}

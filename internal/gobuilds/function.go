@@ -1,0 +1,215 @@
+package gobuilds
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/nauxflow/nauxflow/internal/goinput"
+	"github.com/nauxflow/nauxflow/internal/goload"
+	"github.com/nauxflow/nauxflow/internal/golowered"
+)
+
+// A Function is what is known of one generated function in other builds.
+type Function struct {
+	// Right has the builds in which its generated code is right, and Reasons a clause for each thing that it needs.
+	Right   Set
+	Reasons []string
+	// Exists has the builds in which a function with its signature can call the original.
+	Exists Set
+	// Unicode is the version of the tables that it was made with, and is empty if it used none.
+	Unicode string
+
+	// statics has what each static parameter's value needs of a build.
+	statics map[string]*needs
+	// variants are what other builds have in place of the functions that the entry reaches.
+	variants []*ast.FuncDecl
+}
+
+// Examine looks at a job that has its snapshots. used is what [goload.Package.Used] gives for it.
+func (s *Source) Examine(job *goload.Job, used []goload.Declaration) *Function {
+	fitsAnyInt := s.promisesAnyIntSize(job.Entry)
+	whole := s.needsOf(job, used)
+	if !fitsAnyInt {
+		whole.addWordSize(mayDependOnWordSize)
+	}
+	f := &Function{
+		Right: whole.builds, Reasons: whole.reasons, Exists: s.whereDeclared(job.Entry, job.Instances[0].Statics),
+		statics: map[string]*needs{}, variants: s.variantsOf(used),
+	}
+	if whole.usesUnicode() {
+		version := s.loaded.Program.Package("unicode")
+		f.Unicode = constant.StringVal(version.Types.Scope().Lookup("Version").(*types.Const).Val())
+	}
+	var constructors []string
+	for _, instance := range job.Instances {
+		for _, static := range instance.Statics {
+			if static.Call != "" && !slices.Contains(constructors, static.Call) {
+				constructors = append(constructors, static.Call)
+				f.Exists = f.Exists.And(s.whereDeclared(static.Call, nil))
+			}
+		}
+	}
+	for _, static := range job.Instances[0].Statics {
+		f.statics[static.Parameter] = s.needsOf(job, s.loaded.UsedForStatic(job, static.Parameter))
+		if !fitsAnyInt {
+			f.statics[static.Parameter].addWordSize(wrapsAround)
+		}
+	}
+	return f
+}
+
+// MustRepeat returns the static parameters whose recorded value will not do in some builds, each with the reason.
+func (f *Function) MustRepeat(original golowered.Original, builds Set) map[string]string {
+	reasons := map[string]string{}
+	for _, static := range original.Statics {
+		needs := f.statics[static.Parameter]
+		readsMore := func(variant *ast.FuncDecl) bool { return mayReadMore(variant, static.Whole) }
+		switch {
+		case !builds.Within(needs.builds):
+			reasons[static.Parameter] = "it may differ in another build (" + strings.Join(needs.reasons, "; ") + ")"
+		case static.Pruned && !builds.Within(f.Right) && slices.ContainsFunc(f.variants, readsMore):
+			variant := f.variants[slices.IndexFunc(f.variants, readsMore)]
+			reasons[static.Parameter] = "another build's " + nameOf(variant) + " may read more of it"
+		}
+	}
+	return reasons
+}
+
+// MustRepeatForUnicode is like [Function.MustRepeat], for a Go that has other Unicode tables.
+func (f *Function) MustRepeatForUnicode() map[string]string {
+	reasons := map[string]string{}
+	for parameter, needs := range f.statics {
+		if needs.usesUnicode() {
+			reasons[parameter] = "it was made with the tables of Unicode " + f.Unicode
+		}
+	}
+	return reasons
+}
+
+// whereDeclared returns the builds in which the source package has a function with the name and the signature
+// that it has in this one. Its static parameters must also keep their names.
+func (s *Source) whereDeclared(name string, statics []goinput.Static) Set {
+	builds, wanted := map[string]Set{}, ""
+	for _, f := range s.filesOf(s.loaded.Program.Target().Types.Path()) {
+		for _, function := range f.functions() {
+			if nameOf(function) != name {
+				continue
+			}
+			signature := s.signatureOf(f, function.Type, statics)
+			if _, known := builds[signature]; !known {
+				builds[signature] = none
+			}
+			builds[signature] = builds[signature].Or(f.builds)
+			if f.isBuilt {
+				wanted = signature
+			}
+		}
+	}
+	return builds[wanted]
+}
+
+// signatureOf returns a text that is the same for signatures that are written alike, in any file.
+func (s *Source) signatureOf(f *file, signature *ast.FuncType, statics []goinput.Static) string {
+	var text strings.Builder
+	for _, list := range []*ast.FieldList{signature.TypeParams, signature.Params, signature.Results} {
+		text.WriteString(";")
+		if list == nil {
+			continue
+		}
+		for _, field := range list.List {
+			for i := range max(len(field.Names), 1) {
+				isIt := func(static goinput.Static) bool { return static.Parameter == field.Names[i].Name }
+				if list == signature.Params && field.Names != nil && slices.ContainsFunc(statics, isIt) {
+					text.WriteString(field.Names[i].Name + " ")
+				}
+				text.WriteString(s.typeText(f, field.Type) + ",")
+			}
+		}
+	}
+	return text.String()
+}
+
+// typeText writes a type with import paths in place of the names that a file gives them.
+func (s *Source) typeText(f *file, t ast.Expr) string {
+	for node := range ast.Preorder(t) {
+		selector, _ := node.(*ast.SelectorExpr)
+		if selector == nil {
+			continue
+		}
+		if word, ok := selector.X.(*ast.Ident); ok {
+			// The syntax is renamed only while it is printed.
+			defer func(name string) { word.Name = name }(word.Name)
+			word.Name = s.importedAs(f, word.Name)
+		}
+	}
+	return types.ExprString(t)
+}
+
+func (s *Source) importedAs(f *file, name string) string {
+	for _, spec := range f.syntax.Imports {
+		importPath := strings.Trim(spec.Path.Value, "\"`")
+		imported := s.loaded.Program.Package(importPath)
+		switch {
+		case spec.Name != nil && spec.Name.Name == name,
+			spec.Name == nil && imported != nil && imported.Types.Name() == name:
+			return importPath
+		}
+	}
+	return name
+}
+
+// variantsOf returns the functions of other builds that take the place of one that the entry reaches, or
+// that add a method to one of its types.
+func (s *Source) variantsOf(used []goload.Declaration) (variants []*ast.FuncDecl) {
+	members := memberNames(used)
+	for _, importPath := range packagesOf(used) {
+		isReached := map[string]bool{}
+		for _, declared := range used {
+			isReached[declared.Name] = isReached[declared.Name] || declared.Package == importPath && declared.Late
+		}
+		for _, f := range s.filesOf(importPath) {
+			for _, function := range f.functions() {
+				isAdded := isReached[receiverOf(function)] && members[function.Name.Name]
+				if !f.isBuilt && (isReached[nameOf(function)] || isAdded) {
+					variants = append(variants, function)
+				}
+			}
+		}
+	}
+	return variants
+}
+
+// mayReadMore reports whether a function of another build, which has not been type-checked, may use a
+// parameter for more than to read one of these fields. With none, even a number or a string may be missing.
+func mayReadMore(function *ast.FuncDecl, fields []string) bool {
+	isParameter := map[string]bool{}
+	parameters := function.Type.Params.List
+	if function.Recv != nil {
+		parameters = slices.Concat(function.Recv.List, parameters)
+	}
+	for _, field := range parameters {
+		typeName, _ := types.Universe.Lookup(types.ExprString(field.Type)).(*types.TypeName)
+		isBasic := typeName != nil && !types.IsInterface(typeName.Type())
+		for _, name := range field.Names {
+			isParameter[name.Name] = !isBasic || fields == nil
+		}
+	}
+	if function.Body == nil {
+		return true
+	}
+	readsMore := false
+	ast.Inspect(function.Body, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.SelectorExpr:
+			_, isOfVariable := node.X.(*ast.Ident)
+			return !isOfVariable || !slices.Contains(fields, node.Sel.Name)
+		case *ast.Ident:
+			readsMore = readsMore || isParameter[node.Name]
+		}
+		return true
+	})
+	return readsMore
+}

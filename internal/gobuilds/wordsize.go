@@ -1,0 +1,209 @@
+package gobuilds
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/nauxflow/nauxflow/internal/goload"
+)
+
+// This file looks for code that gives another result where a word (an int, a uint or a uintptr) has 32 bits.
+
+var wide = anyOf("amd64", "arm64", "loong64", "mips64", "mips64le", "ppc64", "ppc64le", "riscv64", "s390x", "wasm")
+
+// anyIntSize, in the comment of an entry, is the user's promise that no word needs more than 32 bits.
+const anyIntSize = "//nauxflow:anyintsize"
+
+func (s *Source) promisesAnyIntSize(entry string) bool {
+	isPromise := func(comment *ast.Comment) bool { return strings.TrimSpace(comment.Text) == anyIntSize }
+	for _, f := range s.filesOf(s.loaded.Program.Target().Types.Path()) {
+		for _, function := range f.functions() {
+			if f.isBuilt && nameOf(function) == entry && function.Doc != nil {
+				return slices.ContainsFunc(function.Doc.List, isPromise)
+			}
+		}
+	}
+	return false
+}
+
+// A wordTest looks at one node, given those that enclose it.
+type wordTest func(node ast.Node, enclosing []ast.Node, info *types.Info) bool
+
+func (n *needs) addWordSize(depends wordTest) {
+	for declared := range n.own() {
+		if dependsAnywhere(declared, depends) {
+			n.add(wide, "%s computes with a 64-bit int", declared.Name)
+			return
+		}
+	}
+}
+
+func dependsAnywhere(declared goload.Declaration, depends wordTest) (found bool) {
+	for root := range nodesOf(declared) {
+		ast.PreorderStack(root, nil, func(node ast.Node, enclosing []ast.Node) bool {
+			found = found || showsWordSize(node, declared.Info) || depends(node, enclosing, declared.Info)
+			return !found
+		})
+		break
+	}
+	return found
+}
+
+// sizeConstants are, or tell, the size of a word.
+var sizeConstants = strings.Fields(`math.MaxInt math.MinInt math.MaxUint math/bits.UintSize strconv.IntSize
+	unsafe.Sizeof unsafe.Alignof unsafe.Offsetof`)
+
+// showsWordSize reports whether a node has another value for that reason alone, as ^uint(0) does.
+func showsWordSize(node ast.Node, info *types.Info) bool {
+	switch node := node.(type) {
+	case *ast.Ident:
+		object := info.Uses[node]
+		if object == nil || object.Pkg() == nil {
+			return false
+		}
+		path, name := object.Pkg().Path(), object.Name()
+		_, isFunction := object.(*types.Func)
+		takesWord := path == "math/bits" && isFunction && name != "Len" && name != "OnesCount" && hasWord(object.Type(), true)
+		return takesWord || slices.Contains(sizeConstants, path+"."+name)
+	case *ast.UnaryExpr:
+		return node.Op == token.XOR && isUnsignedWord(info.TypeOf(node))
+	}
+	return false
+}
+
+// mayDependOnWordSize is false only for what cannot overflow a word, nor cut a number down to one.
+func mayDependOnWordSize(node ast.Node, enclosing []ast.Node, info *types.Info) bool {
+	if expression, ok := node.(ast.Expr); ok && info.Types[expression].Value != nil {
+		return false
+	}
+	switch node := node.(type) {
+	case *ast.UnaryExpr:
+		return node.Op == token.SUB && mayBeWord(info.TypeOf(node))
+	case *ast.IncDecStmt:
+		return mayBeWord(info.TypeOf(node.X)) && !isStepOfLoop(node, enclosing[len(enclosing)-1])
+	case *ast.CallExpr:
+		return info.Types[node.Fun].IsType() && mayCut(info.TypeOf(node.Args[0]), info.TypeOf(node))
+	case *ast.Ident:
+		function, ok := info.Uses[node].(*types.Func)
+		return ok && function.Pkg() != nil && computesWithWords(function)
+	}
+	operator, left := operatorOf(node)
+	overflows := []token.Token{token.ADD, token.SUB, token.MUL, token.SHL}
+	return slices.Contains(overflows, operator) && mayBeWord(info.TypeOf(left))
+}
+
+// wrapsAround is true of what code does that lets a word overflow on purpose, as a hash does. A static value that
+// was made with none of it is taken to be the same for any size: a number in it that does not fit is noticed.
+func wrapsAround(node ast.Node, enclosing []ast.Node, info *types.Info) bool {
+	if expression, ok := node.(ast.Expr); ok && info.Types[expression].Value != nil {
+		return false
+	}
+	if call, ok := node.(*ast.CallExpr); ok && info.Types[call.Fun].IsType() {
+		from, to := info.TypeOf(call.Args[0]), info.TypeOf(call)
+		return has(from, types.IsUnsigned) && mayCut(from, to)
+	}
+	operator, left := operatorOf(node)
+	switch operator {
+	case token.SUB:
+		return isUnsignedWord(info.TypeOf(left))
+	case token.MUL, token.SHL:
+		return mayBeWord(info.TypeOf(left)) && !isPlace(node, enclosing, info)
+	}
+	return false
+}
+
+// operatorOf returns the operator and the left operand of an expression such as x + y, or a statement such as x += y.
+func operatorOf(node ast.Node) (token.Token, ast.Expr) {
+	switch node := node.(type) {
+	case *ast.BinaryExpr:
+		return node.Op, node.X
+	case *ast.AssignStmt:
+		if token.ADD_ASSIGN <= node.Tok && node.Tok <= token.AND_NOT_ASSIGN {
+			return node.Tok - token.ADD_ASSIGN + token.ADD, node.Lhs[0]
+		}
+	}
+	return token.ILLEGAL, nil
+}
+
+// isPlace reports whether a product only goes into an index or a length, which would be out of range if it overflowed.
+func isPlace(node ast.Node, enclosing []ast.Node, info *types.Info) bool {
+	for _, parent := range slices.Backward(enclosing) {
+		switch parent := parent.(type) {
+		case *ast.ParenExpr:
+		case *ast.BinaryExpr:
+			if !slices.Contains([]token.Token{token.ADD, token.SUB, token.MUL}, parent.Op) {
+				return false
+			}
+		case *ast.IndexExpr:
+			_, isMap := info.TypeOf(parent.X).Underlying().(*types.Map)
+			return !isMap && parent.Index == node
+		case *ast.SliceExpr:
+			return true
+		case *ast.CallExpr:
+			return types.ExprString(parent.Fun) == "make"
+		default:
+			return false
+		}
+		node = parent
+	}
+	return false
+}
+
+// isStepOfLoop reports whether a statement is the i++ of a loop that goes on while i < n.
+func isStepOfLoop(step *ast.IncDecStmt, parent ast.Node) bool {
+	loop, ok := parent.(*ast.ForStmt)
+	if !ok || loop.Post != step || step.Tok != token.INC {
+		return false
+	}
+	test, ok := loop.Cond.(*ast.BinaryExpr)
+	return ok && test.Op == token.LSS && types.ExprString(test.X) == types.ExprString(step.X)
+}
+
+// countsOnly are packages in whose functions a word is only a length, an index or a count.
+var countsOnly = strings.Fields("bytes cmp errors maps slices sort strings unicode unicode/utf16 unicode/utf8")
+
+// computesWithWords reports whether a function of the standard library takes or gives a word that may be large.
+func computesWithWords(function *types.Func) bool {
+	importPath := function.Pkg().Path()
+	isStandard := !strings.Contains(strings.Split(importPath, "/")[0], ".")
+	return isStandard && !slices.Contains(countsOnly, importPath) && hasWord(function.Type(), false)
+}
+
+// hasWord reports whether a signature has a word among its parameters and results, or only a uint.
+func hasWord(t types.Type, isUnsigned bool) bool {
+	signature := t.(*types.Signature)
+	variables := slices.AppendSeq(slices.Collect(signature.Params().Variables()), signature.Results().Variables())
+	return slices.ContainsFunc(variables, func(v *types.Var) bool {
+		return isUnsignedWord(v.Type()) || !isUnsigned && kindOf(v.Type()) == types.Int
+	})
+}
+
+func kindOf(t types.Type) types.BasicKind {
+	if basic, ok := t.Underlying().(*types.Basic); ok {
+		return basic.Kind()
+	}
+	return types.Invalid
+}
+
+func isUnsignedWord(t types.Type) bool { return kindOf(t) == types.Uint || kindOf(t) == types.Uintptr }
+
+func mayBeWord(t types.Type) bool {
+	_, isParameter := types.Unalias(t).(*types.TypeParam)
+	return isParameter || kindOf(t) == types.Int || isUnsignedWord(t)
+}
+
+// mayCut reports whether a conversion to a word can give another number if that has 32 bits.
+func mayCut(from, to types.Type) bool {
+	switch kindOf(from) {
+	case types.Uint8, types.Uint16:
+		return false
+	case types.Int8, types.Int16, types.Int32, types.Int:
+		return mayBeWord(to) && kindOf(to) != types.Int
+	case types.Uint32, types.Uint, types.Uintptr:
+		return mayBeWord(to) && !isUnsignedWord(to)
+	}
+	return mayBeWord(to)
+}

@@ -1,0 +1,55 @@
+package golowered
+
+import (
+	"fmt"
+	"slices"
+)
+
+// An Original has the pieces of the glue's second file, which calls the original with an instance's static values.
+// It is empty for a file that stands alone.
+type Original struct {
+	// Call is the file, less the function that makes each static value.
+	Call    []byte
+	Statics []Static
+}
+
+// A Static has two ways to make a static value in the user's program.
+type Static struct {
+	Parameter string
+	// Rebuilt makes what the entry can read of the value that was recorded. It is not offered if the other
+	// way is as good. Repeated calls the gocall again, or decodes the data again.
+	Rebuilt, Repeated Making
+	// Pruned says that Rebuilt leaves something out. Whole then names the fields of which it leaves out nothing.
+	Pruned bool
+	Whole  []string
+	// Secrets has the texts in Rebuilt, if the value is sensitive.
+	Secrets []string
+}
+
+// A Making is a function of the glue, or else a clause that says why there is none.
+type Making struct {
+	Go     []byte
+	WhyNot string
+}
+
+// Compose returns the glue's second file, or says why there can be none. mustRepeat has the parameters for
+// which the recorded value will not do, each with a clause that says why not.
+func (o Original) Compose(mustRepeat map[string]string) (file []byte, whyNot string) {
+	file = slices.Clone(o.Call)
+	for _, static := range o.Statics {
+		rebuilt := static.Rebuilt
+		if reason := mustRepeat[static.Parameter]; reason != "" {
+			rebuilt = Making{WhyNot: reason}
+		}
+		switch {
+		case rebuilt.Go != nil:
+			file = append(file, rebuilt.Go...)
+		case static.Repeated.Go != nil:
+			file = append(file, static.Repeated.Go...)
+		default:
+			return nil, fmt.Sprintf("the static value %s cannot be copied into the program, since %s; "+
+				"nor can it be made again there, since %s", static.Parameter, rebuilt.WhyNot, static.Repeated.WhyNot)
+		}
+	}
+	return file, ""
+}

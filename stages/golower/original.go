@@ -1,0 +1,235 @@
+package golower
+
+import (
+	"encoding/json"
+	"go/ast"
+	"go/printer"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/nauxflow/nauxflow/internal/gofile"
+	"github.com/nauxflow/nauxflow/internal/goinput"
+	"github.com/nauxflow/nauxflow/internal/golowered"
+)
+
+// This file writes the function that calls the original, for a fall-back or for another build. The user's
+// program has to make the static values for it, without the files and the environment that nauxflow had, and
+// the generated file must hold nothing that the entry cannot read. There are two ways: rebuild.go copies the
+// recorded value, and repeat.go runs the gocall again.
+
+// An originalWriter writes the glue's second file, for all the instances of a job.
+type originalWriter struct {
+	*glue
+	// rebuilder is made when it is first needed.
+	rebuilder *rebuilder
+	// repeatable remembers what whyNotRepeatable said.
+	repeatable map[*types.Func]string
+}
+
+// A staticValue is one static parameter of one instance.
+type staticValue struct {
+	goinput.Static
+	// number is its place among the instance's statics, and position among the entry's parameters.
+	number, position int
+	heap             *goinput.Heap
+	recorded         goinput.Value
+}
+
+// originals returns, for each instance, the ways to call the original.
+func (j *job) originals() []golowered.Original {
+	originals := make([]golowered.Original, len(j.heaps))
+	if j.wanted.StandAlone {
+		return originals
+	}
+	w := &originalWriter{glue: newGlue(j), repeatable: map[*types.Func]string{}}
+	for i, heap := range j.heaps {
+		for position, param := range slices.Collect(j.entry.Signature.Params().Variables()) {
+			if number := j.staticPosition(param); number >= 0 {
+				static := j.wanted.Instances[i].Statics[number]
+				value := staticValue{static, number, position, heap, heap.Parameter(number, param.Type())}
+				originals[i].Statics = append(originals[i].Statics, w.ways(value))
+			}
+		}
+	}
+	call := w.call()
+	var whole []string
+	if w.rebuilder != nil {
+		call, whole = call+w.rebuilder.declarations(), w.rebuilder.wholeFields()
+	}
+	file := []byte(w.header() + call)
+	for i := range originals {
+		originals[i].Call = file
+		for k := range originals[i].Statics {
+			if static := &originals[i].Statics[k]; !slices.Contains(w.unusedParameters(), static.Parameter) {
+				static.Whole = whole
+			}
+		}
+	}
+	return originals
+}
+
+// ways returns the ways to make a static value.
+func (w *originalWriter) ways(value staticValue) golowered.Static {
+	static := golowered.Static{Parameter: value.Parameter}
+	if value.Call != "" && !slices.ContainsFunc(value.Args, isMoreThanNumber) {
+		// Calling it again gives nothing away, and is right in any build.
+		if static.Repeated = w.repeated(value, texts{}); static.Repeated.Go != nil {
+			return static
+		}
+	}
+	if w.rebuilder == nil {
+		w.rebuilder = newRebuilder(w.glue)
+	}
+	isUsed := !slices.Contains(w.unusedParameters(), value.Parameter)
+	found := w.rebuilder.readable.textsOf(value, isUsed)
+	static.Repeated = w.repeated(value, found)
+	if value.Sensitive {
+		static.Secrets = found.read
+	}
+	if !isUsed {
+		static.Rebuilt, static.Pruned = w.making(value, ""), true
+		return static
+	}
+	statement, pruned, whyNot := w.rebuilder.rebuild(value)
+	static.Rebuilt, static.Pruned = w.making(value, statement), pruned
+	if whyNot != "" {
+		static.Rebuilt = golowered.Making{WhyNot: whyNot}
+	}
+	return static
+}
+
+// isMoreThanNumber reports whether an argument is anything but one number, bool or null.
+func isMoreThanNumber(arg goinput.Data) bool {
+	var number *float64
+	var truth bool
+	return arg.Raw || json.Unmarshal(arg.Bytes, &number) != nil && json.Unmarshal(arg.Bytes, &truth) != nil
+}
+
+// unusedParameters names the parameters that the entry never mentions.
+func (w *originalWriter) unusedParameters() []string {
+	var names []string
+	for _, param := range w.entry.Params {
+		if len(*param.Referrers()) == 0 {
+			names = append(names, param.Name())
+		}
+	}
+	return names
+}
+
+// making returns the function that makes a static value, given statements that set its result.
+func (w *originalWriter) making(value staticValue, statements string) golowered.Making {
+	text := template("func $make%d() (%s %s) {\n%sreturn\n}\n\n",
+		value.number, madeValue, w.writtenParameter(w.entry.Object(), value.position), statements)
+	return golowered.Making{Go: []byte(text)}
+}
+
+// madeOnce makes the static values on first need. Its variables have no initializers, so it works
+// before those of the package have run.
+const madeOnce = `var $once %[1]s.Once
+
+var $statics *$shared_statics
+
+type $shared_statics struct {
+%[2]s}
+
+func $makeStatics() { $statics = &$shared_statics{%[3]s} }
+
+`
+
+// call returns the declarations that call the original.
+func (w *originalWriter) call() string {
+	var params, arguments, fields, makings, results []string
+	for i, param := range slices.Collect(w.entry.Signature.Params().Variables()) {
+		name, t, dots := w.argumentName(i), w.writtenParameter(w.entry.Object(), i), ""
+		if w.isVariadic(i) {
+			dots = "..."
+		}
+		switch number := w.staticPosition(param); {
+		case number >= 0:
+			name = template("$statics.value%d", number)
+			fields = append(fields, code("value%d %s\n", number, t))
+			makings = append(makings, template("$make%d()", number))
+		case dots != "":
+			params = append(params, name+" ..."+strings.TrimPrefix(t, "[]"))
+		default:
+			params = append(params, name+" "+t)
+		}
+		arguments = append(arguments, name+dots)
+	}
+	for _, t := range typesOfFields(w.declarationOf(w.entry.Object()).Type.Results) {
+		results = append(results, w.written(t))
+	}
+	body, statics := code("%s(%s)", w.object(w.entry.Object()), strings.Join(arguments, ", ")), ""
+	if len(results) > 0 {
+		body = "return " + body
+	}
+	if len(fields) > 0 {
+		body = template("$once.Do($makeStatics)\n") + body
+		statics = template(madeOnce, w.imported("sync"), strings.Join(fields, ""), strings.Join(makings, ", "))
+	}
+	return template("func $original(%s) (%s) {\n%s\n}\n\n%s",
+		strings.Join(params, ", "), strings.Join(results, ", "), body, statics)
+}
+
+// declarationOf returns the syntax of a function of the source package.
+func (j *job) declarationOf(function types.Object) *ast.FuncDecl {
+	for _, file := range j.Target().Files {
+		for _, declaration := range file.Decls {
+			if found, ok := declaration.(*ast.FuncDecl); ok && found.Name.Pos() == function.Pos() {
+				return found
+			}
+		}
+	}
+	panic("golower: no declaration of " + function.Name())
+}
+
+// typesOfFields returns the type of each parameter or result.
+func typesOfFields(list *ast.FieldList) []ast.Expr {
+	if list == nil {
+		return nil
+	}
+	var all []ast.Expr
+	for _, field := range list.List {
+		all = append(all, slices.Repeat([]ast.Expr{field.Type}, max(len(field.Names), 1))...)
+	}
+	return all
+}
+
+// writtenParameter returns the type of a function's parameter, which is a slice if it is variadic.
+func (g *glue) writtenParameter(function types.Object, position int) string {
+	t := typesOfFields(g.declarationOf(function).Type.Params)[position]
+	if variadic, ok := t.(*ast.Ellipsis); ok {
+		return "[]" + g.written(variadic.Elt)
+	}
+	return g.written(t)
+}
+
+// written returns a type as the source package writes it. Unlike what spell gives, that is right also in
+// a build where an alias or a constant in it stands for something else.
+func (g *glue) written(t ast.Expr) string {
+	isSelected := map[*ast.Ident]bool{}
+	for node := range ast.Preorder(t) {
+		if selector, ok := node.(*ast.SelectorExpr); ok {
+			isSelected[selector.Sel] = true
+		}
+		word, _ := node.(*ast.Ident)
+		object := g.Target().Info.Uses[word]
+		if object == nil || object.Pkg() == nil || isSelected[word] {
+			continue
+		}
+		// The syntax is renamed only while it is printed.
+		defer func(name string) { word.Name = name }(word.Name)
+		if imported, ok := object.(*types.PkgName); ok {
+			word.Name = g.imported(imported.Imported().Path())
+		} else if object.Parent() == object.Pkg().Scope() {
+			word.Name = g.object(object)
+		}
+	}
+	var text strings.Builder
+	_ = printer.Fprint(&text, g.Fset, t) // a Builder takes any write
+	return text.String()
+}
+
+// madeValue is the name of what a function from making returns.
+const madeValue = gofile.Local + "value"

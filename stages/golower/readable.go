@@ -1,0 +1,478 @@
+package golower
+
+import (
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/nauxflow/nauxflow/internal/goinput"
+)
+
+// This file finds what of a static value the original can read. It looks at all the Go that the entry can
+// reach, whether or not that is in the subset, and goes by types alone. Where a value leaves that code, for
+// the caller or for a function whose source is not read, all that it reaches counts as read.
+
+// A readable has what can be read. Its keys are canonical underlying types.
+type readable struct {
+	*job
+	fields map[structField]bool
+	// escapes has the types that are read with all that they reach, and compared those that are read as by ==.
+	escapes, compared map[types.Type]bool
+	// allEntries has the maps of which any entry can be read. Of others, only what the lookups find.
+	allEntries map[types.Type]bool
+	keys       map[types.Type]*knownKeys
+	// spare has the slices whose capacity can be seen.
+	spare map[types.Type]bool
+	// outside has the types of what others supply or can see: the caller's memory and functions, and variables.
+	outside map[types.Type]bool
+
+	functions []*ssa.Function
+	isReached map[*ssa.Function]bool
+	// isIndirect has the functions that are called other than by the calls in sites.
+	isIndirect map[*ssa.Function]bool
+	sites      map[*ssa.Function][]*ssa.CallCommon
+	// boxed has the types that an interface may hold, and invoked the methods called through one.
+	boxed   map[types.Type]bool
+	invoked map[*types.Func]bool
+	grew    bool
+}
+
+type structField struct {
+	record types.Type
+	number int
+}
+
+// knownKeys are all that a type of map is looked up by: constants, and static parameters of the entry.
+type knownKeys struct {
+	constants  map[string]bool
+	parameters []*types.Var
+}
+
+func findReadable(j *job) *readable {
+	r := &readable{
+		job: j, fields: map[structField]bool{}, escapes: map[types.Type]bool{}, compared: map[types.Type]bool{},
+		allEntries: map[types.Type]bool{}, keys: map[types.Type]*knownKeys{}, spare: map[types.Type]bool{},
+		outside: map[types.Type]bool{}, isReached: map[*ssa.Function]bool{}, isIndirect: map[*ssa.Function]bool{},
+		sites: map[*ssa.Function][]*ssa.CallCommon{}, boxed: map[types.Type]bool{}, invoked: map[*types.Func]bool{},
+	}
+	r.reach(j.entry)
+	r.reachRecordedCode()
+	r.escape(j.entry.Signature.Results())
+	for param := range j.entry.Signature.Params().Variables() {
+		if j.staticPosition(param) < 0 {
+			r.addOutside(param.Type())
+		}
+	}
+	for r.grew {
+		r.grew = false
+		r.eachInstruction(r.visit)
+		r.followInterfaces()
+	}
+	r.eachInstruction(r.noteSite)
+	r.eachInstruction(r.noteLookup)
+	return r
+}
+
+func (r *readable) key(t types.Type) types.Type { return r.canonical(t.Underlying()) }
+
+// grow adds to one of the sets, and reports whether that is news.
+func grow[K comparable](r *readable, set map[K]bool, key K) bool {
+	isNew := !set[key]
+	set[key], r.grew = true, r.grew || isNew
+	return isNew
+}
+
+func (r *readable) reach(function *ssa.Function) {
+	if grow(r, r.isReached, function) && hasBody(function) {
+		r.functions = append(r.functions, function)
+	}
+}
+
+// reachIndirectly reaches a function that may be called from anywhere.
+func (r *readable) reachIndirectly(function *ssa.Function) {
+	if function == nil || !grow(r, r.isIndirect, function) {
+		return
+	}
+	r.reach(function)
+	if !hasBody(function) {
+		r.escape(function.Signature.Params())
+		if receiver := function.Signature.Recv(); receiver != nil {
+			r.escape(receiver.Type())
+		}
+		r.addOutside(function.Signature.Results())
+	}
+}
+
+// reachRecordedCode adds the types in interfaces, and the functions, that the snapshots hold.
+func (r *readable) reachRecordedCode() {
+	for i, heap := range r.heaps {
+		for _, reference := range r.wanted.Instances[i].Snapshot.References {
+			switch function := reference.Function; {
+			case reference.Type != 0:
+				grow(r, r.boxed, r.canonical(heap.Type(reference.Type)))
+			case function == nil:
+			case function.Literal != goinput.Place{}:
+				r.reachIndirectly(r.literalAt(function.Literal))
+			case function.Receiver != 0:
+				r.reachIndirectly(r.method(heap.Type(function.Receiver), r.Package(function.Package).Types, function.Name))
+			default:
+				r.reachIndirectly(r.ssa.Package(r.Package(function.Package).Types).Func(function.Name))
+			}
+		}
+	}
+}
+
+func (r *readable) eachInstruction(visit func(ssa.Instruction)) {
+	for i := 0; i < len(r.functions); i++ {
+		for _, block := range r.functions[i].Blocks {
+			for _, instruction := range block.Instrs {
+				visit(instruction)
+			}
+		}
+	}
+}
+
+func (r *readable) visit(instruction ssa.Instruction) {
+	r.visitOperands(instruction)
+	switch in := instruction.(type) {
+	case *ssa.Field:
+		grow(r, r.fields, structField{r.key(in.X.Type()), in.Field})
+	case *ssa.FieldAddr:
+		if !isOnlyStoredTo(in) {
+			grow(r, r.fields, structField{r.key(pointee(in.X.Type())), in.Field})
+		}
+	case *ssa.BinOp:
+		if (in.Op == token.EQL || in.Op == token.NEQ) && !isNilConstant(in.X) && !isNilConstant(in.Y) {
+			r.compare(in.X.Type())
+		}
+	case *ssa.Lookup:
+		r.compare(in.Index.Type())
+	case *ssa.Range:
+		r.readAllEntries(in.X.Type())
+	case *ssa.Slice:
+		if in.High != nil {
+			grow(r, r.spare, r.key(in.X.Type()))
+		}
+	case *ssa.MakeInterface:
+		grow(r, r.boxed, r.canonical(in.X.Type()))
+	case *ssa.TypeAssert:
+		r.passOutside(in.X.Type(), in.AssertedType)
+	case *ssa.ChangeInterface:
+		r.passOutside(in.X.Type(), in.Type())
+	case *ssa.ChangeType:
+		r.convert(in.X.Type(), in.Type())
+	case *ssa.Convert:
+		if isKind(in.Type(), types.UnsafePointer) {
+			r.escape(in.X.Type())
+		}
+	case *ssa.Store:
+		if !isInAllocation(in.Addr) {
+			r.store(in.Val.Type())
+		}
+	case *ssa.MapUpdate:
+		r.compare(in.Key.Type())
+		r.store(in.Key.Type())
+		r.store(in.Value.Type())
+	case *ssa.Send:
+		r.escape(in.X.Type())
+	case *ssa.Select:
+		for _, state := range in.States {
+			r.escape(state.Chan.Type())
+		}
+	case *ssa.Panic:
+		r.escape(in.X.Type())
+	case ssa.CallInstruction:
+		r.visitCall(in.Common())
+	}
+}
+
+// visitOperands notes the functions that an instruction uses as values, and the variables that it mentions.
+func (r *readable) visitOperands(instruction ssa.Instruction) {
+	call, isCall := instruction.(ssa.CallInstruction)
+	for _, operand := range instruction.Operands(nil) {
+		switch used := (*operand).(type) {
+		case *ssa.Function:
+			if !isCall || operand != &call.Common().Value {
+				r.reachIndirectly(used)
+			}
+		case *ssa.Global:
+			if !r.standard[used.Pkg.Pkg] || !r.isStandard(instruction.Parent()) {
+				r.addOutside(pointee(used.Type()))
+			}
+		}
+	}
+}
+
+func (r *readable) visitCall(call *ssa.CallCommon) {
+	switch callee := call.Value.(type) {
+	case *ssa.Builtin:
+		r.visitBuiltin(callee.Name(), call.Args)
+	case *ssa.Function:
+		if hasBody(callee) {
+			r.reach(callee)
+		} else {
+			r.reachIndirectly(callee)
+		}
+	default:
+		if call.IsInvoke() {
+			grow(r, r.invoked, call.Method)
+		}
+		if r.outside[r.key(callee.Type())] {
+			r.escape(call.Signature().Params())
+		}
+	}
+}
+
+func (r *readable) visitBuiltin(name string, args []ssa.Value) {
+	switch name {
+	case "len":
+		r.readAllEntries(args[0].Type())
+	case "cap":
+		grow(r, r.spare, r.key(args[0].Type()))
+	case "append", "copy":
+		r.store(elementOf(args[0].Type()))
+	case "min", "max", "ssa:wrapnilchk":
+	default:
+		for _, arg := range args {
+			r.escape(arg.Type())
+		}
+	}
+}
+
+// followInterfaces applies what is known of interfaces to the types that they may hold.
+func (r *readable) followInterfaces() {
+	for boxed := range r.boxed {
+		for method := range r.invoked {
+			r.reachIndirectly(r.method(boxed, method.Pkg(), method.Name()))
+		}
+		if mayBeIn(r.escapes, boxed) {
+			r.escape(boxed)
+		}
+		if mayBeIn(r.compared, boxed) {
+			r.compare(boxed)
+		}
+	}
+}
+
+// mayBeIn reports whether one of the interfaces in a set of types can hold a type.
+func mayBeIn(set map[types.Type]bool, held types.Type) bool {
+	for t := range set {
+		if methods, ok := t.(*types.Interface); ok && types.Implements(held, methods) {
+			return true
+		}
+	}
+	return false
+}
+
+// componentsOf returns the types of all that can be got out of a value, other than by a type assertion.
+func componentsOf(t types.Type) []types.Type {
+	var parts []types.Type
+	switch t := t.Underlying().(type) {
+	case *types.Struct:
+		for field := range t.Fields() {
+			parts = append(parts, field.Type())
+		}
+	case *types.Tuple:
+		for variable := range t.Variables() {
+			parts = append(parts, variable.Type())
+		}
+	case *types.Map:
+		parts = append(parts, t.Key(), t.Elem())
+	case *types.Signature:
+		parts = append(parts, t.Results())
+	case *types.Interface:
+		for method := range t.Methods() {
+			parts = append(parts, method.Signature().Results())
+		}
+	case interface{ Elem() types.Type }:
+		parts = append(parts, t.Elem())
+	}
+	return parts
+}
+
+func (r *readable) escape(t types.Type) {
+	if !grow(r, r.escapes, r.key(t)) {
+		return
+	}
+	for _, part := range componentsOf(t) {
+		r.escape(part)
+	}
+	// Whoever gets a function or an interface can call it, with values of their own.
+	switch t := t.Underlying().(type) {
+	case *types.Signature:
+		r.addOutside(t.Params())
+	case *types.Interface:
+		for method := range t.Methods() {
+			r.addOutside(method.Signature().Params())
+		}
+	}
+}
+
+func (r *readable) compare(t types.Type) {
+	if !grow(r, r.compared, r.key(t)) {
+		return
+	}
+	switch t.Underlying().(type) {
+	case *types.Struct, *types.Array:
+		for _, part := range componentsOf(t) {
+			r.compare(part)
+		}
+	}
+}
+
+func (r *readable) addOutside(t types.Type) {
+	if grow(r, r.outside, r.key(t)) {
+		for _, part := range componentsOf(t) {
+			r.addOutside(part)
+		}
+	}
+}
+
+func (r *readable) passOutside(from, to types.Type) {
+	if r.outside[r.key(from)] {
+		r.addOutside(to)
+	}
+}
+
+// convert notes a conversion. Only one between types that differ in their tags changes the key.
+func (r *readable) convert(from, to types.Type) {
+	r.passOutside(from, to)
+	if r.key(from) != r.key(to) {
+		r.escape(from)
+	}
+}
+
+// store notes a write to memory that may be the caller's or a variable's.
+func (r *readable) store(t types.Type) {
+	if r.outside[r.key(t)] {
+		r.escape(t)
+	}
+}
+
+func (r *readable) readAllEntries(t types.Type) {
+	if table, ok := t.Underlying().(*types.Map); ok {
+		grow(r, r.allEntries, r.key(t))
+		r.compare(table.Key())
+	}
+}
+
+func isNilConstant(v ssa.Value) bool {
+	known, ok := v.(*ssa.Const)
+	return ok && known.IsNil()
+}
+
+func isOnlyStoredTo(address *ssa.FieldAddr) bool {
+	return !slices.ContainsFunc(*address.Referrers(), func(user ssa.Instruction) bool {
+		store, ok := user.(*ssa.Store)
+		return !ok || store.Val == address
+	})
+}
+
+// isInAllocation reports whether an address is in what its own function has allocated. If that
+// escapes, it does so with its type.
+func isInAllocation(address ssa.Value) bool {
+	switch address := address.(type) {
+	case *ssa.FieldAddr:
+		return isInAllocation(address.X)
+	case *ssa.IndexAddr:
+		return isInAllocation(address.X)
+	case *ssa.Alloc, *ssa.MakeSlice:
+		return true
+	}
+	return false
+}
+
+func (r *readable) noteSite(instruction ssa.Instruction) {
+	if call, ok := instruction.(ssa.CallInstruction); ok {
+		if callee, ok := call.Common().Value.(*ssa.Function); ok {
+			r.sites[callee] = append(r.sites[callee], call.Common())
+		}
+	}
+}
+
+func (r *readable) noteLookup(instruction ssa.Instruction) {
+	lookup, ok := instruction.(*ssa.Lookup)
+	if !ok {
+		return
+	}
+	table := r.key(lookup.X.Type())
+	if r.keys[table] == nil {
+		r.keys[table] = &knownKeys{constants: map[string]bool{}}
+	}
+	isPlain := is(lookup.Index.Type(), types.IsString|types.IsInteger)
+	if !isPlain || !r.addKeys(r.keys[table], lookup.Index, map[ssa.Value]bool{}) {
+		r.allEntries[table] = true
+	}
+}
+
+// addKeys adds all that a value can be, and reports whether that is known.
+func (r *readable) addKeys(keys *knownKeys, v ssa.Value, seen map[ssa.Value]bool) bool {
+	if seen[v] {
+		return true
+	}
+	seen[v] = true
+	var sources []ssa.Value
+	switch v := v.(type) {
+	case *ssa.Const:
+		keys.constants[v.Value.ExactString()] = true
+	case *ssa.Phi:
+		sources = v.Edges
+	case *ssa.ChangeType:
+		sources = []ssa.Value{v.X}
+	case *ssa.Parameter:
+		function := v.Parent()
+		if function == r.entry {
+			param := v.Object().(*types.Var)
+			if r.staticPosition(param) < 0 {
+				return false
+			}
+			keys.parameters = append(keys.parameters, param)
+		}
+		if r.isIndirect[function] {
+			return false
+		}
+		for _, call := range r.sites[function] {
+			sources = append(sources, call.Args[slices.Index(function.Params, v)])
+		}
+	default:
+		return false
+	}
+	return !slices.ContainsFunc(sources, func(source ssa.Value) bool { return !r.addKeys(keys, source, seen) })
+}
+
+func (r *readable) readsField(record types.Type, number int) bool {
+	key := r.key(record)
+	return r.escapes[key] || r.compared[key] || r.fields[structField{key, number}]
+}
+
+func (r *readable) readsSpare(slice types.Type) bool {
+	return r.escapes[r.key(slice)] || r.spare[r.key(slice)]
+}
+
+// readsEntries returns a test for the keys of the entries that can be read, of a type of map.
+func (r *readable) readsEntries(table types.Type, heap *goinput.Heap) func(key goinput.Value) bool {
+	keys, all := r.keys[r.key(table)], r.escapes[r.key(table)] || r.allEntries[r.key(table)]
+	if all || keys == nil {
+		return func(goinput.Value) bool { return all }
+	}
+	return func(key goinput.Value) bool {
+		text := asConstant(key)
+		return keys.constants[text] || slices.ContainsFunc(keys.parameters, func(param *types.Var) bool {
+			return asConstant(heap.Parameter(r.staticPosition(param), param.Type())) == text
+		})
+	}
+}
+
+// asConstant returns a string or an integer as go/constant writes it.
+func asConstant(v goinput.Value) string {
+	switch {
+	case is(v.Type, types.IsString):
+		return constant.MakeString(v.Text()).ExactString()
+	case is(v.Type, types.IsUnsigned):
+		return constant.MakeUint64(uint64(v.Int())).ExactString()
+	}
+	return constant.MakeInt64(v.Int()).ExactString()
+}

@@ -1,0 +1,365 @@
+package golower
+
+import (
+	"encoding/binary"
+	"go/types"
+	"slices"
+
+	"github.com/nauxflow/nauxflow/internal/goinput"
+)
+
+// This file copies a static value from the snapshot into the generated file, less all that the original cannot
+// read. Go compiles large literals slowly, so the copy is a string, and reader.go writes a function for each
+// type that reads it back. The two files go through a value in the same order.
+//
+// A pointer, a slice, a map or an interface is written once, and later named by a number, which keeps sharing
+// and cycles. Memory that is reached in two different ways, such as a field and a pointer to it, is copied
+// twice. Nothing changes a static value, so only its address could tell. Where that can be seen, there is no copy.
+
+// A rebuilder copies the static values of all the instances of a job.
+type rebuilder struct {
+	*glue
+	readable *readable
+	readers  []*reader
+	readerOf map[types.Type]*reader
+	// inVariables has the types that package-level variables reach, once that is needed.
+	inVariables map[types.Type]bool
+}
+
+// A reader says how the values of one type are copied.
+type reader struct {
+	t      types.Type
+	number int
+	// possible is false if the generated file can make only the zero value.
+	possible bool
+	// showsAddress says that the original can tell where such a value is.
+	showsAddress bool
+	// fields are those of a struct that are read.
+	fields []int
+	// held has the types that an interface was seen to hold, and functions the values of a function type.
+	held      []*reader
+	functions []*types.Func
+}
+
+func newRebuilder(g *glue) *rebuilder {
+	return &rebuilder{glue: g, readable: findReadable(g.job), readerOf: map[types.Type]*reader{}}
+}
+
+func (b *rebuilder) reader(t types.Type) *reader {
+	if b.readerOf[t] == nil {
+		same := b.canonical(t)
+		if b.readerOf[same] == nil {
+			b.readerOf[same] = b.newReader(same)
+		}
+		b.readerOf[t] = b.readerOf[same]
+	}
+	return b.readerOf[t]
+}
+
+func (b *rebuilder) newReader(t types.Type) *reader {
+	r := &reader{t: t, number: len(b.readers), possible: b.canName(t)}
+	b.readers = append(b.readers, r)
+	pointer := b.readable.key(types.NewPointer(t))
+	r.showsAddress = b.Sizes.Sizeof(t) > 0 && (b.readable.escapes[pointer] || b.readable.compared[pointer])
+	switch t := t.Underlying().(type) {
+	case *types.Struct:
+		for i := range t.NumFields() {
+			if t.Field(i).Name() != "_" && b.readable.readsField(t, i) {
+				r.fields = append(r.fields, i)
+			}
+		}
+	case *types.Pointer, *types.Slice, *types.Array, *types.Map:
+		for _, part := range componentsOf(t) {
+			r.possible = r.possible && b.canName(part)
+		}
+	case *types.Basic:
+		r.possible = r.possible && scalarType(t) != nil
+	case *types.Chan:
+		r.possible = false
+	}
+	return r
+}
+
+// A valueCopy is one static value, as it is being written.
+type valueCopy struct {
+	*rebuilder
+	value staticValue
+	data  []byte
+	// numbers has the references that were met, and isMade those that the reader has by now.
+	numbers map[copiedReference]uint64
+	isMade  map[uint64]bool
+	// placed has the values that were copied and whose addresses can be seen.
+	placed map[copiedPlace]bool
+	// size is how much memory the copy takes, in all its slices.
+	size   int64
+	pruned bool
+	whyNot string
+}
+
+type copiedReference struct {
+	identity int
+	reader   *reader
+}
+
+type copiedPlace struct {
+	address goinput.Address
+	reader  *reader
+}
+
+// rebuild returns a statement that makes a static value, and whether that leaves anything out. Or it says why it cannot.
+func (b *rebuilder) rebuild(value staticValue) (statement string, pruned bool, whyNot string) {
+	if literal := plainLiteral(value.recorded); literal != "" {
+		return code("%s = %s\n", madeValue, literal), false, ""
+	}
+	c := &valueCopy{
+		rebuilder: b, value: value,
+		numbers: map[copiedReference]uint64{}, isMade: map[uint64]bool{}, placed: map[copiedPlace]bool{},
+	}
+	c.write(value.recorded)
+	stream := template("&$shared_stream{%+q, map[uint64]interface{}{}}", c.data)
+	return b.reading(value.recorded.Type, stream, "&"+madeValue), c.pruned, c.whyNot
+}
+
+// plainLiteral returns a string, a bool or a small integer as a constant, and is empty for anything else.
+func plainLiteral(v goinput.Value) string {
+	switch {
+	case is(v.Type, types.IsString):
+		return code("%+q", v.Text())
+	case is(v.Type, types.IsBoolean):
+		return code("%t", v.Bool())
+	case is(v.Type, types.IsInteger) && v.Int()>>31 == 0:
+		return code("%d", v.Int())
+	}
+	return ""
+}
+
+func (c *valueCopy) giveUp(format string, args ...any) {
+	if c.whyNot == "" {
+		c.whyNot = code(format, args...)
+	}
+}
+
+// A number is written five bits at a time, the lowest first, in characters that need no escape.
+const (
+	lastDigit  = '0'
+	otherDigit = ']'
+)
+
+func (c *valueCopy) number(n uint64) {
+	for ; n >= 32; n >>= 5 {
+		c.data = append(c.data, otherDigit+byte(n%32))
+	}
+	c.data = append(c.data, lastDigit+byte(n))
+}
+
+func (c *valueCopy) text(text string) {
+	c.number(uint64(len(text)))
+	c.data = append(c.data, text...)
+}
+
+func isZero(v goinput.Value) bool {
+	return !slices.ContainsFunc(v.Memory(1), func(b byte) bool { return b != 0 })
+}
+
+func (c *valueCopy) write(v goinput.Value) {
+	r := c.reader(v.Type)
+	if place := (copiedPlace{v.Address, r}); r.showsAddress {
+		if c.placed[place] {
+			c.giveUp("it reaches one %s in two ways, and %s can tell by its address", describe(r.t), c.wanted.Entry)
+		}
+		c.placed[place] = true
+	}
+	if len(c.data) > 2*goinput.MaxSnapshotBytes || c.size > 2*goinput.MaxSnapshotBytes {
+		c.giveUp("the copy would be too large")
+	}
+	if !r.possible && !isZero(v) {
+		c.giveUp("it holds a %s, which the generated file cannot make", describe(r.t))
+	}
+	if c.whyNot != "" || !r.possible {
+		return
+	}
+	switch t := r.t.Underlying().(type) {
+	case *types.Basic:
+		c.writeBasic(v)
+	case *types.Struct:
+		c.writeFields(v, r, t)
+	case *types.Array:
+		c.writeElements(v, t.Len())
+	default:
+		c.writeReference(v, r)
+	}
+}
+
+func (c *valueCopy) writeBasic(v goinput.Value) {
+	switch {
+	case is(v.Type, types.IsString):
+		c.text(v.Text())
+	case is(v.Type, types.IsInteger):
+		c.number(uint64(v.Int()))
+	default:
+		var bits [8]byte
+		copy(bits[:], v.Memory(1))
+		c.number(binary.LittleEndian.Uint64(bits[:]))
+	}
+}
+
+func (c *valueCopy) writeFields(v goinput.Value, r *reader, record *types.Struct) {
+	c.pruned = c.pruned || len(r.fields) < record.NumFields()
+	for _, i := range r.fields {
+		switch field := record.Field(i); {
+		case c.canSelect(field):
+			c.write(v.Field(i))
+		case !isZero(v.Field(i)):
+			c.giveUp("it holds a %s, whose field %s is not exported", describe(r.t), field.Name())
+		}
+	}
+}
+
+// writeElements writes the first n elements of an array or a slice.
+func (c *valueCopy) writeElements(v goinput.Value, n int64) {
+	if n == 0 {
+		return
+	}
+	first := v.Index(0)
+	if isKind(first.Type, types.Byte) {
+		if c.reader(first.Type).showsAddress {
+			c.giveUp("%s can tell its bytes by their addresses", c.wanted.Entry)
+		}
+		c.data = append(c.data, first.Memory(n)...)
+		return
+	}
+	for i := int64(0); i < n && c.whyNot == ""; i++ {
+		c.write(first.Next(i))
+	}
+}
+
+func (c *valueCopy) writeReference(v goinput.Value, r *reader) {
+	if v.IsNil() {
+		c.number(0)
+		return
+	}
+	if v.Opaque() != "" {
+		c.giveUp("it holds %s", v.Opaque())
+		return
+	}
+	if _, isFunction := r.t.Underlying().(*types.Signature); isFunction {
+		c.writeFunction(v.Function(), r)
+		return
+	}
+	key := copiedReference{v.Identity(), r}
+	if c.numbers[key] == 0 {
+		c.numbers[key] = uint64(len(c.numbers) + 1)
+	}
+	number := c.numbers[key]
+	c.number(number)
+	if c.isMade[number] {
+		return
+	}
+	// An interface can be made only after what it holds, which may lead back to it through a pointer.
+	c.isMade[number] = !types.IsInterface(r.t)
+	switch r.t.Underlying().(type) {
+	case *types.Pointer:
+		if c.value.Call != "" && c.reader(pointee(r.t)).showsAddress && c.mayBeInVariable(r.t) {
+			c.giveUp("it holds a %s that a package-level variable may hold too", describe(r.t))
+		}
+		c.write(v.Elem())
+	case *types.Slice:
+		c.writeSlice(v)
+	case *types.Map:
+		c.writeMap(v)
+	case *types.Interface:
+		c.writeHeld(v.Elem(), r)
+	}
+	c.isMade[number] = true
+}
+
+func (c *valueCopy) writeSlice(v goinput.Value) {
+	capacity := v.Len()
+	if c.readable.readsSpare(v.Type) {
+		capacity = v.Cap()
+	}
+	c.size += capacity * c.Sizes.Sizeof(elementOf(v.Type))
+	c.number(uint64(v.Len()))
+	c.number(uint64(capacity))
+	c.writeElements(v, capacity)
+}
+
+func (c *valueCopy) writeMap(v goinput.Value) {
+	readsEntry := c.readable.readsEntries(v.Type, c.value.heap)
+	var kept []int64
+	for i := range v.Len() {
+		if key, _ := v.Entry(i); readsEntry(key) {
+			kept = append(kept, i)
+		}
+	}
+	c.pruned = c.pruned || int64(len(kept)) < v.Len()
+	c.number(uint64(len(kept)))
+	for _, i := range kept {
+		key, element := v.Entry(i)
+		c.write(key)
+		c.write(element)
+	}
+}
+
+func (c *valueCopy) writeHeld(held goinput.Value, r *reader) {
+	dynamic := c.reader(held.Type)
+	if !c.canName(held.Type) {
+		c.giveUp("it holds a %s, which the generated file cannot name", describe(held.Type))
+		return
+	}
+	if !slices.Contains(r.held, dynamic) {
+		r.held = append(r.held, dynamic)
+	}
+	c.number(uint64(slices.Index(r.held, dynamic)))
+	c.write(held)
+}
+
+func (c *valueCopy) writeFunction(recorded *goinput.Function, r *reader) {
+	if recorded.Literal != (goinput.Place{}) || recorded.Receiver != 0 {
+		c.giveUp("it holds a function literal or a method")
+		return
+	}
+	function := c.Package(recorded.Package).Types.Scope().Lookup(recorded.Name).(*types.Func)
+	if !c.canRefer(function) {
+		c.giveUp("it holds the function %s, which the generated file cannot name", function.FullName())
+		return
+	}
+	if !slices.Contains(r.functions, function) {
+		r.functions = append(r.functions, function)
+	}
+	c.number(uint64(slices.Index(r.functions, function) + 1))
+}
+
+// mayBeInVariable reports whether, going by types, a pointer may be to a package-level variable or be held by one.
+// Of the standard library's variables, only the exported ones count.
+func (b *rebuilder) mayBeInVariable(pointer types.Type) bool {
+	if b.inVariables == nil {
+		b.inVariables = map[types.Type]bool{}
+		for _, checked := range b.Packages {
+			scope, isStandard := checked.Types.Scope(), b.standard[checked.Types]
+			for _, name := range scope.Names() {
+				if variable, ok := scope.Lookup(name).(*types.Var); ok && (!isStandard || variable.Exported()) {
+					b.addInVariables(variable.Type(), isStandard)
+				}
+			}
+		}
+	}
+	return b.inVariables[b.canonical(pointee(pointer))] || mayBeIn(b.inVariables, pointer)
+}
+
+// addInVariables adds a type and all that it reaches. The standard library's interfaces hold nothing of the user's.
+func (b *rebuilder) addInVariables(t types.Type, isStandard bool) {
+	if named, ok := types.Unalias(t).(*types.Named); ok && !types.IsInterface(t) && named.TypeArgs() == nil {
+		isStandard = isStandard || b.standard[named.Obj().Pkg()]
+	}
+	if types.IsInterface(t) {
+		t = t.Underlying()
+	}
+	if t = b.canonical(t); b.inVariables[t] || isStandard && types.IsInterface(t) {
+		return
+	}
+	b.inVariables[t] = true
+	for _, part := range componentsOf(t) {
+		b.addInVariables(part, isStandard)
+	}
+}

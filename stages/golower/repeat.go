@@ -1,0 +1,105 @@
+package golower
+
+import (
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/nauxflow/nauxflow/internal/goinput"
+	"github.com/nauxflow/nauxflow/internal/golowered"
+)
+
+// This file makes a static value in the user's program as the helper program did: by its gocall, or by
+// decoding its data. That puts all the arguments into the generated file.
+
+// repeated returns the function that makes a static value again. found has the texts of the recorded value.
+func (w *originalWriter) repeated(value staticValue, found texts) golowered.Making {
+	if value.Sensitive {
+		return golowered.Making{WhyNot: "it is sensitive"}
+	}
+	constructor, _ := w.Target().Types.Scope().Lookup(value.Call).(*types.Func)
+	var run []*types.Func
+	if constructor == nil {
+		run = w.decodersOf(value.recorded.Type)
+	} else {
+		run = append(w.decodersOf(constructor.Signature().Params()), constructor)
+	}
+	for _, function := range run {
+		if _, known := w.repeatable[function]; !known {
+			w.repeatable[function] = w.whyNotRepeatable(w.ssa.FuncValue(function))
+		}
+		if reason := w.repeatable[function]; reason != "" {
+			return golowered.Making{WhyNot: code("%s may not give the same there: %s", function.Name(), reason)}
+		}
+	}
+	args := value.Args
+	if len(run) == 0 {
+		// None of the user's code sees the data, so nothing comes of a text but itself.
+		args = []goinput.Data{found.blankUnread(args[0])}
+	}
+	if place := found.unreadIn(args); place != "" {
+		return golowered.Making{WhyNot: code("that would put the text of %s, which %s never reads, into the generated file",
+			place, w.wanted.Entry)}
+	}
+	if constructor == nil {
+		return w.making(value, w.decoding(madeValue, w.writtenParameter(w.entry.Object(), value.position), args[0]))
+	}
+	return w.making(value, w.calling(constructor, args))
+}
+
+// calling returns statements that make the value by a gocall.
+func (w *originalWriter) calling(constructor *types.Func, args []goinput.Data) string {
+	signature, last := constructor.Signature(), constructor.Signature().Params().Len()-1
+	var statements strings.Builder
+	var names []string
+	for i, data := range args {
+		t := w.writtenParameter(constructor, min(i, last))
+		if signature.Variadic() && i >= last {
+			t = strings.TrimPrefix(t, "[]")
+		}
+		names = append(names, template("$local_argument%d", i))
+		statements.WriteString(code("var %s %s\n%s", names[i], t, w.decoding(names[i], t, data)))
+	}
+	call := code("%s(%s)", w.object(constructor), strings.Join(names, ", "))
+	if signature.Results().Len() == 1 {
+		return statements.String() + code("%s = %s\n", madeValue, call)
+	}
+	statements.WriteString(template("%s, $local_err := %s\n", madeValue, call))
+	return statements.String() + template("if $local_err != nil {\npanic($local_err)\n}\n")
+}
+
+// decoding returns a statement that sets a variable of a type to some data.
+func (w *originalWriter) decoding(variable, t string, data goinput.Data) string {
+	if data.Raw {
+		return code("%s = (%s)(%+q)\n", variable, t, data.Bytes)
+	}
+	return template("if $local_err := %s.Unmarshal([]byte(%+q), &%s); $local_err != nil {\npanic($local_err)\n}\n",
+		w.imported("encoding/json"), data.Bytes, variable)
+}
+
+// decodersOf returns the methods outside the standard library that decoding a type from JSON may call.
+func (w *originalWriter) decodersOf(t types.Type) []*types.Func {
+	var methods []*types.Func
+	seen := map[types.Type]bool{}
+	var visit func(t types.Type)
+	visit = func(t types.Type) {
+		if t = types.Unalias(t); seen[t] || types.IsInterface(t) {
+			return
+		}
+		seen[t] = true
+		for _, name := range []string{"UnmarshalJSON", "UnmarshalText"} {
+			found, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
+			method, ok := found.(*types.Func)
+			if ok && !w.standard[method.Pkg()] && !types.IsInterface(method.Signature().Recv().Type()) {
+				methods = append(methods, method.Origin())
+			}
+		}
+		if _, isFunction := t.Underlying().(*types.Signature); !isFunction {
+			for _, part := range componentsOf(t) {
+				visit(part)
+			}
+		}
+	}
+	visit(t)
+	return slices.Compact(methods)
+}
