@@ -43,7 +43,7 @@ func TestAFunctionThatIsNeverCalledNamesOnlyWhatTheSourceDoes(t *testing.T) {
 	q := ask(t, main)
 	asMain := claim{of: "spare", source: "main", args: patterns(param(0))}
 	q.want(proved, main+`fn spare(x: I64, y: Bool) -> I64 { x }`, asMain)
-	q.want(falseDeclaration, main+`fn spare(x: I64, h: Foreign<1>) -> I64 { x }`, asMain)
+	q.want(falseDeclaration, main+`fn spare(x: I64, h: Foreign<0>) -> I64 { x }`, asMain)
 	q.want(falseDeclaration, main+`fn spare(x: I64) -> I64 { if true { x } else { raise(Bail, 3) } }`, asMain)
 
 	q = ask(t, main+`fn spare() -> Foreign<1> { raise(Panic) }`)
@@ -102,6 +102,14 @@ func TestAnErrandOfOneClaimDoesNotServeTheNext(t *testing.T) {
 	q.want(notEquivalent, first+`fn main() -> I64 { let b = make(4, 0); 0 }`)
 	q = ask(t, `fn main() -> I64 { let b = make(4, 0); 0 } fn last() -> I64 { 0 }`)
 	q.want(notEquivalent, `fn main() -> I64 { 0 } fn last() -> I64 { let b = make(4, 0); 0 }`)
+}
+
+func TestBuffersThatBothSidesMakeAreToldApart(t *testing.T) {
+	p := mainOf(t, `(i: I64) -> I64`)
+	for _, other := range []string{`let b: Buffer<I64> = make(5, 256);`, `let b: Buffer<Byte> = make(4, 256);`} {
+		both := `let a: Buffer<I64> = make(4, 256);` + other
+		p.want(notEquivalent, both+`a[i]`, both+`b[i]`)
+	}
 }
 
 func TestTheResidualMayMakeABufferThatItsClaimDescribes(t *testing.T) {

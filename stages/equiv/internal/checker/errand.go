@@ -8,9 +8,10 @@ import "github.com/nauxflow/nauxflow/core"
 // up memory. So the residual may drop an errand, share it or put it off, but may not add one.
 type errand struct {
 	operation *core.Operation
-	result    core.TypeKey
 	// operands is the term for the list of them, or the length of a buffer.
 	operands term
+	// buffer is the type of a buffer that is made.
+	buffer core.TypeKey
 }
 
 // errands has those that one side has done on the path being followed.
@@ -36,7 +37,7 @@ func (es *errands) keepFirst(count int) {
 }
 
 func bufferErrand(t *core.Type, length int64) errand {
-	return errand{core.OpMake, t.Key(), integer(length)}
+	return errand{core.OpMake, integer(length), t.Key()}
 }
 
 // addedErrand returns the operation of an errand that the residual has done and the source has
