@@ -48,7 +48,12 @@ func (c *checker) folder(place string) string {
 	list.Dir = path
 	list.Env = append(list.Environ(), "GOPROXY=off")
 	found, _ := list.Output()
-	return strings.TrimSpace(string(found))
+	path = strings.TrimSpace(string(found))
+	here, _ := filepath.EvalSymlinks(c.here)
+	if relative, err := filepath.Rel(here, path); err == nil && path != "" {
+		return c.join(c.here, relative)
+	}
+	return path
 }
 
 // join leaves ".." in a path where it can, since `go test` notices changes only to what seems to be inside the module.
