@@ -112,13 +112,15 @@ specialization "add" {
 `
 
 var watchedFiles = map[string]string{
-	"go.mod": "module example.com/m\n\ngo 1.24\n\nrequire (\n\texample.com/dep v1.0.0\n\texample.com/idle v1.0.0\n)\n\n" +
+	"go.mod": "module example.com/m\n\ngo 1.24\n\n" +
+		"require (\n\texample.com/dep v1.0.0\n\texample.com/idle v1.0.0\n)\n\n" +
 		"replace example.com/dep => ./dep\n\nreplace example.com/idle => ./idle\n",
 	".gitignore":  "ignored.txt\n",
 	"dep/go.mod":  "module example.com/dep\n\ngo 1.24\n",
 	"dep/dep.go":  "package dep\n\nfunc Offset() int { return 10 }\n\nfunc Idle() int { return 20 }\n",
 	"idle/go.mod": "module example.com/idle\n\ngo 1.24\n",
-	"lib/lib.go":  "package lib\n\nfunc Twice(x int) int { return 2 * x }\n\nfunc scale(by, x int) int { return by * x }\n",
+	"lib/lib.go": "package lib\n\nfunc Twice(x int) int { return 2 * x }\n\n" +
+		"func scale(by, x int) int { return by * x }\n",
 
 	"app/app.go": watchedSource, "app/nauxflow.hcl": watchedPipeline, "app/vars.hcl": "j = 2\n",
 	"app/letters.txt": "ab", "app/opened.txt": "o", "app/text.txt": "t\n", "app/raw.bin": "r", "app/parts/a.txt": "",
@@ -180,7 +182,7 @@ var editsThatCount = map[string][]edit{
 }
 
 var editsThatDoNotCount = [][]edit{
-	{{"app/app.go", "func score(r rule, k int, x uint8) int {", "// A comment.\nfunc score(\nr rule, k int, x uint8,\n) int {"}},
+	{{"app/app.go", "func score(r", "// A comment.\nfunc score(\nr"}, {"app/app.go", "uint8) int", "uint8,\n) int"}},
 	{{"app/app.go", "\n", "\r\n"}, {"app/nauxflow.hcl", "\n", "\r\n"}, {"app/text.txt", "\n", "\r\n"}},
 	{{"app/app.go", "\tbonus   = 2\n", ""}, {"app/more.go", "", "package app\n\nvar bonus = 2\n"}},
 	{{"app/app.go", `unused  = "x"`, "unused = 1\nmore = 2"}, {"app/app.go", "unusedLevel", "another\nlast"}},

@@ -4,17 +4,32 @@
 package main
 
 import (
-	"errors"
 	"math/bits"
 )
 
 // The errors that a specialized program may return.
 var (
-	ErrOverflow       = errors.New("Overflow")
-	ErrBounds         = errors.New("Bounds")
-	ErrDivisionByZero = errors.New("DivisionByZero")
-	ErrTooDeep        = errors.New("calls nest too deep")
+	ErrOverflow       error = nxErrOverflowType{}
+	ErrBounds         error = nxErrBoundsType{}
+	ErrDivisionByZero error = nxErrDivisionByZeroType{}
+	ErrTooDeep        error = nxErrTooDeepType{}
 )
+
+type nxErrOverflowType struct{}
+
+func (nxErrOverflowType) Error() string { return "Overflow" }
+
+type nxErrBoundsType struct{}
+
+func (nxErrBoundsType) Error() string { return "Bounds" }
+
+type nxErrDivisionByZeroType struct{}
+
+func (nxErrDivisionByZeroType) Error() string { return "DivisionByZero" }
+
+type nxErrTooDeepType struct{}
+
+func (nxErrTooDeepType) Error() string { return "calls nest too deep" }
 
 // PriceKeys lists, in order, the keys that [Price] knows.
 var PriceKeys = []string{

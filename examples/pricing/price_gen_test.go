@@ -79,7 +79,12 @@ func (c *nauxflowPrice_checker) folder(place string) string {
 	list.Dir = path
 	list.Env = append(list.Environ(), "GOPROXY=off")
 	found, _ := list.Output()
-	return nxstrings.TrimSpace(string(found))
+	path = nxstrings.TrimSpace(string(found))
+	here, _ := nxfilepath.EvalSymlinks(c.here)
+	if relative, err := nxfilepath.Rel(here, path); err == nil && path != "" {
+		return c.join(c.here, relative)
+	}
+	return path
 }
 
 // join leaves ".." in a path where it can, since `go test` notices changes only to what seems to be inside the module.
@@ -146,8 +151,8 @@ func (c *nauxflowPrice_checker) fileNames(place, pattern, below string) string {
 	}
 	wanted, entered := nxregexp.MustCompile("^("+pattern+")$"), nxregexp.MustCompile("^("+below+")$")
 	var names []string
-	_ = nxfs.WalkDir(nxos.DirFS(folder), ".", func(name string, entry nxfs.DirEntry, err error) error {
-		if err != nil || name == "." {
+	_ = nxfs.WalkDir(nxos.DirFS(folder), ".", func(name string, entry nxfs.DirEntry, _ error) error {
+		if name == "." {
 			return nil
 		}
 		if entry.IsDir() && (!entered.MatchString(name) || entry.Name() == ".git") {
@@ -203,9 +208,10 @@ func (c *nauxflowPrice_checker) hcl(file string, path ...string) string {
 	}
 	secretDepth, previous := 0, ""
 	for _, word := range c.hclItem(words, path) {
+		holdsSecret := nxstrings.Contains(nxstrings.ReplaceAll(word, "nonsensitive(", ""), "sensitive(")
 		if secretDepth > 0 || previous == "sensitive" && word == "(" {
 			secretDepth += nauxflowPrice_hclNesting[word]
-		} else if word != "\n" && word != "," && !nxstrings.Contains(nxstrings.ReplaceAll(word, "nonsens", ""), "sensitive(") {
+		} else if word != "\n" && word != "," && !holdsSecret {
 			kept = append(kept, word)
 		}
 		previous = word

@@ -15,6 +15,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/internal/goinput"
 )
 
@@ -44,6 +45,12 @@ func (p *Package) helperNames() []string {
 // overlay returns the files that make the package a helper program. The jobs that the hook
 // has no generated function for get stubs.
 func (p *Package) overlay(h hook) (map[string][]byte, error) {
+	for _, name := range []string{helperFolder, hookFile} {
+		if _, err := os.Lstat(filepath.Join(p.folder, name)); err == nil {
+			return nil, diag.New("NameTaken", "%s has a %s, and nauxflow needs that name for its helper program",
+				p.folder, name).Try("rename it")
+		}
+	}
 	overlay := p.blanks()
 	var files []goinput.File
 	for _, name := range p.root.GoFiles {

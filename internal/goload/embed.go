@@ -53,7 +53,9 @@ func (p *Package) readEmbeddings(listed *packages.Package, source string, text [
 		if !ok {
 			continue
 		}
-		found := embedding{packagePath: listed.PkgPath, variable: spec.Names[0].Name, folder: listed.Dir, source: source}
+		found := embedding{
+			packagePath: listed.PkgPath, variable: spec.Names[0].Name, folder: listed.Dir, source: source,
+		}
 		for ; len(comments) > 0 && comments[0].Pos() < spec.Pos(); comments = comments[1:] {
 			if patterns := embedPatterns(comments[0]); patterns != nil {
 				start := fset.File(spec.Pos()).Offset(comments[0].Pos())

@@ -153,7 +153,8 @@ func (l *inputList) addPackage(path string, declarations []Declaration) {
 	l.addMethods(path, declarations)
 	if own := l.source.root.Module; !isOwn && own != nil {
 		module := l.source.listed[path].Module.Path
-		l.add("the version of "+module, gostale.Version, gostale.Relative(l.folder(), filepath.Join(own.Dir, "go.mod")), module)
+		goMod := gostale.Relative(l.folder(), filepath.Join(own.Dir, "go.mod"))
+		l.add("the version of "+module, gostale.Version, goMod, module)
 	}
 }
 
@@ -181,7 +182,8 @@ func (l *inputList) addWriters(variable Declaration) {
 	}
 	for _, source := range l.source.sources {
 		imports := l.source.listed[source.Path].Imports[variable.Package] != nil
-		if l.isInOwnModule(source.Path) && (imports || source.Path == l.source.root.PkgPath) && source.Path != variable.Package {
+		mayMention := imports || source.Path == l.source.root.PkgPath
+		if mayMention && l.isInOwnModule(source.Path) && source.Path != variable.Package {
 			l.add(what+", in "+source.Path, gostale.Writers, l.place(source.Path), "."+variable.Name, reads)
 		}
 	}
@@ -231,7 +233,8 @@ func (l *inputList) addCopiedStandard(lowered *golowered.Specialization) {
 		if !declared.Standard || !isFunction || declared.Node == nil || !l.source.isPortable(declared) {
 			continue
 		}
-		first, last := fset.PositionFor(declared.Node.Pos(), false).Line, fset.PositionFor(declared.Node.End(), false).Line
+		first := fset.PositionFor(declared.Node.Pos(), false).Line
+		last := fset.PositionFor(declared.Node.End(), false).Line
 		if slices.ContainsFunc(lines[declared.File], func(line int) bool { return first <= line && line <= last }) {
 			names[declared.Package] = append(names[declared.Package], declared.Name)
 		}

@@ -216,5 +216,6 @@ func allParts(t types.Type, passes func(types.Type) bool) bool {
 	default:
 		return types.Identical(t, errorType)
 	}
-	return passes(t) && !slices.ContainsFunc(parts, func(part *types.Var) bool { return !allParts(part.Type(), passes) })
+	fails := func(part *types.Var) bool { return !allParts(part.Type(), passes) }
+	return passes(t) && !slices.ContainsFunc(parts, fails)
 }

@@ -136,8 +136,8 @@ func (c *checker) fileNames(place, pattern, below string) string {
 	}
 	wanted, entered := regexp.MustCompile("^("+pattern+")$"), regexp.MustCompile("^("+below+")$")
 	var names []string
-	_ = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || name == "." {
+	_ = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, _ error) error {
+		if name == "." {
 			return nil
 		}
 		if entry.IsDir() && (!entered.MatchString(name) || entry.Name() == ".git") {
@@ -165,7 +165,8 @@ func (c *checker) version(file, module string) string {
 	if !found {
 		return ""
 	}
-	line := `(?m)^\s*(?:require|replace)?\s*"?` + regexp.QuoteMeta(module) + `"?(?:.*=>\s*(\S+))?[ \t]+(v\S+)\s*(?://.*)?$`
+	line := `(?m)^\s*(?:require|replace)?\s*"?` + regexp.QuoteMeta(module) +
+		`"?(?:.*=>\s*(\S+))?[ \t]+(v\S+)\s*(?://.*)?$`
 	var versions []string
 	for _, match := range regexp.MustCompile(line).FindAllStringSubmatch(text, -1) {
 		versions = append(versions, match[1], match[2])

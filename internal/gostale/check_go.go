@@ -186,13 +186,17 @@ func (c *checker) imports(d *declaration, name *ast.Ident) []string {
 	var dotted, likely []string
 	for _, spec := range d.file.Imports {
 		path := strings.Trim(spec.Path.Value, "\"`")
+		alias := ""
+		if spec.Name != nil {
+			alias = spec.Name.Name
+		}
 		switch {
-		case spec.Name != nil && spec.Name.Name == "." && name.IsExported():
+		case alias == "." && name.IsExported():
 			dotted = append(dotted, path)
 		case !qualifies || name.Obj != nil:
-		case spec.Name != nil && spec.Name.Name == name.Name, spec.Name == nil && strings.HasSuffix("/"+path, "/"+name.Name):
+		case alias == name.Name, alias == "" && strings.HasSuffix("/"+path, "/"+name.Name):
 			return []string{path}
-		case spec.Name == nil && len(name.Name) > 1 && strings.Contains(inImportPath.ReplaceAllString(path, ""), name.Name):
+		case alias == "" && len(name.Name) > 1 && strings.Contains(inImportPath.ReplaceAllString(path, ""), name.Name):
 			likely = append(likely, path)
 		}
 	}

@@ -28,9 +28,10 @@ func (c *checker) hcl(file string, path ...string) string {
 	}
 	secretDepth, previous := 0, ""
 	for _, word := range c.hclItem(words, path) {
+		holdsSecret := strings.Contains(strings.ReplaceAll(word, "nonsensitive(", ""), "sensitive(")
 		if secretDepth > 0 || previous == "sensitive" && word == "(" {
 			secretDepth += hclNesting[word]
-		} else if word != "\n" && word != "," && !strings.Contains(strings.ReplaceAll(word, "nonsens", ""), "sensitive(") {
+		} else if word != "\n" && word != "," && !holdsSecret {
 			kept = append(kept, word)
 		}
 		previous = word

@@ -87,7 +87,8 @@ func (c *checker) mentions(d *declaration, name string, visit func(around []ast.
 
 var onlyReads = regexp.MustCompile(`^(len|cap|print|println|fmt \. (Print|Sprint|Fprint|Errorf)\w*) ;$`)
 
-// access tells a use that assigns a variable or takes its address. Of one that hands on a way to change it, it says how.
+// access tells a use that assigns a variable or takes its address. Of one that hands on
+// a way to change the variable, it says how.
 func (c *checker) access(d *declaration, around []ast.Node, readOnly *regexp.Regexp) (assigns bool, escape string) {
 	path := ""
 	for ; c.step(around[1], around[0]) != ""; around = around[1:] {

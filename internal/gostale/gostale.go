@@ -128,7 +128,7 @@ func IsGenerated(path string) bool {
 	return gofile.IsGenerated(text)
 }
 
-// IsCurrent reports whether a generated file is there, was made from a specialization, and has the inputs that it had then.
+// IsCurrent reports whether a generated file is there, was made from a specialization, and has the same inputs still.
 func IsCurrent(file, specialization string) bool {
 	test, err := parser.ParseFile(token.NewFileSet(), Path(file), nil, parser.SkipObjectResolution)
 	if _, missing := os.Stat(file); err != nil || missing != nil {

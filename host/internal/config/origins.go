@@ -49,7 +49,10 @@ type tracer struct {
 // Origins returns what all the keys of the specialization's block were evaluated from.
 func (s *Spec) Origins() Origins {
 	l := s.loader
-	t := &tracer{loader: l, functions: maps.Clone(l.library()), locals: map[string]cty.Value{}, found: map[origin]bool{}}
+	t := &tracer{
+		loader: l, functions: maps.Clone(l.library()),
+		locals: map[string]cty.Value{}, found: map[origin]bool{},
+	}
 	for _, name := range []string{"file", "rawfile", "fileexists", "fileset", "sensitive"} {
 		t.functions[name] = t.traced(name)
 	}
@@ -120,7 +123,8 @@ func (t *tracer) eval(expr hcl.Expression, each map[string]cty.Value) cty.Value 
 			if namespace == "local" {
 				v = t.local(name)
 			}
-			members[name] = t.note(origin{namespace: namespace, name: name}, v, namespace == "var" && v.ContainsMarked())
+			isSecret := namespace == "var" && v.ContainsMarked()
+			members[name] = t.note(origin{namespace: namespace, name: name}, v, isSecret)
 		}
 		ctx.Variables[namespace] = cty.ObjectVal(members)
 	}
