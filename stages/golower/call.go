@@ -16,11 +16,16 @@ import (
 type (
 	// closureKind's payload is the function's free variables.
 	closureKind struct{ function *ssa.Function }
-	// staticClosureKind's payload is an address in the snapshot's words. The addresses
-	// of its free variables are listed there.
-	staticClosureKind struct{ function *ssa.Function }
-	// staticMethodKind is a method value. Its payload is the address of the receiver.
-	staticMethodKind struct{ method *ssa.Function }
+	// staticClosureKind's payload is that of a pointer to the closure, below which its free variables are.
+	staticClosureKind struct {
+		function *ssa.Function
+		at       *staticPlace
+	}
+	// staticMethodKind is a method value. Its payload is that of a pointer to the receiver.
+	staticMethodKind struct {
+		method   *ssa.Function
+		receiver *staticPlace
+	}
 )
 
 func (closureKind) label() string       { return "Closure" }
@@ -53,12 +58,13 @@ func (b *builder) callValue(function value, args []value) value {
 			return b.call(kind.function, slices.Concat(one.parts, args))
 		case staticClosureKind:
 			var free []value
-			for i := range kind.function.FreeVars {
-				free = append(free, b.refer(inWords, b.plain(inWords.word(b, one.parts, int64(i)))))
+			for i, variable := range kind.function.FreeVars {
+				place := b.statics.freeVariableAt(kind.at, i, variable)
+				free = append(free, b.refer(staticPointerKind{place}, one.parts...))
 			}
 			return b.call(kind.function, slices.Concat(free, args))
 		case staticMethodKind:
-			receiver := b.load(b.refer(inWords, one.parts[0]), kind.method.Signature.Recv().Type())
+			receiver := b.loadStatic(kind.receiver, one.parts)
 			return b.call(kind.method, append([]value{receiver}, args...))
 		}
 		b.bail("a call to a dynamic function value")

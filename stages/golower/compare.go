@@ -104,8 +104,8 @@ func (b *builder) equalPointers(x, y value) core.Operand {
 			return truth(false)
 		}
 		return b.same(indexOf(x.parts), indexOf(y.parts))
-	case xIsStatic && yIsStatic && xStatic.in == yStatic.in:
-		return b.same(x.parts[0].operand, y.parts[0].operand)
+	case xIsStatic && yIsStatic:
+		return b.same(xStatic.read(b, addresses, x.parts), yStatic.read(b, addresses, y.parts))
 	case xIsHost && yIsHost && xHost.pointee == yHost.pointee:
 		return b.pure(core.Bool, "return a == b", x.parts[0].operand, y.parts[0].operand)
 	}

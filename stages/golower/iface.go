@@ -13,8 +13,11 @@ import (
 type (
 	// boxKind's payload is the value.
 	boxKind struct{ typ types.Type }
-	// staticBoxKind's payload is the address of the value in the snapshot's words.
-	staticBoxKind struct{ typ types.Type }
+	// staticBoxKind's payload is that of a pointer to its content.
+	staticBoxKind struct {
+		typ     types.Type
+		content *staticPlace
+	}
 )
 
 func (boxKind) label() string       { return "Box" }
@@ -34,7 +37,7 @@ func dynamicType(one value) types.Type {
 
 func (b *builder) unbox(one value) value {
 	if static, ok := one.kind().(staticBoxKind); ok {
-		return b.load(b.refer(inWords, one.parts[0]), static.typ)
+		return b.loadStatic(static.content, one.parts)
 	}
 	return one.parts[0]
 }

@@ -1,327 +1,273 @@
 package golower
 
 import (
+	"cmp"
 	"fmt"
 	"go/types"
-	"math"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/internal/goinput"
 )
 
-// This file turns one instance's snapshot into the columns that static.go reads. Each
-// object is laid out once, so pointers are equal exactly when their addresses are. In words:
-//
-//	a number or a bool   its value, or the bits of its float64
-//	a string             its start in the text, and its length
-//	a struct             its fields
-//	an array             its elements; or for numbers and bools, their start in their column
-//	a slice              its variant's number, its start, its length and its capacity
-//	a pointer            its variant's number, an address, and which variable holds it, if any does
-//	any other reference  its variant's number, and an address
-//	anything else        a word that is never read
+// This file gives the regions of paths.go their rows, for one instance's snapshot. It starts
+// from the variables, and follows each reference that the code loads. A value that several paths
+// lead to has a row on each. No code can tell: nothing static is written, and pointers are
+// compared by their addresses in the snapshot.
 
 type layout struct {
 	*statics
 	heap     *goinput.Heap
 	snapshot *goinput.Snapshot
 
-	roots    []int64
-	words    map[column][]int64 // wordsColumn and mapsColumn
-	integers []int64
-	floats   []float64
-	bytes    []byte
-	text     []byte
+	rows map[*region]*rows
+	// words has the columns that scans fill in. A row that is missing at the end is 0.
+	words map[column][]int64
+	// tables has the header of each map that has been laid out.
+	tables map[tableKey]map[aspect]int64
+	// unscanned has the rows that have been added and not yet scanned, in order.
+	unscanned []*extent
 
-	// Where each thing that has been laid out begins.
-	objects map[int]int64
-	loose   map[extent]int64
-	runs    map[extent]int64
-	strings map[string]int64
-	tables  map[int]int64
-	// unfilled has the words that have been reserved and not yet filled.
-	unfilled []func()
-
-	// heldAt has the package-level variables that hold a pointer to an address.
-	heldAt map[goinput.Address][]heldPointer
+	// held has the routes from package-level variables to each pointer. It is made on first need.
+	held map[heldPointer][]way
 }
 
-// An extent is some values of one type, side by side in the snapshot.
-type extent struct {
+// A scan looks at the value in one row of a place, if there is one.
+type scan struct {
+	place *staticPlace
+	visit func(l *layout, row int64, v goinput.Value)
+}
+
+type rows struct {
+	count   int64
+	extents []*extent
+	// firstOf has the first row of each stretch of memory that has rows.
+	firstOf map[stretch]int64
+	// spent counts the rows that the slices of each array in the snapshot have been given.
+	spent map[goinput.Address]int64
+}
+
+// A stretch is some values that are side by side in the snapshot.
+type stretch struct {
 	start goinput.Address
-	typ   types.Type
 	count int64
 }
 
-func newLayout(s *statics, heap *goinput.Heap, snapshot *goinput.Snapshot) *layout {
-	l := &layout{
-		statics: s, heap: heap, snapshot: snapshot,
-		words:   map[column][]int64{},
-		objects: map[int]int64{},
-		loose:   map[extent]int64{},
-		runs:    map[extent]int64{},
-		strings: map[string]int64{},
-		tables:  map[int]int64{},
-		heldAt:  map[goinput.Address][]heldPointer{},
-	}
-	l.findHeldPointers()
-	return l
+// An extent is some rows that were added together. nth gives the value of each.
+type extent struct {
+	region       *region
+	first, count int64
+	nth          func(i int64) goinput.Value
 }
 
-func (l *layout) columns() canon.Value {
-	return canon.Tuple{
-		canon.ArrayI64(l.roots), canon.ArrayI64(l.words[wordsColumn]), canon.ArrayI64(l.words[mapsColumn]),
-		canon.ArrayI64(l.integers), canon.ArrayF64(l.floats), canon.ArrayByte(l.bytes), canon.ArrayChar(l.text),
-	}
+// reset forgets all rows.
+func (l *layout) reset() {
+	l.rows, l.words = map[*region]*rows{}, map[column][]int64{}
+	l.tables = map[tableKey]map[aspect]int64{}
 }
 
-// sizeOf returns how many words a value of a type takes up.
-func (s *statics) sizeOf(t types.Type) int64 {
-	size, known := s.sizes[t]
-	if known {
-		return size
+func (l *layout) rowsOf(r *region) *rows {
+	if l.rows[r] == nil {
+		l.rows[r] = &rows{firstOf: map[stretch]int64{}, spent: map[goinput.Address]int64{}}
 	}
-	switch under := t.Underlying().(type) {
-	case *types.Struct:
-		size = s.fieldOffset(under, under.NumFields())
-	case *types.Array:
-		size = under.Len() * s.sizeOf(under.Elem())
-		if _, ok := columnFor(under.Elem()); ok {
-			size = 1
-		}
-	case *types.Slice:
-		size = 4
-	case *types.Pointer:
-		size = 3
-	default:
-		size = 1
-		if isReference(t) || is(t, types.IsString) {
-			size = 2
-		}
-	}
-	s.sizes[t] = size
-	return size
+	return l.rows[r]
 }
 
-func (s *statics) fieldOffset(t *types.Struct, field int) int64 {
-	offset := int64(0)
-	for i := range field {
-		offset += s.sizeOf(t.Field(i).Type())
+// addRows returns the first of the new rows.
+func (l *layout) addRows(r *region, count int64, nth func(i int64) goinput.Value) int64 {
+	all := l.rowsOf(r)
+	added := &extent{r, all.count, count, nth}
+	if count > 0 {
+		all.count, all.extents = all.count+count, append(all.extents, added)
+		l.unscanned = append(l.unscanned, added)
 	}
-	return offset
+	return added.first
 }
 
-// addRoot lays out a root and all that it leads to. It reports whether the root is there.
-func (l *layout) addRoot(root goinput.Value, recorded bool) bool {
-	address := int64(-1)
-	if recorded {
-		address = l.addressOf(root, 1)
+// rowOf returns the row of a value, which is followed by those of the next count-1 in its array.
+func (l *layout) rowOf(r *region, v goinput.Value, count int64) int64 {
+	all, key := l.rowsOf(r), stretch{v.Address, count}
+	if _, done := all.firstOf[key]; !done {
+		all.firstOf[key] = l.addRows(r, count, v.Next)
 	}
-	l.roots = append(l.roots, address)
-	for len(l.unfilled) > 0 {
-		fill := l.unfilled[0]
-		l.unfilled = l.unfilled[1:]
-		fill()
-	}
-	return address >= 0
+	return all.firstOf[key]
 }
 
-func (l *layout) appendWords(c column, words ...int64) (address int64) {
-	address = int64(len(l.words[c]))
-	l.words[c] = append(l.words[c], words...)
-	return address
-}
-
-// reserve makes room for count values, the i-th of which is nth(i), and fills it later.
-func (l *layout) reserve(c column, t types.Type, count int64, nth func(i int64) goinput.Value) (address int64) {
-	size := l.sizeOf(t)
-	address = l.appendWords(c, make([]int64, count*size)...)
-	if size > 0 {
-		l.unfilled = append(l.unfilled, func() {
-			for i := range count {
-				l.fill(c, address+i*size, nth(i))
-			}
-		})
-	}
-	return address
-}
-
-// addressOf returns where in the words a value is, with the count-1 that follow it in its
-// array. It returns -1 if they are not a part of their object's type.
-func (l *layout) addressOf(v goinput.Value, count int64) int64 {
-	if count == 0 || l.lowering.Sizes.Sizeof(v.Type) == 0 {
-		return l.reserve(wordsColumn, v.Type, count, v.Next)
-	}
-	object := l.snapshot.Objects[v.Address.Object]
-	objectType := l.heap.Type(object.Type)
-	if offset, ok := l.offsetIn(types.NewArray(objectType, object.Len), v.Address.Offset, v.Type, count); ok {
-		if _, done := l.objects[v.Address.Object]; !done {
-			first := l.heap.At(goinput.Address{Object: v.Address.Object}, objectType)
-			l.objects[v.Address.Object] = l.reserve(wordsColumn, objectType, object.Len, first.Next)
-		}
-		return l.objects[v.Address.Object] + offset
-	}
-	// A number in an array has no word there, so one that is pointed to gets a word of its own.
-	numbers := v.Type
-	if array, ok := v.Type.Underlying().(*types.Array); ok {
-		numbers = array.Elem()
-	}
-	if _, ok := columnFor(numbers); !ok || count > 1 {
-		return -1
-	}
-	key := extent{v.Address, l.lowering.canonical(v.Type.Underlying()), 1}
-	if _, done := l.loose[key]; !done {
-		l.loose[key] = l.reserve(wordsColumn, v.Type, 1, v.Next)
-	}
-	return l.loose[key]
-}
-
-// offsetIn turns the offset in bytes of count values of the type part, within a value of
-// the type whole, into one in words.
-func (l *layout) offsetIn(whole types.Type, offset int64, part types.Type, count int64) (int64, bool) {
-	isPart := func(t types.Type) bool { return types.IdenticalIgnoreTags(t.Underlying(), part.Underlying()) }
-	sizes := l.lowering.Sizes
-	switch whole := whole.Underlying().(type) {
-	case *types.Array:
-		size := sizes.Sizeof(whole.Elem())
-		if _, isApart := columnFor(whole.Elem()); isApart || size == 0 {
-			return 0, false
-		}
-		index, rest := offset/size, offset%size
-		if rest == 0 && isPart(whole.Elem()) {
-			return index * l.sizeOf(whole.Elem()), index+count <= whole.Len()
-		}
-		within, ok := l.offsetIn(whole.Elem(), rest, part, count)
-		return index*l.sizeOf(whole.Elem()) + within, ok
-	case *types.Struct:
-		for i, start := range l.lowering.Offsets(whole) {
-			field := whole.Field(i).Type()
-			if offset == start && isPart(field) {
-				return l.fieldOffset(whole, i), count == 1
-			}
-			if start <= offset && offset < start+sizes.Sizeof(field) {
-				within, ok := l.offsetIn(field, offset-start, part, count)
-				return l.fieldOffset(whole, i) + within, ok
-			}
-		}
-	}
-	return 0, false
-}
-
-func (l *layout) fill(c column, address int64, v goinput.Value) {
-	var words []int64
-	switch t := v.Type.Underlying().(type) {
-	case *types.Struct:
-		for i := range t.NumFields() {
-			l.fill(c, address, v.Field(i))
-			address += l.sizeOf(t.Field(i).Type())
-		}
-	case *types.Array:
-		if _, ok := columnFor(t.Elem()); ok {
-			words = []int64{l.startOfNumbers(v.Index(0), t.Len())}
-			break
-		}
-		size := l.sizeOf(t.Elem())
-		for i := int64(0); i < t.Len() && size > 0; i++ {
-			l.fill(c, address+i*size, v.Index(i))
-		}
-	default:
-		words = l.wordsOfLeaf(v)
-	}
-	copy(l.words[c][address:], words)
-}
-
-func (l *layout) wordsOfLeaf(v goinput.Value) []int64 {
-	switch {
-	case is(v.Type, types.IsBoolean):
-		return []int64{int64(v.Memory(1)[0])}
-	case is(v.Type, types.IsInteger):
-		return []int64{v.Int()}
-	case is(v.Type, types.IsFloat):
-		return []int64{int64(math.Float64bits(v.Float()))}
-	case is(v.Type, types.IsString):
-		text := v.Text()
-		if _, done := l.strings[text]; !done {
-			l.strings[text] = int64(len(l.text))
-			l.text = append(l.text, text...)
-		}
-		return []int64{l.strings[text], int64(len(text))}
-	case !isReference(v.Type):
-		return nil
-	}
-	k, payload := l.reference(v)
-	if slices.Contains(payload, -1) {
-		k = opaqueKind{"a use of a static " + describe(v.Type) + " that points into a value of another type"}
-		payload = nil
-	}
-	chosen := l.lowering.variantOf(k)
-	learn(l.lowering, l.variantsOf(v.Type), chosen)
-	return append([]int64{int64(chosen.number)}, payload...)
-}
-
-// startOfNumbers returns where count numbers or bools are in their column.
-func (l *layout) startOfNumbers(v goinput.Value, count int64) int64 {
-	if count == 0 {
+// rowOfElements is rowOf for a slice or an array. Slices that overlap have rows of their own
+// until those add up to twice their whole array. From then on they share the rows of that.
+func (l *layout) rowOfElements(r *region, v goinput.Value, count int64) int64 {
+	size := l.lowering.Sizes.Sizeof(v.Type)
+	if count == 0 || size == 0 {
 		return 0
 	}
-	first, length := v.Run()
-	index := (v.Address.Offset - first.Address.Offset) / l.lowering.Sizes.Sizeof(v.Type)
-	if index+count > length {
-		first, length, index = v, count, 0
+	all := l.rowsOf(r)
+	if first, done := all.firstOf[stretch{v.Address, count}]; done {
+		return first
 	}
-	key := extent{first.Address, l.lowering.canonical(v.Type.Underlying()), length}
-	if _, done := l.runs[key]; !done {
-		l.runs[key] = l.appendNumbers(first, length)
+	whole, length := v.Run()
+	index := (v.Address.Offset - whole.Address.Offset) / size
+	all.spent[whole.Address] += count
+	if all.spent[whole.Address] > 2*length && index+count <= length {
+		return l.rowOf(r, whole, length) + index
 	}
-	return l.runs[key] + index
+	return l.rowOf(r, v, count)
 }
 
-func (l *layout) appendNumbers(first goinput.Value, count int64) int64 {
-	c, _ := columnFor(first.Type)
-	var start int
-	switch c {
-	case bytesColumn:
-		start, l.bytes = len(l.bytes), append(l.bytes, first.Memory(count)...)
-	case floatsColumn:
-		start, l.floats = len(l.floats), slices.Grow(l.floats, int(count))
-		for i := range count {
-			l.floats = append(l.floats, first.Next(i).Float())
+// valueAt returns the value in a row of a place. There is none behind a reference of another sort.
+func (l *layout) valueAt(p *staticPlace, row int64) (goinput.Value, bool) {
+	if p.find == nil {
+		extents := l.rows[p.region].extents
+		byLastRow := func(e *extent, row int64) int { return cmp.Compare(e.first+e.count-1, row) }
+		i, _ := slices.BinarySearchFunc(extents, row, byLastRow)
+		return extents[i].nth(row - extents[i].first), true
+	}
+	above, ok := l.valueAt(p.above, row)
+	if !ok || p.when != nil && p.above.sorts[l.words[column{place: p.above, aspect: tags}][row]] != p.when {
+		return goinput.Value{}, false
+	}
+	return p.find(l, above), true
+}
+
+// run does a scan on some rows.
+func (l *layout) run(s scan, from, to int64) {
+	for row := from; row < to; row++ {
+		if v, ok := l.valueAt(s.place, row); ok {
+			s.visit(l, row, v)
 		}
+	}
+}
+
+// scanNewRows scans the rows that have been added, and those that this adds in turn.
+func (l *layout) scanNewRows() {
+	for len(l.unscanned) > 0 {
+		next := l.unscanned[0]
+		l.unscanned = l.unscanned[1:]
+		for _, s := range next.region.scans {
+			l.run(s, next.first, next.first+next.count)
+		}
+	}
+}
+
+// set fills in one row of a column.
+func (l *layout) set(c column, row, word int64) {
+	words := l.words[c]
+	words = append(words, make([]int64, max(row+1-int64(len(words)), 0))...)
+	words[row] = word
+	l.words[c] = words
+}
+
+// scanArray notes where the elements of an array are.
+func (l *layout) scanArray(p *staticPlace, row int64, v goinput.Value) {
+	length := p.typ.Underlying().(*types.Array).Len()
+	l.set(column{place: p, aspect: starts}, row, l.rowOfElements(l.elements(p).region, v.Index(0), length))
+}
+
+// scanReference notes the sort of a reference, and gives rows to what it leads to.
+func (l *layout) scanReference(p *staticPlace, row int64, v goinput.Value) {
+	set := func(a aspect, word int64) { l.set(column{place: p, aspect: a}, row, word) }
+	sort, find := l.sortOf(v)
+	var target *staticPlace
+	switch sort.(type) {
+	case nilKind, opaqueKind, closureKind:
+	case staticSliceKind:
+		target = l.elements(p)
+		set(starts, l.rowOfElements(target.region, v.Index(0), l.reachOf(v)))
+		set(lengths, v.Len())
+		set(capacities, v.Cap())
 	default:
-		start, l.integers = len(l.integers), slices.Grow(l.integers, int(count))
-		for i := range count {
-			l.integers = append(l.integers, first.Next(i).Int())
+		found := find(l, v)
+		target = l.target(p, sort, found.Type, find)
+		if target.find == nil {
+			set(starts, l.rowOf(target.region, found, 1))
 		}
 	}
-	return int64(start)
+	if !slices.Contains(p.sorts, sort) {
+		p.sorts, p.kinds = append(p.sorts, sort), append(p.kinds, withPlace(sort, target))
+		l.lowering.grew = true
+	}
+	set(tags, int64(slices.Index(p.sorts, sort)))
 }
 
-// reference returns the kind of a reference, and its payload. An address of -1 is unknown.
-func (l *layout) reference(v goinput.Value) (kind, []int64) {
+// reachOf returns how many elements of a slice the code can get to.
+func (l *layout) reachOf(slice goinput.Value) int64 {
+	if l.isResliced(elementOf(slice.Type)) {
+		return slice.Cap()
+	}
+	return slice.Len()
+}
+
+// sortOf returns the kind of a reference, less its place, and how to find what it leads to.
+func (l *layout) sortOf(v goinput.Value) (kind, func(*layout, goinput.Value) goinput.Value) {
 	switch {
 	case v.IsNil():
 		return nilKind{}, nil
 	case v.Opaque() != "":
 		return opaqueKind{"a use of a static value that could not be recorded (" + v.Opaque() + ")"}, nil
 	}
-	switch t := v.Type.Underlying().(type) {
+	switch v.Type.Underlying().(type) {
 	case *types.Pointer:
-		return l.pointer(v)
-	case *types.Slice:
-		if c, ok := columnFor(t.Elem()); ok {
-			view := viewKind{columnsType.Fields()[c], theSnapshot, true}
-			return view, []int64{l.startOfNumbers(v.Index(0), v.Cap()), v.Len(), v.Cap()}
+		if l.isWellTyped(v.Elem(), 1) {
+			return staticPointerKind{}, findElem
 		}
-		return staticSliceKind{in: wordsColumn}, []int64{l.addressOf(v.Index(0), v.Cap()), v.Len(), v.Cap()}
+	case *types.Slice:
+		if l.isWellTyped(v.Index(0), v.Cap()) {
+			return staticSliceKind{}, nil
+		}
 	case *types.Map:
-		return staticMapKind{}, []int64{l.addressOfMap(v, t)}
+		return staticMapKind{}, findItself
 	case *types.Interface:
-		return staticBoxKind{l.lowering.canonical(v.Elem().Type)}, []int64{l.addressOf(v.Elem(), 1)}
+		if l.isWellTyped(v.Elem(), 1) {
+			return staticBoxKind{typ: l.lowering.canonical(v.Elem().Type)}, findElem
+		}
+	default:
+		return l.sortOfFunction(v.Function())
 	}
-	return l.function(v.Function())
+	return opaqueKind{"a use of a static " + describe(v.Type) + " that points into a value of another type"}, nil
+}
+
+func findElem(_ *layout, v goinput.Value) goinput.Value   { return v.Elem() }
+func findItself(_ *layout, v goinput.Value) goinput.Value { return v }
+
+func findReceiver(l *layout, v goinput.Value) goinput.Value {
+	receiver, _ := l.receiverOf(v.Function())
+	return receiver
+}
+
+// withPlace makes a kind of a sort.
+func withPlace(sort kind, p *staticPlace) kind {
+	switch sort := sort.(type) {
+	case staticPointerKind:
+		return staticPointerKind{p}
+	case staticSliceKind:
+		return staticSliceKind{of: p}
+	case staticMapKind:
+		return staticMapKind{p}
+	case staticBoxKind:
+		return staticBoxKind{sort.typ, p}
+	case staticClosureKind:
+		return staticClosureKind{sort.function, p}
+	case staticMethodKind:
+		return staticMethodKind{sort.method, p}
+	}
+	return sort
+}
+
+// isWellTyped reports whether a value, and the count-1 that follow it, are a part of their
+// object's type. Numbers can be read from any memory.
+func (l *layout) isWellTyped(v goinput.Value, count int64) bool {
+	numbers := v.Type
+	if array, ok := v.Type.Underlying().(*types.Array); ok {
+		numbers = array.Elem()
+	}
+	size := l.lowering.Sizes.Sizeof(v.Type)
+	if arrayFor(numbers) != nil || count == 0 || size == 0 {
+		return true
+	}
+	object := l.snapshot.Objects[v.Address.Object]
+	whole := types.NewArray(l.heap.Type(object.Type), object.Len)
+	start, length, ok := l.lowering.FindRun(whole, v.Address.Offset, v.Type)
+	return ok && (v.Address.Offset-start)/size+count <= length
 }
 
 // codeOf returns the code of a function value, or nil if that is not known. For a method value
@@ -366,7 +312,7 @@ func (l *layout) receiverOf(f *goinput.Function) (goinput.Value, bool) {
 	return receiver.Elem(), true
 }
 
-func (l *layout) function(f *goinput.Function) (kind, []int64) {
+func (l *layout) sortOfFunction(f *goinput.Function) (kind, func(*layout, goinput.Value) goinput.Value) {
 	unknown := opaqueKind{fmt.Sprintf("a call to a static function value whose source is not known (%s.%s)",
 		f.Package, f.Name)}
 	function := l.codeOf(f)
@@ -374,21 +320,27 @@ func (l *layout) function(f *goinput.Function) (kind, []int64) {
 	case function == nil:
 		return unknown, nil
 	case f.Receiver != 0 && len(f.Captured) == 1:
-		receiver, _ := l.receiverOf(f)
-		return staticMethodKind{function}, []int64{l.addressOf(receiver, 1)}
+		if receiver, _ := l.receiverOf(f); !l.isWellTyped(receiver, 1) {
+			return unknown, nil
+		}
+		return staticMethodKind{method: function}, findReceiver
 	case len(function.FreeVars) == 0:
 		return closureKind{function}, nil
 	}
-	var addresses []int64
 	for _, free := range function.FreeVars {
-		i := slices.IndexFunc(f.Captured, func(c goinput.Capture) bool { return c.Name == free.Name() })
-		if i < 0 || !types.Identical(l.heap.Type(f.Captured[i].Type), pointee(free.Type())) {
+		if _, ok := l.freeVariable(f, free); !ok {
 			return unknown, nil
 		}
-		addresses = append(addresses, l.addressOf(l.captured(f.Captured[i]), 1))
 	}
-	if slices.Contains(addresses, -1) {
-		return unknown, nil
+	return staticClosureKind{function: function}, findItself
+}
+
+// freeVariable returns the variable that a closure has captured.
+func (l *layout) freeVariable(f *goinput.Function, free *ssa.FreeVar) (goinput.Value, bool) {
+	i := slices.IndexFunc(f.Captured, func(c goinput.Capture) bool { return c.Name == free.Name() })
+	if i < 0 {
+		return goinput.Value{}, false
 	}
-	return staticClosureKind{function}, []int64{l.appendWords(wordsColumn, addresses...)}
+	variable := l.captured(f.Captured[i])
+	return variable, types.Identical(variable.Type, pointee(free.Type())) && l.isWellTyped(variable, 1)
 }

@@ -361,11 +361,12 @@ type localSliceKind struct {
 func (localSliceKind) label() string { return "LocalSlice" }
 
 func (k localSliceKind) element(b *builder, payload []value, _ types.Type, index core.Operand) value {
-	return k.of.pointer(b, k.find(b, payload, 1, index))
+	b.checkIndex(index, payload[1].operand)
+	return k.of.pointer(b, b.add(payload[0].operand, index))
 }
 
 func (k localSliceKind) reslice(b *builder, payload []value, _ types.Type, at bounds) value {
-	return b.refer(k, k.cut(b, payload, 1, at)...)
+	return b.refer(k, k.cut(b, payload, at)...)
 }
 
 // text copies a slice of bytes to a string.

@@ -32,25 +32,32 @@ const (
 	hashFactor = 0x1e3779b97f4a7c15
 )
 
-// The words of a static map's header.
-const (
-	mapSize = iota
-	mapKeys
-	mapValues
-	mapBucketBits
-	mapBuckets // the address of each bucket's first entry, and then the size
-	mapPositionCount
-	mapPositions // they stand here
-)
+// staticMapKind's payload is that of a pointer to the map. The columns of that place are its header:
+//
+//	starts, lengths                  the rows of its keys and of its values, in order of bucket
+//	bucketBits, firstBuckets         in buckets, the first entry of each bucket, and then the size
+//	firstPositions, positionCounts   in positions, those at which a string is hashed
+type staticMapKind struct{ at *staticPlace }
 
-// staticMapKind's payload is the address of a header in the column of maps.
-type staticMapKind struct{}
+// entries returns the places of the keys and the values of the maps at p.
+func (s *statics) entries(p *staticPlace) (keys, values *staticPlace) {
+	t := p.typ.Underlying().(*types.Map)
+	return s.regionAt(p, pathStep{part: 0, typ: t.Key()}, elementRows, p.below),
+		s.regionAt(p, pathStep{part: 1, typ: t.Elem()}, elementRows, p.below)
+}
+
+// header reads a part of the header of a static map of one variant.
+func (b *builder) header(m value, a aspect) core.Operand {
+	at := m.kind().(staticMapKind).at
+	b.statics.scanFor(column{place: at, aspect: buckets}, (*layout).scanMap)
+	return b.read(column{place: at, aspect: a}, m.parts)
+}
 
 func (staticMapKind) label() string { return "StaticMap" }
 
 func (b *builder) changeMap(m value) {
 	b.match(m, func(one value) value {
-		if one.kind() == (staticMapKind{}) {
+		if _, isStatic := one.kind().(staticMapKind); isStatic {
 			b.bailOnStaticWrite()
 		}
 		b.bail("a change to a map")
@@ -66,7 +73,7 @@ func (b *builder) sizeOfMap(m value) core.Operand {
 		case hostMapKind:
 			return b.plain(b.step(core.I64, "return int64(len(a))", one.parts[0].operand))
 		}
-		return b.plain(inMaps.word(b, one.parts, mapSize))
+		return b.plain(b.header(one, lengths))
 	}).operand
 }
 
@@ -83,7 +90,7 @@ func (b *builder) lowerLookup(v *ssa.Lookup) value {
 		if one.kind() == (nilKind{}) {
 			return record(b.zero(t.Elem()), b.plain(truth(false)))
 		}
-		return b.lookUp(one.parts, t, key)
+		return b.lookUp(one, t, key)
 	})
 	if v.CommaOk {
 		return found
@@ -108,30 +115,29 @@ func (b *builder) requireHashable(key value, t types.Type) {
 }
 
 // lookUp gives a key's value in a static map, and whether it is there.
-func (b *builder) lookUp(header []value, t *types.Map, key value) value {
-	word := func(offset int64) core.Operand { return inMaps.word(b, header, offset) }
-	entry := func(start int64, of types.Type, i core.Operand) value {
-		return b.load(b.refer(inMaps, b.plain(b.add(word(start), b.times(i, b.statics.sizeOf(of))))), of)
-	}
-	bucketBits := word(mapBucketBits)
-	bucket := b.apply(core.I64Ushr, b.hash(integer(0), key, t.Key(), header), b.subtract(integer(64), bucketBits))
-	bucket = b.ifElse(b.less(integer(mostBranchedOn), word(mapSize)),
+func (b *builder) lookUp(m value, t *types.Map, key value) value {
+	at := m.kind().(staticMapKind).at
+	start, size, width := b.header(m, starts), b.header(m, lengths), b.header(m, bucketBits)
+	keys, values := b.statics.entries(at)
+	entry := func(of *staticPlace, i core.Operand) value { return b.loadStatic(of, b.plains(start, size, i)) }
+
+	count := b.apply(core.I64Shl, integer(1), width)
+	bucket := b.apply(core.I64Ushr, b.hash(integer(0), key, t.Key(), m), b.subtract(integer(64), width))
+	bucket = b.ifElse(b.less(integer(mostBranchedOn), size),
 		func() value { return b.plain(bucket) },
-		func() value {
-			return b.plain(b.byBranching(bucket, b.apply(core.I64Shl, integer(1), bucketBits)))
-		}).operand
-	starts := b.plains(b.add(word(mapBuckets), bucket))
-	first, end := inMaps.word(b, starts, 0), inMaps.word(b, starts, 1)
+		func() value { return b.plain(b.byBranching(bucket, count)) }).operand
+	firsts := b.part(b.column(column{place: at, aspect: buckets}), b.header(m, firstBuckets), b.add(count, integer(1)))
+	first, end := b.readArray(firsts, bucket), b.readArray(firsts, b.add(bucket, integer(1)))
 
 	found := b.while([]core.Operand{first},
 		func(i []core.Operand) core.Operand {
 			return b.and(b.less(i[0], end), func() core.Operand {
-				return b.not(b.equal(key, entry(mapKeys, t.Key(), i[0]), t.Key(), 0))
+				return b.not(b.equal(key, entry(keys, i[0]), t.Key(), 0))
 			})
 		},
 		func(i []core.Operand) []core.Operand { return []core.Operand{b.add(i[0], integer(1))} })[0]
 	return b.ifElse(b.less(found, end),
-		func() value { return record(entry(mapValues, t.Elem(), found), b.plain(truth(true))) },
+		func() value { return record(entry(values, found), b.plain(truth(true))) },
 		func() value { return record(b.zero(t.Elem()), b.plain(truth(false))) })
 }
 
@@ -149,7 +155,7 @@ func (b *builder) byBranching(n, limit core.Operand) core.Operand {
 }
 
 // hash mixes a key's integers and strings into h. It must agree with hashOf.
-func (b *builder) hash(h core.Operand, key value, t types.Type, header []value) core.Operand {
+func (b *builder) hash(h core.Operand, key value, t types.Type, m value) core.Operand {
 	mix := func(h, n core.Operand) core.Operand { return b.times(b.add(h, n), hashFactor) }
 	switch scalarType(t) {
 	case core.I64:
@@ -157,12 +163,13 @@ func (b *builder) hash(h core.Operand, key value, t types.Type, header []value) 
 	case core.Text:
 		text := b.look(key)
 		length := b.lengthOfArray(text)
+		first, count := b.header(m, firstPositions), b.header(m, positionCounts)
 		position := func(i core.Operand) core.Operand {
-			return inMaps.word(b, b.plains(b.add(header[0].operand, i)), mapPositions)
+			return b.readArray(b.column(column{place: m.kind().(staticMapKind).at, aspect: positions}), b.add(first, i))
 		}
 		return b.while([]core.Operand{integer(0), mix(h, length)},
 			func(state []core.Operand) core.Operand {
-				isListed := b.less(state[0], inMaps.word(b, header, mapPositionCount))
+				isListed := b.less(state[0], count)
 				return b.and(isListed, func() core.Operand { return b.less(position(state[0]), length) })
 			},
 			func(state []core.Operand) []core.Operand {
@@ -172,7 +179,7 @@ func (b *builder) hash(h core.Operand, key value, t types.Type, header []value) 
 	parts, _ := partTypes(t)
 	for i, part := range parts {
 		if isHashed(t, i) {
-			h = b.hash(h, key.part(i), part, header)
+			h = b.hash(h, key.part(i), part, m)
 		}
 	}
 	return h
@@ -212,11 +219,25 @@ func isHashed(t types.Type, part int) bool {
 	return !isStruct || fields.Field(part).Name() != "_"
 }
 
-// addressOfMap lays out a map, and returns the address of its header.
-func (l *layout) addressOfMap(m goinput.Value, t *types.Map) int64 {
-	if address, done := l.tables[m.Identity()]; done {
-		return address
+// A tableKey is a map at a place.
+type tableKey struct {
+	place    *staticPlace
+	identity int
+}
+
+// scanMap fills in the header of a map, and builds its table if no earlier row has the same map.
+func (l *layout) scanMap(p *staticPlace, row int64, m goinput.Value) {
+	key := tableKey{p, m.Identity()}
+	if l.tables[key] == nil {
+		l.tables[key] = l.buildTable(p, m)
 	}
+	for a, word := range l.tables[key] {
+		l.set(column{place: p, aspect: a}, row, word)
+	}
+}
+
+// buildTable returns the header.
+func (l *layout) buildTable(p *staticPlace, m goinput.Value) map[aspect]int64 {
 	type entry struct {
 		key, value goinput.Value
 		bucket     uint64
@@ -227,36 +248,39 @@ func (l *layout) addressOfMap(m goinput.Value, t *types.Map) int64 {
 		entries[i].key, entries[i].value = m.Entry(int64(i))
 		keys[i] = entries[i].key
 	}
-	var bucketBits int
-	var positions []int64
+	var width int
+	var hashed []int64
 	switch {
 	case size > mostBranchedOn:
-		bucketBits, positions = bits.Len64(uint64(size))+1, tellingPositions(keys)
+		width, hashed = bits.Len64(uint64(size))+1, tellingPositions(keys)
 	case size > mostInOneBucket:
-		bucketBits, positions = bits.Len64(uint64(size))-2, tellingPositions(keys)
+		width, hashed = bits.Len64(uint64(size))-2, tellingPositions(keys)
 	}
-	starts := make([]int64, 1<<bucketBits+1)
+	firsts := make([]int64, 1<<width+1)
 	for i := range entries {
-		entries[i].bucket = uint64(hashOf(0, keys[i], positions)) >> (64 - bucketBits)
-		starts[entries[i].bucket+1]++
+		entries[i].bucket = uint64(hashOf(0, keys[i], hashed)) >> (64 - width)
+		firsts[entries[i].bucket+1]++
 	}
-	for i := 1; i < len(starts); i++ {
-		starts[i] += starts[i-1]
+	for i := 1; i < len(firsts); i++ {
+		firsts[i] += firsts[i-1]
 	}
 	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.bucket, b.bucket) })
 
-	keyAt := func(i int64) goinput.Value { return entries[i].key }
-	valueAt := func(i int64) goinput.Value { return entries[i].value }
-	header := []int64{
-		mapSize:          size,
-		mapKeys:          l.reserve(mapsColumn, t.Key(), size, keyAt),
-		mapValues:        l.reserve(mapsColumn, t.Elem(), size, valueAt),
-		mapBucketBits:    int64(bucketBits),
-		mapBuckets:       l.appendWords(mapsColumn, starts...),
-		mapPositionCount: int64(len(positions)),
+	appendTo := func(a aspect, words []int64) (start int64) {
+		c := column{place: p, aspect: a}
+		start, l.words[c] = int64(len(l.words[c])), append(l.words[c], words...)
+		return start
 	}
-	l.tables[m.Identity()] = l.appendWords(mapsColumn, append(header, positions...)...)
-	return l.tables[m.Identity()]
+	keyPlace, valuePlace := l.entries(p)
+	l.addRows(keyPlace.region, size, func(i int64) goinput.Value { return entries[i].key })
+	return map[aspect]int64{
+		starts:         l.addRows(valuePlace.region, size, func(i int64) goinput.Value { return entries[i].value }),
+		lengths:        size,
+		bucketBits:     int64(width),
+		firstBuckets:   appendTo(buckets, firsts),
+		firstPositions: appendTo(positions, hashed),
+		positionCounts: int64(len(hashed)),
+	}
 }
 
 // tellingPositions chooses, in ascending order, positions at which the strings in keys

@@ -58,15 +58,9 @@ type span struct{}
 func (span) length(_ *builder, payload []value) core.Operand   { return payload[1].operand }
 func (span) capacity(_ *builder, payload []value) core.Operand { return payload[2].operand }
 
-// find checks an index, and returns where that element is if each takes up size places.
-func (span) find(b *builder, payload []value, size int64, index core.Operand) core.Operand {
-	b.checkIndex(index, payload[1].operand)
-	return b.add(payload[0].operand, b.times(index, size))
-}
-
-func (span) cut(b *builder, payload []value, size int64, at bounds) []value {
+func (span) cut(b *builder, payload []value, at bounds) []value {
 	length, capacity := at.check(b, payload[1].operand, payload[2].operand)
-	return b.plains(b.add(payload[0].operand, b.times(at.low, size)), length, capacity)
+	return b.plains(b.add(payload[0].operand, at.low), length, capacity)
 }
 
 func (b *builder) length(slice value) core.Operand   { return b.measure(slice, sliceKind.length) }

@@ -2,215 +2,278 @@ package golower
 
 import (
 	"go/types"
-	"maps"
 	"slices"
 
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/internal/goinput"
 )
 
-// This file reads the snapshot, which layout.go has turned into a few constant columns.
-// The program is the same for every instance: it finds what it needs from the roots, and
-// has a case for each variant that any instance holds. Nothing static is ever written, so
-// a write bails, and the host refuses a residual in which that can happen.
-
-// A column is a position in the tuple of static values.
-type column int
-
-const (
-	// rootsColumn has the address of each static parameter and package-level variable.
-	rootsColumn column = iota
-	wordsColumn
-	// mapsColumn is laid out as the words are. It is apart so that a residual which needs
-	// a map's table does not keep all the words.
-	mapsColumn
-	// The next three hold the elements of slices and arrays of numbers and bools.
-	integersColumn
-	floatsColumn
-	bytesColumn
-	textColumn
-)
-
-var columnsType = core.TupleOf(integerArray, integerArray, integerArray, integerArray, floatArray, byteArray, core.Text)
-
-// columnFor returns the column that holds slices and arrays of a type, if they have one of their own.
-func columnFor(element types.Type) (column, bool) {
-	switch {
-	case isKind(element, types.Uint8) || is(element, types.IsBoolean):
-		return bytesColumn, true
-	case is(element, types.IsInteger):
-		return integersColumn, true
-	case is(element, types.IsFloat):
-		return floatsColumn, true
-	}
-	return 0, false
-}
-
-func (b *builder) column(c column) core.Operand {
-	return b.project(b.columns, int(c), columnsType.Fields()[c])
-}
+// This file reads the snapshot, through the places of paths.go and the columns of columns.go.
+// The program is the same for every instance: it has a case for each sort of reference that any
+// instance holds. Nothing static is ever written, so a write bails, and the host refuses a
+// residual in which that can happen.
 
 // statics is what the layouts of all instances have in common.
 type statics struct {
 	lowering *lowering
 	layouts  []*layout
-	// roots numbers the static parameters and package-level variables that are used.
-	roots map[*types.Var]int64
-	// lacking counts, for each root, the snapshots that do not have it.
-	lacking map[*types.Var]int
-	// variants has, for the underlying type of a reference, the variants that the snapshots hold.
-	variants map[types.Type]map[*variant]bool
-	// holders has, for a type of pointer, the variables that name such pointers.
-	holders map[types.Type][]*types.Var
-	sizes   map[types.Type]int64
+	// roots has the static parameters and package-level variables that are used.
+	roots []*root
+	// places counts those of each root.
+	places map[*types.Var]int
+	// listed has the columns that the code reads, and numbers their positions there.
+	listed  []column
+	numbers map[column]int64
+	// scanned has the columns that a scan has been added for.
+	scanned map[column]bool
+	// resliced has the types of element whose slices may be made longer. Any other slice is laid
+	// out without its spare capacity.
+	resliced map[types.Type]bool
+	// ways has what the words in each column of holders stand for.
+	ways map[column][]way
+}
+
+type root struct {
+	variable *types.Var
+	place    *staticPlace
+	find     func(*goinput.Heap) (goinput.Value, bool)
+	// lacking counts the snapshots that do not have it.
+	lacking int
 }
 
 func newStatics(l *lowering) *statics {
 	s := &statics{
 		lowering: l,
-		roots:    map[*types.Var]int64{},
-		lacking:  map[*types.Var]int{},
-		variants: map[types.Type]map[*variant]bool{},
-		holders:  map[types.Type][]*types.Var{},
-		sizes:    map[types.Type]int64{},
+		places:   map[*types.Var]int{},
+		numbers:  map[column]int64{},
+		scanned:  map[column]bool{},
+		resliced: map[types.Type]bool{},
+		ways:     map[column][]way{},
 	}
 	for i, heap := range l.heaps {
-		s.layouts = append(s.layouts, newLayout(s, heap, &l.wanted.Instances[i].Snapshot))
+		one := &layout{statics: s, heap: heap, snapshot: &l.wanted.Instances[i].Snapshot}
+		one.reset()
+		s.layouts = append(s.layouts, one)
 	}
 	return s
 }
 
-func (s *statics) variantsOf(t types.Type) map[*variant]bool {
-	key := s.lowering.canonical(t.Underlying())
-	if s.variants[key] == nil {
-		s.variants[key] = map[*variant]bool{}
+// addRoot gives a root its row in each layout that has it.
+func (s *statics) addRoot(r *root) {
+	r.lacking = 0
+	for _, l := range s.layouts {
+		v, recorded := r.find(l.heap)
+		if !recorded {
+			r.lacking++
+			continue
+		}
+		l.addRows(r.place.region, 1, v.Next)
+		l.scanNewRows()
 	}
-	return s.variants[key]
+}
+
+// scanFor has a column filled in, for all the rows that there are and will be.
+func (s *statics) scanFor(c column, visit func(l *layout, p *staticPlace, row int64, v goinput.Value)) {
+	if s.scanned[c] {
+		return
+	}
+	s.scanned[c] = true
+	added := scan{c.place, func(l *layout, row int64, v goinput.Value) { visit(l, c.place, row, v) }}
+	c.place.region.scans = append(c.place.region.scans, added)
+	for _, l := range s.layouts {
+		l.run(added, 0, l.rowsOf(c.place.region).count)
+		l.scanNewRows()
+	}
+}
+
+func (s *statics) isResliced(element types.Type) bool {
+	return s.resliced[s.lowering.canonical(element.Underlying())]
+}
+
+// noteReslice lays everything out again, if these bounds are the first that can reach the spare
+// capacity of a static slice with such elements.
+func (s *statics) noteReslice(element types.Type, at bounds) {
+	if !at.hasHigh || s.isResliced(element) {
+		return
+	}
+	learn(s.lowering, s.resliced, s.lowering.canonical(element.Underlying()))
+	for _, l := range s.layouts {
+		l.reset()
+	}
+	for _, r := range s.roots {
+		s.addRoot(r)
+	}
 }
 
 // root returns a pointer to a static parameter or variable, which find locates in a heap.
 func (b *builder) root(variable *types.Var, find func(*goinput.Heap) (goinput.Value, bool)) value {
 	s := b.statics
-	if _, known := s.roots[variable]; !known {
-		s.roots[variable] = int64(len(s.roots))
-		b.grew = true
-		for _, layout := range s.layouts {
-			if !layout.addRoot(find(layout.heap)) {
-				s.lacking[variable]++
-			}
-		}
+	i := slices.IndexFunc(s.roots, func(r *root) bool { return r.variable == variable })
+	if i < 0 {
+		place := s.newPlace(&region{variable: variable, form: oneRow}, b.canonical(variable.Type()), nil)
+		i, s.roots = len(s.roots), append(s.roots, &root{variable: variable, place: place, find: find})
+		s.addRoot(s.roots[i])
 	}
+	r := s.roots[i]
+	there := func() value { return b.refer(staticPointerKind{r.place}) }
 	missing := func() value {
 		return b.refer(opaqueKind{"a use of the variable " + fullName(variable) + ", whose value was not recorded"})
 	}
-	if s.lacking[variable] == len(s.layouts) {
+	switch r.lacking {
+	case 0:
+		return there()
+	case len(s.layouts):
 		return missing()
 	}
-	address := b.readArray(b.column(rootsColumn), integer(s.roots[variable]))
-	there := func() value { return b.refer(inWords, b.plain(address)) }
-	if s.lacking[variable] == 0 {
-		return there()
+	rows := b.lengthOfArray(b.column(column{place: r.place, aspect: addresses}))
+	return b.ifElse(b.same(rows, integer(0)), missing, there)
+}
+
+// part gives some elements of an array, with no way to the others.
+func (b *builder) part(array, start, length core.Operand) core.Operand {
+	part := b.operate(core.OpTake, b.operate(core.OpDrop, array, start), length)
+	if b.draft.typeOf(array).Equal(core.Text) {
+		return part // a string has no spare capacity
 	}
-	return b.ifElse(b.less(address, integer(0)), missing, there)
+	return b.operate(core.OpClip, part)
 }
 
-// staticPointerKind's payload is an address in a column of words.
-type staticPointerKind struct {
-	in column
-	// sentinel, if set, is the type of a pointer that a package-level variable holds. The
-	// payload then ends with the variable's position among the holders of that type.
-	sentinel types.Type
+func (b *builder) column(c column) core.Operand {
+	s := b.statics
+	if _, known := s.numbers[c]; !known {
+		s.numbers[c], s.listed = int64(len(s.listed)), append(s.listed, c)
+	}
+	field := func(i int) core.Operand { return b.project(b.columns, i, columnsType.Fields()[i]) }
+	directory := field(directoryField)
+	start, length := b.readArray(directory, integer(2*s.numbers[c])), b.readArray(directory, integer(2*s.numbers[c]+1))
+	return b.part(field(c.field()), start, length)
 }
 
-var inWords, inMaps = staticPointerKind{in: wordsColumn}, staticPointerKind{in: mapsColumn}
+// read gives the row of a column that a pointer's payload leads to.
+func (b *builder) read(c column, payload []value) core.Operand {
+	if c.place.region.form == elementRows {
+		return b.readArray(b.part(b.column(c), payload[0].operand, payload[1].operand), payload[2].operand)
+	}
+	return b.readArray(b.column(c), indexOf(payload))
+}
+
+// staticPointerKind points to a place. The form of the place's region says what its payload is.
+type staticPointerKind struct{ to *staticPlace }
 
 func (staticPointerKind) label() string { return "Static" }
 
-// word reads the word that is at an offset from where a pointer points.
-func (k staticPointerKind) word(b *builder, payload []value, offset int64) core.Operand {
-	return b.readArray(b.column(k.in), b.add(payload[0].operand, integer(offset)))
+// loadStatic loads the value at a place.
+func (b *builder) loadStatic(p *staticPlace, payload []value) value {
+	return b.load(b.refer(staticPointerKind{p}, payload...), p.typ)
 }
 
-func (k staticPointerKind) field(b *builder, payload []value, t types.Type, i int) value {
-	offset := b.statics.fieldOffset(t.Underlying().(*types.Struct), i)
-	return b.refer(staticPointerKind{in: k.in}, b.plain(b.add(payload[0].operand, integer(offset))))
+func (k staticPointerKind) read(b *builder, a aspect, payload []value) core.Operand {
+	return b.read(column{place: k.to, aspect: a}, payload)
+}
+
+func (k staticPointerKind) field(b *builder, payload []value, _ types.Type, i int) value {
+	return b.refer(staticPointerKind{b.statics.field(k.to, i)}, payload...)
 }
 
 func (k staticPointerKind) slice(b *builder, payload []value, t *types.Array) value {
-	length := integer(t.Len())
-	if c, ok := columnFor(t.Elem()); ok {
-		return b.staticView(c, k.word(b, payload, 0), length, length)
+	start, length := integer(0), integer(t.Len())
+	if b.Sizes.Sizeof(t) > 0 {
+		b.statics.scanFor(column{place: k.to, aspect: starts}, (*layout).scanArray)
+		start = k.read(b, starts, payload)
 	}
-	return b.refer(staticSliceKind{in: k.in}, payload[0], b.plain(length), b.plain(length))
+	return b.staticSlice(b.statics.elements(k.to), start, length, length)
 }
 
-func (b *builder) partOfColumn(c column, start, length core.Operand) core.Operand {
-	return b.operate(core.OpTake, b.operate(core.OpDrop, b.column(c), start), length)
+// staticSlice makes a slice of some rows. One of numbers is a view.
+func (b *builder) staticSlice(of *staticPlace, start, length, capacity core.Operand) value {
+	array := arrayFor(of.typ)
+	if array == nil {
+		return b.refer(staticSliceKind{of: of}, b.plains(start, length, capacity)...)
+	}
+	all := b.column(column{place: of, aspect: numbers})
+	view := b.part(all, start, length)
+	if b.statics.isResliced(of.typ) {
+		view = b.operate(core.OpTake, b.part(all, start, capacity), length)
+	}
+	return b.refer(viewKind{array, theSnapshot, true}, b.plains(view, truth(false), capacity)...)
 }
-
-func (b *builder) staticView(c column, start, length, capacity core.Operand) value {
-	kind := viewKind{columnsType.Fields()[c], theSnapshot, true}
-	return b.refer(kind, b.plains(b.partOfColumn(c, start, length), truth(false), capacity)...)
-}
-
-var floatFromBits = core.OperationNamed("math.Float64frombits")
 
 func (k staticPointerKind) load(b *builder, payload []value, t types.Type) value {
-	word := func(offset int64) core.Operand { return k.word(b, payload, offset) }
 	switch scalarType(t) {
 	case core.Bool:
-		return b.plain(b.same(word(0), integer(1)))
-	case core.I64:
-		return b.plain(word(0))
-	case core.F64:
-		return b.plain(b.operate(floatFromBits, word(0)))
+		return b.plain(b.same(k.read(b, numbers, payload), integer(1)))
+	case core.I64, core.F64:
+		return b.plain(k.read(b, numbers, payload))
 	case core.Text:
-		return b.plain(b.partOfColumn(textColumn, word(0), word(1)))
+		return b.plain(k.loadText(b, payload))
 	}
-	variants := slices.SortedFunc(maps.Keys(b.statics.variantsOf(t)), byNumber)
-	if len(variants) == 0 {
+	b.statics.scanFor(column{place: k.to, aspect: tags}, (*layout).scanReference)
+	kinds := k.to.kinds
+	switch len(kinds) {
+	case 0:
 		b.bail("a static value that the lowering cannot follow")
+	case 1:
+		return k.loadAs(b, payload, kinds[0])
 	}
-	loadAs := func(i int) value {
-		switch kind := variants[i].kind.(type) {
-		case nilKind, opaqueKind, closureKind:
-			return b.refer(kind)
-		case viewKind:
-			c, _ := columnFor(elementOf(t))
-			return b.staticView(c, word(1), word(2), word(3))
-		case staticSliceKind:
-			return b.refer(kind, b.plains(word(1), word(2), word(3))...)
-		case staticPointerKind:
-			if kind.sentinel != nil {
-				return b.refer(kind, b.plains(word(1), word(2))...)
-			}
-		}
-		return b.refer(variants[i].kind, b.plain(word(1)))
+	return b.search(k.read(b, tags, payload), upTo(len(kinds)), func(i int) value {
+		return k.loadAs(b, payload, kinds[i])
+	})
+}
+
+func (k staticPointerKind) loadText(b *builder, payload []value) core.Operand {
+	text, start := b.column(column{place: k.to, aspect: characters}), k.read(b, starts, payload)
+	if k.to.region.form == elementRows {
+		first := payload[0].operand
+		last := b.subtract(b.add(first, payload[1].operand), integer(1))
+		from := b.readArray(b.column(column{place: k.to, aspect: earliestStarts}), first)
+		to := b.readArray(b.column(column{place: k.to, aspect: latestEnds}), last)
+		text, start = b.part(text, from, b.subtract(to, from)), b.subtract(start, from)
 	}
-	if len(variants) == 1 {
-		return loadAs(0)
+	return b.part(text, start, k.read(b, lengths, payload))
+}
+
+// loadAs loads a reference that is known to be of a kind.
+func (k staticPointerKind) loadAs(b *builder, payload []value, loaded kind) value {
+	var target *staticPlace
+	switch loaded := loaded.(type) {
+	case staticSliceKind:
+		start, length := k.read(b, starts, payload), k.read(b, lengths, payload)
+		return b.staticSlice(loaded.of, start, length, k.read(b, capacities, payload))
+	case staticPointerKind:
+		target = loaded.to
+	case staticMapKind:
+		target = loaded.at
+	case staticBoxKind:
+		target = loaded.content
+	case staticClosureKind:
+		target = loaded.at
+	case staticMethodKind:
+		target = loaded.receiver
+	default:
+		return b.refer(loaded)
 	}
-	numbers := make([]int64, len(variants))
-	for i, v := range variants {
-		numbers[i] = int64(v.number)
+	if target.find == nil {
+		return b.refer(loaded, b.plain(k.read(b, starts, payload)))
 	}
-	return b.search(word(0), numbers, loadAs)
+	return b.refer(loaded, payload...)
 }
 
 func (staticPointerKind) store(b *builder, _ []value, _ types.Type, _ value) { b.bailOnStaticWrite() }
 
-// staticSliceKind is a slice whose elements are in a column of words.
+// staticSliceKind is a slice whose elements are rows of a place.
 type staticSliceKind struct {
 	span
-	in column
+	of *staticPlace
 }
 
 func (staticSliceKind) label() string { return "StaticSlice" }
 
-func (k staticSliceKind) element(b *builder, payload []value, t types.Type, index core.Operand) value {
-	return b.refer(staticPointerKind{in: k.in}, b.plain(k.find(b, payload, b.statics.sizeOf(t), index)))
+func (k staticSliceKind) element(b *builder, payload []value, _ types.Type, index core.Operand) value {
+	b.checkIndex(index, payload[1].operand)
+	return b.refer(staticPointerKind{k.of}, payload[0], payload[1], b.plain(index))
 }
 
-func (k staticSliceKind) reslice(b *builder, payload []value, t types.Type, at bounds) value {
-	return b.refer(k, k.cut(b, payload, b.statics.sizeOf(t), at)...)
+func (k staticSliceKind) reslice(b *builder, payload []value, _ types.Type, at bounds) value {
+	b.statics.noteReslice(k.of.typ, at)
+	return b.refer(k, k.cut(b, payload, at)...)
 }

@@ -72,8 +72,8 @@ func (b *builder) convertFromText(text core.Operand, element types.Type) value {
 // bytesOf gives the content of a []byte as an array, for a function that only reads it.
 func (b *builder) bytesOf(v value) core.Operand {
 	return b.match(v, func(slice value) value {
-		if _, ok := slice.kind().(viewKind); ok {
-			return slice.parts[0]
+		if view, ok := slice.kind().(viewKind); ok {
+			return b.plain(view.elements(b, slice.parts))
 		}
 		text := b.convertToText(slice, types.NewSlice(types.Typ[types.Uint8]))
 		return b.plain(b.operate(core.OpBytesOf, text))

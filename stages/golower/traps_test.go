@@ -31,6 +31,9 @@ type trap struct {
 
 var expectation = regexp.MustCompile(`(?m)^(Bails|Refused): (.*)$`)
 
+// secret matches what testdata/traps/secrets.go hides: as text, as a list of bytes, and as a number.
+var secret = regexp.MustCompile(`SECRET|83,\s+69,\s+67|777777`)
+
 func readTraps(t *testing.T, folder string) []trap {
 	var traps []trap
 	for _, path := range testenv.Must(filepath.Glob(filepath.Join(folder, "*.go")))(t) {
@@ -152,6 +155,9 @@ func TestTraps(t *testing.T) {
 				program := gofile.Program{Core: residual, Names: lowered.Names, Glue: lowered.Instances[0].Glue}
 				function := gofile.Function{Name: trap.Func, Programs: []gofile.Program{program}}
 				generated[trap.File] = printFile(t, "traps", function)
+				if found := secret.Find(generated[trap.File]); found != nil {
+					t.Errorf("the generated file holds %q", found)
+				}
 			}
 		})
 	}

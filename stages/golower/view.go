@@ -95,16 +95,28 @@ func (b *builder) bailOnCapacity() {
 	b.bail("a use of the spare capacity of a slice that a conversion or the library made")
 }
 
+// elements gives the array for code that only reads it. A static one is cut from all that is
+// around it, so that the residual does not keep that.
+func (k viewKind) elements(b *builder, payload []value) core.Operand {
+	if k.origin == theSnapshot {
+		return b.operate(core.OpClip, payload[0].operand)
+	}
+	return payload[0].operand
+}
+
 func (k viewKind) element(b *builder, payload []value, t types.Type, index core.Operand) value {
-	element := b.readArray(payload[0].operand, index)
+	element := b.readArray(k.elements(b, payload), index)
 	if is(t, types.IsBoolean) {
 		element = b.same(element, integer(1))
 	}
 	return b.refer(viewElementKind{k.array, k.origin, scalarType(t)}, b.plain(element))
 }
 
-func (k viewKind) reslice(b *builder, payload []value, _ types.Type, at bounds) value {
+func (k viewKind) reslice(b *builder, payload []value, t types.Type, at bounds) value {
 	array, isNil := payload[0].operand, payload[1].operand
+	if k.origin == theSnapshot {
+		b.statics.noteReslice(t, at)
+	}
 	if !k.limited && !at.hasMax {
 		return b.refer(k, b.plains(b.cutArray(array, at), isNil)...)
 	}

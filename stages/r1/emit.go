@@ -15,6 +15,7 @@ const mostInlinedTerms = 2 * mostLetsInARun
 type emitter struct {
 	queue    []*variant
 	patterns *patternTable
+	placed   map[*core.Array]placement
 	// terms counts those of the whole program.
 	terms      int
 	nestsCalls bool
@@ -25,8 +26,8 @@ type emitter struct {
 	hints     []canon.Hint
 }
 
-func (s *specializer) emit() (*core.Program, *canon.Witness) {
-	e := &emitter{patterns: newPatternTable(s.statics)}
+func (s *specializer) emit(variants []*variant) (*core.Program, *canon.Witness) {
+	e := &emitter{patterns: newPatternTable(s.statics), placed: placeConstants(variants)}
 	program, witness := &core.Program{Entry: e.id(s.entry)}, &canon.Witness{}
 	for i := 0; i < len(e.queue); i++ {
 		v := e.queue[i]
@@ -110,7 +111,10 @@ func (e *emitter) canInline(c *call, depth int) bool {
 func (e *emitter) block(b *block, depth int, unfolded uint64) (out core.Block) {
 	for {
 		for _, l := range b.lets {
-			if l.live {
+			at, isPlaced := e.placed[l.array]
+			if l.live && isPlaced {
+				out.Lets = append(out.Lets, e.view(l, at)...)
+			} else if l.live {
 				out.Lets = append(out.Lets, e.let(l, unfolded))
 			}
 			if l.call != nil {

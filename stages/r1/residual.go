@@ -188,9 +188,9 @@ func (s *specializer) buildStep(op *core.Operation, t *core.Type, args ...operan
 
 func count(n int) operand { return literal(core.I64Value(int64(n))) }
 
-// buildArray writes a view as a part of its whole, so that many views cost one constant.
+// buildArray writes a view as a part of its whole, which its capacity can reach. Text has none to spare.
 func (s *specializer) buildArray(a *core.Array, t *core.Type) operand {
-	if isShortText(a) {
+	if a.Element == core.KindChar {
 		a = a.Clip()
 	}
 	if last, ok := s.lastBuilt[a.Identity()]; ok && last.isIn(s.out) && last.local.typ.Equal(t) {

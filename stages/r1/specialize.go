@@ -118,7 +118,7 @@ func (s *specializer) makeAttempt() (*result, error) {
 		return nil, s.demoteOr(s.overBudget(&s.entryFunction.body.terms[0]))
 	}
 	markLive(variants)
-	residual, witness := s.emit()
+	residual, witness := s.emit(variants)
 	report := s.report(variants)
 	s.roots, s.entry.body = nil, block{} // the rest needs the memory
 
