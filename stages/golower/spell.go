@@ -2,6 +2,7 @@ package golower
 
 import (
 	"go/types"
+	"slices"
 	"strings"
 )
 
@@ -67,7 +68,39 @@ type speller struct {
 	possible bool
 }
 
+// write spells a type as it is, or failing that by an alias.
 func (s *speller) write(t types.Type) string {
+	part := &speller{glue: s.glue, possible: true}
+	if text := part.writeOut(t); part.possible {
+		return text
+	}
+	if alias := s.aliasOf(t); alias != nil {
+		return s.qualified(alias)
+	}
+	s.possible = false
+	return ""
+}
+
+// aliasOf returns an alias of a type that the generated file can refer to, or nil. It looks first in
+// the source package, and last in the packages that are furthest from it.
+func (g *glue) aliasOf(t types.Type) types.Object {
+	for _, checked := range slices.Backward(g.Packages) {
+		scope := checked.Types.Scope()
+		for _, name := range scope.Names() {
+			object, isType := scope.Lookup(name).(*types.TypeName)
+			if !isType {
+				continue
+			}
+			alias, isAlias := object.Type().(*types.Alias)
+			if isAlias && alias.TypeParams().Len() == 0 && g.canRefer(object) && types.Identical(alias, t) {
+				return object
+			}
+		}
+	}
+	return nil
+}
+
+func (s *speller) writeOut(t types.Type) string {
 	switch t := types.Unalias(t).(type) {
 	case *types.Basic:
 		if t.Kind() == types.UnsafePointer {
@@ -75,7 +108,7 @@ func (s *speller) write(t types.Type) string {
 		}
 		return t.Name()
 	case *types.Named:
-		return s.named(t)
+		return s.named(t.Obj(), t.TypeArgs())
 	case *types.Pointer:
 		return "*" + s.write(t.Elem())
 	case *types.Slice:
@@ -106,19 +139,19 @@ func (s *speller) write(t types.Type) string {
 	return ""
 }
 
-func (s *speller) named(t *types.Named) string {
-	if !s.canRefer(t.Obj()) {
+func (s *speller) named(name *types.TypeName, typeArguments *types.TypeList) string {
+	if !s.canRefer(name) {
 		s.possible = false
 		return ""
 	}
 	var arguments []string
-	for argument := range t.TypeArgs().Types() {
+	for argument := range typeArguments.Types() {
 		arguments = append(arguments, s.write(argument))
 	}
 	if len(arguments) == 0 {
-		return s.qualified(t.Obj())
+		return s.qualified(name)
 	}
-	return code("%s[%s]", s.qualified(t.Obj()), strings.Join(arguments, ", "))
+	return code("%s[%s]", s.qualified(name), strings.Join(arguments, ", "))
 }
 
 func (s *speller) fields(t *types.Struct) string {
@@ -126,9 +159,11 @@ func (s *speller) fields(t *types.Struct) string {
 	for i := range t.NumFields() {
 		field := t.Field(i)
 		s.possible = s.possible && (field.Exported() || s.isOwn(field.Pkg()))
-		text := s.write(field.Type())
-		if !field.Embedded() {
-			text = field.Name() + " " + text
+		var text string
+		if field.Embedded() {
+			text = s.embedded(field.Type())
+		} else {
+			text = field.Name() + " " + s.write(field.Type())
 		}
 		if t.Tag(i) != "" {
 			text += code(" %q", t.Tag(i))
@@ -136,6 +171,17 @@ func (s *speller) fields(t *types.Struct) string {
 		fields = append(fields, text)
 	}
 	return "struct{" + strings.Join(fields, "; ") + "}"
+}
+
+// embedded spells the type of an embedded field by the very name that gives the field its own.
+func (s *speller) embedded(t types.Type) string {
+	switch t := t.(type) {
+	case *types.Pointer:
+		return "*" + s.embedded(t.Elem())
+	case *types.Alias:
+		return s.named(t.Obj(), t.TypeArgs())
+	}
+	return s.writeOut(t)
 }
 
 func (s *speller) signature(t *types.Signature) string {
