@@ -27,6 +27,8 @@ type trap struct {
 	// reason is part of that of a site which the residual must keep, or empty if it may keep none.
 	reason  string
 	refused bool
+	// frozen says that it takes the package's variables as constant.
+	frozen bool
 }
 
 var expectation = regexp.MustCompile(`(?m)^(Bails|Refused): (.*)$`)
@@ -48,6 +50,7 @@ func readTraps(t *testing.T, folder string) []trap {
 				Entry: name, Func: "Fast" + strings.TrimPrefix(name, "trap"),
 				File: filepath.Join(folder, name+"_gen.go"), StandAlone: strings.Contains(comment, "Stands alone."),
 			}}
+			found.frozen = !strings.Contains(comment, "Nothing is frozen.")
 			if found.StandAlone {
 				found.File = filepath.Join(folder, "alone", name+"_gen.go")
 			}
@@ -58,6 +61,25 @@ func readTraps(t *testing.T, folder string) []trap {
 		}
 	}
 	return traps
+}
+
+// variablesIn lists the package-level variables of the traps.
+func variablesIn(t *testing.T, folder string) (names []string) {
+	for _, path := range testenv.Must(filepath.Glob(filepath.Join(folder, "*.go")))(t) {
+		file := testenv.Must(parser.ParseFile(token.NewFileSet(), path, nil, 0))(t)
+		for _, declaration := range file.Decls {
+			group, ok := declaration.(*ast.GenDecl)
+			if !ok || group.Tok != token.VAR {
+				continue
+			}
+			for _, spec := range group.Specs {
+				for _, name := range spec.(*ast.ValueSpec).Names {
+					names = append(names, "traps."+name.Name)
+				}
+			}
+		}
+	}
+	return names
 }
 
 func lower(t *testing.T, request *goinput.Request) []golowered.Specialization {
@@ -137,9 +159,13 @@ func TestTraps(t *testing.T) {
 	}
 	loaded := loadtest.Load(t, folder, specs...)
 	request := loaded.Request()
-	for _, job := range loaded.Jobs {
+	variables := variablesIn(t, folder)
+	for i, job := range loaded.Jobs {
 		if job.Err != nil || job.Outcomes[0].Err != nil {
 			t.Fatal(job.Name, job.Err, job.Outcomes)
+		}
+		if traps[i].frozen {
+			job.Frozen = variables
 		}
 		request.Specializations = append(request.Specializations, job.Specialization)
 	}

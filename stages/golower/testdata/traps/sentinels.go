@@ -1,6 +1,11 @@
 package traps
 
-import "errors"
+import (
+	"errors"
+	"io"
+
+	"traps/lib"
+)
 
 // No variable holds any of these errors by itself, so each is reached by its path.
 
@@ -37,3 +42,22 @@ func trapErrorsInFields(i int) (*denial, error) { return policy.denied, policy.n
 
 // Bails: no variable within reach
 func trapErrorWithNoPath(x float64) error { return byRatio[x] }
+
+var (
+	// Anyone may assign the exported variables, but not the table.
+	exportedErrors = [...]error{io.EOF, lib.ErrPublic}
+	firstChoice    = errors.New("chosen")
+	// ErrLater holds the same error for now.
+	ErrLater = firstChoice
+)
+
+// Nothing is frozen.
+func trapTableOfExportedErrors(i int) error { return exportedErrors[i] }
+
+// Nothing is frozen.
+func trapErrorThatAnotherHolds(isEarly bool) error {
+	if isEarly {
+		return firstChoice
+	}
+	return ErrLater
+}
