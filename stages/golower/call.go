@@ -74,6 +74,12 @@ func (b *builder) callValue(function value, args []value) value {
 
 // call calls a known function, and returns a record of its results.
 func (b *builder) call(function *ssa.Function, args []value) value {
+	if isFromBits(function) {
+		return record(b.plain(b.floatOf(b.look(args[0]))))
+	}
+	if results, ok := b.callInPlace(function, args); ok {
+		return results
+	}
 	if results, ok := b.callLibrary(function, args); ok {
 		return results
 	}

@@ -2,6 +2,7 @@ package golower
 
 import (
 	"go/types"
+	"math"
 
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/core"
@@ -25,7 +26,9 @@ type aspect uint8
 const (
 	// numbers are the values of numbers and bools.
 	numbers aspect = iota
-	// addresses tell where each value is in the snapshot. They are 0 only where there is none.
+	// floatBits stand in for them where nan.go says so.
+	floatBits
+	// addresses tell where each value is in the snapshot.
 	addresses
 	// tags are positions among the place's sorts.
 	tags
@@ -133,10 +136,16 @@ func (l *layout) columns() canon.Value {
 func (l *layout) wordsOf(c column) []int64 {
 	words := make([]int64, l.rowsOf(c.place.region).count)
 	copy(words, l.words[c])
-	if c.aspect == addresses {
-		l.run(scan{c.place, func(_ *layout, row int64, v goinput.Value) {
-			words[row] = int64(v.Address.Object+1)<<32 + v.Address.Offset
-		}}, 0, int64(len(words)))
+	fill := func(word func(goinput.Value) int64) {
+		put := func(_ *layout, row int64, v goinput.Value) { words[row] = word(v) }
+		l.run(scan{c.place, put}, 0, int64(len(words)))
+	}
+	switch c.aspect {
+	case addresses:
+		fill(func(v goinput.Value) int64 { return int64(v.Address.Object)<<32 + v.Address.Offset })
+	case floatBits:
+		fill(func(v goinput.Value) int64 { return int64(math.Float64bits(v.Float())) })
+	default:
 	}
 	return words
 }

@@ -177,3 +177,16 @@ func entry(v any, row Row) bool { return v == row[0] }`)
 		t.Errorf("got the sites %v", sites)
 	}
 }
+
+// A copy for each call would take quadratic time in a loop over the slice.
+func TestLibraryReadsWrittenBytesInPlace(t *testing.T) {
+	request := requestFor(`import "bytes"
+func entry(b []byte) int { b[0] = 1; return bytes.IndexByte(b, 2) }`)
+	library := goinput.File{Name: "bytes/a.go", Text: []byte("package bytes\nfunc IndexByte([]byte, byte) int")}
+	request.Packages = slices.Insert(request.Packages, 0,
+		goinput.Package{Path: "bytes", GoVersion: "go1.26", Standard: true, Files: []goinput.File{library}})
+	glue := lower(t, request)[0].Instances[0].Glue
+	if bytes.Contains(glue, []byte("string(a)")) || !bytes.Contains(glue, []byte(".IndexByte(a, ")) {
+		t.Errorf("got the glue\n%s", glue)
+	}
+}

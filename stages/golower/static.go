@@ -29,6 +29,8 @@ type statics struct {
 	// resliced has the types of element whose slices may be made longer. Any other slice is laid
 	// out without its spare capacity.
 	resliced map[types.Type]bool
+	// markedNaNs has the places whose floats are read as bits.
+	markedNaNs map[*staticPlace]bool
 	// ways has what the words in each column of holders stand for.
 	ways map[column][]way
 }
@@ -43,12 +45,13 @@ type root struct {
 
 func newStatics(l *lowering) *statics {
 	s := &statics{
-		lowering: l,
-		places:   map[*types.Var]int{},
-		numbers:  map[column]int64{},
-		scanned:  map[column]bool{},
-		resliced: map[types.Type]bool{},
-		ways:     map[column][]way{},
+		lowering:   l,
+		places:     map[*types.Var]int{},
+		numbers:    map[column]int64{},
+		scanned:    map[column]bool{},
+		resliced:   map[types.Type]bool{},
+		markedNaNs: map[*staticPlace]bool{},
+		ways:       map[column][]way{},
 	}
 	for i, heap := range l.heaps {
 		one := &layout{statics: s, heap: heap, snapshot: &l.wanted.Instances[i].Snapshot}
@@ -187,7 +190,7 @@ func (k staticPointerKind) slice(b *builder, payload []value, t *types.Array) va
 // staticSlice makes a slice of some rows. One of numbers is a view.
 func (b *builder) staticSlice(of *staticPlace, start, length, capacity core.Operand) value {
 	array := arrayFor(of.typ)
-	if array == nil {
+	if array == nil || b.statics.hasMarkedNaN(of) {
 		return b.refer(staticSliceKind{of: of}, b.plains(start, length, capacity)...)
 	}
 	all := b.column(column{place: of, aspect: numbers})
@@ -203,6 +206,9 @@ func (k staticPointerKind) load(b *builder, payload []value, t types.Type) value
 	case core.Bool:
 		return b.plain(b.same(k.read(b, numbers, payload), integer(1)))
 	case core.I64, core.F64:
+		if b.statics.hasMarkedNaN(k.to) {
+			return b.plain(b.floatOf(k.read(b, floatBits, payload)))
+		}
 		return b.plain(k.read(b, numbers, payload))
 	case core.Text:
 		return b.plain(k.loadText(b, payload))

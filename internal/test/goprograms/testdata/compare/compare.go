@@ -112,7 +112,7 @@ func (p Pair) call(function any, static []reflect.Value, seed uint64, overlap bo
 		args = append(args, m.value(signature.In(i), 0))
 	}
 	describe := func(values []reflect.Value) *describer {
-		var d describer
+		d := describer{showsBits: strings.HasPrefix(p.Name, "tryBits")}
 		for _, v := range slices.Concat(m.arrays, args) {
 			d.describe(v)
 		}

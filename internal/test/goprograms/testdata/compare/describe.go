@@ -4,6 +4,7 @@ package compare
 
 import (
 	"fmt"
+	"math"
 	"reflect"
 	"runtime"
 	"slices"
@@ -15,6 +16,8 @@ import (
 type describer struct {
 	strings.Builder
 	regions []region
+	// showsBits says to tell one NaN from another.
+	showsBits bool
 }
 
 type region struct{ start, size uintptr }
@@ -37,6 +40,8 @@ func (d *describer) isKnown(address, size uintptr) bool {
 func (d *describer) describe(v reflect.Value) {
 	defer d.WriteByte(' ')
 	switch kind := v.Kind(); {
+	case v.CanFloat() && d.showsBits:
+		fmt.Fprintf(d, "%#x", math.Float64bits(v.Float()))
 	case v.CanInt() || v.CanUint() || v.CanFloat() || v.CanComplex() || kind == reflect.Bool || kind == reflect.String:
 		d.WriteString(scalar(v))
 	case kind == reflect.Array:

@@ -170,3 +170,20 @@ func tryNilMapWrite(x int) int {
 	delete(m, x)
 	return m[x] + len(m)
 }
+
+const staleBits = 0x7ff0000000000002
+
+type markers struct {
+	one  float64
+	list []float64
+}
+
+func newMarkers() markers {
+	stale := math.Float64frombits(staleBits)
+	return markers{stale, []float64{1, stale, math.Float64frombits(1<<63 | staleBits + 1)}}
+}
+
+// Static: newMarkers
+func tryBitsOfNaNs(m markers, i uint8, bits uint64) [5]float64 {
+	return [...]float64{m.one, m.list[i%3], math.Float64frombits(staleBits), math.Float64frombits(bits), math.NaN()}
+}
