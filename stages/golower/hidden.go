@@ -89,7 +89,7 @@ func (s *writeSearch) among(code []ssa.Instruction) ssa.Instruction {
 			continue
 		}
 		s.seen[instruction] = true
-		if s.writes.At[instruction] {
+		if s.writes.At[instruction] || s.writes.Unknown {
 			return instruction
 		}
 		for _, callee := range s.writes.Callees[instruction] {

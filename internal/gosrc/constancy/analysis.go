@@ -18,6 +18,9 @@ type analysis struct {
 	variable func(*site, *ssa.Global) *place
 	// watched lists the objects whose fate is asked. A call that is given none of them need not be entered.
 	watched func() []*object
+	// coversOtherBuilds says that the answer must also hold where a function has another body. A generated file is
+	// only for the builds that have the code which it was made from, but that leaves out code that could merely write.
+	coversOtherBuilds bool
 
 	// later is the context of all code that does not belong to one step of initialization.
 	later *context
@@ -72,7 +75,8 @@ type effect struct {
 
 type frameKey struct {
 	function *ssa.Function
-	context  *context
+	// context is nil for the calls from outside.
+	context *context
 }
 
 // A frame is a function in one context.
@@ -82,6 +86,8 @@ type frame struct {
 	results  value
 	// calledFrom is where code of a home package first led to it, if it is not such code itself.
 	calledFrom token.Pos
+	// handsOutResults says that they have been given to the outside.
+	handsOutResults bool
 }
 
 // A site is an instruction in one context. It has no frame and no instruction if it stands for the outside.
@@ -235,16 +241,22 @@ func (s *site) codeOf(o *object) (functions []*ssa.Function) {
 // keepsResults says that the outside may write to what the function returns.
 func (a *analysis) callFromOutside(function *ssa.Function, closure *object, keepsResults bool) *frame {
 	caller := a.from(a.later, function.Pos())
-	// This call has a frame of its own, so that what other callers pass in is not taken to come out here.
-	called := caller.newFrame(function)
-	caller.readFrame(called, a.later)
-	for _, param := range function.Params {
-		a.addToAll(called.valueOf(a, param), a.outside.root)
+	// Such calls have a frame of their own, so that what other callers pass in is not taken to come out here.
+	key := frameKey{function: function}
+	called := a.frames[key]
+	if called == nil {
+		called = caller.newFrame(function)
+		a.frames[key] = called
+		a.readFrame(called, a.later)
+		for _, param := range function.Params {
+			a.addToAll(called.valueOf(a, param), a.outside.root)
+		}
 	}
 	if closure != nil {
 		caller.bind(called, closure.root)
 	}
-	if keepsResults {
+	if keepsResults && !called.handsOutResults {
+		called.handsOutResults = true
 		caller.escape(called.results, "%s hands it to its callers", function.Name())
 	}
 	return called

@@ -107,14 +107,22 @@ func (s *site) callInRegion(o *object, name string, args []typed, results value)
 }
 
 func (s *site) callFunction(c call) {
+	if s.callLibrary(c) {
+		return
+	}
+	if s.coversOtherBuilds && s.context == s.later && s.hasVariant(c.function) {
+		for _, arg := range c.args {
+			s.escape(arg.value, "it is given to %s, of which another build has its own version", c.function.Name())
+		}
+	}
 	pkg := packageOf(c.function)
 	isWrapper := c.function.Pkg == nil && c.function.Parent() == nil && c.function.Origin() == nil
 	switch {
-	case s.callLibrary(c):
-	case s.home[pkg] && !hasBody(c.function):
+	case pkg == s.source.Target().Types && !hasBody(c.function):
+		// This stands in for a generated function.
 		s.context.callsGenerated = true
 		s.skip(c)
-	case s.home[pkg] || isWrapper && hasBody(c.function):
+	case (s.home[pkg] || isWrapper) && hasBody(c.function):
 		s.enter(c)
 	default:
 		s.waiting = append(s.waiting, waitingCall{s, c})
@@ -177,7 +185,7 @@ func (s *site) callUnknown(name string, args []typed, results value) {
 
 // solve runs until every call has been entered or left to the outside.
 func (a *analysis) solve() {
-	for a.settle(); len(a.waiting) > 0; a.settle() {
+	for a.settle(); len(a.waiting) > 0 && !a.gaveUp(); a.settle() {
 		waiting, leading := a.waiting, a.leadingTo(a.watched())
 		a.waiting = nil
 		var unwanted []waitingCall

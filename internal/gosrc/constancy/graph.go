@@ -123,7 +123,16 @@ type graph struct {
 	objects []*object
 	// grown has the nodes with places that their watchers have not seen.
 	grown []*node
+	// work counts the times that a watcher was given a place.
+	work int
 }
+
+// mostWork bounds one analysis, whose time could be cubic in the size of the code. One that passes it shows nothing.
+const mostWork = 20_000_000
+
+const tooLarge = "there is too much code to follow"
+
+func (g *graph) gaveUp() bool { return g.work > mostWork }
 
 func (g *graph) newObject() *object {
 	made := &object{holds: &node{}, filling: &node{}}
@@ -201,6 +210,7 @@ func (g *graph) each(n *node, watcher func(*place)) {
 		return
 	}
 	n.watchers = append(n.watchers, watcher)
+	g.work += n.passed
 	for _, p := range n.places[:n.passed] {
 		watcher(p)
 	}
@@ -242,12 +252,13 @@ func (g *graph) valueAt(p *place, t types.Type) value {
 
 // settle passes on every place that has been added.
 func (g *graph) settle() {
-	for len(g.grown) > 0 {
+	for len(g.grown) > 0 && !g.gaveUp() {
 		n := g.grown[0]
 		g.grown = g.grown[1:]
 		for n.passed < len(n.places) {
 			p := n.places[n.passed]
 			n.passed++
+			g.work += len(n.watchers)
 			for _, watcher := range n.watchers {
 				watcher(p)
 			}

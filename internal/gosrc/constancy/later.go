@@ -29,7 +29,7 @@ func (a *packageAnalysis) followLaterCode() {
 		switch {
 		case isGeneric(function):
 			if isCalledUnseen || !code.mentioned[function] {
-				a.readUnchecked(function.Syntax(), false)
+				a.readGeneric(function, false)
 			}
 		case !code.touchesVariables[function]:
 		case isCalledUnseen:

@@ -75,6 +75,7 @@ var summaries = []struct {
 	{"encoding/json.Marshal", summary{calls: encoding}},
 	{"encoding/json.NewDecoder encoding/json.Valid encoding/xml.NewDecoder", summary{}},
 	{"crypto/md5.Sum crypto/sha1.Sum crypto/sha256.Sum crypto/sha512.Sum crypto/subtle.ConstantTimeCompare", summary{}},
+	{"hash/crc32.Checksum hash/crc32.Update", summary{}},
 	{"internal/abi.NoEscape internal/bytealg. reflect.DeepEqual time.Date time.FixedZone", summary{}},
 	// sort.Slice and errors.Is use these.
 	{"internal/reflectlite.TypeOf internal/reflectlite.ValueOf (internal/reflectlite.Value).Len", summary{}},
@@ -134,6 +135,9 @@ func (s *site) callLibrary(c call) bool {
 	case s.isTrusted && strings.HasPrefix(name, "(*sync.Pool)."):
 		// These packages take from a pool only scratch memory, and never write through what it last pointed to.
 		s.addToAll(c.results, s.ownRegion().root)
+	case s.isTrusted && name == "time.Unix":
+		// They only store a time, such as that in a gzip header, and never look at its zone.
+		s.addToAll(c.results, s.ownRegion().root)
 	case isSummarized:
 		s.callSummarized(found, c)
 	default:
@@ -152,6 +156,7 @@ func (s *site) callSummarized(by summary, c call) {
 		walk := &walk{site: s, calls: by.calls, seen: map[*place]bool{}}
 		walk.fills = by.fillsFrom > 0 && i+1 >= by.fillsFrom
 		walk.showsAddresses = by.givesText && i == len(c.args)-1
+		walk.hasPointerVerb = walk.showsAddresses && strings.HasSuffix(c.function.Name(), "f") && s.formatMayHold("p")
 		if by.writesTo && i == 0 {
 			walk.calls = []string{"Write"}
 		}
@@ -162,9 +167,6 @@ func (s *site) callSummarized(by summary, c call) {
 		for _, n := range kept.nodes() {
 			s.flow(value{node: n}, value{node: made.holds})
 		}
-	}
-	if by.givesText && s.formatsAddress() {
-		s.vary("formats an address")
 	}
 }
 
@@ -182,15 +184,6 @@ func (s *site) keptBy(c call) []typed {
 		}
 	}
 	return nil
-}
-
-func (s *site) formatsAddress() bool {
-	instruction, isCall := s.instruction.(ssa.CallInstruction)
-	if !isCall {
-		return true
-	}
-	callee := instruction.Common().StaticCallee()
-	return callee == nil || strings.HasSuffix(callee.Name(), "f") && s.formatMayHold("p")
 }
 
 // formatMayHold reports whether the format of this call, which comes just before its variadic operands, may use a verb.

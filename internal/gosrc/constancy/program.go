@@ -22,6 +22,8 @@ type Program struct {
 	// doubts has an element for each variable that has been asked about. It is nil for a constant.
 	doubts    map[*types.Var]*Doubt
 	byPackage map[*types.Package]*packageAnalysis
+	// unbuilt has the syntax of the files that this build leaves out, for each package that has been asked about.
+	unbuilt map[*types.Package][]unbuiltFile
 	// withReferences remembers which types hold a reference.
 	withReferences map[types.Type]bool
 }
@@ -42,7 +44,7 @@ func NewProgram(request *goinput.Request, source *goinput.Program, built *ssa.Pr
 	p := &Program{
 		source: source, ssa: built, packages: map[*types.Package]*goinput.Package{},
 		doubts: map[*types.Var]*Doubt{}, byPackage: map[*types.Package]*packageAnalysis{},
-		withReferences: map[types.Type]bool{},
+		unbuilt: map[*types.Package][]unbuiltFile{}, withReferences: map[types.Type]bool{},
 	}
 	for i, checked := range source.Packages {
 		p.packages[checked.Types] = &request.Packages[i]

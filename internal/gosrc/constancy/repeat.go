@@ -30,6 +30,9 @@ func (p *Program) WhyNotRepeatable(function *ssa.Function, isFrozen func(*types.
 	}
 	caller.callFunction(call{function: function, args: args})
 	a.solve()
+	if a.gaveUp() {
+		caller.vary("is not known, since %s", tooLarge)
+	}
 	for _, r := range c.reads {
 		if c.varies == nil && r.of.escape != nil && !r.of.immutable {
 			return doubtAt(r.at.pos, "reads memory that other code can reach")

@@ -49,6 +49,8 @@ type Writes struct {
 	At map[ssa.Instruction]bool
 	// Callees has the functions that each instruction may call, as far as they can matter.
 	Callees map[ssa.Instruction][]*ssa.Function
+	// Unknown says that there was too much code to follow, so that any instruction may write.
+	Unknown bool
 }
 
 // FindWrites follows all that an entry may run.
@@ -86,7 +88,8 @@ func (p *Program) FindWrites(statics *Statics) Writes {
 	a.from(a.later, statics.Entry.Pos()).enter(call{function: statics.Entry, args: args})
 	a.solve()
 
-	writes, leading := Writes{map[ssa.Instruction]bool{}, a.callees}, a.leadingTo([]*object{static})
+	writes := Writes{At: map[ssa.Instruction]bool{}, Callees: a.callees, Unknown: a.gaveUp()}
+	leading := a.leadingTo([]*object{static})
 	for _, e := range a.effects {
 		isPublic := e.into.escape != nil || a.isShared(e.into)
 		if e.into == static || isPublic && leading.isPointedToBy(e.stored) {

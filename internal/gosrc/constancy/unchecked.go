@@ -12,24 +12,62 @@ import (
 )
 
 // This file reads code that has no SSA here: a package's tests, its files for other builds, and generic functions
-// that an importer may instantiate. It goes by names alone, so a local name counts as the variable that it hides.
+// that an importer may instantiate. It goes by names, and errs towards taking a name for the package's.
+
+type unbuiltFile struct {
+	*ast.File
+	isTest bool
+}
+
+func (p *Program) unbuiltFiles(pkg *types.Package) []unbuiltFile {
+	if p.unbuilt[pkg] != nil || p.packages[pkg] == nil {
+		return p.unbuilt[pkg]
+	}
+	for _, file := range p.packages[pkg].Unbuilt {
+		// A file with a syntax error is in no build. What can be parsed of it still counts.
+		parsed, _ := parser.ParseFile(p.source.Fset, file.Name, file.Text, parser.SkipObjectResolution)
+		p.unbuilt[pkg] = append(p.unbuilt[pkg], unbuiltFile{parsed, strings.HasSuffix(file.Name, "_test.go")})
+	}
+	return p.unbuilt[pkg]
+}
+
+// hasVariant reports whether a file of another build may declare a function too.
+func (p *Program) hasVariant(function *ssa.Function) bool {
+	isNamesake := func(declaration ast.Decl) bool {
+		other, isFunction := declaration.(*ast.FuncDecl)
+		return isFunction && function.Object() != nil && other.Name.Name == function.Object().Name() &&
+			(other.Recv != nil) == (function.Signature.Recv() != nil)
+	}
+	return slices.ContainsFunc(p.unbuiltFiles(packageOf(function)), func(file unbuiltFile) bool {
+		return !file.isTest && slices.ContainsFunc(file.Decls, isNamesake)
+	})
+}
 
 func (a *packageAnalysis) readUnbuiltFiles() {
-	for _, file := range a.packages[a.pkg.Pkg].Unbuilt {
-		// A file with a syntax error is in no build. What can be parsed of it still counts.
-		parsed, _ := parser.ParseFile(a.source.Fset, file.Name, file.Text, parser.SkipObjectResolution)
-		for _, declaration := range parsed.Decls {
-			a.readUnchecked(declaration, strings.HasSuffix(file.Name, "_test.go"))
+	for _, file := range a.unbuiltFiles(a.pkg.Pkg) {
+		// Checked alone, the file is full of errors. That still finds most of the names that are local.
+		info := &types.Info{Uses: map[*ast.Ident]types.Object{}}
+		_, _ = (&types.Config{Error: func(error) {}}).Check("unbuilt", a.source.Fset, []*ast.File{file.File}, info)
+		for _, declaration := range file.Decls {
+			a.readUnchecked(declaration, info, file.isTest)
 		}
 	}
 }
 
+func (a *packageAnalysis) readGeneric(function *ssa.Function, isTest bool) {
+	a.readUnchecked(function.Syntax(), a.source.Package(a.pkg.Pkg.Path()).Info, isTest)
+}
+
+func isLocal(named types.Object) bool {
+	return named != nil && named.Pkg() != nil && named.Parent() != nil && named.Parent() != named.Pkg().Scope()
+}
+
 // readUnchecked follows each use of the package's names in some syntax. In a test, which is in no program that is
-// shipped, a variable that is only passed on is not taken to be written.
-func (a *packageAnalysis) readUnchecked(syntax ast.Node, isTest bool) {
+// shipped, a reference that goes to a local variable or to code of the test is not followed.
+func (a *packageAnalysis) readUnchecked(syntax ast.Node, info *types.Info, isTest bool) {
 	ast.PreorderStack(syntax, nil, func(node ast.Node, around []ast.Node) bool {
 		name, isName := node.(*ast.Ident)
-		if !isName || isDeclaredBy(around[len(around)-1], name) {
+		if !isName || isLocal(info.Uses[name]) || isDeclaredBy(around[len(around)-1], name) {
 			return true
 		}
 		if selector, ok := around[len(around)-1].(*ast.SelectorExpr); ok && selector.Sel == name {
@@ -75,7 +113,7 @@ func (a *packageAnalysis) callUnchecked(name string, isMethod, isTest bool) {
 		}
 		a.calledUnchecked[key] = true
 		if isGeneric(function) {
-			a.readUnchecked(function.Syntax(), isTest)
+			a.readGeneric(function, isTest)
 		} else if a.code.touchesVariables[function] {
 			a.callFromOutside(function, nil, !isTest)
 		}
@@ -95,9 +133,38 @@ func (a *packageAnalysis) useUnchecked(variable *types.Var, name *ast.Ident, aro
 		}
 	case method != "" && isTest:
 		(&walk{site: s, calls: []string{method}, seen: map[*place]bool{}}).place(memory.root, variable.Type())
-	case isTest || partType != nil && !a.isLeakedBy(user, partType):
+	case partType != nil && !a.isLeakedBy(user, partType):
+	case isTest && !isExportedBy(user, around):
+		if call, isCall := user.(*ast.CallExpr); isCall && part == ast.Expr(name) {
+			a.passUnchecked(s, variable, call, slices.Index(call.Args, part))
+		}
 	default:
-		s.escape(a.pointerTo(memory), "code that is not part of this build uses it, and may write it")
+		s.escape(a.pointerTo(memory), "it is used here, by a generic function or a file outside this build, which is not followed")
+	}
+}
+
+// isExportedBy reports whether a node returns an operand, or keeps it in another package-level variable.
+func isExportedBy(user ast.Node, around []ast.Node) bool {
+	_, isReturn := user.(*ast.ReturnStmt)
+	_, isDeclaration := user.(*ast.ValueSpec)
+	_, isAtTopLevel := around[0].(*ast.GenDecl)
+	return isReturn || isDeclaration && isAtTopLevel
+}
+
+// passUnchecked follows a call of one of the package's functions, which has a variable as its argument at a position.
+func (a *packageAnalysis) passUnchecked(s *site, variable *types.Var, syntax *ast.CallExpr, position int) {
+	callee, isName := syntax.Fun.(*ast.Ident)
+	if !isName {
+		return
+	}
+	function := a.pkg.Func(callee.Name)
+	if function == nil || isGeneric(function) || position < 0 || position >= len(function.Params) {
+		return
+	}
+	args := s.argumentsFor(function.Signature, a.outside.root)
+	if types.Identical(args[position].typ.Underlying(), variable.Type().Underlying()) {
+		a.flow(a.valueAt(a.memory[variable].root, variable.Type()), args[position].value)
+		s.callFunction(call{function: function, args: args})
 	}
 }
 

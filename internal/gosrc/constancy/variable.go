@@ -67,6 +67,7 @@ func (p *Program) analysePackage(pkg *ssa.Package) *packageAnalysis {
 		code: indexCode(pkg), calledUnchecked: map[uncheckedCall]bool{},
 	}
 	a.home[pkg.Pkg], a.variable, a.watched = true, a.placeOf, a.unspoiled
+	a.coversOtherBuilds = true
 	a.declareVariables()
 	a.followInitialization()
 	a.followLaterCode()
@@ -206,6 +207,9 @@ func (a *packageAnalysis) spoiled(o *object) *Doubt {
 }
 
 func (a *packageAnalysis) doubtOf(variable *types.Var) *Doubt {
+	if a.gaveUp() {
+		return doubtAt(variable.Pos(), tooLarge)
+	}
 	for _, o := range reachedFrom(a.memory[variable]) {
 		if doubt := a.spoiled(o); doubt != nil {
 			return &Doubt{doubt.Reason, cmp.Or(doubt.Pos, variable.Pos())}

@@ -13,8 +13,9 @@ type walk struct {
 	// fills says that it also writes what it meets, with references to new memory.
 	fills bool
 	// showsAddresses says that a pointer which has none of the methods comes out as its address.
-	showsAddresses bool
-	seen           map[*place]bool
+	// hasPointerVerb says that any reference may.
+	showsAddresses, hasPointerVerb bool
+	seen                           map[*place]bool
 }
 
 func (w *walk) value(v typed) {
@@ -46,6 +47,9 @@ func (w *walk) isShownAsAddress(t types.Type) bool {
 func (w *walk) held(p *place, t types.Type) {
 	switch region := p.object.region; {
 	case region == nil:
+		if w.hasPointerVerb && w.holdsReference(p.object.boxed) {
+			w.vary("formats an address")
+		}
 		w.place(p, p.object.boxed)
 	case region.contents.isComplete(t):
 		for _, held := range region.contents.Types {

@@ -3,6 +3,7 @@ package variables
 import (
 	"bufio"
 	"bytes"
+	"compress/gzip"
 	"embed"
 	"encoding/base64"
 	"encoding/csv"
@@ -73,7 +74,8 @@ var (
 		sync.RWMutex
 		n int
 	}
-	filled [4]int // constant
+	unzipped = unzip(raw) // constant
+	filled   [4]int       // constant
 )
 
 var fromFiles, _ = files.ReadFile("data.json") // constant
@@ -113,6 +115,15 @@ func scan(data string) (numbers []int) {
 		}
 	}
 	return numbers
+}
+
+func unzip(data []byte) []byte {
+	reader, err := gzip.NewReader(bytes.NewReader(data))
+	if err != nil {
+		return nil
+	}
+	content, _ := io.ReadAll(reader)
+	return content
 }
 
 func double(list []int) (twice []int) {

@@ -7,3 +7,5 @@ func Production() (string, []int) {
 	setUp()
 	return readElsewhere[0].Name, leakedElsewhere
 }
+
+func tune(list []int) { list[0]++ }

@@ -96,13 +96,20 @@ func Change(w io.Writer) {
 var (
 	byOtherBuild    int                // written here
 	byOtherFunction int                // written here
-	leakedElsewhere = []int{1}         // not part of this build
+	leakedElsewhere = []int{1}         // outside this build
 	readElsewhere   = []rule{{}}       // constant
 	byTest          = []rule{{}}       // written here
 	byTestMethod    = lib.NewTree("a") // written here
+	byTestCall      = []int{1}         // written here
+	exportedByTest  = []int{1}         // outside this build
+	byVariant       = []int{1}         // another build has its own version
 	readByTest      = lib.NewTree("a") // constant
 )
 
 func init() { setUp() }
 
 func setUp() { byOtherFunction++ }
+
+func zero(list []int) { list[0] = 0 }
+
+func Tune() { tune(byVariant) }

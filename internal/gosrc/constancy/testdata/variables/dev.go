@@ -1,0 +1,5 @@
+//go:build !prod
+
+package variables
+
+func tune([]int) {}
