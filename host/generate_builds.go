@@ -127,6 +127,10 @@ func otherRequest(main *gofile.Request, functions []*goFunction, builds gobuilds
 		if len(f.Reasons) > 0 {
 			other.Wrong += ". It depends on the build because " + strings.Join(f.Reasons, "; ")
 		}
+		if f.instances[0].StandsAlone() && builds.IsOnly32Bit() {
+			// That is so of nearly every such file.
+			return &other, nil
+		}
 		warning := diag.New("OtherBuilds", "a build with %s will not compile: %s", builds, other.Wrong).
 			Try("if you need such a build, see docs/go-builds.md")
 		warning.Place = f.block.Place("func")

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/nauxflow/nauxflow/internal/gofile"
 	"github.com/nauxflow/nauxflow/internal/goinput"
 	"github.com/nauxflow/nauxflow/internal/goload"
 )
@@ -148,20 +149,7 @@ func (f *file) functions() (all []*ast.FuncDecl) {
 	return all
 }
 
-// receiverOf returns the name of a method's type, and is empty for a function.
-func receiverOf(function *ast.FuncDecl) string {
-	if function.Recv.NumFields() == 0 {
-		return ""
-	}
-	for node := range ast.Preorder(function.Recv.List[0].Type) {
-		if name, ok := node.(*ast.Ident); ok {
-			return name.Name
-		}
-	}
-	return ""
-}
-
 // nameOf names a function as goload.Declaration does.
 func nameOf(function *ast.FuncDecl) string {
-	return strings.TrimPrefix(receiverOf(function)+"."+function.Name.Name, ".")
+	return strings.TrimPrefix(gofile.ReceiverOf(function)+"."+function.Name.Name, ".")
 }

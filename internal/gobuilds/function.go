@@ -9,7 +9,6 @@ import (
 
 	"github.com/nauxflow/nauxflow/internal/goinput"
 	"github.com/nauxflow/nauxflow/internal/goload"
-	"github.com/nauxflow/nauxflow/internal/golowered"
 )
 
 // A Function is what is known of one generated function in other builds.
@@ -24,8 +23,6 @@ type Function struct {
 
 	// statics has what each static parameter's value needs of a build.
 	statics map[string]*needs
-	// variants are what other builds have in place of the functions that the entry reaches.
-	variants []*ast.FuncDecl
 }
 
 // Examine looks at a job that has its snapshots. used is what [goload.Package.Used] gives for it.
@@ -37,9 +34,9 @@ func (s *Source) Examine(job *goload.Job, used []goload.Declaration) *Function {
 	}
 	f := &Function{
 		Right: whole.builds, Reasons: whole.reasons, Exists: s.whereDeclared(job.Entry, job.Instances[0].Statics),
-		statics: map[string]*needs{}, variants: s.variantsOf(used),
+		statics: map[string]*needs{},
 	}
-	if whole.usesUnicode() {
+	if whole.usesUnicode {
 		version := s.loaded.Program.Package("unicode")
 		f.Unicode = constant.StringVal(version.Types.Scope().Lookup("Version").(*types.Const).Val())
 	}
@@ -62,27 +59,14 @@ func (s *Source) Examine(job *goload.Job, used []goload.Declaration) *Function {
 }
 
 // MustRepeat returns the static parameters whose recorded value will not do in some builds, each with the reason.
-func (f *Function) MustRepeat(original golowered.Original, builds Set) map[string]string {
-	reasons := map[string]string{}
-	for _, static := range original.Statics {
-		needs := f.statics[static.Parameter]
-		readsMore := func(variant *ast.FuncDecl) bool { return mayReadMore(variant, static.Whole) }
-		switch {
-		case !builds.Within(needs.builds):
-			reasons[static.Parameter] = "it may differ in another build (" + strings.Join(needs.reasons, "; ") + ")"
-		case static.Pruned && !builds.Within(f.Right) && slices.ContainsFunc(f.variants, readsMore):
-			variant := f.variants[slices.IndexFunc(f.variants, readsMore)]
-			reasons[static.Parameter] = "another build's " + nameOf(variant) + " may read more of it"
-		}
-	}
-	return reasons
-}
-
-// MustRepeatForUnicode is like [Function.MustRepeat], for a Go that has other Unicode tables.
-func (f *Function) MustRepeatForUnicode() map[string]string {
+// With otherUnicode, those builds may also have other Unicode tables.
+func (f *Function) MustRepeat(builds Set, otherUnicode bool) map[string]string {
 	reasons := map[string]string{}
 	for parameter, needs := range f.statics {
-		if needs.usesUnicode() {
+		switch {
+		case !builds.Within(needs.builds):
+			reasons[parameter] = "it may differ in another build (" + strings.Join(needs.reasons, "; ") + ")"
+		case otherUnicode && needs.usesUnicode:
 			reasons[parameter] = "it was made with the tables of Unicode " + f.Unicode
 		}
 	}
@@ -159,57 +143,4 @@ func (s *Source) importedAs(f *file, name string) string {
 		}
 	}
 	return name
-}
-
-// variantsOf returns the functions of other builds that take the place of one that the entry reaches, or
-// that add a method to one of its types.
-func (s *Source) variantsOf(used []goload.Declaration) (variants []*ast.FuncDecl) {
-	members := memberNames(used)
-	for _, importPath := range packagesOf(used) {
-		isReached := map[string]bool{}
-		for _, declared := range used {
-			isReached[declared.Name] = isReached[declared.Name] || declared.Package == importPath && declared.Late
-		}
-		for _, f := range s.filesOf(importPath) {
-			for _, function := range f.functions() {
-				isAdded := isReached[receiverOf(function)] && members[function.Name.Name]
-				if !f.isBuilt && (isReached[nameOf(function)] || isAdded) {
-					variants = append(variants, function)
-				}
-			}
-		}
-	}
-	return variants
-}
-
-// mayReadMore reports whether a function of another build, which has not been type-checked, may use a
-// parameter for more than to read one of these fields. With none, even a number or a string may be missing.
-func mayReadMore(function *ast.FuncDecl, fields []string) bool {
-	isParameter := map[string]bool{}
-	parameters := function.Type.Params.List
-	if function.Recv != nil {
-		parameters = slices.Concat(function.Recv.List, parameters)
-	}
-	for _, field := range parameters {
-		typeName, _ := types.Universe.Lookup(types.ExprString(field.Type)).(*types.TypeName)
-		isBasic := typeName != nil && !types.IsInterface(typeName.Type())
-		for _, name := range field.Names {
-			isParameter[name.Name] = !isBasic || fields == nil
-		}
-	}
-	if function.Body == nil {
-		return true
-	}
-	readsMore := false
-	ast.Inspect(function.Body, func(node ast.Node) bool {
-		switch node := node.(type) {
-		case *ast.SelectorExpr:
-			_, isOfVariable := node.X.(*ast.Ident)
-			return !isOfVariable || !slices.Contains(fields, node.Sel.Name)
-		case *ast.Ident:
-			readsMore = readsMore || isParameter[node.Name]
-		}
-		return true
-	})
-	return readsMore
 }

@@ -108,9 +108,9 @@ func has(t types.Type, properties types.BasicInfo) bool {
 	return ok && basic.Info()&properties != 0
 }
 
-// usesUnicode reports whether the declarations lead to a table of Unicode's. Within the standard
+// reachesUnicode reports whether the declarations lead to a table of Unicode's. Within the standard
 // library it follows no call through an interface, since nearly every error's text could quote something.
-func (n *needs) usesUnicode() bool {
+func (n *needs) reachesUnicode() bool {
 	declarations := map[types.Object]goload.Declaration{}
 	for _, declared := range n.used {
 		declarations[declared.Object] = declared

@@ -20,6 +20,8 @@ type needs struct {
 	builds Set
 	// reasons has a clause for each thing that took builds away.
 	reasons []string
+	// usesUnicode says that they also need the same Unicode tables, which no constraint can ask for.
+	usesUnicode bool
 }
 
 func (s *Source) needsOf(job *goload.Job, used []goload.Declaration) *needs {
@@ -27,6 +29,7 @@ func (s *Source) needsOf(job *goload.Job, used []goload.Declaration) *needs {
 	n.addFiles()
 	n.addLibrary()
 	n.addConversions(job)
+	n.usesUnicode = n.reachesUnicode()
 	return n
 }
 
@@ -95,7 +98,7 @@ func (n *needs) addFiles() {
 				asNow = asNow.Not()
 			}
 			for _, function := range f.functions() {
-				receiver := n.loaded.Program.Package(importPath).Types.Scope().Lookup(receiverOf(function))
+				receiver := n.loaded.Program.Package(importPath).Types.Scope().Lookup(gofile.ReceiverOf(function))
 				if receiver != nil && usedTypes[types.Unalias(receiver.Type())] && members[function.Name.Name] {
 					n.add(asNow, "only some builds have the method %s, of %s", nameOf(function), path.Base(f.Name))
 				}

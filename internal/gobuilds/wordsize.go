@@ -14,6 +14,9 @@ import (
 
 var wide = anyOf("amd64", "arm64", "loong64", "mips64", "mips64le", "ppc64", "ppc64le", "riscv64", "s390x", "wasm")
 
+// IsOnly32Bit reports whether a set has no build for a 64-bit machine.
+func (s Set) IsOnly32Bit() bool { return s.Within(wide.Not()) }
+
 // anyIntSize, in the comment of an entry, is the user's promise that no word needs more than 32 bits.
 const anyIntSize = "//nauxflow:anyintsize"
 
@@ -163,7 +166,7 @@ func isStepOfLoop(step *ast.IncDecStmt, parent ast.Node) bool {
 }
 
 // countsOnly are packages in whose functions a word is only a length, an index or a count.
-var countsOnly = strings.Fields("bytes cmp errors maps slices sort strings unicode unicode/utf16 unicode/utf8")
+var countsOnly = strings.Fields("bytes cmp errors maps math slices sort strings unicode unicode/utf16 unicode/utf8")
 
 // computesWithWords reports whether a function of the standard library takes or gives a word that may be large.
 func computesWithWords(function *types.Func) bool {

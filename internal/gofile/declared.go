@@ -105,5 +105,18 @@ func NamesOf(spec ast.Spec) []*ast.Ident {
 	return nil
 }
 
+// ReceiverOf returns the name of a method's type, and is empty for a function.
+func ReceiverOf(function *ast.FuncDecl) string {
+	if function.Recv.NumFields() == 0 {
+		return ""
+	}
+	for node := range ast.Preorder(function.Recv.List[0].Type) {
+		if name, ok := node.(*ast.Ident); ok {
+			return name.Name
+		}
+	}
+	return ""
+}
+
 // Words returns a declaration, less its keyword, with one space between its words.
 func Words(declaration string) string { return strings.Join(strings.Fields(declaration), " ") }

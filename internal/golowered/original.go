@@ -19,9 +19,6 @@ type Static struct {
 	// Rebuilt makes what the entry can read of the value that was recorded. It is not offered if the other
 	// way is as good. Repeated calls the gocall again, or decodes the data again.
 	Rebuilt, Repeated Making
-	// Pruned says that Rebuilt leaves something out. Whole then names the fields of which it leaves out nothing.
-	Pruned bool
-	Whole  []string
 	// Secrets has the texts in Rebuilt, if the value is sensitive.
 	Secrets []string
 }

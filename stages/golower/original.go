@@ -23,8 +23,6 @@ type originalWriter struct {
 	*glue
 	// rebuilder is made when it is first needed.
 	rebuilder *rebuilder
-	// repeatable remembers what whyNotRepeatable said.
-	repeatable map[*types.Func]string
 }
 
 // A staticValue is one static parameter of one instance.
@@ -42,7 +40,7 @@ func (j *job) originals() []golowered.Original {
 	if j.wanted.StandAlone {
 		return originals
 	}
-	w := &originalWriter{glue: newGlue(j), repeatable: map[*types.Func]string{}}
+	w := &originalWriter{glue: newGlue(j)}
 	for i, heap := range j.heaps {
 		for position, param := range slices.Collect(j.entry.Signature.Params().Variables()) {
 			if number := j.staticPosition(param); number >= 0 {
@@ -53,18 +51,12 @@ func (j *job) originals() []golowered.Original {
 		}
 	}
 	call := w.call()
-	var whole []string
 	if w.rebuilder != nil {
-		call, whole = call+w.rebuilder.declarations(), w.rebuilder.wholeFields()
+		call += w.rebuilder.declarations()
 	}
 	file := []byte(w.header() + call)
 	for i := range originals {
 		originals[i].Call = file
-		for k := range originals[i].Statics {
-			if static := &originals[i].Statics[k]; !slices.Contains(w.unusedParameters(), static.Parameter) {
-				static.Whole = whole
-			}
-		}
 	}
 	return originals
 }
@@ -81,18 +73,18 @@ func (w *originalWriter) ways(value staticValue) golowered.Static {
 	if w.rebuilder == nil {
 		w.rebuilder = newRebuilder(w.glue)
 	}
-	isUsed := !slices.Contains(w.unusedParameters(), value.Parameter)
+	isUsed := w.rebuilder.readable.readsParameter(value.position)
 	found := w.rebuilder.readable.textsOf(value, isUsed)
 	static.Repeated = w.repeated(value, found)
 	if value.Sensitive {
 		static.Secrets = found.read
 	}
 	if !isUsed {
-		static.Rebuilt, static.Pruned = w.making(value, ""), true
+		static.Rebuilt = w.making(value, "")
 		return static
 	}
-	statement, pruned, whyNot := w.rebuilder.rebuild(value)
-	static.Rebuilt, static.Pruned = w.making(value, statement), pruned
+	statement, whyNot := w.rebuilder.rebuild(value)
+	static.Rebuilt = w.making(value, statement)
 	if whyNot != "" {
 		static.Rebuilt = golowered.Making{WhyNot: whyNot}
 	}
@@ -104,17 +96,6 @@ func isMoreThanNumber(arg goinput.Data) bool {
 	var number *float64
 	var truth bool
 	return arg.Raw || json.Unmarshal(arg.Bytes, &number) != nil && json.Unmarshal(arg.Bytes, &truth) != nil
-}
-
-// unusedParameters names the parameters that the entry never mentions.
-func (w *originalWriter) unusedParameters() []string {
-	var names []string
-	for _, param := range w.entry.Params {
-		if len(*param.Referrers()) == 0 {
-			names = append(names, param.Name())
-		}
-	}
-	return names
 }
 
 // making returns the function that makes a static value, given statements that set its result.

@@ -18,6 +18,7 @@ import (
 // A readable has what can be read. Its keys are canonical underlying types.
 type readable struct {
 	*job
+	others *otherBuilds
 	fields map[structField]bool
 	// escapes has the types that are read with all that they reach, and compared those that are read as by ==.
 	escapes, compared map[types.Type]bool
@@ -33,12 +34,17 @@ type readable struct {
 	isReached map[*ssa.Function]bool
 	// isIndirect has the functions that are called other than by the calls in sites.
 	isIndirect map[*ssa.Function]bool
-	sites      map[*ssa.Function][]*ssa.CallCommon
-	// boxed has the types that an interface may hold, and invoked the methods called through one.
-	boxed   map[types.Type]bool
+	sites      map[*ssa.Function][]ssa.CallInstruction
+	// boxed has what each interface may hold, and invoked the methods called through one.
+	boxed   map[boxing]bool
 	invoked map[*types.Func]bool
-	grew    bool
+	// passes has each conversion or assertion from one interface to another.
+	passes map[[2]types.Type]bool
+	grew   bool
 }
+
+// A boxing says that an interface may hold a type.
+type boxing struct{ holder, held types.Type }
 
 type structField struct {
 	record types.Type
@@ -56,8 +62,10 @@ func findReadable(j *job) *readable {
 		job: j, fields: map[structField]bool{}, escapes: map[types.Type]bool{}, compared: map[types.Type]bool{},
 		allEntries: map[types.Type]bool{}, keys: map[types.Type]*knownKeys{}, spare: map[types.Type]bool{},
 		outside: map[types.Type]bool{}, isReached: map[*ssa.Function]bool{}, isIndirect: map[*ssa.Function]bool{},
-		sites: map[*ssa.Function][]*ssa.CallCommon{}, boxed: map[types.Type]bool{}, invoked: map[*types.Func]bool{},
+		sites: map[*ssa.Function][]ssa.CallInstruction{}, boxed: map[boxing]bool{},
+		invoked: map[*types.Func]bool{}, passes: map[[2]types.Type]bool{},
 	}
+	r.others = j.readOtherBuilds()
 	r.reach(j.entry)
 	r.reachRecordedCode()
 	r.escape(j.entry.Signature.Results())
@@ -88,6 +96,7 @@ func grow[K comparable](r *readable, set map[K]bool, key K) bool {
 func (r *readable) reach(function *ssa.Function) {
 	if grow(r, r.isReached, function) && hasBody(function) {
 		r.functions = append(r.functions, function)
+		r.addVariants(function)
 	}
 }
 
@@ -109,10 +118,14 @@ func (r *readable) reachIndirectly(function *ssa.Function) {
 // reachRecordedCode adds the types in interfaces, and the functions, that the snapshots hold.
 func (r *readable) reachRecordedCode() {
 	for i, heap := range r.heaps {
-		for _, reference := range r.wanted.Instances[i].Snapshot.References {
+		snapshot, holders, held := &r.wanted.Instances[i].Snapshot, map[types.Type]bool{}, map[goinput.TypeID]bool{}
+		for _, object := range snapshot.Objects {
+			r.addInterfacesIn(heap.Type(object.Type), holders)
+		}
+		for _, reference := range snapshot.References {
 			switch function := reference.Function; {
 			case reference.Type != 0:
-				grow(r, r.boxed, r.canonical(heap.Type(reference.Type)))
+				held[reference.Type] = true
 			case function == nil:
 			case function.Literal != goinput.Place{}:
 				r.reachIndirectly(r.literalAt(function.Literal))
@@ -122,6 +135,31 @@ func (r *readable) reachRecordedCode() {
 				r.reachIndirectly(r.ssa.Package(r.Package(function.Package).Types).Func(function.Name))
 			}
 		}
+		for holder := range holders {
+			for id := range held {
+				r.box(holder, heap.Type(id))
+			}
+		}
+	}
+}
+
+// addInterfacesIn adds to a set a type, and the types of its fields and elements, that are interfaces.
+func (r *readable) addInterfacesIn(t types.Type, set map[types.Type]bool) {
+	switch t.Underlying().(type) {
+	case *types.Interface:
+		set[r.key(t)] = true
+	case *types.Struct, *types.Array:
+		for _, part := range componentsOf(t) {
+			r.addInterfacesIn(part, set)
+		}
+	}
+}
+
+// box notes that an interface may hold a type, if it can.
+func (r *readable) box(holder, held types.Type) {
+	pair := boxing{r.key(holder), r.canonical(held)}
+	if !r.boxed[pair] && types.Implements(held, pair.holder.(*types.Interface)) {
+		grow(r, r.boxed, pair)
 	}
 }
 
@@ -157,11 +195,11 @@ func (r *readable) visit(instruction ssa.Instruction) {
 			grow(r, r.spare, r.key(in.X.Type()))
 		}
 	case *ssa.MakeInterface:
-		grow(r, r.boxed, r.canonical(in.X.Type()))
+		r.box(in.Type(), in.X.Type())
 	case *ssa.TypeAssert:
-		r.passOutside(in.X.Type(), in.AssertedType)
+		r.pass(in.X.Type(), in.AssertedType)
 	case *ssa.ChangeInterface:
-		r.passOutside(in.X.Type(), in.Type())
+		r.pass(in.X.Type(), in.Type())
 	case *ssa.ChangeType:
 		r.convert(in.X.Type(), in.Type())
 	case *ssa.Convert:
@@ -244,27 +282,26 @@ func (r *readable) visitBuiltin(name string, args []ssa.Value) {
 
 // followInterfaces applies what is known of interfaces to the types that they may hold.
 func (r *readable) followInterfaces() {
-	for boxed := range r.boxed {
+	for pair := range r.boxed {
+		for pass := range r.passes {
+			if pass[0] == pair.holder {
+				r.box(pass[1], pair.held)
+			}
+		}
 		for method := range r.invoked {
-			r.reachIndirectly(r.method(boxed, method.Pkg(), method.Name()))
+			r.reachIndirectly(r.method(pair.held, method.Pkg(), method.Name()))
+			if r.gainsMethod(pair.held, method.Name()) {
+				r.escape(pair.held)
+				r.escape(method.Signature().Params())
+			}
 		}
-		if mayBeIn(r.escapes, boxed) {
-			r.escape(boxed)
+		if r.escapes[pair.holder] {
+			r.escape(pair.held)
 		}
-		if mayBeIn(r.compared, boxed) {
-			r.compare(boxed)
-		}
-	}
-}
-
-// mayBeIn reports whether one of the interfaces in a set of types can hold a type.
-func mayBeIn(set map[types.Type]bool, held types.Type) bool {
-	for t := range set {
-		if methods, ok := t.(*types.Interface); ok && types.Implements(held, methods) {
-			return true
+		if r.compared[pair.holder] {
+			r.compare(pair.held)
 		}
 	}
-	return false
 }
 
 // componentsOf returns the types of all that can be got out of a value, other than by a type assertion.
@@ -331,7 +368,11 @@ func (r *readable) addOutside(t types.Type) {
 	}
 }
 
-func (r *readable) passOutside(from, to types.Type) {
+// pass notes that a value of one type becomes one of another.
+func (r *readable) pass(from, to types.Type) {
+	if types.IsInterface(from) && types.IsInterface(to) {
+		grow(r, r.passes, [2]types.Type{r.key(from), r.key(to)})
+	}
 	if r.outside[r.key(from)] {
 		r.addOutside(to)
 	}
@@ -339,7 +380,7 @@ func (r *readable) passOutside(from, to types.Type) {
 
 // convert notes a conversion. Only one between types that differ in their tags changes the key.
 func (r *readable) convert(from, to types.Type) {
-	r.passOutside(from, to)
+	r.pass(from, to)
 	if r.key(from) != r.key(to) {
 		r.escape(from)
 	}
@@ -388,7 +429,7 @@ func isInAllocation(address ssa.Value) bool {
 func (r *readable) noteSite(instruction ssa.Instruction) {
 	if call, ok := instruction.(ssa.CallInstruction); ok {
 		if callee, ok := call.Common().Value.(*ssa.Function); ok {
-			r.sites[callee] = append(r.sites[callee], call.Common())
+			r.sites[callee] = append(r.sites[callee], call)
 		}
 	}
 }
@@ -403,27 +444,26 @@ func (r *readable) noteLookup(instruction ssa.Instruction) {
 		r.keys[table] = &knownKeys{constants: map[string]bool{}}
 	}
 	isPlain := is(lookup.Index.Type(), types.IsString|types.IsInteger)
-	if !isPlain || !r.addKeys(r.keys[table], lookup.Index, map[ssa.Value]bool{}) {
+	if !isPlain || !r.addKeys(r.keys[table], lookup.Index, lookup.Parent(), map[ssa.Value]bool{}) {
 		r.allEntries[table] = true
 	}
 }
 
-// addKeys adds all that a value can be, and reports whether that is known.
-func (r *readable) addKeys(keys *knownKeys, v ssa.Value, seen map[ssa.Value]bool) bool {
+// addKeys adds all that a value of a function can be, and reports whether that is known.
+func (r *readable) addKeys(keys *knownKeys, v ssa.Value, function *ssa.Function, seen map[ssa.Value]bool) bool {
 	if seen[v] {
 		return true
 	}
 	seen[v] = true
-	var sources []ssa.Value
 	switch v := v.(type) {
 	case *ssa.Const:
 		keys.constants[v.Value.ExactString()] = true
+		return !r.hasVaryingConstants(function)
 	case *ssa.Phi:
-		sources = v.Edges
+		return !slices.ContainsFunc(v.Edges, func(edge ssa.Value) bool { return !r.addKeys(keys, edge, function, seen) })
 	case *ssa.ChangeType:
-		sources = []ssa.Value{v.X}
+		return r.addKeys(keys, v.X, function, seen)
 	case *ssa.Parameter:
-		function := v.Parent()
 		if function == r.entry {
 			param := v.Object().(*types.Var)
 			if r.staticPosition(param) < 0 {
@@ -431,16 +471,17 @@ func (r *readable) addKeys(keys *knownKeys, v ssa.Value, seen map[ssa.Value]bool
 			}
 			keys.parameters = append(keys.parameters, param)
 		}
-		if r.isIndirect[function] {
-			return false
+		isUnknown := func(call ssa.CallInstruction) bool {
+			return !r.addKeys(keys, call.Common().Args[slices.Index(function.Params, v)], call.Parent(), seen)
 		}
-		for _, call := range r.sites[function] {
-			sources = append(sources, call.Args[slices.Index(function.Params, v)])
-		}
-	default:
-		return false
+		return !r.isIndirect[function] && !slices.ContainsFunc(r.sites[function], isUnknown)
 	}
-	return !slices.ContainsFunc(sources, func(source ssa.Value) bool { return !r.addKeys(keys, source, seen) })
+	return false
+}
+
+// readsParameter reports whether the entry, in any build, may use a parameter at all.
+func (r *readable) readsParameter(position int) bool {
+	return len(*r.entry.Params[position].Referrers()) > 0 || r.variantsOf(r.entry) != nil
 }
 
 func (r *readable) readsField(record types.Type, number int) bool {

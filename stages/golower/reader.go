@@ -2,7 +2,6 @@ package golower
 
 import (
 	"go/types"
-	"slices"
 	"strings"
 )
 
@@ -151,29 +150,4 @@ func (b *rebuilder) readBasic(t *types.Basic, name string) string {
 		read = code("%s.Float32frombits(uint32(%s))", b.imported("math"), read)
 	}
 	return template("*$local_v = %s(%s)\n", name, read)
-}
-
-// wholeFields names the fields that are copied with all that is in them, in every struct that has one of the name.
-func (b *rebuilder) wholeFields() []string {
-	var whole, others []string
-	for _, r := range b.readers {
-		record, _ := r.t.Underlying().(*types.Struct)
-		for i := 0; record != nil && i < record.NumFields(); i++ {
-			if slices.Contains(r.fields, i) && isFlat(record.Field(i).Type()) {
-				whole = append(whole, record.Field(i).Name())
-			} else {
-				others = append(others, record.Field(i).Name())
-			}
-		}
-	}
-	return slices.DeleteFunc(whole, func(name string) bool { return slices.Contains(others, name) })
-}
-
-// isFlat reports whether a type is a number, a bool or a string, or a list of those.
-func isFlat(t types.Type) bool {
-	switch t.Underlying().(type) {
-	case *types.Slice, *types.Array:
-		t = elementOf(t)
-	}
-	return scalarType(t) != nil
 }

@@ -92,7 +92,6 @@ type valueCopy struct {
 	placed map[copiedPlace]bool
 	// size is how much memory the copy takes, in all its slices.
 	size   int64
-	pruned bool
 	whyNot string
 }
 
@@ -106,10 +105,10 @@ type copiedPlace struct {
 	reader  *reader
 }
 
-// rebuild returns a statement that makes a static value, and whether that leaves anything out. Or it says why it cannot.
-func (b *rebuilder) rebuild(value staticValue) (statement string, pruned bool, whyNot string) {
+// rebuild returns a statement that makes a static value, or says why it cannot.
+func (b *rebuilder) rebuild(value staticValue) (statement, whyNot string) {
 	if literal := plainLiteral(value.recorded); literal != "" {
-		return code("%s = %s\n", madeValue, literal), false, ""
+		return code("%s = %s\n", madeValue, literal), ""
 	}
 	c := &valueCopy{
 		rebuilder: b, value: value,
@@ -117,7 +116,7 @@ func (b *rebuilder) rebuild(value staticValue) (statement string, pruned bool, w
 	}
 	c.write(value.recorded)
 	stream := template("&$shared_stream{%+q, map[uint64]interface{}{}}", c.data)
-	return b.reading(value.recorded.Type, stream, "&"+madeValue), c.pruned, c.whyNot
+	return b.reading(value.recorded.Type, stream, "&"+madeValue), c.whyNot
 }
 
 // plainLiteral returns a string, a bool or a small integer as a constant, and is empty for anything else.
@@ -204,7 +203,6 @@ func (c *valueCopy) writeBasic(v goinput.Value) {
 }
 
 func (c *valueCopy) writeFields(v goinput.Value, r *reader, record *types.Struct) {
-	c.pruned = c.pruned || len(r.fields) < record.NumFields()
 	for _, i := range r.fields {
 		switch field := record.Field(i); {
 		case c.canSelect(field):
@@ -292,7 +290,6 @@ func (c *valueCopy) writeMap(v goinput.Value) {
 			kept = append(kept, i)
 		}
 	}
-	c.pruned = c.pruned || int64(len(kept)) < v.Len()
 	c.number(uint64(len(kept)))
 	for _, i := range kept {
 		key, element := v.Entry(i)
@@ -345,6 +342,16 @@ func (b *rebuilder) mayBeInVariable(pointer types.Type) bool {
 		}
 	}
 	return b.inVariables[b.canonical(pointee(pointer))] || mayBeIn(b.inVariables, pointer)
+}
+
+// mayBeIn reports whether one of the interfaces in a set of types can hold a type.
+func mayBeIn(set map[types.Type]bool, held types.Type) bool {
+	for t := range set {
+		if methods, ok := t.(*types.Interface); ok && types.Implements(held, methods) {
+			return true
+		}
+	}
+	return false
 }
 
 // addInVariables adds a type and all that it reaches. The standard library's interfaces hold nothing of the user's.

@@ -25,11 +25,8 @@ func (w *originalWriter) repeated(value staticValue, found texts) golowered.Maki
 		run = append(w.decodersOf(constructor.Signature().Params()), constructor)
 	}
 	for _, function := range run {
-		if _, known := w.repeatable[function]; !known {
-			w.repeatable[function] = w.whyNotRepeatable(w.ssa.FuncValue(function))
-		}
-		if reason := w.repeatable[function]; reason != "" {
-			return golowered.Making{WhyNot: code("%s may not give the same there: %s", function.Name(), reason)}
+		if reason := w.whyNotRepeatable(w.ssa.FuncValue(function)); reason != "" {
+			return golowered.Making{WhyNot: code("%s%s", function.Name(), strings.TrimPrefix(reason, "it"))}
 		}
 	}
 	args := value.Args

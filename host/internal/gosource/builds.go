@@ -2,7 +2,6 @@ package gosource
 
 import (
 	"bytes"
-	"maps"
 
 	"github.com/nauxflow/nauxflow/internal/gobuilds"
 	"github.com/nauxflow/nauxflow/internal/gofile"
@@ -25,10 +24,7 @@ func (i *Instance) GlueFor(function *gobuilds.Function, builds gobuilds.Set, oth
 	if i.StandsAlone() {
 		return nil, "a file that stands alone has no original to call"
 	}
-	mustRepeat := function.MustRepeat(i.lowered.Original, builds)
-	if otherUnicode {
-		maps.Copy(mustRepeat, function.MustRepeatForUnicode())
-	}
+	mustRepeat := function.MustRepeat(builds, otherUnicode)
 	for _, static := range i.lowered.Original.Statics {
 		for _, secret := range static.Secrets {
 			if !bytes.Contains(residual, []byte(secret)) {

@@ -1,0 +1,92 @@
+package e2e
+
+import (
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+	"testing"
+	"unicode"
+
+	"github.com/nauxflow/nauxflow/internal/test/testenv"
+)
+
+// goIn runs the go command with more in its environment, and returns what it printed and whether it succeeded.
+func (p *project) goIn(env string, args ...string) (string, bool) {
+	cmd := exec.Command("go", args...)
+	cmd.Dir, cmd.Env = p.dir, append(os.Environ(), strings.Fields("CGO_ENABLED=0 "+env)...)
+	output, err := cmd.CombinedOutput()
+	return string(output), err == nil
+}
+
+func TestGeneratedGoIsRightInEveryBuild(t *testing.T) {
+	p := newModule(t)
+	testenv.Check(t, os.Remove(p.path("go.mod")))
+	testenv.Check(t, os.CopyFS(p.dir, os.DirFS("testdata/builds")))
+	// The package calls Double, so it does not compile without that.
+	p.generate(0, "--only", "double")
+	r := p.generate(2)
+	r.says(
+		"fmt.Sprint is outside the subset, and the original cannot be called instead",
+		"ApplyAll has to call applyAll if the slices that it is given overlap",
+		"the text of the field password, which ask never reads",
+		"package alone declares copy",
+	)
+	files := p.tree(".")
+	for name, text := range files {
+		if strings.Contains(name, "_gen") && strings.Contains(text, "hunter2") {
+			t.Errorf("%s has text that is never read", name)
+		}
+	}
+
+	t.Run("Constraints", func(t *testing.T) {
+		for name, want := range map[string]string{
+			"tags_gen.go": "!prod", "tags_gen_other.go": "prod", "marked_gen.go": "!prod",
+			"system_gen.go": "linux && !android", "size_gen.go": "linux", "limit_gen.go": "linux",
+			"portable_gen.go": "", "exp_gen.go": "", "square_gen.go": "", "alone/lower_gen.go": "",
+		} {
+			_, line, _ := strings.Cut(p.read(name), "\n//go:build ")
+			if got, _, _ := strings.Cut(line, "\n"); got != want {
+				t.Errorf("%s is for %q, not %q", name, got, want)
+			}
+		}
+		for _, name := range []string{"portable", "size", "limit"} {
+			if _, exists := files[name+"_gen_other.go"]; exists {
+				t.Errorf("%s has a file for other builds", name)
+			}
+		}
+		if !strings.Contains(p.read("exp_gen.go"), ".Exp(") {
+			t.Error("math.Exp was worked out on this machine")
+		}
+	})
+
+	t.Run("Results", func(t *testing.T) {
+		// Without inlining, Go calls errors.New only when it comes to that variable.
+		builds := [][2]string{{"", "-gcflags=-l"}, {"", "-tags=prod"}}
+		if runtime.GOARCH == "amd64" {
+			builds = append(builds, [2]string{"GOARCH=386", "-tags="})
+		}
+		for _, build := range builds {
+			if output, _ := p.goIn(build[0], "run", build[1], "."); output != "done\n" {
+				t.Errorf("%s: %s", build, output)
+			}
+		}
+		if output, ok := p.goIn("GOOS=windows", "build", "-o", os.DevNull, "."); !ok {
+			t.Errorf("for Windows: %s", output)
+		}
+	})
+
+	t.Run("StandingAlone", func(t *testing.T) {
+		if output, ok := p.goIn("", "build", "./alone"); !ok {
+			t.Error(output)
+		}
+		if output, ok := p.goIn("GOARCH=386", "build", "./alone"); ok || !strings.Contains(output, "a 64-bit int") {
+			t.Errorf("for 386: %s", output)
+		}
+		// This is as if Go had other tables.
+		p.write("alone/lower_gen.go", strings.ReplaceAll(p.read("alone/lower_gen.go"), unicode.Version, "1.0.0"))
+		if output, ok := p.goIn("", "build", "./alone"); ok || !strings.Contains(output, "was made with Unicode 1.0.0") {
+			t.Errorf("with other tables: %s", output)
+		}
+	})
+}

@@ -1,0 +1,5 @@
+//go:build tool
+
+package alone
+
+func copy(from, to string) {}

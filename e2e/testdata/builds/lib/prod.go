@@ -1,0 +1,5 @@
+//go:build prod
+
+package lib
+
+const Factor = 4

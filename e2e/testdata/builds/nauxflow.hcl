@@ -1,0 +1,264 @@
+specialization "allowed" {
+  source = "."
+  entry  = "allowed"
+  go {
+    file = "tags_gen.go"
+    func = "Allowed"
+  }
+}
+
+specialization "library" {
+  source = "."
+  entry  = "library"
+  go {
+    file = "tags_gen.go"
+    func = "Library"
+  }
+}
+
+specialization "marked" {
+  source = "."
+  entry  = "marked"
+  static = { b = {} }
+  go {
+    file = "marked_gen.go"
+    func = "Marked"
+  }
+}
+
+specialization "system" {
+  source = "."
+  entry  = "system"
+  go {
+    file = "system_gen.go"
+    func = "System"
+  }
+}
+
+specialization "portable" {
+  source = "."
+  entry  = "portable"
+  static = { prefix = "a" }
+  go {
+    file = "portable_gen.go"
+    func = "Portable"
+  }
+}
+
+specialization "bucket" {
+  source = "."
+  entry  = "bucket"
+  static = { n = 1000 }
+  go {
+    file = "bucket_gen.go"
+    func = "Bucket"
+  }
+}
+
+specialization "find" {
+  source = "."
+  entry  = "find"
+  static = { table = gocall("index", "apple pear plum") }
+  go {
+    file = "find_gen.go"
+    func = "Find"
+  }
+}
+
+specialization "describe" {
+  source = "."
+  entry  = "describe"
+  static = { c = { Limit = 3, Greeting = "hello", Password = "hunter2", Names = { a = "hunter2" } } }
+  go {
+    file = "describe_gen.go"
+    func = "Describe"
+  }
+}
+
+specialization "localize" {
+  source = "."
+  entry  = "localize"
+  static = { names = { en = "one", dev = "two", prod = "three" } }
+  go {
+    file = "localize_gen.go"
+    func = "Localize"
+  }
+}
+
+specialization "scaled" {
+  source = "."
+  entry  = "scaled"
+  static = { by = gocall("factor") }
+  go {
+    file = "scaled_gen.go"
+    func = "Scaled"
+  }
+}
+
+specialization "exp" {
+  source = "."
+  entry  = "exp"
+  static = { k = 0.3 }
+  go {
+    file = "exp_gen.go"
+    func = "Exp"
+  }
+}
+
+specialization "tenant" {
+  for_each = { a = 5, b = 7 }
+  source = "."
+  entry  = "tenantSum"
+  static = { a = { Rate = each.value, Token = "hunter2" } }
+  go {
+    file = "tenant_gen.go"
+    func = "Tenant"
+  }
+}
+
+specialization "walk" {
+  source = "."
+  entry  = "walk"
+  static = { g = gocall("loadGraph", "secret.txt") }
+  go {
+    file = "walk_gen.go"
+    func = "Walk"
+  }
+}
+
+specialization "mask" {
+  source = "."
+  entry  = "mask"
+  static = { key = gocall("loadKey", "key.txt") }
+  go {
+    file = "mask_gen.go"
+    func = "Mask"
+  }
+}
+
+specialization "square" {
+  source = "."
+  entry  = "square"
+  static = { table = gocall("squares") }
+  go {
+    file = "square_gen.go"
+    func = "Square"
+  }
+}
+
+specialization "edge" {
+  source = "."
+  entry  = "edge"
+  static = { table = gocall("edges") }
+  go {
+    file = "edge_gen.go"
+    func = "Edge"
+  }
+}
+
+specialization "expires" {
+  source = "."
+  entry  = "expires"
+  static = { l = { Seats = 3, Until = "2030-01-02T00:00:00Z", Serial = "hunter2" } }
+  go {
+    file = "expires_gen.go"
+    func = "Expires"
+  }
+}
+
+specialization "size" {
+  source = "."
+  entry  = "size"
+  go {
+    file = "size_gen.go"
+    func = "Size"
+  }
+}
+
+specialization "limit" {
+  source = "."
+  entry  = "limit"
+  go {
+    file = "limit_gen.go"
+    func = "Limit"
+  }
+}
+
+specialization "greet" {
+  source = "."
+  entry  = "greet"
+  static = { texts = { hello = "hi", password = "hunter2" } }
+  go {
+    file = "greet_gen.go"
+    func = "Greet"
+  }
+}
+
+specialization "alone" {
+  source = "."
+  entry  = "bucket"
+  static = { n = 1000 }
+  go {
+    file = "alone/bucket_gen.go"
+    func = "Bucket"
+  }
+}
+
+specialization "lower" {
+  source = "."
+  entry  = "lower"
+  static = { word = "É" }
+  go {
+    file = "alone/lower_gen.go"
+    func = "Lower"
+  }
+}
+
+specialization "double" {
+  source = "double.nx"
+  pipeline = "r1"
+  go {
+    file = "double_gen.go"
+    func = "Double"
+  }
+}
+
+specialization "apply" {
+  source = "."
+  entry  = "apply"
+  static = { f = gocall("loadClosure", "key.txt") }
+  go {
+    file = "apply_gen.go"
+    func = "Apply"
+  }
+}
+
+specialization "applyall" {
+  source = "."
+  entry  = "applyAll"
+  static = { f = gocall("loadClosure", "key.txt") }
+  go {
+    file = "applyall_gen.go"
+    func = "ApplyAll"
+  }
+}
+
+specialization "ask" {
+  source = "."
+  entry  = "ask"
+  static = { c = gocall("parseClient", "password=hunter2") }
+  go {
+    file = "ask_gen.go"
+    func = "Ask"
+  }
+}
+
+specialization "shift" {
+  source = "."
+  entry  = "shift"
+  static = { n = 1 }
+  go {
+    file = "alone/shift_gen.go"
+    func = "Shift"
+  }
+}

@@ -1,0 +1,47 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+)
+
+func loadClosure(name string) (func(int64) int64, error) {
+	text, err := os.ReadFile(name)
+	n := int64(len(text))
+	return func(x int64) int64 { return x + n }, err
+}
+
+func apply(f func(int64) int64, x int64) string {
+	if x < 0 {
+		return "negative"
+	}
+	return fmt.Sprint(f(x))
+}
+
+func applyAll(f func(int64) int64, dst, src []int64) {
+	for i, x := range src {
+		dst[i] = f(x)
+	}
+}
+
+type client struct {
+	password string
+	check    func(int64) bool
+}
+
+func parseClient(text string) client {
+	_, password, _ := strings.Cut(text, "=")
+	return client{password, func(x int64) bool { return x > 0 }}
+}
+
+func ask(c client, x int64) string {
+	if c.check(x) {
+		return fmt.Sprint(x)
+	}
+	return "no"
+}
+
+func shift(n int, v []int) int { return copy(v, v[n:]) }
+
+func lower(word, s string) bool { return strings.ToLower(word) == s }

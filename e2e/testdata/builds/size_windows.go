@@ -1,0 +1,3 @@
+package main
+
+func limit(name string) string { return name }

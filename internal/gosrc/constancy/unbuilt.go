@@ -1,0 +1,10 @@
+package constancy
+
+import (
+	"go/types"
+
+	"github.com/nauxflow/nauxflow/internal/goinput"
+)
+
+// Unbuilt returns the files of a package that this build leaves out.
+func (p *Program) Unbuilt(pkg *types.Package) []goinput.File { return p.packages[pkg].Unbuilt }
