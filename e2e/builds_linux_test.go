@@ -25,12 +25,13 @@ func TestGeneratedGoIsRightInEveryBuild(t *testing.T) {
 	testenv.Check(t, os.CopyFS(p.dir, os.DirFS("testdata/builds")))
 	// The package calls Double, so it does not compile without that.
 	p.generate(0, "--only", "double")
-	r := p.generate(2)
+	r := p.generate(1)
 	r.says(
 		"fmt.Sprint is outside the subset, and the original cannot be called instead",
 		"ApplyAll has to call applyAll if the slices that it is given overlap",
 		"the text of the field password, which ask never reads",
 		"package alone declares copy",
+		"the test of Longer has to call the original",
 	)
 	files := p.tree(".")
 	for name, text := range files {
@@ -61,6 +62,13 @@ func TestGeneratedGoIsRightInEveryBuild(t *testing.T) {
 	})
 
 	t.Run("Results", func(t *testing.T) {
+		// This is as if the file had been made with other Unicode tables, which gave another text.
+		text := p.read("lowered_gen.go")
+		if !strings.Contains(text, `"ab\u00e9"`) {
+			t.Errorf("the text was not folded:\n%s", text)
+		}
+		p.write("lowered_gen.go", strings.NewReplacer(unicode.Version, "1.0.0", `"ab\u00e9"`, `"?"`).Replace(text))
+
 		// Without inlining, Go calls errors.New only when it comes to that variable.
 		builds := [][2]string{{"", "-gcflags=-l"}, {"", "-tags=prod"}}
 		if runtime.GOARCH == "amd64" {

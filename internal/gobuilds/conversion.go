@@ -35,7 +35,7 @@ func (n *needs) addConversions(job *goload.Job) {
 		for number, object := range snapshot.Objects {
 			whole := heap.At(goinput.Address{Object: number}, types.NewArray(heap.Type(object.Type), object.Len))
 			if name := findOutOfRange(whole, converters); name != "" {
-				n.add(tag(n.request.GOARCH), "%s may have converted a float to an integer that it does not fit", name)
+				n.add(tag(n.goarch), "%s may have converted a float to an integer that it does not fit", name)
 				return
 			}
 		}

@@ -19,8 +19,9 @@ import (
 
 // A Source is a loaded package, with what is known so far of its files and of those that it imports.
 type Source struct {
-	loaded  *goload.Package
-	request *goinput.Request
+	loaded   *goload.Package
+	packages map[string]goinput.Package
+	goarch   string
 	// oldestGo is the least version that can build the package.
 	oldestGo string
 	files    map[string]*file
@@ -37,16 +38,19 @@ type file struct {
 // NewSource prepares a package for [Source.Examine].
 func NewSource(loaded *goload.Package) *Source {
 	request := loaded.Request()
-	return &Source{
-		loaded: loaded, request: request, oldestGo: request.Packages[len(request.Packages)-1].GoVersion,
-		files: map[string]*file{},
+	s := &Source{
+		loaded: loaded, goarch: request.GOARCH, oldestGo: request.Packages[len(request.Packages)-1].GoVersion,
+		packages: map[string]goinput.Package{}, files: map[string]*file{},
 	}
+	for _, source := range request.Packages {
+		s.packages[source.Path] = source
+	}
+	return s
 }
 
 // filesOf returns a package's files that are in some build other than a test's.
 func (s *Source) filesOf(importPath string) []*file {
-	at := slices.IndexFunc(s.request.Packages, func(p goinput.Package) bool { return p.Path == importPath })
-	source := s.request.Packages[at]
+	source := s.packages[importPath]
 	var files []*file
 	for i, given := range slices.Concat(source.Files, source.Unbuilt) {
 		if strings.HasSuffix(given.Name, "_test.go") {

@@ -2,7 +2,6 @@ package gobuilds
 
 import (
 	"go/ast"
-	"go/constant"
 	"go/types"
 	"slices"
 	"strings"
@@ -30,15 +29,14 @@ func (s *Source) Examine(job *goload.Job, used []goload.Declaration) *Function {
 	fitsAnyInt := s.promisesAnyIntSize(job.Entry)
 	whole := s.needsOf(job, used)
 	if !fitsAnyInt {
-		whole.addWordSize(mayDependOnWordSize)
+		whole.addWordSize(s.mayDependOnWordSize)
 	}
 	f := &Function{
 		Right: whole.builds, Reasons: whole.reasons, Exists: s.whereDeclared(job.Entry, job.Instances[0].Statics),
 		statics: map[string]*needs{},
 	}
 	if whole.usesUnicode {
-		version := s.loaded.Program.Package("unicode")
-		f.Unicode = constant.StringVal(version.Types.Scope().Lookup("Version").(*types.Const).Val())
+		f.Unicode = s.unicodeVersion()
 	}
 	var constructors []string
 	for _, instance := range job.Instances {

@@ -54,7 +54,7 @@ func (n *needs) addLibrary() {
 		}
 		for node := range nodesOf(declared) {
 			if call, ok := node.(*ast.CallExpr); ok && declared.Early && callVaries(call, declared.Info) {
-				n.add(tag(n.request.GOARCH), "%s called %s beforehand", declared.Name, types.ExprString(call.Fun))
+				n.add(tag(n.goarch), "%s called %s beforehand", declared.Name, types.ExprString(call.Fun))
 			}
 		}
 	}
@@ -69,7 +69,7 @@ func (n *needs) sameMeaning(object types.Object, isEarly, isAboutFiles bool) Set
 	case importPath == "runtime" && name == "GOOS":
 		return onlySystem(n.system())
 	case importPath == "runtime" && name == "GOARCH":
-		return tag(n.request.GOARCH)
+		return tag(n.goarch)
 	case importPath == "runtime" && name == "Compiler":
 		return tag("gc")
 	case importPath == "math" && slices.Contains(variesOnS390x, name):
@@ -80,7 +80,7 @@ func (n *needs) sameMeaning(object types.Object, isEarly, isAboutFiles bool) Set
 	case importPath == "path/filepath", importPath == "os" && slices.Contains(aboutPaths, name):
 		return n.samePaths()
 	case importPath == "syscall" && isAsItWas, importPath == "os" && strings.HasPrefix(name, "O_"):
-		return onlySystem(n.system()).And(tag(n.request.GOARCH))
+		return onlySystem(n.system()).And(tag(n.goarch))
 	}
 	return Set{}
 }
@@ -106,40 +106,4 @@ func isWhole(x ast.Expr, info *types.Info) bool {
 func has(t types.Type, properties types.BasicInfo) bool {
 	basic, ok := t.Underlying().(*types.Basic)
 	return ok && basic.Info()&properties != 0
-}
-
-// reachesUnicode reports whether the declarations lead to a table of Unicode's. Within the standard
-// library it follows no call through an interface, since nearly every error's text could quote something.
-func (n *needs) reachesUnicode() bool {
-	declarations := map[types.Object]goload.Declaration{}
-	for _, declared := range n.used {
-		declarations[declared.Object] = declared
-	}
-	pending := slices.Collect(n.own())
-	for ; len(pending) > 0; pending = pending[1:] {
-		for object := range mentionsOf(pending[0]) {
-			if function, ok := object.(*types.Func); ok {
-				object = function.Origin()
-			}
-			declared, isNew := declarations[object]
-			delete(declarations, object)
-			if isNew && isUnicodeTable(declared) {
-				return true
-			}
-			if isNew && declared.Standard && declared.Node != nil {
-				pending = append(pending, declared)
-			}
-		}
-	}
-	return false
-}
-
-func isUnicodeTable(declared goload.Declaration) bool {
-	// These have not changed since Go had them: the spaces, and the properties of Latin-1.
-	settled := []string{"White_Space", "_White_Space", "properties"}
-	_, isVariable := declared.Object.(*types.Var)
-	if declared.Package == "unicode" {
-		return declared.Name == "Version" || isVariable && !slices.Contains(settled, declared.Name)
-	}
-	return declared.Package == "strconv" && declared.Name == "isPrint16"
 }

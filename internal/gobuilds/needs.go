@@ -29,7 +29,7 @@ func (s *Source) needsOf(job *goload.Job, used []goload.Declaration) *needs {
 	n.addFiles()
 	n.addLibrary()
 	n.addConversions(job)
-	n.usesUnicode = n.reachesUnicode()
+	n.usesUnicode = n.dependsOnUnicode(job)
 	return n
 }
 

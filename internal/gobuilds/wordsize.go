@@ -2,6 +2,7 @@ package gobuilds
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/token"
 	"go/types"
 	"slices"
@@ -78,7 +79,7 @@ func showsWordSize(node ast.Node, info *types.Info) bool {
 }
 
 // mayDependOnWordSize is false only for what cannot overflow a word, nor cut a number down to one.
-func mayDependOnWordSize(node ast.Node, enclosing []ast.Node, info *types.Info) bool {
+func (s *Source) mayDependOnWordSize(node ast.Node, enclosing []ast.Node, info *types.Info) bool {
 	if expression, ok := node.(ast.Expr); ok && info.Types[expression].Value != nil {
 		return false
 	}
@@ -91,11 +92,17 @@ func mayDependOnWordSize(node ast.Node, enclosing []ast.Node, info *types.Info) 
 		return info.Types[node.Fun].IsType() && mayCut(info.TypeOf(node.Args[0]), info.TypeOf(node))
 	case *ast.Ident:
 		function, ok := info.Uses[node].(*types.Func)
-		return ok && function.Pkg() != nil && computesWithWords(function)
+		return ok && function.Pkg() != nil && s.computesWithWords(function)
 	}
-	operator, left := operatorOf(node)
-	overflows := []token.Token{token.ADD, token.SUB, token.MUL, token.SHL}
-	return slices.Contains(overflows, operator) && mayBeWord(info.TypeOf(left))
+	switch operator, left, right := operationOf(node); operator {
+	case token.ADD, token.SUB, token.MUL, token.SHL:
+		return mayBeWord(info.TypeOf(left))
+	case token.QUO:
+		// The least int overflows if it is divided by -1.
+		divisor := info.Types[right].Value
+		return mayBeWord(info.TypeOf(left)) && (divisor == nil || constant.Sign(divisor) < 0)
+	}
+	return false
 }
 
 // wrapsAround is true of what code does that lets a word overflow on purpose, as a hash does. A static value that
@@ -108,51 +115,59 @@ func wrapsAround(node ast.Node, enclosing []ast.Node, info *types.Info) bool {
 		from, to := info.TypeOf(call.Args[0]), info.TypeOf(call)
 		return has(from, types.IsUnsigned) && mayCut(from, to)
 	}
-	operator, left := operatorOf(node)
-	switch operator {
-	case token.SUB:
-		return isUnsignedWord(info.TypeOf(left))
-	case token.MUL, token.SHL:
-		return mayBeWord(info.TypeOf(left)) && !isPlace(node, enclosing, info)
+	operator, left, right := operationOf(node)
+	switch {
+	case operator == token.ILLEGAL || !mayBeWord(info.TypeOf(left)):
+		return false
+	case operator != token.MUL && operator != token.SHL:
+		return operator == token.SUB && isUnsignedWord(info.TypeOf(left))
+	case isUnsignedWord(info.TypeOf(left)) || operator == token.SHL && info.Types[right].Value == nil:
+		return true
 	}
-	return false
-}
-
-// operatorOf returns the operator and the left operand of an expression such as x + y, or a statement such as x += y.
-func operatorOf(node ast.Node) (token.Token, ast.Expr) {
-	switch node := node.(type) {
-	case *ast.BinaryExpr:
-		return node.Op, node.X
-	case *ast.AssignStmt:
-		if token.ADD_ASSIGN <= node.Tok && node.Tok <= token.AND_NOT_ASSIGN {
-			return node.Tok - token.ADD_ASSIGN + token.ADD, node.Lhs[0]
+	for _, factor := range []ast.Expr{left, right} {
+		// Reading digits multiplies by ten.
+		if value := info.Types[factor].Value; value != nil && operator == token.MUL && value.String() == "10" {
+			return false
 		}
 	}
-	return token.ILLEGAL, nil
+	return mayBeReduced(node, enclosing)
 }
 
-// isPlace reports whether a product only goes into an index or a length, which would be out of range if it overflowed.
-func isPlace(node ast.Node, enclosing []ast.Node, info *types.Info) bool {
+// operationOf returns the parts of an expression such as x + y, or of a statement such as x += y.
+func operationOf(node ast.Node) (operator token.Token, left, right ast.Expr) {
+	switch node := node.(type) {
+	case *ast.BinaryExpr:
+		return node.Op, node.X, node.Y
+	case *ast.AssignStmt:
+		if token.ADD_ASSIGN <= node.Tok && node.Tok <= token.AND_NOT_ASSIGN {
+			return node.Tok - token.ADD_ASSIGN + token.ADD, node.Lhs[0], node.Rhs[0]
+		}
+	}
+	return token.ILLEGAL, nil, nil
+}
+
+// mayBeReduced reports whether a product may go on to lose its high bits, so that nothing shows that it overflowed.
+// It cannot if, through sums and products alone, it becomes an index, a length or a part of a literal.
+func mayBeReduced(product ast.Node, enclosing []ast.Node) bool {
+	if _, isStatement := product.(ast.Stmt); isStatement {
+		return true
+	}
 	for _, parent := range slices.Backward(enclosing) {
 		switch parent := parent.(type) {
 		case *ast.ParenExpr:
 		case *ast.BinaryExpr:
 			if !slices.Contains([]token.Token{token.ADD, token.SUB, token.MUL}, parent.Op) {
-				return false
+				return parent.Op.Precedence() != token.EQL.Precedence()
 			}
-		case *ast.IndexExpr:
-			_, isMap := info.TypeOf(parent.X).Underlying().(*types.Map)
-			return !isMap && parent.Index == node
-		case *ast.SliceExpr:
-			return true
-		case *ast.CallExpr:
-			return types.ExprString(parent.Fun) == "make"
-		default:
+		case *ast.IndexExpr, *ast.SliceExpr, *ast.KeyValueExpr, *ast.CompositeLit:
 			return false
+		case *ast.CallExpr:
+			return !slices.Contains([]string{"make", "append"}, types.ExprString(parent.Fun))
+		default:
+			return true
 		}
-		node = parent
 	}
-	return false
+	return true
 }
 
 // isStepOfLoop reports whether a statement is the i++ of a loop that goes on while i < n.
@@ -169,10 +184,9 @@ func isStepOfLoop(step *ast.IncDecStmt, parent ast.Node) bool {
 var countsOnly = strings.Fields("bytes cmp errors maps math slices sort strings unicode unicode/utf16 unicode/utf8")
 
 // computesWithWords reports whether a function of the standard library takes or gives a word that may be large.
-func computesWithWords(function *types.Func) bool {
+func (s *Source) computesWithWords(function *types.Func) bool {
 	importPath := function.Pkg().Path()
-	isStandard := !strings.Contains(strings.Split(importPath, "/")[0], ".")
-	return isStandard && !slices.Contains(countsOnly, importPath) && hasWord(function.Type(), false)
+	return s.packages[importPath].Standard && !slices.Contains(countsOnly, importPath) && hasWord(function.Type(), false)
 }
 
 // hasWord reports whether a signature has a word among its parameters and results, or only a uint.

@@ -78,3 +78,5 @@ type word string
 func greet(texts map[word]string, n int) int { return n * len(text(texts, "hello")) }
 
 func text(texts map[word]string, key word) string { return texts[key] }
+
+func lower(word, s string) bool { return strings.ToLower(word) == s }

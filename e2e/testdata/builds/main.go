@@ -31,6 +31,7 @@ func main() {
 	same("Localize", Localize(1), localize(settings.Names, 1))
 	same("Scaled", Scaled(2), scaled(factor(), 2))
 	same("Greet", Greet(3), 6)
+	same("Lowered", Lowered("abé"), true)
 	same("Exp", Exp(1), exp(0.3, 1))
 	for _, tenant := range TenantKeys {
 		generated, _ := Tenant(tenant)

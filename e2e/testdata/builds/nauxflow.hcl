@@ -262,3 +262,29 @@ specialization "shift" {
     func = "Shift"
   }
 }
+
+specialization "lowered" {
+  source = "."
+  entry  = "lower"
+  static = { word = "AbÉ" }
+  go {
+    file = "lowered_gen.go"
+    func = "Lowered"
+  }
+}
+
+variable "token" {
+  default   = "hunter2"
+  sensitive = true
+}
+
+specialization "longer" {
+  source = "."
+  entry  = "longer"
+  static = { token = var.token }
+  go {
+    file = "longer_gen.go"
+    func = "Longer"
+    test = true
+  }
+}
