@@ -107,7 +107,7 @@ func init() {
 
 func tryValuesAfterInit(i uint8) (int, int) { return defaults[i%3], reassigned(int(i)) }
 
-// Falls back.
+// The caller may write to them, so they are not folded.
 func tryVariableAsResult(x int) ([]int, *int) {
 	if x > 3 {
 		return defaults[1:], &afterInit
@@ -115,9 +115,12 @@ func tryVariableAsResult(x int) ([]int, *int) {
 	return nil, nil
 }
 
+func newPoints() map[string]*point { return map[string]*point{"a": {1, 2}, "b": {3, 4}, "": nil} }
+
+// Static: newPoints
 // Falls back.
-func tryPointerFromAMap(key string) (*point, bool) {
-	p, ok := byName[key]
+func tryPointerFromAMap(points map[string]*point, key string) (*point, bool) {
+	p, ok := points[key]
 	return p, ok
 }
 
@@ -138,18 +141,20 @@ func tryUnsignedTables(i uint8) (uint32, uint64, float64, bool, int) {
 	return narrow[i%2] >> 1, wide[i%2] / 3, float64(wide[i%2]), emptyRows[i%3] == nil, cap(emptyRows[i%3])
 }
 
+// Static: newPoints
 // Refused.
-func tryWriteThroughAMap(key string) {
-	if p := byName[key]; p != nil && len(key) > 5 {
+func tryWriteThroughAMap(points map[string]*point, key string) {
+	if p := points[key]; p != nil && len(key) > 5 {
 		p.x++
 	}
 }
 
+// Static: newPoints
 // Refused.
-func tryLocalOrStaticIsWritten(x int) int {
+func tryLocalOrStaticIsWritten(points map[string]*point, x int) int {
 	p := &point{}
 	if x == 12345 {
-		p = settings
+		p = points["a"]
 	}
 	p.x++
 	return p.x
