@@ -123,7 +123,7 @@ type graph struct {
 	objects []*object
 	// grown has the nodes with places that their watchers have not seen.
 	grown []*node
-	// work counts the times that a watcher was given a place.
+	// work counts the times that a watcher was given a place, and other steps by what they cost beside that.
 	work int
 }
 

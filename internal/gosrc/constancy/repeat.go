@@ -8,7 +8,8 @@ import (
 )
 
 // WhyNotRepeatable returns nil if a function, given the same data, makes the same value in every process and changes
-// nothing else. Only the order in which it ranges over a map may differ. isFrozen says which variables the user vouches for.
+// nothing else. Only the order in which it ranges over a map may differ.
+// isFrozen says which variables the user vouches for.
 func (p *Program) WhyNotRepeatable(function *ssa.Function, isFrozen func(*types.Var) bool) *Doubt {
 	a := p.newAnalysis()
 	whyNotConstant := func(variable *types.Var) *Doubt {

@@ -27,7 +27,8 @@ type FunctionValue struct {
 func (c *Contents) isComplete(t types.Type) bool {
 	// A value may have been converted since it was read, and one interface type to nearly any other.
 	maySuit := func(unknown types.Type) bool {
-		return types.IsInterface(unknown) && types.IsInterface(t) || types.Identical(unknown.Underlying(), t.Underlying())
+		areInterfaces := types.IsInterface(unknown) && types.IsInterface(t)
+		return areInterfaces || types.Identical(unknown.Underlying(), t.Underlying())
 	}
 	return c != nil && !slices.ContainsFunc(c.Unknown, maySuit)
 }

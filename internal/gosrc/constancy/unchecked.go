@@ -139,7 +139,8 @@ func (a *packageAnalysis) useUnchecked(variable *types.Var, name *ast.Ident, aro
 			a.passUnchecked(s, variable, call, slices.Index(call.Args, part))
 		}
 	default:
-		s.escape(a.pointerTo(memory), "it is used here, by a generic function or a file outside this build, which is not followed")
+		s.escape(a.pointerTo(memory),
+			"it is used here, by a generic function or a file outside this build, which is not followed")
 	}
 }
 

@@ -216,7 +216,8 @@ func (a *packageAnalysis) doubtOf(variable *types.Var) *Doubt {
 		}
 		for _, w := range o.writes {
 			if w.by.last >= a.firstUse {
-				return doubtAt(cmp.Or(w.at.pos, variable.Pos()), "a generated function can be called before this sets it")
+				at := cmp.Or(w.at.pos, variable.Pos())
+				return doubtAt(at, "a generated function can be called before this sets it")
 			}
 		}
 	}

@@ -87,6 +87,8 @@ func (w *walk) place(p *place, t types.Type) {
 
 // callMethods calls the methods of the value of type t in a place, and those of its fields and elements.
 func (w *walk) callMethods(p *place, t types.Type) {
+	const workOfALookup = 50
+	w.work += workOfALookup
 	pointer := types.NewPointer(t)
 	for _, method := range w.methodsOf(pointer) {
 		receiver := typed{w.valueWith(pointer, p), pointer}
