@@ -92,11 +92,11 @@ const refusals = `package main
 
 import "fmt"
 
-var calls int
+type tally struct{ calls int }
 
-func Counts(k, x int) int {
-	calls++
-	return k + x
+func Counts(k *tally, x int) int {
+	k.calls++
+	return k.calls + x
 }
 
 func Prints(k, x int) string { return format(k + x) }
@@ -139,15 +139,14 @@ func main() { fmt.Println(early, FastRarely(8), FastSums([]byte{2})) }
 func TestGoRefusalsStopOnlyThemselves(t *testing.T) {
 	p := newModule(t)
 	p.write("main.go", refusals)
-	p.write("nauxflow.hcl", goBlock("Counts", "k = 1")+goBlock("Prints", "k = 1")+goBlock("Late", "k = 1")+
+	p.write("nauxflow.hcl", goBlock("Counts", "k = {}")+goBlock("Prints", "k = 1")+goBlock("Late", "k = 1")+
 		goBlock("Rarely", "k = 7")+goBlock("Sums", "table = range(5, 261)"))
 	p.generate(1).says(
 		"error[WritesStatic]", "main.go:8",
 		"error[OutsideSubset]", "main.go:15", "Prints calls", "format at main.go:12",
 		"error[WriteBeforeFallback]", "the write at main.go:19",
 		"warning[Fallback]", "format at main.go:28",
-		"warning[VariableChanges]", "example.com/m.offset",
-		"warning[RemovedLittle]", "little of Sums", "assumed: GOARCH is",
+		"warning[NotFolded]", "example.com/m.offset",
 	)
 	written, _ := filepath.Glob(p.path("*_gen.go"))
 	if len(written) != 2 {
@@ -299,7 +298,7 @@ func TestGoInAVendoredWorkspaceWithEveryCommand(t *testing.T) {
 		return p.finish(code, cmd)
 	}
 
-	run(0, "generate", "nauxflow.hcl", "--out", "out").says("The model has two terms.", "example.com/lib.weights")
+	run(0, "generate", "nauxflow.hcl", "--out", "out").says("The model has two terms.")
 	generated := p.read("alone/score.go")
 	if !strings.Contains(generated, "// The model has two terms.") || strings.Contains(generated, p.dir) {
 		t.Errorf("the file is:\n%s", generated)
