@@ -32,7 +32,7 @@ func TestImportsPointOneWay(t *testing.T) {
 		"stages/equiv/internal/checker": `diag|core|canon`,
 		"host/internal/gate": `diag|core|canon|sdk|internal/wire|` +
 			`host/internal/(artifact|bundle|folder|plan|problem|quota|stock|text)`,
-		"host/internal/config": `diag|core|canon|pipelines|` +
+		"host/internal/config": `diag|core|canon|pipelines|internal/gofile|` +
 			`host/internal/(executable|folder|hclfunc|problem|quota|text)`,
 	}
 	// A stage with no rule of its own links only itself.
