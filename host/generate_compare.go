@@ -3,22 +3,21 @@ package host
 import (
 	"context"
 
-	"github.com/nauxflow/nauxflow/diag"
+	"github.com/nauxflow/nauxflow/host/internal/gosource"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/report"
 )
 
 // An outputVerdict is how the functions of one file fared against their originals.
-type outputVerdict struct {
-	warnings diag.List
-	compared []string
+type outputVerdict []*report.Measured
+
+func (v outputVerdict) addTo(file *report.GoFile) {
+	for _, function := range v {
+		file.Measured, file.Compared = append(file.Measured, function), append(file.Compared, function.Tested())
+	}
 }
 
-func (v *outputVerdict) addTo(file *report.GoFile) {
-	file.Compared, file.Warnings = v.compared, append(file.Warnings, v.warnings...)
-}
-
-// compareWithOriginals holds each function from a Go source against its original.
+// compareWithOriginals holds each function from a Go source against its original, and times those with samples.
 func (g *generation) compareWithOriginals(ctx context.Context) {
 	files := map[string][]byte{}
 	for _, out := range g.outputs {
@@ -26,16 +25,34 @@ func (g *generation) compareWithOriginals(ctx context.Context) {
 			files[out.path] = out.content
 		}
 	}
-	comparisons := g.goSources.Compare(ctx, files)
+	comparisons := g.goSources.Compare(ctx, files, !g.check)
 	for _, out := range g.outputs {
 		for _, block := range out.blocks {
 			comparison := comparisons[block]
-			out.verdict.warnings = append(out.verdict.warnings, comparison.Warnings...)
 			if comparison.Err != nil {
 				out.content, out.err = nil, problem.Join(out.err, comparison.Err)
-			} else if comparison.Summary != "" {
-				out.verdict.compared = append(out.verdict.compared, comparison.Summary)
+			}
+			if comparison.Found != nil {
+				out.verdict = append(out.verdict, measured(block.Func, comparison))
 			}
 		}
 	}
+}
+
+func measured(function string, comparison gosource.Comparison) *report.Measured {
+	found := comparison.Found
+	m := &report.Measured{
+		Function: function, Entry: comparison.Entry, HasSamples: comparison.Samples != "",
+		Inputs: found.Inputs, Distinct: found.Distinct, Skipped: found.Skipped, Varied: found.Varied,
+		CutShort: found.CutShort, Arms: found.Arms, Coverage: 1,
+		Fallbacks: float64(found.Fallbacks) / float64(max(found.Calls, 1)),
+	}
+	if found.Arms > 0 {
+		m.Coverage = float64(found.ArmsTaken) / float64(found.Arms)
+	}
+	if timing := found.Timing; timing != nil {
+		m.Gain = new(timing.Gain())
+		m.Original, m.Generated = new(report.Cost(timing.Original)), new(report.Cost(timing.Generated))
+	}
+	return m
 }

@@ -124,7 +124,7 @@ func TestTheComparisonFindsEachKindOfDifference(t *testing.T) {
 	testenv.Check(t, loaded.Compare(t.Context(), loadtest.Runner(time.Minute), files))
 	for i, job := range loaded.Jobs {
 		wantError(t, cases[i].generated, job.Comparison.Err, cases[i].want)
-		if job.Comparison.Tame != (job.Entry == "recurse") || cases[i].want == "" && job.Comparison.Calls == 0 {
+		if cases[i].want == "" && job.Comparison.Calls == 0 {
 			t.Errorf("%s: %+v", job.Entry, job.Comparison)
 		}
 		if job.Entry == "pair" && job.Outcomes[0].Doc[0] != "a sampled number" {

@@ -11,16 +11,17 @@ type hook struct {
 	imports []string
 	// generated has the expression for each job's generated function, if there is one yet.
 	generated map[*Job]string
-	// sentinels are expressions for the errors that count by identity.
-	sentinels []string
+	// comparers has the expression for the helper.Comparer of each of those jobs, and declarations what they need.
+	comparers    map[*Job]string
+	declarations string
 }
 
 // hookText names each job's functions, and serves them once the package is initialized.
 func (p *Package) hookText(h hook) []byte {
-	var text, jobs strings.Builder
+	var text, jobs, comparers strings.Builder
 	fmt.Fprintf(&text, "%spackage %s\n\nimport (\n", languageLine, p.root.Name)
 	fmt.Fprintf(&text, "nauxflowHelper %q\n_ %q\n", p.helperPath(), p.helperPath()+"/start")
-	fmt.Fprintf(&text, "%s\n)\n", strings.Join(h.imports, "\n"))
+	fmt.Fprintf(&text, "%s\n)\n%s\n", strings.Join(h.imports, "\n"), h.declarations)
 	for number, job := range p.Jobs {
 		if job.Err != nil {
 			continue
@@ -35,9 +36,12 @@ func (p *Package) hookText(h hook) []byte {
 		if generated, ok := h.generated[job]; ok {
 			fields += fmt.Sprintf(", Generated: %s, Keyed: %t", generated, job.Keyed)
 		}
+		if comparer, ok := h.comparers[job]; ok {
+			fmt.Fprintf(&comparers, "%d: %s,\n", number, comparer)
+		}
 		fmt.Fprintf(&jobs, "%d: {%s},\n", number, fields)
 	}
-	fmt.Fprintf(&text, "func init() {\nnauxflowHelper.Serve(map[int]nauxflowHelper.Job{\n%s}, []error{%s})\n}\n",
-		&jobs, strings.Join(h.sentinels, ", "))
+	fmt.Fprintf(&text, "func init() {\nnauxflowHelper.Serve(map[int]nauxflowHelper.Job{\n%s}, "+
+		"map[int]nauxflowHelper.Comparer{\n%s})\n}\n", &jobs, &comparers)
 	return []byte(text.String())
 }

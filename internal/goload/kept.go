@@ -2,15 +2,11 @@ package goload
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
-	"go/ast"
 	"go/format"
-	"go/parser"
-	"go/token"
 	"go/types"
 	"maps"
-	"path"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,197 +14,190 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/nauxflow/nauxflow/internal/goload/helper"
+	"github.com/nauxflow/nauxflow/internal/gofile"
 )
 
-// keptFiles are the helper's files that a kept comparison holds a copy of.
-var keptFiles = []string{"compare.go", "hooks.go", "inputs.go", "kept.go", "static.go"}
-
-// TestFile returns a test file for the source package, which keeps the comparison of some
-// jobs as a fuzz target and a benchmark for each. It imports only the standard library.
-// header is its first line.
+// TestFile returns a test file for the source package, which keeps the comparison of some jobs as a fuzz
+// target and a benchmark for each. The jobs must have been compared. The file calls the function that
+// gofile.OriginalName names for each, and so holds no static value. header is its first line.
 func (p *Package) TestFile(header string, jobs []*Job) ([]byte, error) {
-	prefix := "nauxflow" + jobs[0].Func + "_"
-	imports := map[string]bool{"testing": true}
-	var library bytes.Buffer
-	for _, name := range keptFiles {
-		text, _ := helperFiles.ReadFile("helper/" + name)
-		fset := token.NewFileSet()
-		parsed, err := parser.ParseFile(fset, name, text, parser.ImportsOnly)
-		if err != nil {
-			return nil, err
-		}
-		for _, imported := range parsed.Imports {
-			imports[strings.Trim(imported.Path.Value, `"`)] = true
-		}
-		library.Write(text[fset.Position(parsed.End()).Offset:])
-	}
-	var importLines strings.Builder
-	for _, imported := range slices.Sorted(maps.Keys(imports)) {
-		fmt.Fprintf(&importLines, "%s %q\n", path.Base(strings.TrimSuffix(imported, "/v2")), imported)
-	}
-	joined := fmt.Appendf(nil, "package %s\n\nimport (\n%s)\n%s", p.root.Name, &importLines, &library)
-	renamed, err := withPrefix(prefix, joined)
-	if err != nil {
-		return nil, err
-	}
-	text := bytes.NewBufferString(header + "\n\n" + languageLine)
-	text.Write(renamed)
+	text := p.newGoText("nauxflow" + jobs[0].Func + "_")
+	var targets bytes.Buffer
+	kinds := map[reflect.Kind]bool{}
 	for _, job := range jobs {
-		if err := p.writeTargets(text, prefix, job); err != nil {
+		if err := targetsTemplate().Execute(&targets, text.keptJob(job, kinds)); err != nil {
 			return nil, err
 		}
 	}
-	return format.Source(text.Bytes())
-}
-
-// withPrefix renames all that a file declares or imports, so that it can join any package. It drops the comments.
-func withPrefix(prefix string, text []byte) ([]byte, error) {
-	fset := token.NewFileSet()
-	file, err := parser.ParseFile(fset, "", text, parser.SkipObjectResolution)
+	imports, library, err := keptLibrary(text.prefix, targets.String(), kinds)
 	if err != nil {
 		return nil, err
 	}
-	// With no importer the check fails, but it still resolves every name of the file's own.
-	info := &types.Info{Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}}
-	checked, _ := (&types.Config{Error: func(error) {}}).Check("kept", fset, []*ast.File{file}, info)
-	for node := range ast.Preorder(file) {
-		identifier, ok := node.(*ast.Ident)
-		if !ok {
-			continue
-		}
-		// No variable of these files has the name of an import.
-		object, imported := info.ObjectOf(identifier), checked.Scope().Child(0).Lookup(identifier.Name) != nil
-		field, _ := object.(*types.Var)
-		if imported || object != nil && object.Parent() == checked.Scope() || field != nil && field.Embedded() {
-			identifier.Name = prefix + identifier.Name
-		}
-	}
-	var renamed bytes.Buffer
-	err = format.Node(&renamed, fset, file)
-	return renamed.Bytes(), err
+	return format.Source(fmt.Appendf(nil, "%s\n\n%spackage %s\n\nimport (\n%s\n)\n%s%s\n%s", header, languageLine,
+		p.root.Name, strings.Join(append(imports, text.imports()...), "\n"), &targets, &text.declarations, library))
 }
 
-// targetsTemplate is one job's tests. P is the prefix. The benchmark calls each function
-// directly, through a generic function that learns the types of its parameters.
-const targetsTemplate = `
-func {{.P}}keep{{.Func}}({{.P}}t {{.P}}testing.TB) *{{.P}}Kept {
-	{{.P}}kept, {{.P}}err := {{.P}}Keep({{.P}}Job{
-		Entry: {{.Entry}}, Generated: {{.Func}}, Keyed: {{.Keyed}},
-		Constructors: {{.P}}Functions{ {{range .Constructors}}"{{.}}": {{.}}, {{end}} },
-	}, {{.Instances}})
-	if {{.P}}err != nil {
-		{{.P}}t.Fatal({{.P}}err)
-	}
-	return {{.P}}kept
+// A keptJob is what the template needs for one job.
+type keptJob struct {
+	// P is the prefix of all that the file declares, and Title the end of the two targets' names.
+	P, Func, Entry, Original, Title, Samples string
+	Keyed                                    bool
+	signatureText
+	// Kept has an expression for what the benchmark keeps of each argument.
+	Kept []string
+	// Inputs, Held and Sentinels are the elements of map literals.
+	Inputs, Held, Sentinels string
+	HasFakes                bool
 }
 
+// keptJob also adds the kinds of value that the job's arguments may have.
+func (g *goText) keptJob(job *Job, kinds map[reflect.Kind]bool) keptJob {
+	first, size := utf8.DecodeRuneInString(job.Func)
+	kept := keptJob{
+		P: g.prefix, Func: job.Func, Entry: job.Entry, Original: gofile.OriginalName(job.Func), Samples: job.Samples,
+		Title: string(unicode.ToUpper(first)) + job.Func[size:] + "Generated", Keyed: job.Keyed,
+		signatureText: g.signature(job.generatedSignature()), Sentinels: g.sentinels(job),
+	}
+	for i, t := range typesOf(job.generatedSignature().Params()) {
+		kept.Kept = append(kept.Kept, kept.Names[i])
+		if kindOf(t) == reflect.Slice {
+			kept.Kept[i] = g.prefix + "Clone(" + kept.Names[i] + ")"
+		}
+	}
+	var inputs strings.Builder
+	for _, key := range slices.Sorted(maps.Keys(job.Comparison.kept)) {
+		lines := job.Comparison.kept[key]
+		if job.IsSensitive() {
+			// What the search found may spell out the value.
+			lines = nil
+		}
+		fmt.Fprintf(&inputs, "%q: `\n%s`,\n", key, strings.Join(lines, "\n"))
+	}
+	kept.Inputs = inputs.String()
+
+	arguments := g.argumentTypes(job)
+	isUsed := func(name string) bool { return strings.Contains(kept.Inputs, "{"+strconv.QuoteToASCII(name)+" ") }
+	kept.Held = g.heldTypes(arguments, "%q: "+g.prefix+"reflect.TypeFor[%s](),\n", isUsed)
+	for _, t := range arguments.all.Keys() {
+		kinds[kindOf(t)] = true
+		kept.HasFakes = kept.HasFakes || kindOf(t) == reflect.Func || kindOf(t) == reflect.Chan
+	}
+	if len(g.fakes) > 0 {
+		kinds[reflect.Pointer], kinds[reflect.Struct] = true, true
+	}
+	return kept
+}
+
+// kindOf returns the kind of a type's values, or for a number, the first kind of its family.
+func kindOf(t types.Type) reflect.Kind {
+	switch t := t.Underlying().(type) {
+	case *types.Basic:
+		families := map[types.BasicInfo]reflect.Kind{
+			types.IsBoolean: reflect.Bool, types.IsInteger: reflect.Int, types.IsInteger | types.IsUnsigned: reflect.Uint,
+			types.IsFloat: reflect.Float32, types.IsComplex: reflect.Complex64, types.IsString: reflect.String,
+		}
+		return families[t.Info()]
+	case *types.Array:
+		return reflect.Array
+	case *types.Slice:
+		return reflect.Slice
+	case *types.Struct:
+		return reflect.Struct
+	case *types.Pointer:
+		return reflect.Pointer
+	case *types.Map:
+		return reflect.Map
+	case *types.Signature:
+		return reflect.Func
+	case *types.Chan:
+		return reflect.Chan
+	}
+	return reflect.Interface
+}
+
+// targetsTemplate gives one job's tests. Wherever it names something of the user's, its own names have the prefix.
+func targetsTemplate() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{"join": strings.Join}).Parse(`
 // Fuzz{{.Title}} compares {{.Func}} with {{.Entry}}.
 func Fuzz{{.Title}}(f *{{.P}}testing.F) {
-	kept := {{.P}}keep{{.Func}}(f)
-	if err := kept.Check(); err != nil {
-		f.Fatal(err)
+	keys := {{.P}}slices.Sorted({{.P}}maps.Keys({{.P}}inputs{{.Func}}))
+	for i, key := range keys {
+		for input := range {{.P}}strings.Lines({{.P}}inputs{{.Func}}[key]) {
+			f.Add(uint16(i), []byte({{.P}}strings.TrimSpace(input)))
+		}
 	}
-	for i, tape := range kept.Seeds() {
-		f.Add(uint16(i), tape)
-	}
-	f.Fuzz(func(t *{{.P}}testing.T, key uint16, tape []byte) {
-		if err := kept.Fuzz(key, tape); err != nil {
-			t.Fatal(err)
+	f.Fuzz(func(t *{{.P}}testing.T, key uint16, input []byte) {
+		scene, sides := {{.P}}prepare{{.Func}}(keys[int(key)%len(keys)])
+		if err := scene.Compare(sides[0], sides[1], string(input)); err != nil {
+			t.Fatal({{if .Keyed}}keys[int(key)%len(keys)], {{end}}err)
 		}
 	})
 }
 
-{{range .Sides}}
-func {{$.P}}bind{{$.Func}}{{.Name}}{{.Binder}}
-{{end}}
-
-// Benchmark{{.Title}} times {{.Func}} and {{.Entry}} on the same generated inputs.
+// Benchmark{{.Title}} times {{.Entry}} and {{.Func}}{{if .Samples}} on the calls that {{.Samples}} makes{{end}}.
 func Benchmark{{.Title}}({{.P}}b *{{.P}}testing.B) {
-	{{.P}}samples := {{.P}}keep{{.Func}}({{.P}}b).Samples()
-	if len({{.P}}samples) == 0 {
-		{{.P}}b.Skip("the original panics on every input that was tried")
-	}
-	{{if .Keyed}}{{.P}}first, _ := {{.Func}}({{.Func}}Keys[0]){{else}}{{.P}}first := {{.Func}}{{end}}
-	{{range .Sides}}
-	{{$.P}}b.Run("{{.Name}}", func({{$.P}}b *{{$.P}}testing.B) {
-		{{$.P}}function := {{.Function}}
-		var calls []func()
-		for _, sample := range {{$.P}}samples {
-			calls = append(calls, {{$.P}}bind{{$.Func}}{{.Name}}({{$.P}}function, sample.{{.Name}}))
-		}
-		for i := 0; {{$.P}}b.Loop(); i++ {
-			calls[i%len(calls)]()
-		}
-	})
-	{{end}}
+	{{- if and .HasFakes (not .Samples)}}
+	{{.P}}b.Skip("there is nothing to time without samples: set them in the specialization")
 }
-`
-
-// A side is one of the two functions of a benchmark.
-type side struct{ Name, Function, Binder string }
-
-func (p *Package) writeTargets(text *bytes.Buffer, prefix string, job *Job) error {
-	const hintsKept = 64
-	var instances []helper.KeptInstance
-	for i, instance := range job.Instances {
-		hints, err := p.hints(job, i, hintsKept)
-		if err != nil {
-			return err
-		}
-		// Tame is not taken from the run, since that may have depended on the machine's load.
-		trial := helper.Trial{Hints: hints, Calls: fewestCalls}
-		instances = append(instances, helper.KeptInstance{
-			Key: instance.Key, Statics: job.helperStatics(instance), Trial: trial,
+	{{- else}}
+	{{.P}}key := {{if .Keyed}}{{.Func}}Keys[0]{{else}}""{{end}}
+	{{if .Samples}}_{{else}}{{.P}}scene{{end}}, {{.P}}sides := {{.P}}prepare{{.Func}}({{.P}}key)
+	type {{.P}}row struct { {{range $i, $name := .Names}}{{$name}} {{index $.Types $i}}; {{end}} }
+	var {{.P}}rows []{{.P}}row
+	{{.P}}add := func({{.Parameters}}) {
+		defer func() { _ = recover() }()
+		row := {{.P}}row{ {{join .Kept ", "}} }
+		{{.P}}sides[0]({{join .Names ", "}}{{.Spread}})
+		{{.P}}rows = append({{.P}}rows, row)
+	}
+	{{- if .Samples}}
+	{{.Samples}}({{.P}}add)
+	{{- else}}
+	{{.P}}b.Log("these inputs were made to reach every branch; to time typical calls, set samples in the specialization")
+	for input := range {{.P}}strings.Lines({{.P}}inputs{{.Func}}[{{.P}}key]) {
+		node, add := {{.P}}Parse(input), {{.P}}reflect.ValueOf({{.P}}add)
+		{{.P}}Call(add, {{.P}}scene.Arguments(add.Type(), &node))
+	}
+	{{- end}}
+	for side, name := range []string{"Original", "Generated"} {
+		{{.P}}b.Run(name, func(b *{{.P}}testing.B) {
+			if len({{.P}}rows) == 0 {
+				b.Skip("every call panics")
+			}
+			b.ReportAllocs()
+			for rows := {{.P}}rows; b.Loop(); rows = rows[1:] {
+				if len(rows) == 0 {
+					rows = {{.P}}rows
+				}
+				{{.P}}sides[side]({{range $i, $name := .Names}}{{if $i}}, {{end}}rows[0].{{$name}}{{end}}{{.Spread}})
+			}
 		})
 	}
-	encoded, err := json.Marshal(instances)
-	if err != nil {
-		return err
+}
+	{{- end}}
+
+func {{.P}}prepare{{.Func}}({{.P}}key string) (*{{.P}}Scene, [2]func({{.Parameters}}) ({{.Results}})) {
+	{{.P}}scene := &{{.P}}Scene{
+		{{- if .Held}}
+		Types: map[string]{{.P}}reflect.Type{
+			{{.Held}} },
+		{{- end}}
+		{{- if .Sentinels}}
+		Sentinels: map[string]error{
+			{{.Sentinels}} },
+		{{- end}}
 	}
-	signature := job.entry.Signature()
-	all, results := signature.Params().Len(), signature.Results().Len()
-	dynamic := all - len(job.Instances[0].Statics)
-	dynamicVariadic := signature.Variadic() && !job.isStatic(signature.Params().At(all-1).Name())
-	first, size := utf8.DecodeRuneInString(job.Func)
-	return template.Must(template.New("").Parse(targetsTemplate)).Execute(text, struct {
-		P, Func, Title, Entry, Instances string
-		Keyed                            bool
-		Constructors                     []string
-		Sides                            []side
-	}{
-		P: prefix, Func: job.Func, Title: string(unicode.ToUpper(first)) + job.Func[size:] + "Generated",
-		Entry:     job.Entry,
-		Instances: strconv.Quote(string(encoded)), Keyed: job.Keyed, Constructors: job.constructors(),
-		Sides: []side{
-			{"Original", job.Entry, binder(prefix, all, results, signature.Variadic())},
-			{"Generated", prefix + "first", binder(prefix, dynamic, results, dynamicVariadic)},
-		},
-	})
+	{{- if .Keyed}}
+	{{.P}}original, _ := {{.Original}}({{.P}}key)
+	{{.P}}generated, _ := {{.Func}}({{.P}}key)
+	return {{.P}}scene, [2]func({{.Parameters}}) ({{.Results}}){ {{.P}}original, {{.P}}generated}
+	{{- else}}
+	return {{.P}}scene, [2]func({{.Parameters}}) ({{.Results}}){ {{.Original}}, {{.Func}} }
+	{{- end}}
 }
 
-// binder returns what follows the name of a function that binds another to its arguments.
-func binder(prefix string, parameters, results int, variadic bool) string {
-	var typeParameters, parameterTypes, resultTypes, arguments []string
-	var body strings.Builder
-	for i := range parameters {
-		name, argument := fmt.Sprint("P", i), fmt.Sprint("p", i)
-		parameterType, valueType := name, name
-		if variadic && i == parameters-1 {
-			parameterType, valueType, argument = "..."+name, "[]"+name, argument+"..."
-		}
-		typeParameters, parameterTypes = append(typeParameters, name), append(parameterTypes, parameterType)
-		arguments = append(arguments, argument)
-		fmt.Fprintf(&body, "p%d, _ := values[%[1]d].Interface().(%s)\n", i, valueType)
-	}
-	for i := range results {
-		resultTypes = append(resultTypes, fmt.Sprint("R", i))
-	}
-	generic := ""
-	if parameters+results > 0 {
-		generic = "[" + strings.Join(append(typeParameters, resultTypes...), ", ") + " interface{}]"
-	}
-	return fmt.Sprintf("%s(f func(%s) (%s), values []%sreflect.Value) func() {\n%sreturn func() { f(%s) }\n}",
-		generic, strings.Join(parameterTypes, ", "), strings.Join(resultTypes, ", "), prefix, &body,
-		strings.Join(arguments, ", "))
+// These are the inputs that the search found{{if .Keyed}}, by key{{end}}. Each line has the arguments of one call.
+var {{.P}}inputs{{.Func}} = map[string]string{
+	{{.Inputs}} }
+`))
 }

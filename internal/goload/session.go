@@ -2,15 +2,16 @@ package goload
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"strings"
-	"sync"
 	"time"
+
+	"github.com/dustin/go-humanize"
 
 	"github.com/nauxflow/nauxflow/internal/goload/helper"
 )
@@ -20,6 +21,8 @@ type Runner struct {
 	Start func(Command) (Process, error)
 	// Patience is how long init, or the constructors of one instance, may take.
 	Patience time.Duration
+	// Output is how many bytes the program may print while it answers one question, and how long an answer may be.
+	Output int
 	// Scratch is a folder for temporary files. If it is empty, that is the system's.
 	Scratch string
 }
@@ -50,14 +53,21 @@ type session struct {
 	answers   *bufio.Reader
 	console   *console
 	patience  time.Duration
+	// outputLimit is the runner's Output.
+	outputLimit int
 	// anchor is the address of helper.Anchor.
 	anchor uint64
 }
+
+// largestPayload is more than any snapshot may hold.
+const largestPayload = 1 << 30
 
 // A death is the error of a helper program that ended, or was ended, before it answered.
 type death struct {
 	// how continues a sentence about the program.
 	how string
+	// timedOut says that it was ended for taking too long.
+	timedOut bool
 }
 
 func (d *death) Error() string { return d.how }
@@ -80,7 +90,8 @@ func (p *Package) start(ctx context.Context, runner Runner, program, scratch str
 	}
 	s := &session{
 		ctx: ctx, questions: questions, output: output, answers: bufio.NewReader(output),
-		console: &console{}, patience: runner.Patience,
+		console:  newConsole(runner.Output),
+		patience: runner.Patience, outputLimit: runner.Output,
 	}
 	s.process, err = runner.Start(Command{
 		Path: program, Scratch: scratch, Read: p.modules, Stdin: stdin, Stdout: stdout, Stderr: s.console,
@@ -89,15 +100,14 @@ func (p *Package) start(ctx context.Context, runner Runner, program, scratch str
 	if err != nil {
 		return nil, errors.Join(err, questions.Close(), output.Close())
 	}
+	context.AfterFunc(s.console.flooded, s.process.Kill)
 	var greeting helper.Answer
 	err = s.within(s.patience, func() error {
-		if err := json.NewEncoder(questions).Encode(p.manifest()); err != nil {
+		if err := s.skipToMarker(); err != nil {
 			return err
 		}
-		for line := ""; !strings.HasSuffix(line, helper.Marker); {
-			if line, err = s.answers.ReadString('\n'); err != nil {
-				return err
-			}
+		if err := json.NewEncoder(questions).Encode(p.manifest()); err != nil {
+			return err
 		}
 		greeting, _, err = s.receive()
 		return err
@@ -108,6 +118,31 @@ func (p *Package) start(ctx context.Context, runner Runner, program, scratch str
 	}
 	s.anchor = greeting.Addresses[0]
 	return s, nil
+}
+
+// skipToMarker passes to the console what other packages print before the helper has taken its streams.
+func (s *session) skipToMarker() error {
+	for {
+		line, err := s.readLine()
+		printed, isLast := bytes.CutSuffix(line, []byte(helper.Marker))
+		_, _ = s.console.Write(printed)
+		if isLast || err != nil {
+			return err
+		}
+	}
+}
+
+// readLine stops at the limit on output.
+func (s *session) readLine() (line []byte, err error) {
+	for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
+		var part []byte
+		part, err = s.answers.ReadSlice('\n')
+		if line = append(line, part...); len(line) > s.outputLimit {
+			s.console.flood()
+			return nil, bufio.ErrBufferFull
+		}
+	}
+	return line, err
 }
 
 func (p *Package) manifest() helper.Manifest {
@@ -136,6 +171,7 @@ func (s *session) close() {
 func (s *session) ask(question helper.Question, patience time.Duration) (helper.Answer, []byte, error) {
 	var answer helper.Answer
 	var payload []byte
+	s.console.clear()
 	err := s.within(patience, func() error {
 		err := json.NewEncoder(s.questions).Encode(question)
 		if err == nil {
@@ -146,13 +182,25 @@ func (s *session) ask(question helper.Question, patience time.Duration) (helper.
 	return answer, payload, err
 }
 
+// next returns the answer that follows one which only showed progress.
+func (s *session) next(patience time.Duration) (answer helper.Answer, err error) {
+	err = s.within(patience, func() (err error) {
+		answer, _, err = s.receive()
+		return err
+	})
+	return answer, err
+}
+
 func (s *session) receive() (answer helper.Answer, payload []byte, err error) {
-	line, err := s.answers.ReadBytes('\n')
+	line, err := s.readLine()
 	if err != nil {
 		return answer, nil, err
 	}
 	if err := json.Unmarshal(line, &answer); err != nil {
 		return answer, nil, err
+	}
+	if answer.Payload < 0 || answer.Payload > largestPayload {
+		return answer, nil, errors.New("the payload is too large")
 	}
 	payload = make([]byte, answer.Payload)
 	_, err = io.ReadFull(s.answers, payload)
@@ -166,7 +214,7 @@ func (s *session) within(patience time.Duration, exchange func() error) error {
 	spare := context.AfterFunc(limited, s.process.Kill)
 	err := exchange()
 	inTime := spare()
-	if err == nil && inTime {
+	if err == nil && inTime && s.console.flooded.Err() == nil {
 		return nil
 	}
 	// A program that closed its output is about to end by itself, and says why.
@@ -176,42 +224,10 @@ func (s *session) within(patience time.Duration, exchange func() error) error {
 	switch {
 	case s.ctx.Err() != nil:
 		return s.ctx.Err()
+	case s.console.flooded.Err() != nil:
+		return &death{how: "printed more than its output limit of " + humanize.IBytes(uint64(s.outputLimit))}
 	case !inTime:
-		return &death{fmt.Sprintf("did not finish in %v", patience)}
+		return &death{how: fmt.Sprintf("did not finish in %v", patience), timedOut: true}
 	}
-	return &death{ending + s.console.cause()}
-}
-
-// A console keeps the end of what a program prints.
-type console struct {
-	mutex sync.Mutex
-	text  []byte
-}
-
-func (c *console) Write(text []byte) (int, error) {
-	const kept = 256 << 10
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	c.text = append(c.text, text...)
-	if len(c.text) > 2*kept {
-		c.text = c.text[len(c.text)-kept:]
-	}
-	return len(text), nil
-}
-
-// cause returns the line that best says why the program ended, after a colon.
-func (c *console) cause() string {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	cause := ""
-	for line := range strings.Lines(strings.TrimSpace(string(c.text))) {
-		cause = fmt.Sprintf(": %.500s", strings.TrimSpace(line))
-		if strings.Contains(line, "all goroutines are asleep") {
-			return ": it would hang, because all its goroutines wait for ever"
-		}
-		if strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ") {
-			break
-		}
-	}
-	return cause
+	return &death{how: ending + s.console.cause()}
 }

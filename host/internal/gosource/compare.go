@@ -2,7 +2,6 @@ package gosource
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -10,7 +9,6 @@ import (
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/config"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
-	"github.com/nauxflow/nauxflow/host/internal/text"
 	"github.com/nauxflow/nauxflow/internal/gofile"
 	"github.com/nauxflow/nauxflow/internal/goload"
 )
@@ -19,14 +17,16 @@ import (
 type Comparison struct {
 	// Err says why its file must not be written.
 	Err error
-	// Summary says what was compared.
-	Summary  string
-	Warnings diag.List
+	// Found is nil unless the two agree.
+	Found *goload.Comparison
+	// Entry and Samples are as in the specialization.
+	Entry, Samples string
 }
 
 // Compare holds the functions in some generated files, given by their paths, against their
-// originals, with one build for each package. A block of another kind of source has no result.
-func (s *Sources) Compare(ctx context.Context, files map[string][]byte) map[*config.GoBlock]Comparison {
+// originals, with one build for each package. With timed, it also times those that have samples.
+// A block of another kind of source has no result.
+func (s *Sources) Compare(ctx context.Context, files map[string][]byte, timed bool) map[*config.GoBlock]Comparison {
 	absolute := map[string][]byte{}
 	for path, content := range files {
 		path, _ = filepath.Abs(path)
@@ -45,8 +45,13 @@ func (s *Sources) Compare(ctx context.Context, files map[string][]byte) map[*con
 			continue
 		}
 		runner, err := s.helpers(p.limits)
-		if err == nil {
+		if err == nil && timed {
+			err = p.loaded.CompareAndTime(ctx, runner, own)
+		} else if err == nil {
 			err = p.loaded.Compare(ctx, runner, own)
+		}
+		if slices.ContainsFunc(p.groups, func(g *group) bool { return g.job.IsSensitive() }) {
+			err = withheld(err, "package "+p.loaded.Name()+" fails while it is compared")
 		}
 		for _, g := range groups {
 			results[g.instances[0].spec.Go] = g.comparison(err)
@@ -56,25 +61,66 @@ func (s *Sources) Compare(ctx context.Context, files map[string][]byte) map[*con
 }
 
 func (g *group) comparison(err error) Comparison {
-	found, spec := g.job.Comparison, g.instances[0].spec
+	found, spec := &g.job.Comparison, g.instances[0].spec
+	result := Comparison{Entry: g.job.Entry, Samples: g.job.Samples}
 	if found.Err != nil {
 		err = found.Err
 	}
-	if err != nil {
-		return Comparison{Err: placed(classified(err), spec.Place("entry"))}
+	if err == nil {
+		err = g.checkGain()
 	}
-	result := Comparison{Summary: fmt.Sprintf("%s agrees with %s on %s, which gave %s",
-		g.job.Func, g.job.Entry, text.Count(found.Calls, "input"), text.Count(found.Outcomes, "distinct result"))}
-	if found.Tame {
-		result.Summary += " (with small numbers only: the original does not finish on large ones)"
+	code := diag.Code("")
+	if faults := diag.From(err); len(faults) > 0 {
+		code = faults[0].Code
 	}
-	if found.Untried != "" {
-		warning := diag.New("NotCompared", "on generated inputs %s %s, so %s was not fully compared with it",
-			g.job.Entry, found.Untried, g.job.Func).Try("compare the two in a test of your own")
-		warning.Place = spec.Place("entry")
-		result.Warnings = diag.List{warning}
+	place, isAboutGain := spec.Place("entry"), code == "TooLittleGain" || code == "AlwaysFallsBack"
+	switch code {
+	case "TooLittleGain":
+		place = spec.Place("min_gain")
+	case "AlwaysFallsBack", "BadSamples":
+		place = spec.Place("samples")
+	}
+	if g.job.IsSensitive() && code == "Differs" {
+		err = withheld(err, g.job.Func+" differs from "+g.job.Entry)
+	} else if g.job.IsSensitive() && found.Err != nil && !isAboutGain && code != "NothingCompared" {
+		err = withheld(err, g.job.Func+" cannot be compared with "+g.job.Entry)
+	}
+	if found.Inputs > 0 && (err == nil || isAboutGain) {
+		result.Found = found
+	}
+	switch {
+	case isAboutGain || code == "NothingCompared":
+		result.Err = placed(problem.Refused.Wrap(err), place)
+	case code == "NotInstrumented":
+		result.Err = placed(problem.Failed.Wrap(err), place)
+	case err != nil:
+		result.Err = placed(classified(err), place)
 	}
 	return result
+}
+
+// checkGain refuses a function that was timed, and gains less than some key's min_gain.
+func (g *group) checkGain() error {
+	timing, wanted := g.job.Comparison.Timing, 0.0
+	for _, instance := range g.instances {
+		wanted = max(wanted, instance.spec.MinGain)
+	}
+	if timing == nil || timing.Gain() >= wanted {
+		return nil
+	}
+	return diag.New("TooLittleGain", "on the samples %s runs at %.2f times the speed of %s, and min_gain is %v",
+		g.job.Func, timing.Gain(), g.job.Entry, wanted).
+		Try("make more of its parameters static, remove what makes it fall back, or lower min_gain")
+}
+
+// withheld replaces messages that may show inputs, results or what the program printed.
+func withheld(err error, message string) error {
+	if diag.From(err) == nil {
+		return err
+	}
+	fault := diag.From(err)[0]
+	fault.Message = message + "; the details are withheld, since they could show a sensitive value"
+	return fault
 }
 
 // TestFile returns the file that keeps the comparisons of some go blocks, which share a generated

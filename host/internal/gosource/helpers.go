@@ -2,6 +2,7 @@ package gosource
 
 import (
 	"cmp"
+	"math"
 	"time"
 
 	"github.com/nauxflow/nauxflow/host/internal/process"
@@ -21,6 +22,7 @@ func (s *Sources) helpers(limits quota.Limits) (goload.Runner, error) {
 	}
 	return goload.Runner{
 		Patience: cmp.Or(limits.Time, defaultPatience),
+		Output:   int(min(limits.Or(quota.DefaultLimits()).Output, math.MaxInt32)),
 		Scratch:  scratch,
 		Start: func(command goload.Command) (goload.Process, error) {
 			return s.Runner.StartProgram(process.Program{

@@ -23,14 +23,15 @@ type GoFile struct {
 	Class     problem.Class   `json:"-"`
 	Functions []string        `json:"functions"`
 	// Compared says how each function from a Go source was held against its original.
-	Compared    []string  `json:"compared,omitempty"`
-	Diagnostics diag.List `json:"diagnostics"`
-	Warnings    diag.List `json:"warnings"`
+	Compared    []string    `json:"compared,omitempty"`
+	Measured    []*Measured `json:"measured"`
+	Diagnostics diag.List   `json:"diagnostics"`
+	Warnings    diag.List   `json:"warnings"`
 }
 
 // NewGoFile starts the report of a file.
 func NewGoFile(path string) *GoFile {
-	return &GoFile{Path: path, Functions: []string{}, Diagnostics: diag.List{}, Warnings: diag.List{}}
+	return &GoFile{Path: path, Functions: []string{}, Measured: []*Measured{}, Diagnostics: diag.List{}, Warnings: diag.List{}}
 }
 
 // Finish says how the file ended.
@@ -86,7 +87,7 @@ func (f *GoFile) print(p *text.Printer) {
 	default:
 		p.Printf("%s: %s", f.Path, p.Paint(text.Green, string(f.Status)))
 	}
-	for _, summary := range f.Compared {
-		p.Printf("  tested: %s", summary)
+	for _, function := range f.Measured {
+		function.print(p)
 	}
 }

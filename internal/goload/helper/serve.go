@@ -1,6 +1,6 @@
 // Package helper runs inside the helper program, which is the user's package built
-// with this one. It makes static values, lets the host read memory, and compares a
-// generated function with its original.
+// with this one. It makes static values, lets the host read memory, and passes on the
+// host's requests to compare a generated function with its original.
 //
 // These files are copied into that build, so they import only the standard library
 // and keep to Go 1.24. The host imports the package for the types of its messages.
@@ -9,6 +9,7 @@ package helper
 import (
 	"bufio"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -21,7 +22,7 @@ import (
 // Marker starts the program's answers. Before it, other packages may have printed.
 const Marker = "\x00nauxflow-helper\n"
 
-// A Manifest is the first message to the program.
+// A Manifest is the first message to the program, which follows the Marker.
 type Manifest struct {
 	// Folder is where relative paths start.
 	Folder string
@@ -42,9 +43,7 @@ const (
 	Describe Operation = "describe"
 	// Entries answers with the keys, and then the values, of the map at Address.
 	Entries Operation = "entries"
-	// Explore calls the original of Job and Key as Trial says, and remembers what it does.
-	Explore Operation = "explore"
-	// Compare calls the generated function on what Explore last remembered.
+	// Compare passes a Request about Job and Key to its Comparer, with the static values that were made last.
 	Compare Operation = "compare"
 )
 
@@ -55,7 +54,7 @@ type Question struct {
 	Key           string
 	Address, Size uint64
 	Keys, Values  Layout
-	Trial         *Trial
+	Request       json.RawMessage
 }
 
 // An Answer is a line of JSON, which Payload bytes follow.
@@ -65,13 +64,12 @@ type Answer struct {
 	Static    int
 	Addresses []uint64
 	// Doc is what the static values say of themselves.
-	Doc []string
-	// Supplies says that a static value has inputs or a check of its own.
-	Supplies bool
-	Type     *Type
-	Count    int
-	Outcomes int
-	Payload  int
+	Doc   []string
+	Type  *Type
+	Count int
+	// Progress, if set, is all that this line says, and another follows. Report is the last word on a Request.
+	Progress, Report json.RawMessage `json:",omitempty"`
+	Payload          int
 }
 
 // Anchor is where the host learns how far the program was moved when it was loaded.
@@ -85,20 +83,26 @@ var (
 
 // Start must run before the user's package is initialized.
 func Start() {
-	questions, answers = json.NewDecoder(os.Stdin), bufio.NewWriter(os.Stdout)
-	os.Stdout = os.Stderr
+	input, output, err := takeStreams()
+	check(err)
+	questions, answers = json.NewDecoder(input), bufio.NewWriter(output)
+	_, err = answers.WriteString(Marker)
+	check(errors.Join(err, answers.Flush()))
 	check(questions.Decode(&manifest))
 	check(os.Chdir(manifest.Folder))
 	// A recursion that never ends should not reach the limit on memory first.
 	debug.SetMaxStack(256 << 20)
 }
 
+// A Comparer answers a request about the two functions of one key. Before that it may report its progress.
+type Comparer func(
+	entry, generated reflect.Value, statics map[int]reflect.Value, request []byte, progress func(any),
+) (report any, err error)
+
 // Serve answers questions until there are no more, and ends the program.
-func Serve(jobs map[int]Job, sentinels []error) {
-	_, err := answers.WriteString(Marker)
-	check(err)
+func Serve(jobs map[int]Job, comparers map[int]Comparer) {
 	send(Answer{Addresses: []uint64{uint64(uintptr(unsafe.Pointer(&Anchor)))}}, nil)
-	server := server{jobs: jobs, sentinels: sentinels}
+	server := server{jobs: jobs, comparers: comparers}
 	for {
 		var question Question
 		err := questions.Decode(&question)
@@ -112,10 +116,9 @@ func Serve(jobs map[int]Job, sentinels []error) {
 
 type server struct {
 	jobs      map[int]Job
-	sentinels []error
+	comparers map[int]Comparer
 	// statics keeps alive what Make last made.
-	statics    map[int]reflect.Value
-	comparison *comparison
+	statics map[int]reflect.Value
 }
 
 func (s *server) answer(question Question) (Answer, []byte) {
@@ -128,15 +131,8 @@ func (s *server) answer(question Question) (Answer, []byte) {
 		return Answer{Type: describeAt(question.Address)}, nil
 	case Entries:
 		return entries(question.Address, question.Keys, question.Values)
-	case Explore:
-		job := s.jobs[question.Job]
-		generated := job.generated(question.Key)
-		s.comparison = newComparison(reflect.ValueOf(job.Entry), s.statics, generated, *question.Trial)
-		s.comparison.sentinels = s.sentinels
-		calls, outcomes, err := s.comparison.explore()
-		return Answer{Count: calls, Outcomes: outcomes, Error: textOf(err)}, nil
 	case Compare:
-		return Answer{Error: textOf(s.comparison.compare())}, nil
+		return s.compare(question), nil
 	}
 	return Answer{Error: "unknown operation"}, nil
 }
@@ -152,7 +148,7 @@ func (s *server) make(question Question) Answer {
 		s.statics[static.Parameter] = pointer.Elem()
 		answer.Addresses = append(answer.Addresses, uint64(pointer.Pointer()))
 	}
-	answer.Doc, answer.Supplies = docOf(s.statics), supplies(s.statics)
+	answer.Doc = docOf(s.statics)
 	return answer
 }
 
@@ -164,11 +160,17 @@ func send(answer Answer, payload []byte) {
 	check(answers.Flush())
 }
 
-func textOf(err error) string {
-	if err == nil {
-		return ""
+func (s *server) compare(question Question) Answer {
+	encode := func(message any) json.RawMessage {
+		encoded, err := json.Marshal(message)
+		check(err)
+		return encoded
 	}
-	return err.Error()
+	job := s.jobs[question.Job]
+	report, err := s.comparers[question.Job](reflect.ValueOf(job.Entry), job.generated(question.Key), s.statics,
+		question.Request, func(progress any) { send(Answer{Progress: encode(progress)}, nil) })
+	check(err)
+	return Answer{Report: encode(report)}
 }
 
 func check(err error) {

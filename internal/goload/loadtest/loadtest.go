@@ -22,6 +22,7 @@ type Spec struct {
 	// File is the generated file, if the package's other files call Func.
 	File       string
 	StandAlone bool
+	Samples    string
 	Statics    []goinput.Static
 }
 
@@ -76,7 +77,7 @@ func Load(t testing.TB, folder string, specs ...Spec) *goload.Package {
 func Jobs(specs ...Spec) []*goload.Job {
 	var jobs []*goload.Job
 	for i, spec := range specs {
-		jobs = append(jobs, &goload.Job{File: spec.File, Specialization: goinput.Specialization{
+		jobs = append(jobs, &goload.Job{File: spec.File, Samples: spec.Samples, Specialization: goinput.Specialization{
 			Name: spec.Entry, Entry: spec.Entry, Func: cmp.Or(spec.Func, fmt.Sprint("Generated", i)),
 			StandAlone: spec.StandAlone, Instances: []goinput.Instance{{Statics: spec.Statics}},
 		}})
@@ -86,11 +87,12 @@ func Jobs(specs ...Spec) []*goload.Job {
 
 // Runner starts helper programs as ordinary processes.
 func Runner(patience time.Duration) goload.Runner {
-	return goload.Runner{Patience: patience, Start: func(command goload.Command) (goload.Process, error) {
+	start := func(command goload.Command) (goload.Process, error) {
 		cmd := exec.Command(command.Path)
 		cmd.Stdin, cmd.Stdout, cmd.Stderr = command.Stdin, command.Stdout, command.Stderr
 		return &process{cmd: cmd}, cmd.Start()
-	}}
+	}
+	return goload.Runner{Start: start, Patience: patience, Output: 16 << 20}
 }
 
 type process struct {

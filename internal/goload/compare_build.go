@@ -1,0 +1,184 @@
+package goload
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/nauxflow/nauxflow/internal/gosrc/compare"
+	"github.com/nauxflow/nauxflow/internal/gosrc/compare/trace"
+)
+
+// A comparisonBuild is a helper program that has the generated functions of some jobs.
+type comparisonBuild struct {
+	source    *Package
+	jobs      []*Job
+	generated map[string][]byte
+	// tests are the user's test files that the samples need.
+	tests []*testSource
+	// traced says that the functions are instrumented. If not, they can be timed.
+	traced bool
+
+	scratch, program string
+	// paths has where each job's generated file is in the overlay.
+	paths map[*Job]string
+	// sites counts those of the instrumented code, and arms has those of each job's function.
+	sites int
+	arms  map[*Job][]trace.Slot
+	// variables are those that the generated files name.
+	variables []*types.Var
+}
+
+func (p *Package) comparePath() string { return p.helperPath() + "/compare" }
+
+// build makes the program, in a folder of its own.
+func (b *comparisonBuild) build(ctx context.Context, scratch string) (err error) {
+	if b.scratch, err = os.MkdirTemp(scratch, ""); err != nil {
+		return err
+	}
+	b.paths, b.arms, b.sites = map[*Job]string{}, map[*Job][]trace.Slot{}, trace.LibrarySites
+	h, added := b.placeGenerated()
+	overlay, err := b.source.overlay(h)
+	if err != nil {
+		return err
+	}
+	maps.Copy(overlay, added)
+	if b.traced {
+		if err := b.instrument(ctx, overlay); err != nil {
+			return err
+		}
+	}
+	b.addComparers(&h)
+	overlay[filepath.Join(b.source.folder, hookFile)] = b.source.hookText(h)
+	b.source.addComparePackages(overlay)
+	for _, test := range b.tests {
+		overlay[test.builtAs()] = test.text
+	}
+	b.program, _, err = b.source.build(ctx, b.scratch, overlay, b.flags()...)
+	return err
+}
+
+// placeGenerated returns a hook that names the generated functions, and their files by their paths in the overlay.
+func (b *comparisonBuild) placeGenerated() (hook, map[string][]byte) {
+	p := b.source
+	h, added := hook{generated: map[*Job]string{}}, map[string][]byte{}
+	for _, job := range b.jobs {
+		path, text := filepath.Join(p.folder, filepath.Base(job.File)), b.generated[job.File]
+		h.generated[job] = job.Func
+		if job.StandAlone {
+			// A file that stands alone is built as a package of its own.
+			name := fmt.Sprint("nauxflowAlone", slices.Index(p.Jobs, job))
+			path = filepath.Join(p.folder, helperFolder, name, "generated.go")
+			text = fmt.Appendf(inPackage(name, text), "\nvar NauxflowGenerated = %s\n", job.Func)
+			h.imports = append(h.imports, fmt.Sprintf("%q", p.helperPath()+"/"+name))
+			h.generated[job] = name + ".NauxflowGenerated"
+		}
+		added[path], b.paths[job] = text, path
+	}
+	return h, added
+}
+
+// inPackage returns a file with another package clause, and nothing before that.
+func inPackage(name string, text []byte) []byte {
+	fset := token.NewFileSet()
+	parsed, err := parser.ParseFile(fset, "", text, parser.PackageClauseOnly)
+	if err != nil {
+		return slices.Clone(text) // the compiler reports it
+	}
+	return slices.Concat([]byte(languageLine+"package "+name), text[fset.Position(parsed.Name.End()).Offset:])
+}
+
+// addComparePackages lays a copy of package compare, and of those below it, in the helper's folder.
+func (p *Package) addComparePackages(overlay map[string][]byte) {
+	_ = fs.WalkDir(compare.Sources, ".", func(name string, entry fs.DirEntry, _ error) error {
+		if !entry.IsDir() && name != compare.SourcesFile && !strings.HasSuffix(name, "_test.go") {
+			text, _ := compare.Sources.ReadFile(name)
+			text = bytes.ReplaceAll(text, []byte(compare.ImportPath), []byte(p.comparePath()))
+			overlay[filepath.Join(p.folder, helperFolder, "compare", name)] = slices.Concat([]byte(languageLine), text)
+		}
+		return nil
+	})
+}
+
+// flags leave out debugging information, which is slow to make for large generated files.
+func (b *comparisonBuild) flags() []string {
+	p := b.source
+	own := []string{p.root.PkgPath, p.helperPath() + "/nauxflowAlone..."}
+	byPattern := map[string]string{own[0]: " -dwarf=false", own[1]: " -dwarf=false"}
+	if b.traced {
+		// Without inlining, the compiler is quicker, and a library's code keeps its hooks.
+		for _, pattern := range own {
+			byPattern[pattern] += " -l"
+		}
+		for _, path := range p.tracedLibraries(b.jobs) {
+			byPattern[path] += " -d=libfuzzer"
+		}
+	}
+	// Go may or may not fuse x*y + z in the original, and the generated
+	// function never does, so that is no difference worth refusing.
+	if p.toolchain.GOHOSTARCH != "amd64" || p.toolchain.GOAMD64 >= "v3" {
+		byPattern[own[1]] += " -d=fmahash=qn"
+		for _, source := range p.sources {
+			if !source.Standard {
+				byPattern[source.Path] += " -d=fmahash=qn"
+			}
+		}
+	}
+	flags := []string{"-ldflags=-s -w"}
+	for _, pattern := range slices.Sorted(maps.Keys(byPattern)) {
+		flags = append(flags, "-gcflags="+pattern+"="+strings.TrimSpace(byPattern[pattern]))
+	}
+	return flags
+}
+
+// addComparers writes a compare.Subject for each job.
+func (b *comparisonBuild) addComparers(h *hook) {
+	text := b.source.newGoText("nauxflow_")
+	h.comparers = map[*Job]string{}
+	for _, job := range b.jobs {
+		everyType := func(string) bool { return true }
+		fields := fmt.Sprintf("Types: nauxflowCompare.Named{\n%s},\n"+
+			"Sentinels: nauxflowCompare.Errors{\n%s},\nVariables: nauxflowCompare.Named{\n%s},\n",
+			text.heldTypes(text.argumentTypes(job), "%q: (*%s)(nil),\n", everyType),
+			text.sentinels(job), b.variablesOf(job, text))
+		if job.Samples != "" {
+			fields += "Samples: " + job.Samples + ",\n"
+		}
+		if job.Samples != "" && !b.traced {
+			fields += "Loops: " + text.loops(job) + ",\n"
+		}
+		h.comparers[job] = "nauxflowCompare.Subject{\n" + fields + "}.Answer"
+	}
+	h.imports = append(h.imports, fmt.Sprintf("nauxflowCompare %q", b.source.comparePath()))
+	if b.traced {
+		h.imports = append(h.imports, fmt.Sprintf("_ %q", b.source.comparePath()+"/trace/libraries"))
+	}
+	h.imports, h.declarations = append(h.imports, text.imports()...), text.declarations.String()
+}
+
+// variablesOf returns the elements of a map literal: a pointer to each variable that either side may write, by name.
+func (b *comparisonBuild) variablesOf(job *Job, text *goText) string {
+	variables := b.variables
+	if job.reach != nil {
+		variables = slices.Concat(job.reach.variables, variables)
+	}
+	var elements strings.Builder
+	written := map[string]bool{}
+	for _, variable := range variables {
+		name := variable.Pkg().Path() + "." + variable.Name()
+		if !written[name] && text.canName(variable) && !b.source.isStandard(variable.Pkg().Path()) {
+			written[name] = true
+			fmt.Fprintf(&elements, "%q: &%s,\n", name, text.name(variable))
+		}
+	}
+	return elements.String()
+}

@@ -1,0 +1,250 @@
+package goload
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/nauxflow/nauxflow/diag"
+	"github.com/nauxflow/nauxflow/internal/goinput"
+	"github.com/nauxflow/nauxflow/internal/goload/helper"
+	"github.com/nauxflow/nauxflow/internal/gosrc/compare"
+	"github.com/nauxflow/nauxflow/internal/gosrc/compare/trace"
+)
+
+// These are for a whole job, and its keys share them. See compare.Request for their units.
+const (
+	baseWork, workPerArm, mostWork = 12_000_000, 4000, 600_000_000
+	samplesPerJob, fewestSamples   = 5000, 100
+	keptPerJob, fewestKept         = 64 << 10, 512
+)
+
+// A program that shows no progress for suspectTime is run again, and watched. Then a call may take stuckTime.
+// Loops are bounded by counts, so these matter only to a call that sleeps, or loops where it is not traced.
+const suspectTime, stuckTime = 3 * time.Second, 10 * time.Second
+
+// A comparer runs the helper program, and starts it again if it dies.
+type comparer struct {
+	ctx     context.Context
+	runner  Runner
+	build   *comparisonBuild
+	running *session
+}
+
+func (c *comparer) stop() {
+	if c.running != nil {
+		c.running.close()
+		c.running = nil
+	}
+}
+
+// compare sets the Comparison of each job.
+func (b *comparisonBuild) compare(ctx context.Context, runner Runner) error {
+	c := &comparer{ctx: ctx, runner: runner, build: b}
+	defer c.stop()
+	for _, job := range b.jobs {
+		if err := c.compareJob(job); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *comparer) request(job *Job) compare.Request {
+	keys := len(job.Instances)
+	request := compare.Request{
+		Sites: c.build.sites, Patience: c.runner.Patience, StandAlone: job.StandAlone,
+		Work:    min(baseWork+workPerArm*len(c.build.arms[job]), mostWork) / keys,
+		Samples: max(samplesPerJob/keys, fewestSamples), Keep: max(keptPerJob/keys, fewestKept),
+	}
+	for _, source := range c.build.source.sources {
+		if source.Standard {
+			request.Standard = append(request.Standard, source.Path)
+		}
+	}
+	return request
+}
+
+// IsSensitive reports whether any static value of a job is.
+func (job *Job) IsSensitive() bool {
+	return slices.ContainsFunc(job.all(), func(instance goinput.Instance) bool {
+		return slices.ContainsFunc(instance.Statics, func(static goinput.Static) bool { return static.Sensitive })
+	})
+}
+
+func (c *comparer) compareJob(job *Job) error {
+	result, request := &job.Comparison, c.request(job)
+	result.kept = map[string][]string{}
+	taken := map[trace.Slot]bool{}
+	for _, instance := range job.Instances {
+		report, err := c.compareKey(job, instance.Key, &request)
+		if err != nil {
+			return err
+		}
+		if result.Err = job.refusal(instance.Key, report); result.Err != nil {
+			return nil
+		}
+		result.add(report)
+		result.kept[instance.Key] = report.Kept
+		for _, arm := range report.Arms {
+			taken[arm] = true
+		}
+	}
+	for _, arm := range c.build.arms[job] {
+		if result.Arms++; taken[arm] {
+			result.ArmsTaken++
+		}
+	}
+	if job.Samples != "" && result.Fallbacks == result.Calls {
+		result.Err = diag.New("AlwaysFallsBack", "%s calls %s on every sample, so it can only be slower", job.Func, job.Entry).
+			Try("change the code at the places that the Fallback warnings name, or do without this specialization")
+	}
+	if job.Samples != "" && result.Calls == 0 {
+		result.Err = job.mistake("no sample finishes")
+	}
+	return nil
+}
+
+func (c *Comparison) add(report compare.Report) {
+	c.Inputs += report.Inputs
+	c.Distinct += report.Distinct
+	c.Varied += report.Varied
+	c.Skipped += report.Skipped
+	c.Calls += report.Calls
+	c.Fallbacks += report.Fallbacks
+	c.CutShort = c.CutShort || report.CutShort
+}
+
+// refusal returns why the report of one key keeps a function from being written, or nil.
+func (job *Job) refusal(key string, report compare.Report) error {
+	name := job.Func
+	if job.Keyed {
+		name = fmt.Sprintf("%s(%q)", job.Func, key)
+	}
+	switch {
+	case report.Mistake != "":
+		return job.mistake(report.Mistake)
+	case report.Difference != "":
+		return diag.New("Differs", "%s differs from %s: %s", name, job.Entry, report.Difference).
+			Try("the static values must come out the same each time that they are made, and nothing may change " +
+				"them or a frozen variable; if that holds, this is a fault of nauxflow")
+	case report.Inputs == 0:
+		return diag.New("NothingCompared", "%s could not be compared with %s, because they hang or end the program "+
+			"on every input that was tried", name, job.Entry).
+			Try("set samples to a function that makes calls which finish; %s", confinementHint)
+	}
+	return nil
+}
+
+func (job *Job) mistake(message string) error {
+	if job.Samples == "" {
+		return diag.New("GoStatic", "%s", message).Try(confinementHint)
+	}
+	return diag.New(codeSamples, "%s", message).
+		Try("%s should call its argument with each of some typical calls of %s; %s", job.Samples, job.Func, confinementHint)
+}
+
+// compareKey runs the search for one key again after each death of the program, with what that death has shown.
+// What it learns of the code stays in the request, for the other keys.
+func (c *comparer) compareKey(job *Job, key string, request *compare.Request) (compare.Report, error) {
+	// A call that has to be waited for counts as several deaths.
+	const manyDeaths, tooManyDeaths, costOfWaiting = 40, 50, 8
+	request.Deaths, request.GiveUp = map[uint64]compare.Death{}, false
+	for deaths := 0; deaths < tooManyDeaths; deaths++ {
+		report, last, err := c.ask(job, key, *request)
+		died, isDead := errors.AsType[*death](err)
+		switch {
+		case !isDead:
+			return report, err
+		case last.Task != "" && last.Task != compare.OracleTask:
+			return compare.Report{Mistake: last.Task + " " + died.how}, nil
+		case last.Task != "":
+			return compare.Report{Difference: last.Task + " " + died.how}, nil
+		case last.Calling:
+			learn(&request.Hazards, last, died.how)
+		}
+		if died.timedOut {
+			deaths += costOfWaiting
+		}
+		request.Careful, request.GiveUp = true, deaths >= manyDeaths-costOfWaiting
+	}
+	return compare.Report{}, nil
+}
+
+// learn notes a call that killed the program. If both sides die on its input, the search must keep away from
+// the like: from such large numbers if it has any, or else from the last arm that only this input has taken.
+func learn(hazards *compare.Hazards, last compare.Progress, how string) {
+	earlier, isKnown := hazards.Deaths[last.Input]
+	if !isKnown {
+		hazards.Deaths[last.Input] = compare.Death{Side: last.Side, How: how, NewArm: last.NewArm}
+		return
+	}
+	earlier.Both = true
+	hazards.Deaths[last.Input] = earlier
+	// An arm of the original comes first, since the original is called first.
+	arm := cmp.Or(last.NewArm, earlier.NewArm)
+	if earlier.Side == compare.Original {
+		arm = cmp.Or(earlier.NewArm, last.NewArm)
+	}
+	switch {
+	case last.NumberBits > 16 && arm == 0 || last.NumberBits > 24:
+		hazards.NumberBits = 16
+	case arm != 0:
+		hazards.Traps = append(hazards.Traps, arm)
+	case last.NumberBits > 4:
+		hazards.NumberBits = 4
+	}
+}
+
+// ask makes the static values of a key, and has a request answered. It also returns the last progress.
+func (c *comparer) ask(job *Job, key string, request compare.Request) (
+	report compare.Report, last compare.Progress, err error,
+) {
+	p := c.build.source
+	if c.running == nil {
+		if c.running, err = p.start(c.ctx, c.runner, c.build.program, c.build.scratch); err != nil {
+			return report, last, p.initError(err)
+		}
+	}
+	defer func() {
+		if err != nil {
+			c.stop()
+		}
+	}()
+	question := helper.Question{Operation: helper.Make, Job: slices.Index(p.Jobs, job), Key: key}
+	last.Task = "making the static values a second time"
+	answer, _, err := c.running.ask(question, c.runner.Patience)
+	if err != nil || answer.Error != "" {
+		return compare.Report{Mistake: last.Task + ": " + answer.Error}, last, err
+	}
+	question.Operation, last = helper.Compare, compare.Progress{}
+	if question.Request, err = json.Marshal(request); err != nil {
+		return report, last, err
+	}
+	answer, _, err = c.running.ask(question, c.runner.Patience)
+	for ; err == nil && answer.Progress != nil; answer, err = c.running.next(c.patience(request, last)) {
+		last = compare.Progress{}
+		if err := json.Unmarshal(answer.Progress, &last); err != nil {
+			return report, last, err
+		}
+	}
+	if err == nil {
+		err = json.Unmarshal(answer.Report, &report)
+	}
+	return report, last, err
+}
+
+// patience returns how long the program may take after some progress.
+func (c *comparer) patience(request compare.Request, last compare.Progress) time.Duration {
+	switch {
+	case last.Task != "" || request.Time > 0 || request.Careful && !last.Calling:
+		return c.runner.Patience
+	case request.Careful:
+		return min(stuckTime, c.runner.Patience)
+	}
+	return min(suspectTime, c.runner.Patience)
+}

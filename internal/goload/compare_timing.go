@@ -1,0 +1,90 @@
+package goload
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/nauxflow/nauxflow/diag"
+	"github.com/nauxflow/nauxflow/internal/gosrc/compare"
+)
+
+// time sets the Costs of each job that has passed the comparison. Of many keys it times a few, evenly spread.
+func (b *comparisonBuild) time(ctx context.Context, runner Runner) error {
+	const timePerJob, mostKeys = 400 * time.Millisecond, 8
+	c := &comparer{ctx: ctx, runner: runner, build: b}
+	defer c.stop()
+	for _, job := range b.jobs {
+		if job.Samples == "" || job.Comparison.Err != nil {
+			continue
+		}
+		keys, costs := min(len(job.Instances), mostKeys), [2]compare.Cost{}
+		for i := 0; i < keys && job.Comparison.Err == nil; i++ {
+			request := c.request(job)
+			request.Time = timePerJob / time.Duration(keys)
+			report, _, err := c.ask(job, job.Instances[i*len(job.Instances)/keys].Key, request)
+			switch {
+			case isDeath(err):
+				job.Comparison.Err = diag.New(codeSamples, "timing the samples %v", err).
+					Try("give only samples on which %s returns", job.Entry)
+			case err != nil:
+				return err
+			case report.Mistake != "":
+				job.Comparison.Err = job.mistake(report.Mistake)
+			}
+			for side, cost := range report.Costs {
+				costs[side].Nanoseconds += cost.Nanoseconds / float64(keys)
+				costs[side].Allocations += cost.Allocations / float64(keys)
+			}
+		}
+		if job.Comparison.Err == nil {
+			job.Comparison.Timing = &Timing{Original: costs[compare.Original], Generated: costs[compare.Generated]}
+		}
+	}
+	return nil
+}
+
+// loops returns a function for compare.Subject's Loops.
+func (g *goText) loops(job *Job) string {
+	generated := g.signature(job.generatedSignature())
+	var statics, fields, filled, dynamic, all []string
+	for parameter := range job.entry.Signature().Params().Variables() {
+		typeName := g.typeName(parameter.Type())
+		if job.isStatic(parameter.Name()) {
+			all = append(all, fmt.Sprint("nauxflowStatic", len(statics)))
+			statics = append(statics, fmt.Sprintf("nauxflowStatic%d := nauxflowCompare.As[%s](nauxflowStatics[%[1]d])\n",
+				len(statics), typeName))
+			continue
+		}
+		i := len(fields)
+		fields = append(fields, fmt.Sprintf("p%d %s\n", i, typeName))
+		filled = append(filled, fmt.Sprintf("nauxflowCompare.As[%s](nauxflowValues[%d])", typeName, i))
+		dynamic, all = append(dynamic, fmt.Sprint("rows[i].p", i)), append(all, fmt.Sprint("rows[i].p", i))
+	}
+	spread := ""
+	if job.entry.Signature().Variadic() {
+		spread = "..."
+	}
+	return fmt.Sprintf(loopsFormat, strings.Join(fields, ""), strings.Join(filled, ", "), strings.Join(statics, ""),
+		job.Entry, generated.Parameters, generated.Results,
+		strings.Join(all, ", ")+spread, strings.Join(dynamic, ", ")+generated.Spread)
+}
+
+// loopsFormat calls each side through a function value, so that both pay the same for the call.
+const loopsFormat = `func(
+	nauxflowStatics nauxflowCompare.Row, nauxflowF interface{}, nauxflowAll []nauxflowCompare.Row,
+) [2]nauxflowCompare.Loop {
+	type nauxflowRow struct { %s }
+	var nauxflowRows []nauxflowRow
+	for _, nauxflowValues := range nauxflowAll {
+		_ = nauxflowValues
+		nauxflowRows = append(nauxflowRows, nauxflowRow{%s})
+	}
+	%s
+	original, generated := nauxflowCompare.Hide(%s), nauxflowF.(func(%s) (%s))
+	return [2]nauxflowCompare.Loop{
+		func(from, to int) { rows := nauxflowRows[from:to]; for i := range rows { _ = i; original(%s) } },
+		func(from, to int) { rows := nauxflowRows[from:to]; for i := range rows { _ = i; generated(%s) } },
+	}
+}`
