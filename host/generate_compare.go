@@ -44,7 +44,7 @@ func measured(function string, comparison gosource.Comparison) *report.Measured 
 	m := &report.Measured{
 		Function: function, Entry: comparison.Entry, HasSamples: comparison.Samples != "",
 		Inputs: found.Inputs, Distinct: found.Distinct, Skipped: found.Skipped, Varied: found.Varied,
-		CutShort: found.CutShort, Arms: found.Arms, Coverage: 1,
+		CutShort: found.CutShort, NumberBits: found.NumberBits, Arms: found.Arms, Coverage: 1,
 		Fallbacks: float64(found.Fallbacks) / float64(max(found.Calls, 1)),
 	}
 	if found.Arms > 0 {

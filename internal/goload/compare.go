@@ -21,6 +21,8 @@ type Comparison struct {
 	Arms, ArmsTaken int
 	// Fallbacks are among Calls, which are the samples if there are any.
 	Calls, Fallbacks int
+	// NumberBits, if set, is the size that integers were kept to, since larger ones killed the program on both sides.
+	NumberBits int
 	// CutShort says that the search ended early, because calls were very slow or kept killing the program.
 	CutShort bool
 	// Timing is nil unless the functions were timed.

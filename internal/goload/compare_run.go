@@ -89,6 +89,7 @@ func (c *comparer) compareJob(job *Job) error {
 			return nil
 		}
 		result.add(report)
+		result.NumberBits = request.NumberBits
 		result.kept[instance.Key] = report.Kept
 		for _, arm := range report.Arms {
 			taken[arm] = true
@@ -159,6 +160,11 @@ func (c *comparer) compareKey(job *Job, key string, request *compare.Request) (c
 		died, isDead := errors.AsType[*death](err)
 		switch {
 		case !isDead:
+			for _, death := range request.Deaths {
+				if death.Both {
+					report.Skipped++
+				}
+			}
 			return report, err
 		case last.Task != "" && last.Task != compare.OracleTask:
 			return compare.Report{Mistake: last.Task + " " + died.how}, nil
@@ -180,7 +186,7 @@ func (c *comparer) compareKey(job *Job, key string, request *compare.Request) (c
 func learn(hazards *compare.Hazards, last compare.Progress, how string) {
 	earlier, isKnown := hazards.Deaths[last.Input]
 	if !isKnown {
-		hazards.Deaths[last.Input] = compare.Death{Side: last.Side, How: how, NewArm: last.NewArm}
+		hazards.Deaths[last.Input] = compare.Death{Side: last.Side, How: how, Alone: last.Alone, NewArm: last.NewArm}
 		return
 	}
 	earlier.Both = true

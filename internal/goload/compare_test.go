@@ -2,12 +2,15 @@ package goload_test
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/nauxflow/nauxflow/internal/gofile"
 	"github.com/nauxflow/nauxflow/internal/goinput"
 	"github.com/nauxflow/nauxflow/internal/goload"
 	"github.com/nauxflow/nauxflow/internal/goload/loadtest"
@@ -30,202 +33,204 @@ func wantError(t *testing.T, name string, err error, want string) {
 	}
 }
 
-const originals = `package p
-
-import (
-	"errors"
-	"math"
-	"time"
-)
-
-// These are the names of some of the helper's own things.
-var input, json, rand, comparison int
-
-var ErrEmpty = errors.New("empty")
-
-func equal(word string, s string) bool { return s == word }
-func above(limit int64, n int64) bool  { return n > limit }
-func scale(k float64, x float64) float64 { return k * x }
-func first(k int, xs []int) int        { return xs[0] + k }
-func clock(k int, n int) int64         { return time.Now().UnixNano() }
-func sum(k int, xs ...int) int         { return k + len(xs) }
-func negative(x float64) bool          { return math.Signbit(x) }
-
-func check(k int, s string) error {
-	if s == "" {
-		return ErrEmpty
-	}
-	return nil
+// A claim is a function that is written by hand, as if it had been generated for an entry.
+type claim struct {
+	entry string
+	// static is the JSON of the entry's parameter k, and function all that follows the function's name.
+	static, function string
+	// want is part of the refusal, or "" if there is to be none.
+	want string
 }
 
-func fill(k byte, out []byte) {
-	for i := range out {
-		out[i] = k
-	}
-}
-
-func recurse(k int, n uint32) int {
-	if n == 0 {
-		return k
-	}
-	return recurse(k, n-1) + 1
-}
-
-type sampled int
-
-func (sampled) NauxflowDoc() string { return "a sampled number" }
-func (sampled) NauxflowInputs() [][]any { return [][]any{{[]int{9876, 5432}}} }
-func pair(k sampled, xs []int) int { return len(xs) }
-
-type checked int
-
-func (checked) NauxflowCheck(f any) error {
-	if f.(func(int) int)(1) != 2 {
-		return errors.New("one is not doubled")
-	}
-	return nil
-}
-func same(k checked, n int) int { return n }
-`
-
-func TestTheComparisonFindsEachKindOfDifference(t *testing.T) {
-	folder := module(t, originals)
-	cases := []struct{ entry, parameter, value, generated, want string }{
-		{"equal", "word", `"needle"`, `(s string) bool { return s == "needle" }`, ""},
-		{"equal", "word", `"needle"`, `(s string) bool { return false }`, `on ("needle") the original gives (true)`},
-		{"above", "limit", "123456789", `(n int64) bool { return n >= 123456789 }`, "on (123456789)"},
-		{"scale", "k", "2", `(x float64) float64 { return x + x }`, ""},
-		{"scale", "k", "2", `(x float64) float64 { if x == 0 { return 0 }; return x + x }`, "gives (-0)"},
-		{"first", "k", "0", `(xs []int) int { if len(xs) == 0 { panic("other text") }; return xs[0] }`, ""},
-		{"first", "k", "0", `(xs []int) int { if len(xs) == 0 { return 0 }; return xs[0] }`, "gives a panic"},
-		{"check", "k", "0", `(s string) error { if s == "" { return copied }; return nil }`, "(sentinel 0)"},
-		{"fill", "k", "7", `(out []byte) { fill(7, out[:cap(out)]) }`, "leaves its arguments"},
-		{"clock", "k", "0", `(n int) int64 { return clock(0, n) }`, ""},
-		{"recurse", "k", "0", `(n uint32) int { return int(n) }`, ""},
-		{"sum", "k", "0", `(xs ...int) int { return len(xs) }`, ""},
-		{"sum", "k", "0", `(xs ...int) int { select {} }`, "it would hang"},
-		{"pair", "k", "0", `(xs []int) int { if len(xs) == 2 && xs[1] == 5432 { return 0 }; return len(xs) }`, "9876"},
-		{"same", "k", "0", `(n int) int { return n }`, "one is not doubled"},
-		{"same", "k", "0", `(n int) int { return "" }`, "does not compile"},
-	}
+// compareClaims compares them all with one build, in a package that has testdata/compared's files.
+func compareClaims(t *testing.T, patience time.Duration, claims []claim) (*goload.Package, string, map[string][]byte) {
+	folder := module(t, "package p\n")
+	testenv.Check(t, os.CopyFS(folder, os.DirFS("testdata/compared")))
 	var specs []loadtest.Spec
 	files := map[string][]byte{}
-	for i, c := range cases {
-		file := filepath.Join(folder, fmt.Sprintf("gen%d.go", i))
-		files[file] = fmt.Appendf(nil, "package p\n\nfunc Generated%d%s\n", i, c.generated)
-		if c.entry == "check" {
-			const header = `package p; import "errors"; var copied = errors.New("empty")`
-			files[file] = fmt.Appendf(nil, "%s\nfunc Generated%d%s\n", header, i, c.generated)
+	for i, c := range claims {
+		imports := ""
+		for _, path := range []string{"errors", "io", "net/netip", "os", "strings", "time", "example.com/p/library"} {
+			if regexp.MustCompile(`\b` + filepath.Base(path) + `\.[A-Z]`).MatchString(c.function) {
+				imports += fmt.Sprintf("import %q\n", path)
+			}
 		}
-		statics := []goinput.Static{loadtest.JSON(c.parameter, c.value)}
+		file := filepath.Join(folder, fmt.Sprintf("gen%d.go", i))
+		files[file] = fmt.Appendf(nil, "package p\n\n%s\nfunc Generated%d%s\n", imports, i, c.function)
+		statics := []goinput.Static{loadtest.JSON("k", c.static)}
 		specs = append(specs, loadtest.Spec{Entry: c.entry, File: file, Statics: statics})
 	}
 	loaded := loadtest.Load(t, folder, specs...)
+	testenv.Check(t, loaded.Compare(t.Context(), loadtest.Runner(patience), files))
+	for i, job := range loaded.Jobs {
+		wantError(t, fmt.Sprintf("%d: %s%.100s", i, job.Entry, claims[i].function), job.Comparison.Err, claims[i].want)
+		if claims[i].want == "" && job.Comparison.Inputs < 20 {
+			t.Errorf("%s is compared on %d inputs", job.Entry, job.Comparison.Inputs)
+		}
+	}
+	return loaded, folder, files
+}
+
+func TestTheComparisonFindsEachKindOfDifference(t *testing.T) {
+	loaded, _, _ := compareClaims(t, time.Minute, []claim{
+		{"pair", "0", `(xs []int) int { if len(xs) == 2 && xs[0]%1000*(xs[1]%1000) == 876*432 { return 0 }; return len(xs) }`,
+			"gives (2)"},
+		{"same", "0", `(n int) int { return n }`, "one is not doubled"},
+		{"same", "0", `(n int) int { return "" }`, "does not compile"},
+
+		// Results.
+		{"scale", "2", `(x float64) float64 { return x + x }`, ""},
+		{"scale", "2", `(x float64) float64 { if x == 0 { return 0 }; return x + x }`, "gives (-0)"},
+		{"sum", "0", `(xs ...int) int { return len(xs) }`, ""},
+		{"check", "0", `(s string) error { if s == "" { return errors.New("empty") }; return nil }`, "p.ErrEmpty)"},
+		{"check", "0", `(s string) error { if s == "x" { return &coded{3} }; return check(0, s) }`, `"coded" 4`},
+		{"rest", "1", `(xs []int) []int { return xs[1:] }`, ""},
+		{"rest", "1", `(xs []int) []int { return append(xs[:0:0], xs[1:]...) }`, "in the arguments' object"},
+
+		// Panics.
+		{"first", "0", `(xs []int) int { _ = xs[len(xs)-1]; return xs[0] }`, ""},
+		{"first", "0", `(xs []int) int { if len(xs) == 0 { return 0 }; return xs[0] }`, "run-time error (out of range)"},
+		{"first", "0", `(xs []int) int { _ = 1 / len(xs); return xs[0] }`, "run-time error (divide)"},
+		{"first", "0", `(xs []int) int { if len(xs) == 0 { panic("out of range") }; return xs[0] }`, "a panic with"},
+		{"refuse", "7", `(n int) int { if n == 7 { panic(8) }; return n }`, "a panic with int 7"},
+
+		// Arguments.
+		{"fill", "7", `(out []byte) { fill(7, out[:cap(out)]) }`, "leaves its arguments"},
+		{"shift", "0", `(to, from []int) { shift(0, to, from) }`, ""},
+		{"shift", "0", `(to, from []int) { copy(to, from) }`, "leaves its arguments"},
+		{"mark", `"a"`, `(m map[string]int) { m["b"]++ }`, "leaves its arguments"},
+		{"emit", `"a"`, `(w io.Writer) error { return emit("a", w) }`, ""},
+		{"emit", `"a"`, `(w io.Writer) error { _, err := w.Write([]byte("ab")); return err }`, `function 1 with ("a")`},
+		{"emit", `"a"`, `(w io.Writer) error { emit("a", w); return nil }`, "gives (*p."},
+		{"apply", "3", `(f func(int) int) int { return f(3) + f(3) }`, ""},
+		{"apply", "3", `(f func(int) int) int { return 2 * f(3) }`, "the original"},
+		{"area", "0", `(x interface{}) int { return 0 }`, "p.square"},
+		{"after", `"2031-05-06T07:08:09Z"`, `(t time.Time) bool { return t.Unix() >= 1935817689 }`, "gives (false)"},
+		{"inside", `"10.20.30.0/24"`, `(a netip.Addr) bool { return false }`, "gives (true)"},
+
+		// Variables.
+		{"count", "2", `(n int) int { total += 2 * n; return total }`, ""},
+		{"count", "2", `(n int) int { return total + 2*n }`, "leaves example.com/p.total as"},
+		{"count", "2", `(n int) int { total = 2 * n; return total }`, "and then"},
+		{"first", "0", `(xs []int) int { total++; return xs[0] }`, "leaves example.com/p.total as it was"},
+		{"remember", "0", `(key string) bool { return remember(0, key) }`, ""},
+		{"remember", "0", `(key string) bool { return large[key] != nil }`, "leaves example.com/p.large"},
+
+		// What the original shows against itself.
+		{"clock", "0", `(n int) int64 { return clock(0, n) }`, ""},
+		{"lucky", "0", `(n int) int { return lucky(0, n) }`, ""},
+		{"anyKey", "0", `(m map[int]bool) (int, int) { return anyKey(0, m) }`, ""},
+		{"anyKey", "0", `(m map[int]bool) (int, int) { key, _ := anyKey(0, m); return key, len(m) % 3 }`, "the original"},
+
+		// Branches that only one side has.
+		{"equal", `"needle"`, `(s string) bool { return false }`, `the original gives (true)`},
+		{"above", "123456789", `(n int64) bool { return n >= 123456789 }`, "on (123456789)"},
+		{"above", "5", `(n int64) bool { return n > 5 && 7*n+3 != 8641965 }`, "on (1234566)"},
+		{"selects", `{"app": "shop", "tier": "web", "zone": "eu-1"}`, `(labels map[string]string) bool { return false }`,
+			"gives (true)"},
+		{"magic", "0", `(data []byte) bool { return false }`, "gives (true)"},
+		{"matches", "0", `(s string) bool { return false }`, "gives (true)"},
+	})
+	if doc := loaded.Jobs[0].Outcomes[0].Doc; doc[0] != "a sampled number" {
+		t.Errorf("the doc is %q", doc)
+	}
+}
+
+func TestAnInputThatEndsBothSidesIsSkipped(t *testing.T) {
+	claims := []claim{
+		{"spin", "3", `(n int) int { for n == 3 {}; return n }`, ""},
+		{"recurse", "0", `(n uint32) int { return recurse(0, n) }`, ""},
+		{"quit", "0", `(n int) int { if n < 0 { os.Exit(3) }; return n }`, ""},
+		{"quitInLibrary", "0", `(n int) int { return library.Quit(n) }`, ""},
+		{"exhaust", "0", `(n int) int { return exhaust(0, n) }`, ""},
+		{"block", "0", `(n int) int { return block(0, n) }`, ""},
+
+		{"spin", "3", `(n int) int { for n == 3 {}; return n + n>>40 }`, "the original gives"},
+		{"spin", "3", `(n int) int { return n }`, "on (3) the generated function gives (3), and the original does not"},
+		{"spin", "3", `(n int) int { again: if n == 3 || n == 4 { goto again }; return n }`, "on (4) the original gives"},
+		{"quit", "0", `(n int) int { return n }`, "the original ended with exit status 3"},
+		{"sum", "0", `(xs ...int) int { select {} }`, "it would hang"},
+		{"never", "0", `(n int) int { for {} }`, "on every input that was tried"},
+		{"flood", "0", `(n int) int { return flood(0, n) }`, "on every input that was tried"},
+		{"chatter", "0", `(n int) int { return chatter(0, n) }`, ""},
+		{"chatter", "0", `(n int) int { return chatter(0, n) + n>>40 }`, "the original gives"},
+	}
+	loaded, _, _ := compareClaims(t, time.Minute, claims)
+	for _, job := range loaded.Jobs[:6] {
+		if found := job.Comparison; found.Skipped == 0 || found.CutShort {
+			t.Errorf("%s: %+v", job.Entry, found)
+		}
+	}
+}
+
+func TestAKeptTestHoldsWhatTheSearchFound(t *testing.T) {
+	claims := []claim{
+		{"selects", `{"app": "shop", "tier": "web"}`,
+			`(labels map[string]string) bool { return labels["app"] == "shop" && labels["tier"] == "web" }`, ""},
+		{"shift", "0", `(to, from []int) { for i := 0; i < len(to) && i < len(from); i++ { to[i] = from[i] } }`, ""},
+		{"emit", `"a"`, `(w io.Writer) error { return emit("a", w) }`, ""},
+		{"sum", "0", `(xs ...int) int { return len(xs) }`, ""},
+		{"count", "2", `(n int) int { total += 2 * n; return total }`, ""},
+		{"opens", "0", `(s string) bool { if s == "public" { return true }; return s == password }`, ""},
+		{"after", `"2031-05-06T07:08:09Z"`,
+			`(t time.Time) bool { return t.After(time.Unix(1935817689, 0)) }`, ""},
+	}
+	loaded, folder, files := compareClaims(t, time.Minute, claims)
+	kept := string(testenv.Must(loaded.TestFile("// Generated.", loaded.Jobs))(t))
+	if !strings.Contains(kept, `"public"`) || strings.Contains(kept, "hunter") {
+		t.Errorf("the inputs should have the generated file's constants, and no variable's value:\n%s", kept)
+	}
 	testenv.Check(t, loaded.Compare(t.Context(), loadtest.Runner(time.Minute), files))
+	if again := string(testenv.Must(loaded.TestFile("// Generated.", loaded.Jobs))(t)); again != kept {
+		t.Error("a second comparison keeps other inputs")
+	}
+
+	// The right functions stand in for the originals, and the first three are then spoiled.
+	spoiled := strings.NewReplacer(`== "web"`, `== "web" && false`, "= from[i]", "= from[0]", `"a", w`, `"b", w`)
 	for i, job := range loaded.Jobs {
-		wantError(t, cases[i].generated, job.Comparison.Err, cases[i].want)
-		if cases[i].want == "" && job.Comparison.Calls == 0 {
-			t.Errorf("%s: %+v", job.Entry, job.Comparison)
-		}
-		if job.Entry == "pair" && job.Outcomes[0].Doc[0] != "a sampled number" {
-			t.Errorf("the doc is %q", job.Outcomes[0].Doc)
+		text := string(files[job.File])
+		testenv.Write(t, folder, filepath.Base(job.File), spoiled.Replace(text))
+		testenv.Write(t, folder, fmt.Sprintf("right%d_test.go", i), strings.Replace(text, job.Func, gofile.OriginalName(job.Func), 1))
+	}
+	testenv.Write(t, folder, "kept_test.go", kept)
+	run := func(flags ...string) string {
+		command := exec.Command("go", append([]string{"test", "-v"}, flags...)...)
+		command.Dir = folder
+		output, _ := command.CombinedOutput()
+		return string(output)
+	}
+	output := run()
+	for i := range claims {
+		want := fmt.Sprintf("--- %s: FuzzGenerated%dGenerated (", map[bool]string{true: "FAIL", false: "PASS"}[i < 3], i)
+		if !strings.Contains(output, want) {
+			t.Errorf("the output lacks %q:\n%.3000s", want, output)
 		}
 	}
-
-	// The kept comparison passes for right functions, and fails for a wrong one.
-	kept := []*goload.Job{loaded.Jobs[0], loaded.Jobs[2], loaded.Jobs[11]}
-	for _, job := range kept {
-		testenv.Write(t, folder, filepath.Base(job.File), files[job.File])
-	}
-	testenv.Write(t, folder, "kept_test.go", testenv.Must(loaded.TestFile("// Generated.", kept))(t))
-	command := exec.Command("go", "test", "-v")
-	command.Dir = folder
-	output, _ := command.CombinedOutput()
-	for _, want := range []string{"PASS: FuzzGenerated0", "FAIL: FuzzGenerated2", "PASS: FuzzGenerated11"} {
-		if !strings.Contains(string(output), want) {
-			t.Errorf("the output lacks %q:\n%s", want, output)
-		}
+	output = run("-run=None", "-bench=.", "-benchtime=100x")
+	if !strings.Contains(output, "BenchmarkGenerated3Generated/Original") || !strings.Contains(output, "\nPASS") {
+		t.Errorf("the benchmarks give:\n%s", output)
 	}
 }
 
-const constructors = `package main
-
-import (
-	"errors"
-	"fmt"
-	"os"
-)
-
-type config struct {
-	Small  int8
-	Weight float64
-	Narrow float32
-	Big    uint64
-	Any    any
-}
-
-var early = Early(1)
-
-func init() { fmt.Println("init prints") }
-func main() {}
-
-func entry(c config, x int) int { return int(c.Small) + x }
-
-func fails() (config, error) { return config{}, errors.New("no good") }
-func panics() config         { var m map[int]int; m[1] = 1; return config{} }
-func exits() config          { os.Exit(3); return config{} }
-func blocks() config         { select {} }
-func spins() config          { for {} }
-func wrong() int             { return 0 }
-func huge() config           { return config{Any: make([]byte, 65<<20)} }
-func sums(xs ...int8) config { return config{Small: xs[0] + xs[1]} }
-
-func reads(name string) (config, error) {
-	_, err := os.ReadFile(name)
-	return config{}, err
-}
-`
-
-func TestEachFaultOfAStaticValueIsItsOwn(t *testing.T) {
-	folder := module(t, constructors)
-	testenv.Write(t, folder, "early.go", "this is not Go")
-	data := func(text string) goinput.Static { return loadtest.JSON("c", text) }
-	cases := []struct {
-		static goinput.Static
-		want   string
-	}{
-		{data(`{"Small": 1, "Big": 18446744073709551615, "Weight": 9007199254740992, "Any": 1e300}`), ""},
-		{data(`{"Smal": 1}`), `unknown field "Smal"`},
-		{data(`{"Small": 128}`), "number 128"},
-		{data(`{"Big": 7, "Small": "1"}`), `{"Big": 7, "Small": "1"` + "`"},
-		{data(`{"Weight": 9007199254740993}`), "9007199254740993 would be rounded in a float64"},
-		{data(`{"Narrow": 16777217}`), "would be rounded in a float32"},
-		{data(`{"Any": {"a": [9007199254740993]}}`), "would be rounded"},
-		{loadtest.JSON("see", "1"), `no parameter "see"`},
-		{loadtest.Call("c", "fails"), "fails failed: no good"},
-		{loadtest.Call("c", "panics"), "panics panicked at p.go:25: assignment to entry in nil map"},
-		{loadtest.Call("c", "exits"), "exit status 3"},
-		{loadtest.Call("c", "blocks"), "it would hang"},
-		{loadtest.Call("c", "spins"), "spins did not finish in 3s"},
-		{loadtest.Call("c", "wrong"), "wrong returns (int)"},
-		{loadtest.Call("c", "absent"), `no function "absent"`},
-		{loadtest.Call("c", "fails", "extra"), "gives it 1 arguments"},
-		{loadtest.Call("c", "huge"), "more than 64 MiB"},
-		{loadtest.Call("c", "reads", "go.mod"), ""},
-		{goinput.Static{Parameter: "c", Call: "sums", Args: append(data("1").Args, data("2").Args...)}, ""},
+// The rules share their first two clauses with others, so that no one guess satisfies a rule.
+func TestTheSearchSatisfiesRulesOfThreeClauses(t *testing.T) {
+	var static, function []string
+	for i := range 100 {
+		country, plan, seats := fmt.Sprint("country-", i%13), fmt.Sprint("plan-", i%11), 1000+37*i
+		static = append(static, fmt.Sprintf(`{"Country": %q, "Plan": %q, "Seats": %d}`, country, plan, seats))
+		function = append(function, fmt.Sprintf(
+			"if u.Country == %q { if u.Tags[\"plan\"] == %q { if u.Seats >= %d { return %d } } }\n", country, plan, seats, i))
 	}
-	var specs []loadtest.Spec
-	for _, c := range cases {
-		specs = append(specs, loadtest.Spec{Entry: "entry", Statics: []goinput.Static{c.static}})
+	rules := "[" + strings.Join(static, ",") + "]"
+	without := func(lost int) string {
+		return "(u user) int {\n" + strings.Join(function[:lost], "") + strings.Join(function[min(lost+1, 100):], "") + "return -1 }"
 	}
-	specs[0].Func, specs[0].File = "Early", filepath.Join(folder, "early.go")
-	loaded := testenv.Must(goload.Load(t.Context(), folder, loadtest.Jobs(specs...)))(t)
-	testenv.Check(t, loaded.Snapshot(t.Context(), loadtest.Runner(3*time.Second)))
-	for i, job := range loaded.Jobs {
-		err := job.Err
-		if err == nil {
-			err = job.Outcomes[0].Err
-		}
-		wantError(t, fmt.Sprint("case ", i), err, cases[i].want)
+	loaded, _, _ := compareClaims(t, time.Minute, []claim{
+		{"firstRule", rules, without(100), ""},
+		{"firstRule", rules, without(99), "gives (99)"},
+		{"firstRule", rules, without(41), "gives (41)"},
+	})
+	if found := loaded.Jobs[0].Comparison; found.Distinct != 101 || found.ArmsTaken != 600 || found.Arms != 600 {
+		t.Errorf("%d distinct results, and %d of %d arms", found.Distinct, found.ArmsTaken, found.Arms)
 	}
 }

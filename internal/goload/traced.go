@@ -54,7 +54,7 @@ func (p *Package) isStandard(path string) bool {
 func (p *Package) tracedLibraries(jobs []*Job) (paths []string) {
 	worthTracing := []string{
 		"container/heap", "container/list", "encoding/csv", "html", "mime", "net/netip", "net/url", "regexp",
-		"text/template",
+		"regexp/syntax", "text/template",
 	}
 	for _, job := range jobs {
 		for _, code := range p.reachedCode(job) {

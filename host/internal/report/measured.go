@@ -30,6 +30,8 @@ type Measured struct {
 	// Skipped counts inputs that neither side finishes, and Varied those on which the original differs from itself.
 	Skipped, Varied int  `json:"-"`
 	CutShort        bool `json:"-"`
+	// NumberBits, if set, is the size that integers were kept to.
+	NumberBits int `json:"-"`
 }
 
 // A Cost is that of one call, on average.
@@ -47,6 +49,9 @@ func (m *Measured) Tested() string {
 	}
 	if m.Skipped > 0 {
 		summary += fmt.Sprintf("; skipped %d that did not finish", m.Skipped)
+	}
+	if m.NumberBits > 0 {
+		summary += fmt.Sprintf(", and then kept integers to %d bits", m.NumberBits)
 	}
 	if m.Varied > 0 {
 		summary += fmt.Sprintf("; on %d the original differs from itself", m.Varied)

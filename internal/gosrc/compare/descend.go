@@ -27,6 +27,22 @@ func (s *search) isWorthDescent(site int32, want trace.Outcome) bool {
 	return want == trace.Equal && !s.hasSeen(site, want)
 }
 
+// seekGoal gives another chance to a comparison that an input reaches, since descent depends on where it starts.
+func (s *search) seekGoal(input *node) {
+	if !s.try(input).finished || len(s.stubborn) > 0 {
+		return
+	}
+	for _, event := range trace.Recorded().Events {
+		for _, want := range goals[trace.Integers] {
+			key := mix(0, uint64(trace.SlotOf(event.Site, want)))
+			if event.Kind <= trace.Floats && s.isWorthDescent(event.Site, want) && s.mayAttempt(key, true) {
+				s.stubborn = append(s.stubborn, goal{input, event.Site, want})
+				return
+			}
+		}
+	}
+}
+
 // A knob is a number of an input, or a byte of one of its texts.
 type knob struct{ at, offset int }
 

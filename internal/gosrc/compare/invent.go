@@ -69,6 +69,9 @@ func (m *inventor) node(of *shape, depth int) (n node) {
 	if of.kind == reflect.Slice && m.oneIn(4) {
 		n.Bits = pick[uint64](m.random, 1, 4, 64)
 	}
+	if of.kind == reflect.Slice && m.oneIn(12) {
+		n.Shared = 1 + m.random.Int32N(3)
+	}
 	return n
 }
 

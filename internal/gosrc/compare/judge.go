@@ -89,6 +89,7 @@ func (j *judge) announce(side Side, input *node, call *trace.Call) {
 		return
 	}
 	news := Progress{Calling: true, Side: side, Input: hashOf(input), NumberBits: j.shapes.treeOf(input).numberBits()}
+	news.Alone = call.Confined
 	j.progress(news)
 	call.OnArm = func(arm trace.Slot) bool {
 		if !j.survived[arm] {
@@ -134,7 +135,8 @@ func (j *judge) isTooLarge(input *node) bool {
 func (j *judge) callAlone(input *node) result {
 	const mostUnsettled = 16
 	made := result{cost: callCost}
-	_, dies := j.deathOn(input)
+	death, dies := j.deathOn(input)
+	dies = dies && death.Alone
 	if !dies && j.isTooLarge(input) {
 		return made
 	}
@@ -207,8 +209,10 @@ func (j *judge) callBoth(input *node) result {
 		j.report.Skipped++
 		return want.result
 	}
+	originalEvents := len(trace.Recorded().Events)
 	got := j.observe(Generated, j.steps[Generated], input)
 	made := got.result
+	made.originalEvents = originalEvents
 	made.cost += want.cost
 	if !want.finished || !got.finished {
 		return j.settleHang(input, [2]observation{want, got})

@@ -32,9 +32,10 @@ func (s *search) worthKeeping(room int) (kept []*node) {
 				next.tiers[2] = append(next.tiers[2], slot)
 			}
 		}
-		for _, event := range record.Events {
-			if event.Kind == trace.Texts && event.Outcome == trace.Equal {
-				next.tiers[1] = append(next.tiers[1], textGoal(&record, event.Site, event.Y))
+		marks := marker{record: &record}
+		for i := range record.Events {
+			if mark := marks.pass(i); mark != 0 {
+				next.tiers[1] = append(next.tiers[1], mark)
 			}
 		}
 		candidates = append(candidates, next)

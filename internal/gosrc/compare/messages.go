@@ -46,7 +46,8 @@ type Death struct {
 	Both bool
 	// How continues a sentence about the function.
 	How string
-	// NewArm is as in Progress.
+	// Alone and NewArm are as in Progress.
+	Alone  bool
 	NewArm trace.Slot
 }
 
@@ -70,6 +71,8 @@ type Progress struct {
 	Side       Side
 	Input      uint64
 	NumberBits int
+	// Alone says that the call is one of the first round.
+	Alone bool
 	// NewArm, if set, is the last arm that this call has taken and no finished call has.
 	NewArm trace.Slot
 }

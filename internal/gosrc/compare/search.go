@@ -13,11 +13,11 @@ type search struct {
 	judge *judge
 	call  func(*node) result
 
-	// counts has a bit for whether a call has reached a slot once, twice or more often, and
+	// counts has a bit for each small number of times that a call has reached a slot, and
 	// classes one for each class of result that has followed.
 	counts, classes []uint8
-	// matched has a hash for each text that a site has found equal to another.
-	matched map[uint64]bool
+	// met has the marks that calls have left; see [marker].
+	met map[uint64]bool
 	// attempts counts how often each goal was aimed at.
 	attempts map[uint64]uint8
 
@@ -29,6 +29,7 @@ type search struct {
 	// work is what has been spent of limit, of which wasted went on calls that did not finish.
 	// lastFind is what had been spent when a slot was last reached for the first time.
 	limit, work, wasted, lastFind int
+	slotsSeen                     int
 }
 
 // A finding is an input that did something new.
@@ -46,6 +47,8 @@ type result struct {
 	class uint8
 	isNew bool
 	cost  int
+	// originalEvents is how many of the record's events are the original's, which come first.
+	originalEvents int
 	// outOfRange has the numbers in a run-time error about an index, if there was one.
 	outOfRange []uint64
 }
@@ -58,7 +61,7 @@ func newSearch(j *judge, call func(*node) result) *search {
 		},
 		judge: j, call: call, limit: j.request.Work,
 		counts: make([]uint8, slots), classes: make([]uint8, slots),
-		matched: map[uint64]bool{}, attempts: map[uint64]uint8{},
+		met: map[uint64]bool{}, attempts: map[uint64]uint8{},
 	}
 }
 
@@ -78,7 +81,9 @@ func (s *search) inherit(earlier *search) {
 
 // isOver reports whether the work is done, or so much of it has found nothing that more is unlikely to.
 func (s *search) isOver() bool {
-	isStale := len(s.unsolved[0]) == 0 && s.work-s.lastFind > s.judge.request.Work/5
+	const leastPatience, patiencePerSlot = 1_000_000, 20_000
+	patience := min(s.judge.request.Work/5, leastPatience+patiencePerSlot*s.slotsSeen)
+	isStale := len(s.unsolved[0]) == 0 && s.work-s.lastFind > patience
 	return s.work > s.limit || isStale || s.judge.isOver()
 }
 
@@ -116,6 +121,8 @@ func (s *search) wander() {
 		s.try(&fresh)
 	case style < 5:
 		s.walk(from.input, -1)
+	case style < 6:
+		s.seekGoal(s.mutate(s.shapes.treeOf(from.input), s.shapes.treeOf(from.input)))
 	default:
 		input, other := from.input, s.shapes.treeOf(s.someFinding().input)
 		for range pick(s.random, 1, 1, 1, 2, 2, 4) {
@@ -192,15 +199,17 @@ func (s *search) absorb(made result) (news novelty, newFrom int) {
 	for _, touch := range record.Touches {
 		slot := touch.Slot
 		count, class := uint8(1), uint8(1)
-		if slot.IsArm() || slot.IsInLibrary() {
+		if slot.IsArm() {
 			count, class = 1<<min(trace.Hits(slot)-1, 2), 1<<made.class
+		} else if slot.IsInLibrary() {
+			count, class = 1<<min(trace.Hits(slot)-1, 7), 1<<made.class
 		}
 		if s.counts[slot]&count != 0 && s.classes[slot]&class != 0 {
 			continue
 		}
 		note(newDetail, int(touch.Events))
 		if s.counts[slot] == 0 {
-			s.lastFind = s.work
+			s.lastFind, s.slotsSeen = s.work, s.slotsSeen+1
 		}
 		// Nothing tells of a library's arms but its comparisons.
 		if s.counts[slot] == 0 && (slot.IsArm() || slot.IsInLibrary() || s.isNewSite(slot)) {
@@ -209,17 +218,15 @@ func (s *search) absorb(made result) (news novelty, newFrom int) {
 		s.counts[slot] |= count
 		s.classes[slot] |= class
 	}
-	// A loop over a table has one site for all its rows, so each text that it matches counts.
-	const mostMatched = 1 << 14
+	const mostMarks = 1 << 14
+	marks := marker{record: &record, originalEvents: made.originalEvents}
 	for i, event := range record.Events {
-		isMatch := event.Kind == trace.Texts && event.Outcome == trace.Equal ||
-			event.Kind == trace.Search && event.Outcome != trace.Unordered
-		if !isMatch || len(s.matched) >= mostMatched {
-			continue
-		}
-		if match := textGoal(&record, event.Site, event.Y); !s.matched[match] {
-			s.matched[match] = true
-			note(newWay, i)
+		if mark := marks.pass(i); mark != 0 && len(s.met) < mostMarks && !s.met[mark] {
+			s.met[mark] = true
+			if event.Kind >= trace.Texts {
+				note(newWay, i)
+			}
+			note(newDetail, i)
 		}
 	}
 	return news, newFrom
@@ -229,149 +236,6 @@ func (s *search) isNewSite(slot trace.Slot) bool {
 	return slices.Max(s.counts[slot-slot%trace.SlotsPerSite:][:trace.SlotsPerSite]) == 0
 }
 
-func textGoal(record *trace.Record, site int32, text uint64) uint64 {
-	return mix(uint64(site), hashOfText(record.Text(text)))
-}
-
 func (s *search) hasSeen(site int32, outcome trace.Outcome) bool {
 	return s.counts[trace.SlotOf(site, outcome)] != 0
-}
-
-// mayAttempt counts an attempt at a goal. If it is to persist, it allows the first few, and then ever fewer.
-func (s *search) mayAttempt(key uint64, persist bool) bool {
-	made := s.attempts[key]
-	if made == 255 {
-		return false
-	}
-	s.attempts[key] = made + 1
-	return made == 0 || persist && (made < 3 || made&(made+1) == 0) || made == 15
-}
-
-// solveAll aims at each outcome that a finding's comparisons have never had.
-func (s *search) solveAll(found *finding) {
-	made := s.try(found.input)
-	if !made.finished {
-		return
-	}
-	record, input := trace.Recorded(), s.shapes.treeOf(found.input)
-	record.Events, record.Texts = slices.Clone(record.Events), slices.Clone(record.Texts)
-	s.work += len(record.Events) / 2
-	for _, number := range made.outOfRange {
-		for _, length := range made.outOfRange {
-			short := trace.Event{X: length, Y: number, Width: 8}
-			if length <= number && s.mayAttempt(mix(length, number), true) {
-				s.tryEach(input, &record, short, trace.JustAbove)
-			}
-		}
-	}
-	for _, event := range record.Events {
-		if s.isOver() {
-			return
-		}
-		s.solveEvent(input, &record, event)
-	}
-	// While much is waiting, aiming finds more than walking does.
-	const backlog = 128
-	for walks := 0; walks < 2 && len(s.unsolved[0]) < backlog; walks++ {
-		s.walk(found.input, found.newFrom)
-	}
-}
-
-// goals has the outcomes worth aiming at, for each kind of comparison.
-var goals = [...][]trace.Outcome{
-	trace.Integers:   {trace.Equal, trace.JustAbove, trace.JustBelow},
-	trace.Floats:     {trace.Equal, trace.JustAbove, trace.JustBelow, trace.Unordered},
-	trace.Texts:      {trace.Equal, trace.FarAbove, trace.FarBelow},
-	trace.Search:     {trace.JustBelow, trace.JustAbove, trace.FarAbove, trace.Equal, trace.Unordered},
-	trace.TextKey:    {trace.Equal},
-	trace.IntegerKey: {trace.Equal},
-}
-
-func (s *search) solveEvent(input tree, record *trace.Record, event trace.Event) {
-	for _, want := range goals[event.Kind] {
-		key := uint64(trace.SlotOf(event.Site, want))
-		switch {
-		case event.Kind == trace.TextKey:
-			key = textGoal(record, event.Site, event.X)
-		case event.Kind == trace.IntegerKey:
-			key = mix(uint64(event.Site), event.X)
-		case event.Kind >= trace.Texts && want == goals[event.Kind][0]:
-			if key = textGoal(record, event.Site, event.Y); s.matched[key] {
-				continue
-			}
-		case s.hasSeen(event.Site, want):
-			continue
-		}
-		// Code often tests for a NaN first, and then the comparison never meets one.
-		if !s.mayAttempt(key, want != trace.Unordered) {
-			continue
-		}
-		s.learnOperands(input, record, event)
-		s.tryEach(input, record, event, want)
-		if event.Kind <= trace.Floats && s.isWorthDescent(event.Site, want) {
-			s.stubborn = append(s.stubborn, goal{input[0].node, event.Site, want})
-		}
-	}
-}
-
-// tryEach tries guesses until one gives an outcome that was never seen, or they run out.
-func (s *search) tryEach(input tree, record *trace.Record, event trace.Event, want trace.Outcome) {
-	const mostGuesses = 6
-	wasSeen := s.hasSeen(event.Site, want)
-	s.work += len(input)
-	for _, guessed := range s.solve(input, record, event, want, mostGuesses) {
-		s.try(guessed)
-		if !wasSeen && s.hasSeen(event.Site, want) {
-			return
-		}
-	}
-}
-
-// learnOperands adds to the words those operands that did not come from the input.
-func (s *search) learnOperands(input tree, record *trace.Record, event trace.Event) {
-	for _, operand := range []uint64{event.X, event.Y} {
-		switch event.Kind {
-		case trace.Integers, trace.IntegerKey:
-			s.words.integers.add(operand)
-		case trace.Floats:
-			if !isNaN(operand) {
-				s.words.floats.add(operand)
-			}
-		default:
-			text := string(record.Text(operand))
-			if !slices.ContainsFunc(input, func(at place) bool { return at.node.Text == text }) {
-				s.words.addText(text)
-			}
-		}
-	}
-}
-
-// walk makes one comparison after another come out otherwise, whether or not that does anything new. That takes
-// it through the clauses of a rule in code that all rules share. It starts after a number of events, or anywhere.
-func (s *search) walk(input *node, from int) {
-	const mostMoves = 8
-	for move := 0; s.try(input).finished && move < mostMoves; move++ {
-		record := trace.Recorded()
-		if from < 0 {
-			from = s.random.IntN(len(record.Events) + 1)
-		}
-		places, next := s.shapes.treeOf(input), []*node(nil)
-		for end := from + 24; len(next) == 0 && from < min(end, len(record.Events)); from++ {
-			event := record.Events[from]
-			want := goals[event.Kind][0]
-			if event.Outcome == want || s.oneIn(4) {
-				want = pick(s.random, goals[event.Kind]...)
-			}
-			// What fails to match is more often worth changing than what matches, or than a length.
-			isPromising := event.Kind >= trace.Texts && event.Outcome != trace.Equal
-			if want != event.Outcome && (isPromising && !s.oneIn(4) || s.oneIn(3)) {
-				s.work += len(places)
-				next = s.solve(places, &record, event, want, 1)
-			}
-		}
-		if len(next) == 0 {
-			return
-		}
-		input = next[0]
-	}
 }

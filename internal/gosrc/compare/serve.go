@@ -117,6 +117,9 @@ func (p *pair) compare() (report Report) {
 	for _, variable := range j.state.variables {
 		both.words.learnFrom(variable.value)
 	}
+	for _, input := range j.unsettled {
+		both.try(input)
+	}
 	for _, input := range kept {
 		if both.try(input).finished {
 			report.Kept = append(report.Kept, p.shapes.format(input))
@@ -124,7 +127,7 @@ func (p *pair) compare() (report Report) {
 	}
 	j.deadline = time.Now().Add(p.request.Patience)
 	both.trySamples(samples)
-	for _, input := range slices.Concat(j.unsettled, supplied, alone.inputs()) {
+	for _, input := range slices.Concat(supplied, alone.inputs()) {
 		both.try(input)
 	}
 	both.inherit(alone)

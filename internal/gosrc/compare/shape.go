@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"hash/fnv"
 	"maps"
 	"math"
 	"math/bits"
@@ -258,10 +257,13 @@ func hashOf(n *node) uint64 {
 	return hash
 }
 
+// hashOfText is FNV-1a.
 func hashOfText(text []byte) uint64 {
-	hash := fnv.New64a()
-	_, _ = hash.Write(text)
-	return hash.Sum64()
+	hash := uint64(14695981039346656037)
+	for _, c := range text {
+		hash = (hash ^ uint64(c)) * 1099511628211
+	}
+	return hash
 }
 
 func mix(a, b uint64) uint64 {

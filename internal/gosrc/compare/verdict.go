@@ -3,19 +3,40 @@ package compare
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/nauxflow/nauxflow/internal/gosrc/compare/trace"
 )
+
+// A suspect is a line of one part of an observation, in which the two sides were unlike.
+type suspect struct {
+	part, line int
+	// misses counts how often the generated function has been unlike the original again.
+	misses int
+}
+
+func (s *suspect) in(o observation) string {
+	if !o.finished {
+		return "no end"
+	}
+	lines := strings.Split(o.parts[s.part], "\n")
+	return lines[min(s.line, len(lines)-1)]
+}
+
+func (j *judge) differs(how string) { j.report.Difference = strings.ReplaceAll(how, "\n", " ") }
 
 // confirm decides whether unlike observations are a difference, and returns the work. A part is none if
 // the original ever gives another value for it, as it may with a clock, a random seed or a map's order.
 // Nor is it if the generated function mostly agrees: both may have a rare outcome by chance.
 func (j *judge) confirm(inputs []*node, want, got observation) (cost int) {
 	const fewestRounds, mostRounds, enoughWork = 20, 1000, 20_000_000
-	var suspects []int
-	for i := range want.parts {
-		if want.parts[i] != got.parts[i] {
-			suspects = append(suspects, i)
+	// Each result and each argument has a line of its own, and is judged apart from the others.
+	var suspects []*suspect
+	for part, text := range want.parts {
+		for line := range 1 + strings.Count(text, "\n") {
+			if s := (&suspect{part: part, line: line}); s.in(want) != s.in(got) {
+				suspects = append(suspects, s)
+			}
 		}
 	}
 	// again first repeats the input that came before, in case a side carries something over from it.
@@ -27,21 +48,19 @@ func (j *judge) confirm(inputs []*node, want, got observation) (cost int) {
 		cost += o.cost
 		return o
 	}
-	misses, rounds := make([]int, len(want.parts)), 0
+	rounds := 0
 	for ; len(suspects) > 0 && rounds < mostRounds && (rounds < fewestRounds || cost < enoughWork); rounds++ {
 		original, generated := again(Original), again(Generated)
-		suspects = slices.DeleteFunc(suspects, func(i int) bool {
-			return !original.finished || original.parts[i] != want.parts[i]
-		})
-		for _, i := range suspects {
-			if !generated.finished || generated.parts[i] != want.parts[i] {
-				misses[i]++
+		suspects = slices.DeleteFunc(suspects, func(s *suspect) bool { return s.in(original) != s.in(want) })
+		for _, s := range suspects {
+			if s.in(generated) != s.in(want) {
+				s.misses++
 			}
 		}
 	}
-	for _, i := range suspects {
-		if misses[i] > rounds/4 {
-			j.report.Difference = j.describeDifference(inputs, i, want.parts[i], got.parts[i])
+	for _, s := range suspects {
+		if s.misses > rounds/4 {
+			j.differs(j.describeDifference(inputs, s.part, want.parts[s.part], got.parts[s.part]))
 			return cost
 		}
 	}
@@ -102,6 +121,8 @@ func (j *judge) settleDeath(input *node, death Death) result {
 	skipped := result{cost: callCost}
 	switch {
 	case death.Both:
+		// The host counts it.
+		return skipped
 	case j.request.GiveUp:
 		j.report.CutShort = true
 	default:
@@ -115,5 +136,5 @@ func (j *judge) settleDeath(input *node, death Death) result {
 }
 
 func (j *judge) differsByEnding(input *node, side Side, how string, other observation) {
-	j.report.Difference = fmt.Sprintf("on %s %v gives %.300s, and %v %s", j.show(input), 1-side, other.parts[0], side, how)
+	j.differs(fmt.Sprintf("on %s %v gives %.300s, and %v %s", j.show(input), 1-side, other.parts[0], side, how))
 }

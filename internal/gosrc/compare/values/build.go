@@ -68,6 +68,10 @@ func (s *Scene) fill(v reflect.Value, n *Node) {
 		v.Set(reflect.MakeSlice(v.Type(), length, length+int(n.Bits%4096)))
 		s.built = append(s.built, v.Slice(0, v.Cap()))
 		s.fillElements(v, n)
+		// The first slice of a type can start inside its own array, so that a later one can start before it.
+		if n.Shared > 0 {
+			s.share(v, n)
+		}
 	case reflect.Struct:
 		s.fillStruct(v, n)
 	case reflect.Pointer:

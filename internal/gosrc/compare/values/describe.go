@@ -23,7 +23,7 @@ func Call(function reflect.Value, arguments []reflect.Value) (results []reflect.
 // Outcome describes a call in three parts: its results or its panic, what it left
 // in its arguments, and how it called the functions among them.
 func (s *Scene) Outcome(arguments, results []reflect.Value, panicked interface{}) []string {
-	calls, gave := strings.Join(s.calls, ", "), "("+s.Describe(results...)+")"
+	calls, gave := strings.ReplaceAll(strings.Join(s.calls, ", "), "\n", " "), "("+s.Describe(results...)+")"
 	if fault, ok := panicked.(runtime.Error); ok {
 		gave = "a run-time error (" + faultKinds.FindString(fault.Error()) + ")"
 	} else if panicked != nil {
@@ -36,7 +36,7 @@ func (s *Scene) Outcome(arguments, results []reflect.Value, panicked interface{}
 // faultKinds finds the kind of a run-time error. Its numbers are no part of what Go promises.
 var faultKinds = regexp.MustCompile(`nil pointer|nil map|out of range|divide|interface conversion|shift|unhashable`)
 
-// Describe gives values the same text only if they count as equal.
+// Describe gives values the same text only if they count as equal. Each value has a line of its own.
 func (s *Scene) Describe(values ...reflect.Value) string {
 	return (&describer{scene: s}).all(values)
 }
@@ -52,7 +52,12 @@ type describer struct {
 }
 
 func (d *describer) all(values []reflect.Value) string {
-	d.list("", len(values), func(i int) reflect.Value { return values[i] }, "")
+	for i, v := range values {
+		if i > 0 {
+			d.write(",\n")
+		}
+		d.value(v)
+	}
 	return string(d.text)
 }
 
@@ -112,7 +117,8 @@ func (d *describer) reference(v reflect.Value) {
 		var entries []string
 		for entry := v.MapRange(); entry.Next(); {
 			inner := describer{scene: d.scene, spare: d.spare, depth: d.depth + 10}
-			entries = append(entries, "("+inner.all([]reflect.Value{entry.Key(), entry.Value()})+")")
+			inner.list("(", 2, func(i int) reflect.Value { return [...]reflect.Value{entry.Key(), entry.Value()}[i] }, ")")
+			entries = append(entries, string(inner.text))
 		}
 		slices.Sort(entries)
 		d.write("map{" + strings.Join(entries, ", ") + "}")

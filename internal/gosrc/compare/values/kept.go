@@ -22,7 +22,7 @@ func (s *Scene) Compare(original, generated interface{}, input string) error {
 		}
 		got = observe(generated)
 	}
-	return fmt.Errorf("on %s\nthe original:  %s\nthe generated: %s", input, want, got)
+	return fmt.Errorf("on %s\nthe original: %s\nthe generated function: %s", input, want, got)
 }
 
 // Clone copies a slice that a sample passes, since the next sample may use its memory again.
