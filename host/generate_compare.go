@@ -3,16 +3,21 @@ package host
 import (
 	"context"
 
+	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/gosource"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/report"
 )
 
 // An outputVerdict is how the functions of one file fared against their originals.
-type outputVerdict []*report.Measured
+type outputVerdict struct {
+	warnings diag.List
+	measured []*report.Measured
+}
 
-func (v outputVerdict) addTo(file *report.GoFile) {
-	for _, function := range v {
+func (v *outputVerdict) addTo(file *report.GoFile) {
+	file.Warnings = append(file.Warnings, v.warnings...)
+	for _, function := range v.measured {
 		file.Measured, file.Compared = append(file.Measured, function), append(file.Compared, function.Tested())
 	}
 }
@@ -33,7 +38,7 @@ func (g *generation) compareWithOriginals(ctx context.Context) {
 				out.content, out.err = nil, problem.Join(out.err, comparison.Err)
 			}
 			if comparison.Found != nil {
-				out.verdict = append(out.verdict, measured(block.Func, comparison))
+				out.verdict.measured = append(out.verdict.measured, measured(block.Func, comparison))
 			}
 		}
 	}
@@ -44,7 +49,7 @@ func measured(function string, comparison gosource.Comparison) *report.Measured 
 	m := &report.Measured{
 		Function: function, Entry: comparison.Entry, HasSamples: comparison.Samples != "",
 		Inputs: found.Inputs, Distinct: found.Distinct, Skipped: found.Skipped, Varied: found.Varied,
-		CutShort: found.CutShort, NumberBits: found.NumberBits, Arms: found.Arms, Coverage: 1,
+		Untried: found.Untried, NumberBits: found.NumberBits, Arms: found.Arms, Coverage: 1,
 		Fallbacks: float64(found.Fallbacks) / float64(max(found.Calls, 1)),
 	}
 	if found.Arms > 0 {

@@ -23,8 +23,8 @@ type Comparison struct {
 	Calls, Fallbacks int
 	// NumberBits, if set, is the size that integers were kept to, since larger ones killed the program on both sides.
 	NumberBits int
-	// CutShort says that the search ended early, because calls were very slow or kept killing the program.
-	CutShort bool
+	// Untried, if set, says why the search left some of its work undone.
+	Untried string
 	// Timing is nil unless the functions were timed.
 	Timing *Timing
 

@@ -117,7 +117,7 @@ func (c *Comparison) add(report compare.Report) {
 	c.Skipped += report.Skipped
 	c.Calls += report.Calls
 	c.Fallbacks += report.Fallbacks
-	c.CutShort = c.CutShort || report.CutShort
+	c.Untried = cmp.Or(c.Untried, report.Untried)
 }
 
 // refusal returns why the report of one key keeps a function from being written, or nil.

@@ -157,7 +157,7 @@ func TestAnInputThatEndsBothSidesIsSkipped(t *testing.T) {
 	}
 	loaded, _, _ := compareClaims(t, time.Minute, claims)
 	for _, job := range loaded.Jobs[:6] {
-		if found := job.Comparison; found.Skipped == 0 || found.CutShort {
+		if found := job.Comparison; found.Skipped == 0 || found.Untried != "" {
 			t.Errorf("%s: %+v", job.Entry, found)
 		}
 	}

@@ -28,8 +28,9 @@ type Measured struct {
 	// Arms counts all the function's branch arms.
 	Arms int `json:"-"`
 	// Skipped counts inputs that neither side finishes, and Varied those on which the original differs from itself.
-	Skipped, Varied int  `json:"-"`
-	CutShort        bool `json:"-"`
+	Skipped, Varied int `json:"-"`
+	// Untried, if set, says why the search ended early.
+	Untried string `json:"-"`
 	// NumberBits, if set, is the size that integers were kept to.
 	NumberBits int `json:"-"`
 }
@@ -56,8 +57,8 @@ func (m *Measured) Tested() string {
 	if m.Varied > 0 {
 		summary += fmt.Sprintf("; on %d the original differs from itself", m.Varied)
 	}
-	if m.CutShort {
-		summary += "; the search ended early, since calls were very slow or kept ending the program"
+	if m.Untried != "" {
+		summary += "; the search ended early, since " + m.Untried
 	}
 	return summary
 }

@@ -55,7 +55,7 @@ func newJudge(p *pair, report *Report) *judge {
 	}
 }
 
-func (j *judge) isOver() bool { return j.report.Difference != "" || j.report.CutShort }
+func (j *judge) isOver() bool { return j.report.Difference != "" || j.report.Untried != "" }
 
 // A run is one traced call.
 type run struct {
@@ -83,7 +83,9 @@ func (j *judge) announce(side Side, input *node, call *trace.Call) {
 	if now := time.Now(); now.Sub(j.lastProgress) > 100*time.Millisecond {
 		j.lastProgress = now
 		j.progress(Progress{})
-		j.report.CutShort = j.report.CutShort || now.After(j.deadline)
+		if now.After(j.deadline) {
+			j.report.Untried = "the calls were too slow for the time limit"
+		}
 	}
 	if !j.request.Careful {
 		return

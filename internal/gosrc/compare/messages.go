@@ -93,8 +93,8 @@ type Report struct {
 	Arms []trace.Slot
 	// Kept are the inputs for a kept test.
 	Kept []string
-	// CutShort says that the search did not do all its work.
-	CutShort bool
+	// Untried, if set, says why the search left some of its work undone.
+	Untried string
 	// Costs are by side, if the request was to time them.
 	Costs [2]Cost
 }

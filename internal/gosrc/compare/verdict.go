@@ -124,7 +124,7 @@ func (j *judge) settleDeath(input *node, death Death) result {
 		// The host counts it.
 		return skipped
 	case j.request.GiveUp:
-		j.report.CutShort = true
+		j.report.Untried = "too many calls ended the program"
 	default:
 		trace.Reset()
 		if other := j.observe(1-death.Side, mostSteps, input); other.finished {

@@ -25,7 +25,7 @@ func Call(function reflect.Value, arguments []reflect.Value) (results []reflect.
 func (s *Scene) Outcome(arguments, results []reflect.Value, panicked interface{}) []string {
 	calls, gave := strings.ReplaceAll(strings.Join(s.calls, ", "), "\n", " "), "("+s.Describe(results...)+")"
 	if fault, ok := panicked.(runtime.Error); ok {
-		gave = "a run-time error (" + faultKinds.FindString(fault.Error()) + ")"
+		gave = "a run-time error (" + faultKinds.FindString(sameFaults.Replace(fault.Error())) + ")"
 	} else if panicked != nil {
 		gave = "a panic with " + s.Describe(reflect.ValueOf(&panicked).Elem())
 	}
@@ -35,6 +35,9 @@ func (s *Scene) Outcome(arguments, results []reflect.Value, panicked interface{}
 
 // faultKinds finds the kind of a run-time error. Its numbers are no part of what Go promises.
 var faultKinds = regexp.MustCompile(`nil pointer|nil map|out of range|divide|interface conversion|shift|unhashable`)
+
+// sameFaults gives one name to errors of the same kind.
+var sameFaults = strings.NewReplacer("called using nil", "nil pointer", "cannot convert slice", "out of range")
 
 // Describe gives values the same text only if they count as equal. Each value has a line of its own.
 func (s *Scene) Describe(values ...reflect.Value) string {
