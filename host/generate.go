@@ -13,6 +13,7 @@ import (
 	"github.com/nauxflow/nauxflow/host/internal/bundle"
 	"github.com/nauxflow/nauxflow/host/internal/config"
 	"github.com/nauxflow/nauxflow/host/internal/gate"
+	"github.com/nauxflow/nauxflow/host/internal/gotarget"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/report"
 	"github.com/nauxflow/nauxflow/host/internal/stock"
@@ -32,6 +33,8 @@ type generation struct {
 	*run
 	check   bool
 	outputs []*output
+	// leftovers are the generated files whose go blocks are gone.
+	leftovers []*gotarget.Leftover
 
 	// mutex guards programs, which has each specialization that was admitted.
 	mutex    sync.Mutex
@@ -44,13 +47,32 @@ func (h *Host) Generate(ctx context.Context, o GenerateOptions) error {
 	if o.Check && (o.Out != "" || o.Keep != "") {
 		return badUsage("leave out one of them", "--check writes nothing, so it cannot go with --out or --keep")
 	}
+	return h.generate(ctx, o, nil, func(result *report.Generation) error {
+		return cmp.Or(h.result(result, result.Print), reported(result.Class))
+	})
+}
+
+// generate prints the problems that it meets, and hands its report to conclude. restrict, if it
+// is not nil, may change or refuse what was loaded.
+func (h *Host) generate(ctx context.Context, o GenerateOptions,
+	restrict func(*config.File, []*config.Spec) error, conclude func(*report.Generation) error,
+) error {
 	g := &generation{check: o.Check, programs: map[*config.Spec]gofile.Program{}}
-	var err error
-	g.run, err = h.startRunOn(ctx, o.RunOptions, func() (*config.File, []*config.Spec, error) { return g.load(o) })
+	file, specs, err := g.load(o)
+	if err == nil && restrict != nil {
+		err = restrict(file, specs)
+	}
 	if err != nil {
 		return err
 	}
+	if g.run, err = h.startRunOn(ctx, o.RunOptions, file, specs); err != nil {
+		return err
+	}
 	defer g.close()
+	defer g.putLeftoversBack()
+	if err := g.setLeftoversAside(); err != nil {
+		return err
+	}
 	g.admitted = g.keepProgram
 
 	result := &report.Generation{Run: g.all(ctx)}
@@ -60,16 +82,14 @@ func (h *Host) Generate(ctx context.Context, o GenerateOptions) error {
 	if err := context.Cause(ctx); err != nil {
 		return err
 	}
-	for _, out := range g.outputs {
-		result.Files = append(result.Files, g.finishOutput(out)...)
-	}
+	result.Files = g.finishFiles()
 	for _, file := range result.Files {
 		h.warn("", file.Warnings)
 		text.NewPrinter(h.Stderr).Diagnostics("", file.Diagnostics)
 		result.Class = max(result.Class, file.Class)
 	}
 	result.ExitCode = exitCode(result.Class)
-	return cmp.Or(h.result(result, result.Print), reported(result.Class))
+	return conclude(result)
 }
 
 // load reads the pipeline file, and chooses whole Go files: --only takes with a specialization
@@ -79,7 +99,10 @@ func (g *generation) load(o GenerateOptions) (*config.File, []*config.Spec, erro
 	if err != nil {
 		return nil, nil, err
 	}
-	g.outputs = outputsOf(file)
+	g.outputs, g.leftovers = outputsOf(file), findLeftovers(file, o.Project)
+	if o.Check && g.leftovers != nil {
+		g.outputs = nil // they cannot be made beside the leftovers, which --check may not move
+	}
 	if len(o.Only) > 0 {
 		for _, spec := range chosen {
 			if spec.Go == nil {
@@ -90,7 +113,7 @@ func (g *generation) load(o GenerateOptions) (*config.File, []*config.Spec, erro
 			return !slices.ContainsFunc(chosen, out.holds)
 		})
 	}
-	if len(g.outputs) == 0 {
+	if len(g.outputs) == 0 && g.leftovers == nil {
 		return nil, nil, noGoBlock(diag.Place{}, o.File)
 	}
 

@@ -62,13 +62,19 @@ type run struct {
 
 // startRun reads a pipeline file and checks its graphs. With no o.Out, the run publishes nothing.
 func (h *Host) startRun(ctx context.Context, o RunOptions) (*run, error) {
-	return h.startRunOn(ctx, o, o.load)
+	file, specs, err := o.load()
+	if err != nil {
+		return nil, err
+	}
+	if file.Blocks == 0 {
+		return nil, problem.Invalid.Wrap(diag.New("NothingToRun", "%s has no specialization block", o.File).
+			Try("check that it is the file you meant; `nauxflow init` writes one that works"))
+	}
+	return h.startRunOn(ctx, o, file, specs)
 }
 
-// A loadFunc reads a pipeline file, and chooses among its specializations.
-type loadFunc func() (*config.File, []*config.Spec, error)
-
-func (h *Host) startRunOn(ctx context.Context, o RunOptions, load loadFunc) (*run, error) {
+// startRunOn is startRun for some specializations of a file that has been read.
+func (h *Host) startRunOn(ctx context.Context, o RunOptions, file *config.File, specs []*config.Spec) (*run, error) {
 	if o.Jobs < 0 {
 		return nil, badUsage("give a count from 1", "--jobs is below zero")
 	}
@@ -77,14 +83,6 @@ func (h *Host) startRunOn(ctx context.Context, o RunOptions, load loadFunc) (*ru
 	}
 	if err := o.checkFleet(); err != nil {
 		return nil, err
-	}
-	file, specs, err := load()
-	if err != nil {
-		return nil, err
-	}
-	if file.Blocks == 0 {
-		return nil, problem.Invalid.Wrap(diag.New("NothingToRun", "%s has no specialization block", o.File).
-			Try("check that it is the file you meant; `nauxflow init` writes one that works"))
 	}
 	t, err := h.toolkit(ctx, toolkitOptions{plugins: file.Plugins, specs: specs, jobs: o.Jobs, cached: !o.NoCache})
 	if err != nil {

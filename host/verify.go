@@ -41,10 +41,11 @@ func (h *Host) Verify(ctx context.Context, o VerifyOptions) error {
 	}
 	defer v.close()
 	h.warn("", v.file.Warnings)
+	generatedErr := h.checkGenerated(ctx, v)
 	if o.All {
-		return h.printFolderVerification(ctx, v.wholeFolder(ctx))
+		return h.printFolderVerification(ctx, v.wholeFolder(ctx, generatedErr))
 	}
-	result, err := v.single(ctx)
+	result, err := v.single(ctx, generatedErr)
 	if err != nil {
 		return err
 	}
@@ -88,14 +89,14 @@ func (h *Host) verifier(ctx context.Context, o VerifyOptions) (*verifier, error)
 	return &verifier{toolkit: t, options: o, file: file}, nil
 }
 
-// single verifies one bundle, and writes what --out asks for.
-func (v *verifier) single(ctx context.Context) (*report.Verification, error) {
+// single verifies one bundle, and writes what --out asks for. generatedErr is what is wrong with the generated files.
+func (v *verifier) single(ctx context.Context, generatedErr error) (*report.Verification, error) {
 	in, err := v.inspect(ctx, v.options.Bundle, specsNamedFor(v.options.Bundle, v.specs))
 	if err != nil {
 		return nil, err
 	}
 	in.doubts = append(in.doubts, v.wrongPins()...)
-	if err := v.refuseIfStrict(in.doubts); err != nil {
+	if err := problem.Join(v.refuseIfStrict(in.doubts), generatedErr); err != nil {
 		return nil, err
 	}
 	result := in.report()

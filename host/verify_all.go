@@ -20,11 +20,11 @@ import (
 )
 
 // wholeFolder verifies the bundle of each chosen specialization, and that the folder holds nothing undeclared. --out
-// gets all of them, or if anything is wrong, none.
-func (v *verifier) wholeFolder(ctx context.Context) *report.FolderVerification {
+// gets all of them, or if anything is wrong, none. generatedErr is what is wrong with the generated files.
+func (v *verifier) wholeFolder(ctx context.Context, generatedErr error) *report.FolderVerification {
 	result := report.NewFolderVerification(v.options.Bundle, v.options.Against.File, len(v.specs))
 	var out *folder.Root
-	if v.options.Out != "" {
+	if v.options.Out != "" && generatedErr == nil {
 		out = folder.NewResults(v.options.Out)
 		defer out.Close()
 	}
@@ -51,7 +51,7 @@ func (v *verifier) wholeFolder(ctx context.Context) *report.FolderVerification {
 
 	wrongPins := v.wrongPins()
 	result.Warnings = report.Sentences(slices.Concat(wrongPins, v.file.Warnings))
-	result.Fail(problem.Join(context.Cause(ctx), v.checkNothingLeftOver(), v.refuseIfStrict(wrongPins)))
+	result.Fail(problem.Join(context.Cause(ctx), v.checkNothingLeftOver(), v.refuseIfStrict(wrongPins), generatedErr))
 	for i, b := range result.Bundles {
 		result.Bundles[i].ExitCode = exitCode(b.Class)
 		result.Class = max(result.Class, b.Class)
