@@ -74,6 +74,7 @@ func (h *Host) generate(ctx context.Context, o GenerateOptions,
 		return err
 	}
 	g.admitted = g.keepProgram
+	g.generateImported(ctx, h, o)
 
 	result := &report.Generation{Run: g.all(ctx)}
 	h.printProblems(ctx, result.Run)
@@ -82,7 +83,7 @@ func (h *Host) generate(ctx context.Context, o GenerateOptions,
 	if err := context.Cause(ctx); err != nil {
 		return err
 	}
-	result.Files = g.finishFiles()
+	result.Files = g.finishFiles(ctx)
 	for _, file := range result.Files {
 		h.warn("", file.Warnings)
 		text.NewPrinter(h.Stderr).Diagnostics("", file.Diagnostics)

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"context"
 	"path/filepath"
 	"slices"
 
@@ -64,14 +65,14 @@ func (g *generation) putLeftoversBack() {
 }
 
 // finishFiles writes or checks every output, and then settles the leftovers.
-func (g *generation) finishFiles() []*report.GoFile {
+func (g *generation) finishFiles(ctx context.Context) []*report.GoFile {
 	failed := slices.ContainsFunc(g.outputs, func(out *output) bool { return out.content == nil })
 	files := []*report.GoFile{}
 	for _, out := range g.outputs {
 		if failed && out.content != nil {
 			g.holdBack(out)
 		}
-		files = append(files, g.finishOutput(out)...)
+		files = append(files, g.finishOutput(ctx, out)...)
 	}
 	wasSkipped := func(file *report.GoFile) bool { return file.Status == gotarget.Skipped }
 	if slices.ContainsFunc(files, wasSkipped) {

@@ -51,11 +51,6 @@ func (out *output) holds(spec *config.Spec) bool { return slices.Contains(out.bl
 func (out *output) checkBlocks() error {
 	for _, block := range out.blocks {
 		i := slices.IndexFunc(out.specs, func(spec *config.Spec) bool { return spec.Go == block })
-		if i < 0 {
-			return mistakeAt(block.Place("func"), diag.New("NothingToGenerate",
-				"the for_each of %s has no keys, so %s has no signature", block.Title, block.Func).
-				Try("check the folder or the list that for_each reads"))
-		}
 		if block.Test && !out.specs[i].IsGo {
 			return mistakeAt(block.Place("test"), diag.New("BadUsage",
 				"test compares with an original Go function, and %s has none", block.Title).Try("leave test out"))

@@ -14,7 +14,7 @@ import (
 
 // testFile returns the test that goes beside a generated file. It fails when the file is stale, and for
 // each block that sets test, it also keeps the comparison with the original.
-func (g *generation) testFile(out *output) ([]byte, error) {
+func (g *generation) testFile(ctx context.Context, out *output) ([]byte, error) {
 	clause, err := parser.ParseFile(token.NewFileSet(), "", out.content, parser.PackageClauseOnly)
 	if err != nil {
 		return nil, err
@@ -29,7 +29,7 @@ func (g *generation) testFile(out *output) ([]byte, error) {
 		// Outside the package, the test is safe from whatever that declares, and is in all of its builds.
 		test.Package += "_test"
 	}
-	if err := g.addInputs(context.TODO(), &test, out); err != nil {
+	if err := g.addInputs(ctx, &test, out); err != nil {
 		return nil, err
 	}
 	upToDate, err := test.Print()

@@ -1,13 +1,16 @@
 package host
 
 import (
+	"context"
+
 	"github.com/nauxflow/nauxflow/host/internal/gotarget"
 	"github.com/nauxflow/nauxflow/host/internal/report"
 	"github.com/nauxflow/nauxflow/internal/gofile"
+	"github.com/nauxflow/nauxflow/internal/gostale"
 )
 
 // finishOutput writes or checks a file and its companions, and reports on them. The file itself comes first.
-func (g *generation) finishOutput(out *output) []*report.GoFile {
+func (g *generation) finishOutput(ctx context.Context, out *output) []*report.GoFile {
 	main := report.NewGoFile(out.blocks[0].File)
 	out.verdict.addTo(main)
 	for _, block := range out.blocks {
@@ -17,7 +20,7 @@ func (g *generation) finishOutput(out *output) []*report.GoFile {
 		main.Finish(gotarget.Skipped, out.err)
 		return []*report.GoFile{main}
 	}
-	files, err := g.filesOf(out)
+	files, err := g.filesOf(ctx, out)
 	if err != nil {
 		main.Finish(gotarget.Skipped, err)
 		return []*report.GoFile{main}
@@ -32,11 +35,11 @@ func (g *generation) finishOutput(out *output) []*report.GoFile {
 }
 
 // filesOf returns an output's file and then its companions, each with its origin.
-func (g *generation) filesOf(out *output) ([]*gotarget.File, error) {
+func (g *generation) filesOf(ctx context.Context, out *output) ([]*gotarget.File, error) {
 	origin, path := g.originOf(out), out.blocks[0].File
-	otherPath, testPath := gofile.OtherPath(path), gofile.TestPath(path)
+	otherPath, testPath := gofile.OtherPath(path), gostale.Path(path)
 	out.content, out.builds.other = origin.Stamp(path, out.content), origin.Stamp(otherPath, out.builds.other)
-	test, err := g.testFile(out)
+	test, err := g.testFile(ctx, out)
 	if err != nil {
 		return nil, err
 	}
