@@ -33,68 +33,70 @@ func TestGeneratedGoIsRightInEveryBuild(t *testing.T) {
 		"package alone declares copy",
 		"the test of Longer has to call the original",
 	)
-	files := p.tree(".")
-	for name, text := range files {
+	for name, text := range p.tree(".") {
 		if strings.Contains(name, "_gen") && strings.Contains(text, "hunter2") {
 			t.Errorf("%s has text that is never read", name)
 		}
 	}
+	checkConstraints(t, p)
+	checkEachBuild(t, p)
+	checkStandingAlone(t, p)
+}
 
-	t.Run("Constraints", func(t *testing.T) {
-		for name, want := range map[string]string{
-			"tags_gen.go": "!prod", "tags_gen_other.go": "prod", "marked_gen.go": "!prod",
-			"system_gen.go": "linux && !android", "size_gen.go": "linux", "limit_gen.go": "linux",
-			"portable_gen.go": "", "exp_gen.go": "", "square_gen.go": "", "alone/lower_gen.go": "",
-		} {
-			_, line, _ := strings.Cut(p.read(name), "\n//go:build ")
-			if got, _, _ := strings.Cut(line, "\n"); got != want {
-				t.Errorf("%s is for %q, not %q", name, got, want)
-			}
+func checkConstraints(t *testing.T, p *project) {
+	for name, want := range map[string]string{
+		"tags_gen.go": "!prod", "tags_gen_other.go": "prod", "marked_gen.go": "!prod",
+		"system_gen.go": "linux && !android", "size_gen.go": "linux", "limit_gen.go": "linux",
+		"portable_gen.go": "", "exp_gen.go": "", "square_gen.go": "", "alone/lower_gen.go": "",
+	} {
+		_, line, _ := strings.Cut(p.read(name), "\n//go:build ")
+		if got, _, _ := strings.Cut(line, "\n"); got != want {
+			t.Errorf("%s is for %q, not %q", name, got, want)
 		}
-		for _, name := range []string{"portable", "size", "limit"} {
-			if _, exists := files[name+"_gen_other.go"]; exists {
-				t.Errorf("%s has a file for other builds", name)
-			}
+	}
+	for _, name := range []string{"portable", "size", "limit"} {
+		if _, err := os.Stat(p.path(name + "_gen_other.go")); err == nil {
+			t.Errorf("%s has a file for other builds", name)
 		}
-		if !strings.Contains(p.read("exp_gen.go"), ".Exp(") {
-			t.Error("math.Exp was worked out on this machine")
-		}
-	})
+	}
+	if !strings.Contains(p.read("exp_gen.go"), ".Exp(") {
+		t.Error("math.Exp was worked out on this machine")
+	}
+}
 
-	t.Run("Results", func(t *testing.T) {
-		// This is as if the file had been made with other Unicode tables, which gave another text.
-		text := p.read("lowered_gen.go")
-		if !strings.Contains(text, `"ab\u00e9"`) {
-			t.Errorf("the text was not folded:\n%s", text)
-		}
-		p.write("lowered_gen.go", strings.NewReplacer(unicode.Version, "1.0.0", `"ab\u00e9"`, `"?"`).Replace(text))
+func checkEachBuild(t *testing.T, p *project) {
+	// This is as if the file had been made with other Unicode tables, which gave another text.
+	text := p.read("lowered_gen.go")
+	if !strings.Contains(text, `"ab\u00e9"`) {
+		t.Errorf("the text was not folded:\n%s", text)
+	}
+	p.write("lowered_gen.go", strings.NewReplacer(unicode.Version, "1.0.0", `"ab\u00e9"`, `"?"`).Replace(text))
 
-		// Without inlining, Go calls errors.New only when it comes to that variable.
-		builds := [][2]string{{"", "-gcflags=-l"}, {"", "-tags=prod"}}
-		if runtime.GOARCH == "amd64" {
-			builds = append(builds, [2]string{"GOARCH=386", "-tags="})
+	// Without inlining, Go calls errors.New only when it comes to that variable.
+	builds := [][2]string{{"", "-gcflags=-l"}, {"", "-tags=prod"}}
+	if runtime.GOARCH == "amd64" {
+		builds = append(builds, [2]string{"GOARCH=386", "-tags="})
+	}
+	for _, build := range builds {
+		if output, _ := p.goIn(build[0], "run", build[1], "."); output != "done\n" {
+			t.Errorf("%s: %s", build, output)
 		}
-		for _, build := range builds {
-			if output, _ := p.goIn(build[0], "run", build[1], "."); output != "done\n" {
-				t.Errorf("%s: %s", build, output)
-			}
-		}
-		if output, ok := p.goIn("GOOS=windows", "build", "-o", os.DevNull, "."); !ok {
-			t.Errorf("for Windows: %s", output)
-		}
-	})
+	}
+	if output, ok := p.goIn("GOOS=windows", "build", "-o", os.DevNull, "."); !ok {
+		t.Errorf("for Windows: %s", output)
+	}
+}
 
-	t.Run("StandingAlone", func(t *testing.T) {
-		if output, ok := p.goIn("", "build", "./alone"); !ok {
-			t.Error(output)
-		}
-		if output, ok := p.goIn("GOARCH=386", "build", "./alone"); ok || !strings.Contains(output, "a 64-bit int") {
-			t.Errorf("for 386: %s", output)
-		}
-		// This is as if Go had other tables.
-		p.write("alone/lower_gen.go", strings.ReplaceAll(p.read("alone/lower_gen.go"), unicode.Version, "1.0.0"))
-		if output, ok := p.goIn("", "build", "./alone"); ok || !strings.Contains(output, "was made with Unicode 1.0.0") {
-			t.Errorf("with other tables: %s", output)
-		}
-	})
+func checkStandingAlone(t *testing.T, p *project) {
+	if output, ok := p.goIn("", "build", "./alone"); !ok {
+		t.Error(output)
+	}
+	if output, ok := p.goIn("GOARCH=386", "build", "./alone"); ok || !strings.Contains(output, "a 64-bit int") {
+		t.Errorf("for 386: %s", output)
+	}
+	// This is as if Go had other tables.
+	p.write("alone/lower_gen.go", strings.ReplaceAll(p.read("alone/lower_gen.go"), unicode.Version, "1.0.0"))
+	if output, ok := p.goIn("", "build", "./alone"); ok || !strings.Contains(output, "was made with Unicode 1.0.0") {
+		t.Errorf("with other tables: %s", output)
+	}
 }
