@@ -31,6 +31,8 @@ func TestWhatAFunctionNeedsOfABuild(t *testing.T) {
 		{entry: "spaces"},
 		{"text", "lowered", "ABC", ""},
 		{"text", "lowered", "ÀBC", " unicode again"},
+		{"text", "quoted", "À", " unicode again"},
+		{"number", "checked", "À", ""},
 		{"number", "digits", "12", "64"},
 		{"number", "hashed", "12", "64 again"},
 		{"number", "truncated", "1e3", ""},

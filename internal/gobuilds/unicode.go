@@ -34,19 +34,32 @@ func (s *Source) unicodeVersion() string {
 }
 
 func (n *needs) dependsOnUnicode(job *goload.Job) bool {
-	var roots []goload.Declaration
-	isEarlyASCII := n.ranOnlyOnASCII(job)
+	var late, early []goload.Declaration
 	for declared := range n.own() {
-		if declared.Late || !isEarlyASCII {
-			roots = append(roots, declared)
+		if declared.Late {
+			late = append(late, declared)
+		} else {
+			early = append(early, declared)
 		}
 	}
-	return n.reachesTable(roots)
+	// Early code mostly quotes text for messages. If it kept any that the tables had a say in, that shows.
+	matters := isUnicodeTable
+	if slices.ContainsFunc(job.Instances, holdsOtherCharacters) {
+		matters = isTable
+	}
+	return n.reaches(late, isTable) || n.reaches(early, matters) && !n.ranOnlyOnASCII(job)
 }
 
-// reachesTable reports whether some declarations lead to a table. Within the standard library it
+// holdsOtherCharacters reports whether a snapshot has a string with more than ASCII, or with an escape for more.
+func holdsOtherCharacters(instance goinput.Instance) bool {
+	return slices.ContainsFunc(instance.Snapshot.References, func(reference goinput.Reference) bool {
+		return !isASCII(reference.Text) || otherEscape.MatchString(reference.Text)
+	})
+}
+
+// reaches reports whether some declarations lead to a table. Within the standard library it
 // follows no call through an interface, since nearly every error's text could quote something.
-func (n *needs) reachesTable(pending []goload.Declaration) bool {
+func (n *needs) reaches(pending []goload.Declaration, isWanted func(types.Object) bool) bool {
 	unseen := map[types.Object]goload.Declaration{}
 	for _, declared := range n.used {
 		unseen[declared.Object] = declared
@@ -58,7 +71,7 @@ func (n *needs) reachesTable(pending []goload.Declaration) bool {
 			}
 			declared, isNew := unseen[object]
 			delete(unseen, object)
-			if isNew && isTable(object) {
+			if isNew && isWanted(object) {
 				return true
 			}
 			if isNew && declared.Standard && declared.Node != nil {
@@ -69,14 +82,17 @@ func (n *needs) reachesTable(pending []goload.Declaration) bool {
 	return false
 }
 
+// isTable also counts the table by which strconv quotes.
 func isTable(object types.Object) bool {
+	return isUnicodeTable(object) || object.Pkg().Path() == "strconv" && object.Name() == "isPrint16"
+}
+
+func isUnicodeTable(object types.Object) bool {
 	// These are settled: the spaces, and the properties of Latin-1.
 	settled := []string{"White_Space", "_White_Space", "properties"}
 	_, isVariable := object.(*types.Var)
-	if object.Pkg().Path() == "unicode" {
-		return object.Name() == "Version" || isVariable && !slices.Contains(settled, object.Name())
-	}
-	return object.Pkg().Path() == "strconv" && object.Name() == "isPrint16"
+	isCounted := object.Name() == "Version" || isVariable && !slices.Contains(settled, object.Name())
+	return object.Pkg().Path() == "unicode" && isCounted
 }
 
 // ranOnlyOnASCII reports whether the early code had no way to come by any other character. All tables agree on ASCII.

@@ -74,3 +74,12 @@ var floats = map[string]float64{"1": 1, "1e3": 1e3, "1e300": 1e300}
 func truncated(s string) int64 { return int64(floats[s]) }
 
 func exponential(s string) int64 { return int64(math.Exp(floats[s])) }
+
+func quoted(s string) string { return strconv.Quote(s) }
+
+func checked(s string) int64 {
+	if s == "" {
+		panic(strconv.Quote(s))
+	}
+	return 1
+}
