@@ -82,6 +82,11 @@ func checkEachBuild(t *testing.T, p *project) {
 			t.Errorf("%s: %s", build, output)
 		}
 	}
+	// The kept test has an original of its own.
+	output, ok := p.goIn("", "test", "-vet=off", "-run", "FuzzWalk", "-v", ".")
+	if !ok || !strings.Contains(output, "PASS: FuzzWalk") {
+		t.Errorf("the kept test: %s", output)
+	}
 	if output, ok := p.goIn("GOOS=windows", "build", "-o", os.DevNull, "."); !ok {
 		t.Errorf("for Windows: %s", output)
 	}

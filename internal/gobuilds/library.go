@@ -42,7 +42,7 @@ func (n *needs) samePaths() Set {
 func (n *needs) addLibrary() {
 	// Early code that opens files uses paths to find them here, and not to make its result.
 	opensFiles := slices.ContainsFunc(n.used, func(declared goload.Declaration) bool {
-		return declared.Early && declared.Package == "os" && slices.Contains([]string{"Open", "ReadFile"}, declared.Name)
+		return declared.Early && declared.Package == "os" && (declared.Name == "Open" || declared.Name == "ReadFile")
 	})
 	for declared := range n.own() {
 		for object := range mentionsOf(declared) {
@@ -74,7 +74,8 @@ func (n *needs) sameMeaning(object types.Object, isEarly, isAboutFiles bool) Set
 		return tag("gc")
 	case importPath == "math" && slices.Contains(variesOnS390x, name):
 		return tag("s390x").Not()
-	case importPath == "encoding/binary" && name == "NativeEndian", importPath == "unsafe" && name == "Pointer" && isEarly:
+	case importPath == "encoding/binary" && name == "NativeEndian",
+		importPath == "unsafe" && name == "Pointer" && isEarly:
 		return bigEndian.Not()
 	case isAboutFiles:
 	case importPath == "path/filepath", importPath == "os" && slices.Contains(aboutPaths, name):

@@ -70,7 +70,9 @@ func showsWordSize(node ast.Node, info *types.Info) bool {
 		}
 		path, name := object.Pkg().Path(), object.Name()
 		_, isFunction := object.(*types.Func)
-		takesWord := path == "math/bits" && isFunction && name != "Len" && name != "OnesCount" && hasWord(object.Type(), true)
+		// Of those that take a uint, only these two give the same for any size.
+		isOfBits := path == "math/bits" && isFunction && name != "Len" && name != "OnesCount"
+		takesWord := isOfBits && hasWord(object.Type(), true)
 		return takesWord || slices.Contains(sizeConstants, path+"."+name)
 	case *ast.UnaryExpr:
 		return node.Op == token.XOR && isUnsignedWord(info.TypeOf(node))
@@ -181,12 +183,14 @@ func isStepOfLoop(step *ast.IncDecStmt, parent ast.Node) bool {
 }
 
 // countsOnly are packages in whose functions a word is only a length, an index or a count.
-var countsOnly = strings.Fields("bytes cmp errors maps math slices sort strings unicode unicode/utf16 unicode/utf8")
+var countsOnly = strings.Fields(`bytes cmp errors maps math slices sort strings
+	unicode unicode/utf16 unicode/utf8`)
 
 // computesWithWords reports whether a function of the standard library takes or gives a word that may be large.
 func (s *Source) computesWithWords(function *types.Func) bool {
 	importPath := function.Pkg().Path()
-	return s.packages[importPath].Standard && !slices.Contains(countsOnly, importPath) && hasWord(function.Type(), false)
+	mayCompute := s.packages[importPath].Standard && !slices.Contains(countsOnly, importPath)
+	return mayCompute && hasWord(function.Type(), false)
 }
 
 // hasWord reports whether a signature has a word among its parameters and results, or only a uint.

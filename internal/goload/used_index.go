@@ -176,7 +176,8 @@ func (x *declarationIndex) declaration(object types.Object) Declaration {
 	}
 	file := x.source.Program.Fset.File(object.Pos()).Name()
 	declared := Declaration{
-		Package: object.Pkg().Path(), File: file, Standard: x.source.standard[file], Name: object.Name(), Object: object,
+		Package: object.Pkg().Path(), File: file, Standard: x.source.standard[file],
+		Name: object.Name(), Object: object,
 	}
 	if isMethod(object) {
 		receiver := types.Unalias(object.(*types.Func).Signature().Recv().Type())

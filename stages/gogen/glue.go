@@ -207,7 +207,8 @@ func readGlue(source []byte, entry string) (*glue, error) {
 			}
 		}
 	}
-	if g.entry, _ = g.declarations[entry].(*ast.FuncDecl); g.entry == nil {
+	g.entry, _ = g.declarations[entry].(*ast.FuncDecl)
+	if g.entry == nil {
 		return nil, errors.New("the glue has no func " + entry)
 	}
 	return g, nil
@@ -239,7 +240,8 @@ func (p *program) renamed(placeholder string, g *glue) string {
 		return name
 	}
 	if name, isLocal := strings.CutPrefix(placeholder, gofile.Local); isLocal {
-		for name = "nx" + camelCase(name); p.isDeclared(name); {
+		name = "nx" + camelCase(name)
+		for p.isDeclared(name) {
 			name = "nx" + name
 		}
 		return name

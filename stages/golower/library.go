@@ -51,7 +51,8 @@ var variesByMachine = []string{
 
 // usesUnicode lists the operations that the specializer and the checker work out with nauxflow's own tables.
 var usesUnicode = []string{
-	"strings.EqualFold", "strings.ToLower", "strings.ToTitle", "strings.ToUpper", "strings.TrimSpace", "bytes.EqualFold",
+	"strings.EqualFold", "strings.ToLower", "strings.ToTitle", "strings.ToUpper", "strings.TrimSpace",
+	"bytes.EqualFold",
 }
 
 // showsNaN has, for each function that can tell one NaN from another, the argument that it looks at.

@@ -66,7 +66,8 @@ func (w *originalWriter) ways(value staticValue) golowered.Static {
 	static := golowered.Static{Parameter: value.Parameter}
 	if value.Call != "" && !slices.ContainsFunc(value.Args, isMoreThanNumber) {
 		// Calling it again gives nothing away, and is right in any build.
-		if static.Repeated = w.repeated(value, texts{}); static.Repeated.Go != nil {
+		static.Repeated = w.repeated(value, texts{})
+		if static.Repeated.Go != nil {
 			return static
 		}
 	}
@@ -80,11 +81,15 @@ func (w *originalWriter) ways(value staticValue) golowered.Static {
 		static.Secrets = found.read
 	}
 	if !isUsed {
-		static.Rebuilt = w.making(value, "")
+		static.Rebuilt = w.making(value, madeEachTime, "")
+		return static
+	}
+	if literal := plainLiteral(value.recorded); literal != "" {
+		static.Rebuilt = w.making(value, madeEachTime, code("%s = %s\n", madeValue, literal))
 		return static
 	}
 	statement, whyNot := w.rebuilder.rebuild(value)
-	static.Rebuilt = w.making(value, statement)
+	static.Rebuilt = w.making(value, madeOnce, statement)
 	if whyNot != "" {
 		static.Rebuilt = golowered.Making{WhyNot: whyNot}
 	}
@@ -98,42 +103,49 @@ func isMoreThanNumber(arg goinput.Data) bool {
 	return arg.Raw || json.Unmarshal(arg.Bytes, &number) != nil && json.Unmarshal(arg.Bytes, &truth) != nil
 }
 
-// making returns the function that makes a static value, given statements that set its result.
-func (w *originalWriter) making(value staticValue, statements string) golowered.Making {
-	text := template("func $make%d() (%s %s) {\n%sreturn\n}\n\n",
-		value.number, madeValue, w.writtenParameter(w.entry.Object(), value.position), statements)
-	return golowered.Making{Go: []byte(text)}
+// Each of these declares $staticN, which gives a static value. They take N, the value's type, the
+// name of package sync, and what follows the name of a function that makes the value.
+const (
+	madeEachTime = "func $static%[1]d%[4]s\n"
+
+	// The variables have no initializers, so this works before those of the package have run.
+	madeOnce = `var $once%[1]d %[3]s.Once
+
+var $made%[1]d *%[2]s
+
+func $static%[1]d() %[2]s {
+	$once%[1]d.Do(func() {
+		$local_value := $make%[1]d()
+		$made%[1]d = &$local_value
+	})
+	return *$made%[1]d
 }
 
-// madeOnce makes the static values on first need. Its variables have no initializers, so it works
-// before those of the package have run.
-const madeOnce = `var $once %[1]s.Once
-
-var $statics *$shared_statics
-
-type $shared_statics struct {
-%[2]s}
-
-func $makeStatics() { $statics = &$shared_statics{%[3]s} }
-
+func $make%[1]d%[4]s
 `
+)
 
-// call returns the declarations that call the original.
+// madeValue is what the statements that make a static value set.
+const madeValue = gofile.Local + "value"
+
+// making returns the declarations that give a static value, from one of the forms above and statements that set it.
+func (w *originalWriter) making(value staticValue, form, statements string) golowered.Making {
+	t := w.writtenParameter(w.entry.Object(), value.position)
+	function := code("() (%s %s) {\n%sreturn\n}\n", madeValue, t, statements)
+	return golowered.Making{Go: []byte(template(form, value.number, t, w.imported("sync"), function))}
+}
+
+// call returns the function that calls the original.
 func (w *originalWriter) call() string {
-	var params, arguments, fields, makings, results []string
+	var params, arguments, results []string
 	for i, param := range slices.Collect(w.entry.Signature.Params().Variables()) {
 		name, t, dots := w.argumentName(i), w.writtenParameter(w.entry.Object(), i), ""
 		if w.isVariadic(i) {
-			dots = "..."
+			t, dots = "..."+strings.TrimPrefix(t, "[]"), "..."
 		}
-		switch number := w.staticPosition(param); {
-		case number >= 0:
-			name = template("$statics.value%d", number)
-			fields = append(fields, code("value%d %s\n", number, t))
-			makings = append(makings, template("$make%d()", number))
-		case dots != "":
-			params = append(params, name+" ..."+strings.TrimPrefix(t, "[]"))
-		default:
+		if number := w.staticPosition(param); number >= 0 {
+			name = template("$static%d()", number)
+		} else {
 			params = append(params, name+" "+t)
 		}
 		arguments = append(arguments, name+dots)
@@ -141,16 +153,12 @@ func (w *originalWriter) call() string {
 	for _, t := range typesOfFields(w.declarationOf(w.entry.Object()).Type.Results) {
 		results = append(results, w.written(t))
 	}
-	body, statics := code("%s(%s)", w.object(w.entry.Object()), strings.Join(arguments, ", ")), ""
+	body := code("%s(%s)", w.object(w.entry.Object()), strings.Join(arguments, ", "))
 	if len(results) > 0 {
 		body = "return " + body
 	}
-	if len(fields) > 0 {
-		body = template("$once.Do($makeStatics)\n") + body
-		statics = template(madeOnce, w.imported("sync"), strings.Join(fields, ""), strings.Join(makings, ", "))
-	}
-	return template("func $original(%s) (%s) {\n%s\n}\n\n%s",
-		strings.Join(params, ", "), strings.Join(results, ", "), body, statics)
+	return template("func $original(%s) (%s) {\n%s\n}\n\n",
+		strings.Join(params, ", "), strings.Join(results, ", "), body)
 }
 
 // declarationOf returns the syntax of a function of the source package.
@@ -211,6 +219,3 @@ func (g *glue) written(t ast.Expr) string {
 	_ = printer.Fprint(&text, g.Fset, t) // a Builder takes any write
 	return text.String()
 }
-
-// madeValue is the name of what a function from making returns.
-const madeValue = gofile.Local + "value"

@@ -87,6 +87,13 @@ if $local_made := $local_s.made[$local_id]; $local_id == 0 || $local_made != nil
 }
 `
 
+// readSlice reads all that is within the capacity.
+const readSlice = `$local_length := $shared_number($local_s)
+*$local_v = make(%s, $shared_number($local_s))
+$local_s.made[$local_id] = (*$local_v)[:$local_length]
+%s*$local_v = (*$local_v)[:$local_length]
+`
+
 const readEntries = `for $local_n := $shared_number($local_s); $local_n > 0; $local_n-- {
 	var $local_key %s
 	var $local_element %s
@@ -102,8 +109,7 @@ func (b *rebuilder) readContent(r *reader, name string) string {
 		return template("var $local_target %s\n*$local_v = &$local_target\n", b.spell(t.Elem()).text) + remember +
 			b.readingPart(t.Elem(), template("&$local_target"))
 	case *types.Slice:
-		return template("$local_length := $shared_number($local_s)\n*$local_v = make(%s, $shared_number($local_s))\n", name) +
-			template("$local_s.made[$local_id] = (*$local_v)[:$local_length]\n%s*$local_v = (*$local_v)[:$local_length]\n", b.readElements(t.Elem()))
+		return template(readSlice, name, b.readElements(t.Elem()))
 	case *types.Map:
 		return template("*$local_v = %s{}\n", name) + remember +
 			template(readEntries, b.spell(t.Key()).text, b.spell(t.Elem()).text,

@@ -107,9 +107,6 @@ type copiedPlace struct {
 
 // rebuild returns a statement that makes a static value, or says why it cannot.
 func (b *rebuilder) rebuild(value staticValue) (statement, whyNot string) {
-	if literal := plainLiteral(value.recorded); literal != "" {
-		return code("%s = %s\n", madeValue, literal), ""
-	}
 	c := &valueCopy{
 		rebuilder: b, value: value,
 		numbers: map[copiedReference]uint64{}, isMade: map[uint64]bool{}, placed: map[copiedPlace]bool{},
@@ -162,7 +159,8 @@ func isZero(v goinput.Value) bool {
 
 func (c *valueCopy) write(v goinput.Value) {
 	r := c.reader(v.Type)
-	if place := (copiedPlace{v.Address, r}); r.showsAddress {
+	if r.showsAddress {
+		place := copiedPlace{v.Address, r}
 		if c.placed[place] {
 			c.giveUp("it reaches one %s in two ways, and %s can tell by its address", describe(r.t), c.wanted.Entry)
 		}
@@ -362,7 +360,8 @@ func (b *rebuilder) addInVariables(t types.Type, isStandard bool) {
 	if types.IsInterface(t) {
 		t = t.Underlying()
 	}
-	if t = b.canonical(t); b.inVariables[t] || isStandard && types.IsInterface(t) {
+	t = b.canonical(t)
+	if b.inVariables[t] || isStandard && types.IsInterface(t) {
 		return
 	}
 	b.inVariables[t] = true

@@ -17,13 +17,7 @@ func (w *originalWriter) repeated(value staticValue, found texts) golowered.Maki
 	if value.Sensitive {
 		return golowered.Making{WhyNot: "it is sensitive"}
 	}
-	constructor, _ := w.Target().Types.Scope().Lookup(value.Call).(*types.Func)
-	var run []*types.Func
-	if constructor == nil {
-		run = w.decodersOf(value.recorded.Type)
-	} else {
-		run = append(w.decodersOf(constructor.Signature().Params()), constructor)
-	}
+	constructor, run := w.constructorOf(value.Static), w.runFor(value)
 	for _, function := range run {
 		if reason := w.whyNotRepeatable(w.ssa.FuncValue(function)); reason != "" {
 			return golowered.Making{WhyNot: code("%s%s", function.Name(), strings.TrimPrefix(reason, "it"))}
@@ -35,13 +29,28 @@ func (w *originalWriter) repeated(value staticValue, found texts) golowered.Maki
 		args = []goinput.Data{found.blankUnread(args[0])}
 	}
 	if place := found.unreadIn(args); place != "" {
-		return golowered.Making{WhyNot: code("that would put the text of %s, which %s never reads, into the generated file",
-			place, w.wanted.Entry)}
+		const format = "that would put the text of %s, which %s never reads, into the generated file"
+		return golowered.Making{WhyNot: code(format, place, w.wanted.Entry)}
 	}
 	if constructor == nil {
-		return w.making(value, w.decoding(madeValue, w.writtenParameter(w.entry.Object(), value.position), args[0]))
+		t := w.writtenParameter(w.entry.Object(), value.position)
+		return w.making(value, madeOnce, w.decoding(madeValue, t, args[0]))
 	}
-	return w.making(value, w.calling(constructor, args))
+	return w.making(value, madeOnce, w.calling(constructor, args))
+}
+
+// constructorOf returns the function that a gocall names, or nil.
+func (j *job) constructorOf(static goinput.Static) *types.Func {
+	constructor, _ := j.Target().Types.Scope().Lookup(static.Call).(*types.Func)
+	return constructor
+}
+
+// runFor returns the functions outside the standard library that are called to make a static value.
+func (w *originalWriter) runFor(value staticValue) []*types.Func {
+	if constructor := w.constructorOf(value.Static); constructor != nil {
+		return append(w.decodersOf(constructor.Signature().Params()), constructor)
+	}
+	return w.decodersOf(value.recorded.Type)
 }
 
 // calling returns statements that make the value by a gocall.
@@ -80,7 +89,8 @@ func (w *originalWriter) decodersOf(t types.Type) []*types.Func {
 	seen := map[types.Type]bool{}
 	var visit func(t types.Type)
 	visit = func(t types.Type) {
-		if t = types.Unalias(t); seen[t] || types.IsInterface(t) {
+		t = types.Unalias(t)
+		if seen[t] || types.IsInterface(t) {
 			return
 		}
 		seen[t] = true

@@ -20,6 +20,13 @@ func template(format string, args ...any) string {
 
 // addGlue gives each instance its glue.
 func (l *lowering) addGlue(lowered *golowered.Specialization) error {
+	for _, instance := range l.wanted.Instances {
+		for _, static := range instance.Statics {
+			if static.Call != "" && l.constructorOf(static) == nil {
+				return l.refuse(l.entry.Pos(), "there is no function %s to make %s", static.Call, static.Parameter)
+			}
+		}
+	}
 	shared := l.sharedGlue()
 	first := []byte(l.glue.header() + shared)
 	lowered.TestsOverlap = len(l.overlapTests()) > 0

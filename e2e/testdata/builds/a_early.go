@@ -19,6 +19,8 @@ func (generated) call(which int) string {
 		return fmt.Sprint(Edge(1))
 	case 2:
 		return Expires(4)
+	case 4:
+		return Spell(1)
 	}
 	_, err := Double(math.MaxInt64)
 	return fmt.Sprint(err)
@@ -30,6 +32,7 @@ var (
 	earlyEdge            = early.call(1)
 	earlyFallBack        = early.call(2)
 	earlyError           = early.call(3)
+	earlySpell           = early.call(4)
 )
 
 func squares() []int64 {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"math"
 	"runtime"
 	"strings"
@@ -80,3 +81,15 @@ func greet(texts map[word]string, n int) int { return n * len(text(texts, "hello
 func text(texts map[word]string, key word) string { return texts[key] }
 
 func lower(word, s string) bool { return strings.ToLower(word) == s }
+
+// digits is initialized after the variables of a_early.go.
+var digits = strings.Fields("zero one two")
+
+func names() []string { return append([]string{}, digits...) }
+
+func spell(names []string, n int) string {
+	if n < 0 || n >= len(names) {
+		return "none"
+	}
+	return fmt.Sprint(names[n])
+}

@@ -48,6 +48,7 @@ func main() {
 	same("Edge while initializing", earlyEdge, "+Inf")
 	same("Expires while initializing", earlyFallBack, "7 2030")
 	same("Double while initializing", earlyError, "Overflow")
+	same("Spell while initializing", earlySpell, "one")
 	fmt.Println("done")
 }
 

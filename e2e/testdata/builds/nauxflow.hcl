@@ -123,6 +123,7 @@ specialization "walk" {
   go {
     file = "walk_gen.go"
     func = "Walk"
+    test = true
   }
 }
 
@@ -286,5 +287,15 @@ specialization "longer" {
     file = "longer_gen.go"
     func = "Longer"
     test = true
+  }
+}
+
+specialization "spell" {
+  source = "."
+  entry  = "spell"
+  static = { names = gocall("names") }
+  go {
+    file = "spell_gen.go"
+    func = "Spell"
   }
 }
