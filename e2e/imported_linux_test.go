@@ -39,7 +39,7 @@ func TestImportedPackagesAreGeneratedFirst(t *testing.T) {
 	generateAll("\n37\n")
 
 	p.finish(0, p.withGo("generate", "--check", "a/nauxflow.hcl"))
-	own, generated := p.read("a/Add_gen_test.go"), p.read("a/Add_gen.nauxflow_test.go")
+	own, generated := p.read("a/Add_gen_test.go"), p.read("a/Add_gen_stale_test.go")
 	if own != "package main\n" || !strings.Contains(generated, "FastMul") {
 		t.Error("the user's own test is not left alone, with the generated one beside it")
 	}

@@ -45,7 +45,7 @@ func (g *generation) printPackage(ctx context.Context, folder string, outputs []
 	wantedName := ""
 	for _, out := range outputs {
 		name := filepath.Base(out.path)
-		replaced = append(replaced, name, gofile.OtherPath(name), gofile.TestPath(name))
+		replaced = append(replaced, gofile.WithCompanions(name)...)
 		for _, block := range out.blocks {
 			wantedName = cmp.Or(wantedName, block.Package)
 		}

@@ -12,38 +12,32 @@ import (
 	"github.com/nauxflow/nauxflow/internal/gostale"
 )
 
-// testFile returns the test that goes beside a generated file. It fails when the file is stale, and for
-// each block that sets test, it also keeps the comparison with the original.
-func (g *generation) testFile(ctx context.Context, out *output) ([]byte, error) {
+// testFiles returns, by path, the tests that go beside a generated file: one that fails when the file is stale, and
+// if a block sets test, one that keeps the comparison with the original.
+func (g *generation) testFiles(ctx context.Context, out *output) (map[string][]byte, error) {
 	clause, err := parser.ParseFile(token.NewFileSet(), "", out.content, parser.PackageClauseOnly)
 	if err != nil {
 		return nil, err
 	}
 	g.keepEmbeddedCompanion(out, clause.Name.Name)
-	_, comparison, err := g.goSources.TestFile(gofile.FileHeader, out.blocks)
+	tests := map[string][]byte{}
+	comparisonPath, comparison, err := g.goSources.TestFile(gofile.FileHeader, out.blocks)
+	if err == nil && comparison != nil {
+		tests[comparisonPath], err = gofile.Merge(out.builds.exists, comparison, out.builds.originals)
+	}
 	if err != nil {
 		return nil, err
 	}
-	test := gostale.Test{File: out.path, Package: clause.Name.Name, Func: out.blocks[0].Func}
-	if comparison == nil {
-		// Outside the package, the test is safe from whatever that declares, and is in all of its builds.
-		test.Package += "_test"
-	}
+
+	// Outside the package, this test is safe from whatever that declares, and is in all of its builds.
+	test := gostale.Test{File: out.path, Package: clause.Name.Name + "_test", Func: out.blocks[0].Func}
 	if err := g.addInputs(ctx, &test, out); err != nil {
 		return nil, err
 	}
 	upToDate, err := test.Print()
-	if err != nil {
-		return nil, err
-	}
-	if comparison == nil {
-		return gostale.Merge(gofile.FileHeader, "", upToDate)
-	}
-	files := [][]byte{upToDate, comparison}
-	if out.builds.originals != nil {
-		files = append(files, out.builds.originals)
-	}
-	return gostale.Merge(gofile.FileHeader, out.builds.exists, files...)
+	path := gostale.Path(out.blocks[0].File, comparison != nil)
+	tests[path] = slices.Concat([]byte(gofile.FileHeader+"\n\n"), upToDate)
+	return tests, err
 }
 
 // keepEmbeddedCompanion gives a file an empty companion for other builds, if it needs none but a //go:embed pattern

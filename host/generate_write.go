@@ -6,7 +6,6 @@ import (
 	"github.com/nauxflow/nauxflow/host/internal/gotarget"
 	"github.com/nauxflow/nauxflow/host/internal/report"
 	"github.com/nauxflow/nauxflow/internal/gofile"
-	"github.com/nauxflow/nauxflow/internal/gostale"
 )
 
 // finishOutput writes or checks a file and its companions, and reports on them. The file itself comes first.
@@ -37,16 +36,17 @@ func (g *generation) finishOutput(ctx context.Context, out *output) []*report.Go
 // filesOf returns an output's file and then its companions, each with its origin.
 func (g *generation) filesOf(ctx context.Context, out *output) ([]*gotarget.File, error) {
 	origin, path := g.originOf(out), out.blocks[0].File
-	otherPath, testPath := gofile.OtherPath(path), gostale.Path(path)
+	otherPath := gofile.OtherPath(path)
 	out.content, out.builds.other = origin.Stamp(path, out.content), origin.Stamp(otherPath, out.builds.other)
-	test, err := g.testFile(ctx, out)
+	tests, err := g.testFiles(ctx, out)
 	if err != nil {
 		return nil, err
 	}
-	companions, err := g.ownCompanions(out, []*gotarget.File{
-		{Path: otherPath, Content: out.builds.other},
-		{Path: testPath, Content: origin.Stamp(testPath, test)},
-	})
+	companions := []*gotarget.File{{Path: otherPath, Content: out.builds.other}}
+	for _, testPath := range []string{gofile.TestPath(path), gofile.SecondTestPath(path)} {
+		companions = append(companions, &gotarget.File{Path: testPath, Content: origin.Stamp(testPath, tests[testPath])})
+	}
+	companions, err = g.ownCompanions(out, companions)
 	return append([]*gotarget.File{{Path: path, Content: out.content}}, companions...), err
 }
 

@@ -39,6 +39,8 @@ type Job struct {
 	goinput.Specialization
 	// File is the absolute path of the generated file, or "" if there is none.
 	File string
+	// KeepsComparison says that the comparison is kept as a test.
+	KeepsComparison bool
 	// Samples names the function that makes the user's own calls, if there is one.
 	Samples string
 	// Unchosen are instances that need no snapshot. They are here because init may call the generated function.
@@ -168,7 +170,11 @@ func (p *Package) written(job *Job) []string {
 	}
 	file := p.asListed(job.File)
 	files := []string{file}
-	for _, companion := range []string{gofile.OtherPath(file), gostale.Path(file)} {
+	companions := []string{gofile.OtherPath(file), gostale.Path(file, job.KeepsComparison)}
+	if job.KeepsComparison {
+		companions = append(companions, gofile.TestPath(file))
+	}
+	for _, companion := range companions {
 		if text, err := os.ReadFile(companion); err != nil || gofile.IsGenerated(text) {
 			files = append(files, companion)
 		}

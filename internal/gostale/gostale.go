@@ -110,16 +110,13 @@ func resolved(folder string) string {
 	return filepath.Join(resolved(filepath.Dir(folder)), filepath.Base(folder))
 }
 
-// Path returns where the test of a generated file goes. If the user has a test at the usual path, it has another.
-func Path(file string) string {
-	usual, other := gofile.TestPath(file), strings.TrimSuffix(file, ".go")+".nauxflow_test.go"
-	if IsGenerated(other) {
-		return other
+// Path returns where the test of a generated file goes. keepsComparison says that a go block sets test.
+func Path(file string, keepsComparison bool) string {
+	text, _ := os.ReadFile(gofile.TestPath(file))
+	if isUsers := strings.TrimSpace(string(text)) != "" && !gofile.IsGenerated(text); isUsers || keepsComparison {
+		return gofile.SecondTestPath(file)
 	}
-	if text, _ := os.ReadFile(usual); strings.TrimSpace(string(text)) != "" && !gofile.IsGenerated(text) {
-		return other
-	}
-	return usual
+	return gofile.TestPath(file)
 }
 
 // IsGenerated reports whether there is a file at a path that nauxflow generated.
@@ -130,7 +127,8 @@ func IsGenerated(path string) bool {
 
 // IsCurrent reports whether a generated file is there, was made from a specialization, and has the same inputs still.
 func IsCurrent(file, specialization string) bool {
-	test, err := parser.ParseFile(token.NewFileSet(), Path(file), nil, parser.SkipObjectResolution)
+	path := Path(file, IsGenerated(gofile.SecondTestPath(file)))
+	test, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
 	if _, missing := os.Stat(file); err != nil || missing != nil {
 		return false
 	}

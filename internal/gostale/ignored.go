@@ -18,7 +18,9 @@ func IsPrivate(path, generated string) bool {
 }
 
 // IsIgnored reports whether a .gitignore file keeps a file from being committed, and does not keep a generated one.
-func IsIgnored(path, generated string) bool { return isIgnored(path) && !isIgnored(Path(generated)) }
+func IsIgnored(path, generated string) bool {
+	return isIgnored(path) && !isIgnored(Path(generated, false))
+}
 
 // isIgnored does not ask git, so that a copy of the sources with no repository gives the same answer.
 func isIgnored(path string) bool {

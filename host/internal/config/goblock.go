@@ -121,20 +121,16 @@ func (l *loader) checkGoPaths(g *GoBlock) {
 		if path == earlierPath {
 			continue
 		}
-		for _, written := range withCompanions(folder.RealPath(path)) {
+		for _, written := range gofile.WithCompanions(folder.RealPath(path)) {
 			isSame := func(other string) bool { return strings.EqualFold(written, other) }
-			if slices.ContainsFunc(withCompanions(folder.RealPath(earlierPath)), isSame) {
+			if slices.ContainsFunc(gofile.WithCompanions(folder.RealPath(earlierPath)), isSame) {
 				l.fail(g.rangeOf("file"), diag.New("GoFileTaken", "%s and %s would both write %s",
 					earlier.Title, g.Title, filepath.Base(written)).
-					Try("choose another name: beside NAME.go, generate also writes NAME_other.go and NAME_test.go"))
+					Try("choose another name: beside NAME.go, generate also writes NAME_other.go and tests"))
 				return
 			}
 		}
 	}
-}
-
-func withCompanions(path string) []string {
-	return []string{path, gofile.OtherPath(path), gofile.TestPath(path)}
 }
 
 // folderForKey returns the name of a key's bundle. The generated Go takes any string as a

@@ -109,7 +109,7 @@ func newJob(spec *config.Spec) *goload.Job {
 	job.Frozen, job.Samples = spec.Frozen, spec.Samples
 	if block := spec.Go; block != nil {
 		job.File, _ = filepath.Abs(block.File)
-		job.Func, job.Keyed = block.Func, block.Keyed
+		job.Func, job.Keyed, job.KeepsComparison = block.Func, block.Keyed, block.Test
 		job.StandAlone = realPath(filepath.Dir(block.File)) != realPath(spec.Source)
 	}
 	return job

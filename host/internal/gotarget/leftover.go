@@ -13,7 +13,6 @@ import (
 	"github.com/nauxflow/nauxflow/host/internal/folder"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 	"github.com/nauxflow/nauxflow/internal/gofile"
-	"github.com/nauxflow/nauxflow/internal/gostale"
 )
 
 // Wanted is what a pipeline file generates today.
@@ -38,7 +37,7 @@ type Leftover struct {
 func (w Wanted) Leftovers() (leftovers []*Leftover, unattributed []string) {
 	isWanted, isNear := map[string]bool{}, map[string]bool{filepath.Dir(w.Pipeline): true}
 	for _, path := range w.Paths {
-		for _, file := range []string{path, gofile.OtherPath(path), gostale.Path(path)} {
+		for _, file := range gofile.WithCompanions(path) {
 			isWanted[target(file)], isNear[filepath.Dir(target(file))] = true, true
 		}
 	}

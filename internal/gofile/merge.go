@@ -1,4 +1,4 @@
-package gostale
+package gofile
 
 import (
 	"bytes"
@@ -10,9 +10,9 @@ import (
 	"slices"
 )
 
-// Merge joins whole Go files of one package, whose names do not clash. The result has a header, and is in
+// Merge joins whole Go files of one package, whose names do not clash. The result has the header, and is in
 // the builds that they are all in and that also satisfy a constraint, which may be "".
-func Merge(header, required string, files ...[]byte) ([]byte, error) {
+func Merge(required string, files ...[]byte) ([]byte, error) {
 	var lines, imports []string
 	if required != "" {
 		lines = append(lines, "//go:build "+required)
@@ -42,7 +42,7 @@ func Merge(header, required string, files ...[]byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	merged := fmt.Appendf(nil, "%s\n\n%spackage %s\n\nimport (\n", header, builds, packageName)
+	merged := fmt.Appendf(nil, "%s\n\n%spackage %s\n\nimport (\n", FileHeader, builds, packageName)
 	slices.Sort(imports)
 	for _, line := range slices.Compact(imports) {
 		merged = append(merged, line+"\n"...)
