@@ -65,7 +65,8 @@ func blankUnread(program *core.Program) {
 		}
 		d.block(f, locals, &f.Body)
 	}
-	for work := append(d.observed, d.results[program.Entry]...); len(work) > 0; {
+	work := slices.Concat(d.observed, d.results[program.Entry])
+	for len(work) > 0 {
 		next := work[len(work)-1]
 		work = work[:len(work)-1]
 		if !next.needed {

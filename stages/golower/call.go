@@ -89,6 +89,7 @@ func (b *builder) call(function *ssa.Function, args []value) value {
 	if isIndicator(function) {
 		return record(b.plain(b.operate(core.OpBoolToI64, b.look(args[0]))))
 	}
+	b.checkOrderPastBails(function, args)
 	return b.callRoutine(function, args)
 }
 

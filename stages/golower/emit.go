@@ -19,6 +19,8 @@ type draft struct {
 	bailIndex map[bailKey]int
 	// writes has the first position of each foreign step that the caller can see.
 	writes map[int64]token.Pos
+	// storesThrough remembers, of a parameter, whether its function may write through it.
+	storesThrough map[*ssa.Parameter]bool
 	// joins has the function of each join that the pass has reached.
 	joins map[*join]*draftFunction
 	// arguments are the Go expressions for the dynamic parameters of Core's entry, and views
@@ -52,10 +54,11 @@ type bailSite struct {
 
 func newDraft() *draft {
 	return &draft{
-		exits:     map[*core.Block]token.Pos{},
-		bailIndex: map[bailKey]int{},
-		writes:    map[int64]token.Pos{},
-		joins:     map[*join]*draftFunction{},
+		exits:         map[*core.Block]token.Pos{},
+		bailIndex:     map[bailKey]int{},
+		writes:        map[int64]token.Pos{},
+		storesThrough: map[*ssa.Parameter]bool{},
+		joins:         map[*join]*draftFunction{},
 	}
 }
 

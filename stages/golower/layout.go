@@ -198,7 +198,7 @@ func (l *layout) reachOf(slice goinput.Value) int64 {
 }
 
 // sortOf returns the kind of a reference, less its place, and how to find what it leads to.
-func (l *layout) sortOf(v goinput.Value) (kind, func(*layout, goinput.Value) goinput.Value) {
+func (l *layout) sortOf(v goinput.Value) (kind, finder) {
 	switch {
 	case v.IsNil():
 		return nilKind{}, nil
@@ -312,7 +312,7 @@ func (l *layout) receiverOf(f *goinput.Function) (goinput.Value, bool) {
 	return receiver.Elem(), true
 }
 
-func (l *layout) sortOfFunction(f *goinput.Function) (kind, func(*layout, goinput.Value) goinput.Value) {
+func (l *layout) sortOfFunction(f *goinput.Function) (kind, finder) {
 	unknown := opaqueKind{fmt.Sprintf("a call to a static function value whose source is not known (%s.%s)",
 		f.Package, f.Name)}
 	function := l.codeOf(f)

@@ -125,3 +125,72 @@ func callAt(function *ssa.Function, lparen token.Pos) *ssa.Call {
 	}
 	return nil
 }
+
+// checkOrderPastBails is checkOrder for the writes of a callee that come after a Bail, which the
+// lowering never gets to. It looks in the Go for a store through an argument that is the caller's memory.
+func (b *builder) checkOrderPastBails(function *ssa.Function, args []value) {
+	for i, param := range function.Params {
+		if !slices.ContainsFunc(args[len(function.FreeVars)+i].variants, isCallersMemory) {
+			continue
+		}
+		if _, known := b.draft.storesThrough[param]; !known {
+			b.draft.storesThrough[param] = isStoredThrough(param, map[ssa.Value]bool{})
+		}
+		if b.draft.storesThrough[param] {
+			b.checkOrder(func(p *place) bool { return p == callersMemory })
+		}
+	}
+}
+
+func isCallersMemory(v *variant) bool {
+	switch kind := v.kind.(type) {
+	case hostPointerKind:
+		return kind.origin.isCallers()
+	case hostSliceKind:
+		return kind.origin.isCallers()
+	case viewKind:
+		return kind.origin.isCallers()
+	case hostMapKind:
+		return true
+	}
+	return false
+}
+
+// isStoredThrough follows a reference to the addresses that are made of it, and into the functions
+// that are called with it by name. It does not follow one that is stored and loaded again.
+func isStoredThrough(reference ssa.Value, seen map[ssa.Value]bool) bool {
+	if seen[reference] || !isReference(reference.Type()) {
+		return false
+	}
+	seen[reference] = true
+	return slices.ContainsFunc(*reference.Referrers(), func(use ssa.Instruction) bool {
+		switch use := use.(type) {
+		case *ssa.Store:
+			return use.Addr == reference
+		case *ssa.MapUpdate:
+			return use.Map == reference
+		case *ssa.FieldAddr, *ssa.IndexAddr, *ssa.Slice, *ssa.UnOp, *ssa.Phi, *ssa.ChangeType:
+			return isStoredThrough(use.(ssa.Value), seen)
+		case ssa.CallInstruction:
+			return isStoredThroughBy(use.Common(), reference, seen)
+		}
+		return false
+	})
+}
+
+func isStoredThroughBy(call *ssa.CallCommon, reference ssa.Value, seen map[ssa.Value]bool) bool {
+	if builtin, ok := call.Value.(*ssa.Builtin); ok {
+		writes := slices.Contains([]string{"append", "clear", "copy", "delete"}, builtin.Name())
+		return writes && call.Args[0] == reference
+	}
+	callee := call.StaticCallee()
+	if callee == nil || !hasBody(callee) {
+		return false
+	}
+	for i, arg := range call.Args {
+		if arg == reference && isStoredThrough(callee.Params[i], seen) {
+			return true
+		}
+	}
+	return false
+}

@@ -49,20 +49,25 @@ type staticPlace struct {
 	// above is the place before this one on the path, or nil at a variable.
 	above *staticPlace
 	// find gives the value here from the one above. It is nil where a region starts.
-	find func(*layout, goinput.Value) goinput.Value
+	find finder
 	// when, if set, is the sort that the reference above must have for there to be a value here.
 	when kind
 
 	// isCrowded says that the variable had too many places when this one was made.
 	isCrowded bool
-	below     map[pathStep]*staticPlace
+	below     onward
 	// shared has the regions that the paths through this place share.
-	shared map[pathStep]*staticPlace
+	shared onward
 
 	// A place of a reference that the code loads has the sorts that any row holds. A sort is a
 	// kind that has no place yet. Its position here is its tag, and kinds has it with its place.
 	sorts, kinds []kind
 }
+
+// onward has the places that some steps lead to.
+type onward map[pathStep]*staticPlace
+
+type finder func(l *layout, above goinput.Value) goinput.Value
 
 // A pathStep leads from a place to another. It is what a reference of a sort leads to, or else a
 // field, an element, a key or a captured variable.
@@ -77,12 +82,12 @@ func (s *statics) newPlace(in *region, t types.Type, above *staticPlace) *static
 	s.places[in.variable]++
 	return &staticPlace{
 		region: in, typ: t, above: above, isCrowded: s.places[in.variable] > mostPlaces,
-		below: map[pathStep]*staticPlace{}, shared: map[pathStep]*staticPlace{},
+		below: onward{}, shared: onward{},
 	}
 }
 
 // within returns a place in the same region, whose value find gives from that of p.
-func (s *statics) within(p *staticPlace, by pathStep, find func(*layout, goinput.Value) goinput.Value) *staticPlace {
+func (s *statics) within(p *staticPlace, by pathStep, find finder) *staticPlace {
 	by.typ = s.lowering.canonical(by.typ)
 	if p.below[by] == nil {
 		p.below[by] = s.newPlace(p.region, by.typ, p)
@@ -105,7 +110,7 @@ func (s *statics) freeVariableAt(p *staticPlace, i int, free *ssa.FreeVar) *stat
 }
 
 // regionAt returns the start of the region that a step from p leads to. regions is where it is kept.
-func (s *statics) regionAt(p *staticPlace, by pathStep, form regionForm, regions map[pathStep]*staticPlace) *staticPlace {
+func (s *statics) regionAt(p *staticPlace, by pathStep, form regionForm, regions onward) *staticPlace {
 	by.typ = s.lowering.canonical(by.typ)
 	if regions[by] == nil {
 		regions[by] = s.newPlace(&region{variable: p.region.variable, form: form}, by.typ, p)
@@ -123,9 +128,7 @@ func (s *statics) elements(p *staticPlace) *staticPlace {
 }
 
 // target returns the place of type t that the references of one sort at p lead to, as find says.
-func (s *statics) target(
-	p *staticPlace, sort kind, t types.Type, find func(*layout, goinput.Value) goinput.Value,
-) *staticPlace {
+func (s *statics) target(p *staticPlace, sort kind, t types.Type, find finder) *staticPlace {
 	by := pathStep{sort: sort, typ: t}
 	if owner := s.sharerOf(p, t); owner != nil {
 		return s.regionAt(p, by, sharedRows, owner.shared)

@@ -148,3 +148,16 @@ func trapKnownToFail(n int) int {
 	}
 	return n
 }
+
+// The recursion stays in the residual, and returns whole structs.
+func strongest(name string) account {
+	if name == "" {
+		return settings.users[0]
+	}
+	if found := strongest(name[1:]); name[0] != 'b' {
+		return found
+	}
+	return settings.users[1]
+}
+
+func trapStructFromARecursion(name string) int { return strongest(name).level }
