@@ -34,8 +34,7 @@ func (r *run) reviewGo(t *task, s *report.Specialization) error {
 	if instance == nil || t.files[bundle.Residual] == nil {
 		return nil
 	}
-	pipeline := executed{t.plan, t.outcome.Result, t.store}
-	warnings, err := instance.Review(t.files[bundle.Residual], pipeline.outputOfKind(sdk.KindR1Report))
-	s.Warnings, s.Notes = append(s.Warnings, warnings...), instance.Doc
+	warnings, err := instance.Review(t.files[bundle.Residual])
+	s.Warnings, s.Notes = append(s.Warnings, warnings...), instance.Notes()
 	return err
 }

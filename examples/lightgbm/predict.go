@@ -104,6 +104,8 @@ var (
 )
 
 // Evaluate writes the model's prediction for each class to out.
+//
+//nauxflow:anyintsize
 func Evaluate(f *Forest, row, out []float64) error {
 	if len(row) != f.features {
 		return errRowLength

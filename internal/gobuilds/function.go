@@ -26,7 +26,7 @@ type Function struct {
 
 // Examine looks at a job that has its snapshots. used is what [goload.Package.Used] gives for it.
 func (s *Source) Examine(job *goload.Job, used []goload.Declaration) *Function {
-	fitsAnyInt := s.promisesAnyIntSize(job.Entry)
+	fitsAnyInt := s.PromisesAnyIntSize(job.Entry)
 	whole := s.needsOf(job, used)
 	if !fitsAnyInt {
 		whole.addWordSize(s.mayDependOnWordSize)

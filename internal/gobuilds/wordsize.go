@@ -21,7 +21,8 @@ func (s Set) IsOnly32Bit() bool { return s.Within(wide.Not()) }
 // anyIntSize, in the comment of an entry, is the user's promise that no word needs more than 32 bits.
 const anyIntSize = "//nauxflow:anyintsize"
 
-func (s *Source) promisesAnyIntSize(entry string) bool {
+// PromisesAnyIntSize reports whether an entry has that comment.
+func (s *Source) PromisesAnyIntSize(entry string) bool {
 	isPromise := func(comment *ast.Comment) bool { return strings.TrimSpace(comment.Text) == anyIntSize }
 	for _, f := range s.filesOf(s.loaded.Program.Target().Types.Path()) {
 		for _, function := range f.functions() {

@@ -60,7 +60,7 @@ func (b *builder) variable(variable *types.Var) value {
 	case b.sharesStaticMemory(variable):
 		obstacle = "which shares memory with a static value"
 	default:
-		address := b.pure(b.glue.foreignType(pointer), "return &"+b.glue.qualified(variable))
+		address := b.pure(b.glue.foreignType(pointer), "return &"+b.glue.object(variable))
 		return b.refer(hostPointerKind{b.canonical(variable.Type()), theCallers}, b.plain(address))
 	}
 	return b.refer(opaqueKind{code("a use of the variable %s, which is not constant (%s) and %s",

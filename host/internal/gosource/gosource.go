@@ -52,6 +52,8 @@ type group struct {
 	lowered   *golowered.Specialization
 	source    *declare.Source
 	warnings  diag.List
+	// assumed has what the user has promised, and notes what else a run says of the block.
+	assumed, notes []string
 }
 
 // An Instance is one specialization of a Go source.

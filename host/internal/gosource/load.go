@@ -13,6 +13,7 @@ import (
 	"github.com/nauxflow/nauxflow/host/internal/config"
 	"github.com/nauxflow/nauxflow/host/internal/declare"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
+	"github.com/nauxflow/nauxflow/internal/gobuilds"
 	"github.com/nauxflow/nauxflow/internal/goinput"
 	"github.com/nauxflow/nauxflow/internal/goload"
 	"github.com/nauxflow/nauxflow/internal/golowered"
@@ -215,9 +216,13 @@ func (s *Sources) lower(ctx context.Context, p *sourcePackage) error {
 	if err != nil {
 		return err
 	}
+	builds := gobuilds.NewSource(p.loaded)
 	for i, g := range asked {
 		g.lowered = &result.Specializations[i]
-		g.warnings = p.describeUnfolded(g)
+		p.describeVariables(g)
+		if builds.PromisesAnyIntSize(g.job.Entry) {
+			g.assumed = append(g.assumed, "no int needs more than 32 bits, as the comment of "+g.job.Entry+" promises")
+		}
 		err, next := p.readLowered(g), 0
 		for _, instance := range g.instances {
 			instance.err = cmp.Or(instance.err, err)
@@ -259,10 +264,7 @@ func (i *Instance) declare() (*declare.Declared, error) {
 	i.declaration = nil
 	source := i.group.source
 	d := &declare.Declared{Spec: i.spec, Source: source, Params: source.Params(), Slots: declaration.Slots}
-	d.Warnings = i.group.warnings
-	for _, variable := range i.group.job.Frozen {
-		d.Assumed = append(d.Assumed, variable+" is frozen: it, and all that it reaches, is always as it is here")
-	}
+	d.Warnings, d.Assumed = i.group.warnings, i.group.assumed
 	return d, nil
 }
 

@@ -13,7 +13,7 @@ import (
 
 // Review judges an admitted residual. It refuses one whose fall-backs to the original would be
 // wrong or pointless. Otherwise it warns of each of them.
-func (i *Instance) Review(residual, _ []byte) (warnings diag.List, err error) {
+func (i *Instance) Review(residual []byte) (warnings diag.List, err error) {
 	program, err := canon.DecodeProgram(residual)
 	if err != nil {
 		return nil, err

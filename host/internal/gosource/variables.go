@@ -49,13 +49,29 @@ func (p *sourcePackage) variableNames() (names []string) {
 	return names
 }
 
-// describeUnfolded names each variable that is read at run time, and says why.
-func (p *sourcePackage) describeUnfolded(g *group) (warnings diag.List) {
+// describeVariables says what the user has promised, and names each variable that is read at run time. An exported
+// error is one in most programs, and costs no speed, so it gets a note rather than a warning.
+func (p *sourcePackage) describeVariables(g *group) {
+	for _, variable := range g.job.Frozen {
+		g.assumed = append(g.assumed, variable+" is frozen: it, and all that it reaches, is always as it is here")
+	}
+	var exportedErrors []string
 	for _, unfolded := range g.lowered.Unfolded {
+		if variable := p.variableNamed(unfolded.Name); variable.Exported() && variable.Type().String() == "error" {
+			exportedErrors = append(exportedErrors, unfolded.Name)
+			continue
+		}
 		warning := diag.New("NotFolded", "%s is read at run time, because %s", unfolded.Name, unfolded.Reason).
 			Try("that is right, but may be slower; if it is always as it is here, add frozen = [%q]", unfolded.Name)
 		warning.Place = p.place(unfolded.Position)
-		warnings = append(warnings, warning)
+		g.warnings = append(g.warnings, warning)
 	}
-	return warnings
+	if exportedErrors != nil {
+		g.notes = append(g.notes, "read at run time, as any importer can set an exported error: "+
+			strings.Join(exportedErrors, ", "))
+	}
 }
+
+// Notes returns what a run says of the instance: what its static values say of themselves, and what its block
+// reads at run time.
+func (i *Instance) Notes() []string { return slices.Concat(i.Doc, i.group.notes) }

@@ -17,6 +17,10 @@ func (s *Specialization) PrintNotes(p *text.Printer, said map[string]bool) {
 		}
 	}
 	for _, note := range s.Notes {
+		if said[block+"/"+note] {
+			continue
+		}
+		said[block+"/"+note] = true
 		for line := range strings.SplitSeq(strings.TrimSpace(note), "\n") {
 			p.Printf("  %s", line)
 		}

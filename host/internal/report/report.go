@@ -49,7 +49,7 @@ type Specialization struct {
 	// Unchecked lists the published files that nothing trusted speaks for.
 	Unchecked []string `json:"unchecked"`
 	Trusted   []string `json:"trusted_importers,omitempty"`
-	// Notes are what the static values of a Go source say of themselves.
+	// Notes are what the static values of a Go source say of themselves, and which errors it reads at run time.
 	Notes []string `json:"notes,omitempty"`
 	// Assumed lists what else the result rests on that no validator checks.
 	Assumed []string `json:"assumed,omitempty"`
