@@ -117,10 +117,6 @@ func (b *body) nestedCall(callee int, args []*atom) []*atom {
 }
 
 func (b *body) tailCall(callee int, args []*atom) {
-	isFirstOfAll := b.group == b.groups[0] && len(b.printed) == 0
-	if isFirstOfAll && b.embedded && b.api == nil {
-		blankUnread(b.core)
-	}
 	g := b.groupOf[callee]
 	switch {
 	case g == b.group:

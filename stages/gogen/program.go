@@ -88,6 +88,7 @@ func (p *program) printExported(name, comment string) string {
 
 // printEmbedded prints the program as the function that its glue calls.
 func (p *program) printEmbedded() {
+	blankUnread(p.core)
 	b := p.newBody(p.groups[0])
 	args, declarations := b.parameters(p.parameterTypes(p.position(p.core.Entry)))
 	b.printAll("", p.prefix+"run", signature(declarations, p.resultTypes(b.group)), args)

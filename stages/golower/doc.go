@@ -13,7 +13,7 @@
 // Memory is of four kinds, with a file for each:
 //
 //	local.go   what the function allocates, threaded through the program as values
-//	static.go  the snapshot, as constant columns that layout.go fills
+//	static.go  the snapshot, as constant columns for each access path (paths.go, layout.go, columns.go)
 //	view.go    slices of numbers that nothing writes, as Core's read-only arrays
 //	host.go    the rest of the caller's memory, reached through functions of the glue
 //

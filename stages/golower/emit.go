@@ -275,7 +275,7 @@ func (b *builder) bail(format string, args ...any) {
 
 // bailOnStaticWrite ends the path at a write that no fall-back can make right.
 func (b *builder) bailOnStaticWrite() {
-	b.bailAt("a write to a static value or a package-level variable", true)
+	b.bailAt("a write to a static value or a frozen variable", true)
 }
 
 func (b *builder) bailAt(reason string, writesStatic bool) {

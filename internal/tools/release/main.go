@@ -27,7 +27,7 @@ import (
 var everyTarget = []string{"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64"}
 
 // beside lists what goes into an archive with the binaries.
-var beside = []string{"README.md", "docs/*.md", "sdk/stage.proto", "pipelines/*.hcl", "examples/*.md",
+var beside = []string{"README.md", "CHANGELOG.md", "docs/*.md", "sdk/stage.proto", "pipelines/*.hcl", "examples/*.md",
 	"examples/*/*.nx", "examples/*/*.hcl",
 	"examples/*/*.md", "examples/*/*.txt", "examples/*/*.json", "examples/*/tenants/*.json",
 	"examples/go/go.*", "examples/go/*/main.go", "examples/go/*/*.hcl", "examples/go/*/*.asm",
