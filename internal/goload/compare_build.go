@@ -144,12 +144,17 @@ func (b *comparisonBuild) flags() []string {
 func (b *comparisonBuild) addComparers(h *hook) {
 	text := b.source.newGoText("nauxflow_")
 	h.comparers = map[*Job]string{}
+	zeroed := slices.DeleteFunc(slices.Clone(b.variables), func(v *types.Var) bool { return !b.source.isZeroed(v) })
 	for _, job := range b.jobs {
+		variables := b.variables
+		if job.reach != nil {
+			variables = slices.Concat(job.reach.variables, variables)
+		}
 		everyType := func(string) bool { return true }
-		fields := fmt.Sprintf("Types: nauxflowCompare.Named{\n%s},\n"+
-			"Sentinels: nauxflowCompare.Errors{\n%s},\nVariables: nauxflowCompare.Named{\n%s},\n",
-			text.heldTypes(text.argumentTypes(job), "%q: (*%s)(nil),\n", everyType),
-			text.sentinels(job), b.variablesOf(job, text))
+		fields := fmt.Sprintf("Types: nauxflowCompare.Named{\n%s},\nSentinels: nauxflowCompare.Errors{\n%s},\n"+
+			"Variables: nauxflowCompare.Named{\n%s},\nZeroed: nauxflowCompare.Named{\n%s},\n",
+			text.heldTypes(text.argumentTypes(job), "%q: (*%s)(nil),\n", everyType), text.sentinels(job),
+			text.pointersTo(variables), text.pointersTo(zeroed))
 		if job.Samples != "" {
 			fields += "Samples: " + job.Samples + ",\n"
 		}
@@ -163,22 +168,4 @@ func (b *comparisonBuild) addComparers(h *hook) {
 		h.imports = append(h.imports, fmt.Sprintf("_ %q", b.source.comparePath()+"/trace/libraries"))
 	}
 	h.imports, h.declarations = append(h.imports, text.imports()...), text.declarations.String()
-}
-
-// variablesOf returns the elements of a map literal: a pointer to each variable that either side may write, by name.
-func (b *comparisonBuild) variablesOf(job *Job, text *goText) string {
-	variables := b.variables
-	if job.reach != nil {
-		variables = slices.Concat(job.reach.variables, variables)
-	}
-	var elements strings.Builder
-	written := map[string]bool{}
-	for _, variable := range variables {
-		name := variable.Pkg().Path() + "." + variable.Name()
-		if !written[name] && text.canName(variable) && !b.source.isStandard(variable.Pkg().Path()) {
-			written[name] = true
-			fmt.Fprintf(&elements, "%q: &%s,\n", name, text.name(variable))
-		}
-	}
-	return elements.String()
 }

@@ -184,6 +184,7 @@ func (c *comparer) compareKey(job *Job, key string, request *compare.Request) (c
 // learn notes a call that killed the program. If both sides die on its input, the search must keep away from
 // the like: from such large numbers if it has any, or else from the last arm that only this input has taken.
 func learn(hazards *compare.Hazards, last compare.Progress, how string) {
+	const fewDeaths = 3
 	earlier, isKnown := hazards.Deaths[last.Input]
 	if !isKnown {
 		hazards.Deaths[last.Input] = compare.Death{Side: last.Side, How: how, Alone: last.Alone, NewArm: last.NewArm}
@@ -201,7 +202,7 @@ func learn(hazards *compare.Hazards, last compare.Progress, how string) {
 		hazards.NumberBits = 16
 	case arm != 0:
 		hazards.Traps = append(hazards.Traps, arm)
-	case last.NumberBits > 4:
+	case last.NumberBits > 4 && len(hazards.Deaths) > fewDeaths:
 		hazards.NumberBits = 4
 	}
 }

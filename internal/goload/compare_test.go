@@ -157,7 +157,7 @@ func TestAnInputThatEndsBothSidesIsSkipped(t *testing.T) {
 	}
 	loaded, _, _ := compareClaims(t, time.Minute, claims)
 	for _, job := range loaded.Jobs[:6] {
-		if found := job.Comparison; found.Skipped == 0 || found.Untried != "" {
+		if found := job.Comparison; found.Skipped == 0 || found.Inputs < 500 && job.Entry != "recurse" || found.Untried != "" {
 			t.Errorf("%s: %+v", job.Entry, found)
 		}
 	}
@@ -165,8 +165,8 @@ func TestAnInputThatEndsBothSidesIsSkipped(t *testing.T) {
 
 func TestAKeptTestHoldsWhatTheSearchFound(t *testing.T) {
 	claims := []claim{
-		{"selects", `{"app": "shop", "tier": "web"}`,
-			`(labels map[string]string) bool { return labels["app"] == "shop" && labels["tier"] == "web" }`, ""},
+		{"countsAndSelects", `{"app": "shop", "tier": "web"}`,
+			`(labels map[string]string) bool { total++; return labels["app"] == "shop" && labels["tier"] == "web" }`, ""},
 		{"shift", "0", `(to, from []int) { for i := 0; i < len(to) && i < len(from); i++ { to[i] = from[i] } }`, ""},
 		{"emit", `"a"`, `(w io.Writer) error { return emit("a", w) }`, ""},
 		{"sum", "0", `(xs ...int) int { return len(xs) }`, ""},

@@ -56,7 +56,7 @@ func (g *goText) canName(object types.Object) bool {
 		return true
 	}
 	isVisible := g.isOwn(object.Pkg()) || object.Exported() && g.source.mayImport(object.Pkg().Path())
-	return isVisible && object.Parent() == object.Pkg().Scope() && !strings.HasPrefix(object.Name(), "_")
+	return isVisible && object.Parent() == object.Pkg().Scope() && !strings.HasPrefix(object.Name(), "_C")
 }
 
 // canWrite reports whether the file can write a type.
@@ -163,6 +163,21 @@ func (g *goText) sentinels(job *Job) string {
 	for _, variable := range g.source.errorVariables() {
 		if job.reach != nil && job.reach.isVariable[variable] {
 			fmt.Fprintf(&elements, "%q: %s,\n", variable.Pkg().Path()+"."+variable.Name(), g.name(variable))
+		}
+	}
+	return elements.String()
+}
+
+// pointersTo returns the elements of a map literal: a pointer to each
+// variable that the file can name, by name. It leaves out the standard library's.
+func (g *goText) pointersTo(variables []*types.Var) string {
+	var elements strings.Builder
+	written := map[string]bool{}
+	for _, variable := range variables {
+		name := variable.Pkg().Path() + "." + variable.Name()
+		if !written[name] && g.canName(variable) && !g.source.isStandard(variable.Pkg().Path()) {
+			written[name] = true
+			fmt.Fprintf(&elements, "%q: &%s,\n", name, g.name(variable))
 		}
 	}
 	return elements.String()

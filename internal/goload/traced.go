@@ -116,6 +116,7 @@ func (b *comparisonBuild) instrument(ctx context.Context, overlay map[string][]b
 
 	numbering := &instrument.Instrumenter{TracePath: p.comparePath() + "/trace"}
 	for _, unit := range append(units, own) {
+		unit.IsZeroed = p.isZeroed
 		rewritten, err := numbering.Rewrite(*unit)
 		if err != nil {
 			return err
@@ -130,6 +131,25 @@ func (b *comparisonBuild) instrument(ctx context.Context, overlay map[string][]b
 	}
 	b.sites = numbering.Sites()
 	return nil
+}
+
+// isZeroed reports whether a variable is the user's, and is plain data or a pointer to that: a counter, say, or a flag.
+func (p *Package) isZeroed(variable *types.Var) bool {
+	t := variable.Type()
+	if pointer, ok := t.Underlying().(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	return isPlain(t) && !p.isStandard(variable.Pkg().Path())
+}
+
+func isPlain(t types.Type) bool {
+	switch t := t.Underlying().(type) {
+	case *types.Basic:
+		return t.Kind() != types.UnsafePointer
+	case *types.Struct, *types.Array:
+		return !slices.ContainsFunc(partsOf(t), func(part types.Type) bool { return !isPlain(part) })
+	}
+	return false
 }
 
 // A typesImporter knows the packages of the program, and those that only the generated files import.

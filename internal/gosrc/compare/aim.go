@@ -89,7 +89,7 @@ func (s *search) solveAll(found *finding) {
 	}
 	marks := marker{record: &record, originalEvents: made.originalEvents}
 	for i := 0; i < len(record.Events) && !s.isOver(); i++ {
-		s.solveEvent(input, &marks, i)
+		s.solveEvent(input, &marks, i, made.class)
 		marks.pass(i)
 	}
 	s.tryOverlaps(input)
@@ -111,10 +111,15 @@ var goals = [...][]trace.Outcome{
 	trace.IntegerKey: {trace.Equal},
 }
 
-func (s *search) solveEvent(input tree, marks *marker, i int) {
+func (s *search) solveEvent(input tree, marks *marker, i int, class uint8) {
 	event := marks.record.Events[i]
 	for _, want := range goals[event.Kind] {
 		key, isMet := s.goalOf(input, marks, i, want)
+		// A wrong bound shows only if the rest of the input lets it, so each class of result gets its own attempts.
+		slot := trace.SlotOf(event.Site, want)
+		if isMet && event.Kind <= trace.Search && s.classes[slot]&(1<<class) == 0 && !slot.IsInLibrary() {
+			key, isMet = mix(uint64(slot), uint64(class)), s.attempts[mix(uint64(slot), uint64(class))] >= 2
+		}
 		// Code often tests for a NaN first, and then the comparison never meets one.
 		if isMet || !s.mayAttempt(key, want != trace.Unordered) {
 			continue
@@ -193,14 +198,15 @@ func (s *search) tryOverlaps(input tree) {
 	}
 }
 
-// tryEach tries guesses until one gives an outcome that was never seen, or they run out.
+// tryEach tries guesses until one gives the outcome with a result that it never had, or they run out.
 func (s *search) tryEach(input tree, record *trace.Record, event trace.Event, want trace.Outcome) {
 	const mostGuesses = 6
-	wasSeen := s.hasSeen(event.Site, want)
+	slot := trace.SlotOf(event.Site, want)
+	before := s.classes[slot]
 	s.work += len(input)
 	for _, guessed := range s.solve(input, record, event, want, mostGuesses) {
 		s.try(guessed)
-		if !wasSeen && s.hasSeen(event.Site, want) {
+		if s.classes[slot] != before {
 			return
 		}
 	}

@@ -18,8 +18,10 @@ type judge struct {
 	*pair
 	report *Report
 	state  *state
-	// steps is how many a call of each side may make.
-	steps [2]int
+	// steps is how many a call of each side may make, and longest the most that a finished one has made.
+	steps, longest [2]int
+	// hanging has the hashes of the inputs that were skipped for making too many.
+	hanging map[uint64]bool
 	// unsettled are inputs on which the generated function did not finish, when it was called alone.
 	unsettled []*node
 	// unaudited were compared since the last audit of the variables.
@@ -38,7 +40,7 @@ type judge struct {
 
 const (
 	// usualSteps bounds a call at first. A call that passes it while the other side finishes gets mostSteps.
-	usualSteps, mostSteps = 100_000, 100_000_000
+	usualSteps, mostSteps = 500_000, 100_000_000
 	// callCost is the work of a call, besides its steps, and nodeCost that of each node of its input.
 	callCost, nodeCost = 60, 6
 )
@@ -49,6 +51,7 @@ func newJudge(p *pair, report *Report) *judge {
 	return &judge{
 		pair: p, report: report, state: saveState(p.Variables), steps: [2]int{usualSteps, usualSteps},
 		taken: make([]bool, slots), survived: make([]bool, slots),
+		hanging:  map[uint64]bool{},
 		compared: map[uint64]bool{}, results: map[uint64]bool{}, seed: maphash.MakeSeed(),
 		// What is kept must not depend on the load, so the first round is given far longer than it can need.
 		deadline: time.Now().Add(10 * p.request.Patience),
@@ -70,6 +73,9 @@ func (j *judge) run(side Side, input *node, call trace.Call) *run {
 	trace.Start(&r.Call)
 	r.results, r.panicked = j.call(side, r.arguments)
 	trace.Stop()
+	if r.Ending == trace.NotEnded {
+		j.longest[side] = max(j.longest[side], r.Steps)
+	}
 	if j.request.Careful && r.Ending != trace.Trapped {
 		for _, touch := range trace.Recorded().Touches {
 			j.survived[touch.Slot] = true
@@ -128,8 +134,11 @@ func (r *run) summary(input *node) result {
 	return made
 }
 
-// isTooLarge reports whether an input has integers such as have killed the program.
-func (j *judge) isTooLarge(input *node) bool {
+// isHopeless reports whether an input has already hung, or has integers such as have killed the program.
+func (j *judge) isHopeless(input *node) bool {
+	if len(j.hanging) > 0 && j.hanging[hashOf(input)] {
+		return true
+	}
 	return j.request.NumberBits > 0 && j.shapes.treeOf(input).numberBits() > j.request.NumberBits
 }
 
@@ -139,17 +148,32 @@ func (j *judge) callAlone(input *node) result {
 	made := result{cost: callCost}
 	death, dies := j.deathOn(input)
 	dies = dies && death.Alone
-	if !dies && j.isTooLarge(input) {
+	if !dies && j.isHopeless(input) {
 		return made
 	}
 	if !dies {
 		trace.Reset()
-		made = j.run(Generated, input, trace.Call{Steps: 10 * usualSteps, Confined: true}).summary(input)
+		j.zeroVariables()
+		made = j.run(Generated, input, trace.Call{Steps: j.steps[Generated], Confined: true}).summary(input)
+	}
+	if !made.finished && !dies {
+		j.noteHang(input)
 	}
 	if !made.finished && (dies || len(j.unsettled) < mostUnsettled) {
 		j.unsettled = append(j.unsettled, input)
 	}
 	return made
+}
+
+// noteHang makes the next hang cheaper, by allowing calls not many more steps than they have needed.
+func (j *judge) noteHang(input *node) {
+	const fewestSteps = 5000
+	j.hanging[hashOf(input)] = true
+	for side, longest := range j.longest {
+		if longest > 0 {
+			j.steps[side] = min(j.steps[side], max(fewestSteps, 4*longest))
+		}
+	}
 }
 
 func (j *judge) deathOn(input *node) (Death, bool) {
@@ -196,7 +220,7 @@ func (j *judge) callBoth(input *node) result {
 	if death, dies := j.deathOn(input); dies {
 		return j.settleDeath(input, death)
 	}
-	if j.isTooLarge(input) {
+	if j.isHopeless(input) {
 		return result{cost: callCost}
 	}
 	const auditEvery = 1024

@@ -111,3 +111,20 @@ func (m *inventor) resize(n node, of *shape, length int) node {
 	}
 	return n
 }
+
+// nudge changes one number or byte by a little, or in one bit, or to a value at the edge of ASCII.
+func (m *inventor) nudge(input tree) *node {
+	knobs := input.knobs()
+	if len(knobs) == 0 {
+		return input[0].node
+	}
+	k := pick(m.random, knobs...)
+	n := *input[k.at].node
+	if input[k.at].shape.form != textForm {
+		return input.turn(k, pick(m.random, 1.0, -1))
+	}
+	text, bit := []byte(n.Text), byte(1)<<m.random.IntN(8)
+	text[k.offset] = pick(m.random, text[k.offset]^bit, text[k.offset]^bit, text[k.offset]+1, text[k.offset]-1, 0x80)
+	n.Text = string(text)
+	return input.with(k.at, n)
+}

@@ -21,7 +21,8 @@ type search struct {
 	// attempts counts how often each goal was aimed at.
 	attempts map[uint64]uint8
 
-	corpus []*finding
+	corpus   []*finding
+	perClass [8]int
 	// unsolved are findings whose comparisons are still to be solved: first those that took a new way through the
 	// code, then the others. stubborn are the goals that solving missed.
 	unsolved [2][]*finding
@@ -38,6 +39,7 @@ type finding struct {
 	// newFrom is how many events came before what was new.
 	newFrom int
 	cost    int
+	class   uint8
 }
 
 // A result is what a search needs to know of a call, besides its record.
@@ -72,9 +74,9 @@ func (s *search) inputs() (inputs []*node) {
 	return inputs
 }
 
-// inherit takes from an earlier round what it has tried, and the work that it has left.
+// inherit takes the work that an earlier round has left.
 func (s *search) inherit(earlier *search) {
-	s.attempts, s.work, s.wasted, s.lastFind = earlier.attempts, 0, 0, 0
+	s.work, s.wasted, s.lastFind = 0, 0, 0
 	s.limit = max(s.limit/4, s.limit-earlier.work)
 	s.random = rand.New(rand.NewPCG(3, 4))
 }
@@ -121,7 +123,9 @@ func (s *search) wander() {
 		s.try(&fresh)
 	case style < 5:
 		s.walk(from.input, -1)
-	case style < 6:
+	case style < 8:
+		s.try(s.nudge(s.shapes.treeOf(from.input)))
+	case style < 9:
 		s.seekGoal(s.mutate(s.shapes.treeOf(from.input), s.shapes.treeOf(from.input)))
 	default:
 		input, other := from.input, s.shapes.treeOf(s.someFinding().input)
@@ -132,11 +136,13 @@ func (s *search) wander() {
 	}
 }
 
-// someFinding favours later findings, which have got further, and passes over very slow ones.
+// someFinding favours later findings, which have got further, and those with a rare class of result.
+// It passes over very slow ones.
 func (s *search) someFinding() *finding {
 	a, b := s.random.IntN(len(s.corpus)), s.random.IntN(len(s.corpus))
 	earlier, later := s.corpus[min(a, b)], s.corpus[max(a, b)]
-	if later.cost > 8*earlier.cost {
+	isRarer := 4*s.perClass[earlier.class] < s.perClass[later.class]
+	if later.cost > 8*earlier.cost || isRarer {
 		return earlier
 	}
 	return later
@@ -157,8 +163,9 @@ func (s *search) try(input *node) result {
 	if news == nothingNew && !made.isNew && len(s.corpus) > 0 {
 		return made
 	}
-	found := &finding{input, newFrom, made.cost}
+	found := &finding{input, newFrom, made.cost, made.class}
 	s.corpus = append(s.corpus, found)
+	s.perClass[made.class]++
 	if news == newWay || len(s.corpus) == 1 {
 		s.unsolved[0] = append(s.unsolved[0], found)
 	} else if news == newDetail {
@@ -169,7 +176,8 @@ func (s *search) try(input *node) result {
 
 // waste makes the integers smaller, as more of the work goes on calls that do not finish.
 func (s *search) waste(cost int) {
-	s.wasted += cost
+	// A hang says nothing of whether there is more to find.
+	s.wasted, s.lastFind = s.wasted+cost, s.lastFind+cost
 	for share, numberBits := range []int{16, 8, 4} {
 		if s.wasted > (share+1)*s.judge.request.Work/16 && (s.numberBits == 0 || s.numberBits > numberBits) {
 			s.numberBits = numberBits
@@ -182,9 +190,9 @@ type novelty int
 
 const (
 	nothingNew novelty = iota
-	// newDetail is a bound that is met, another number of turns of a loop, or another result after an arm.
+	// newDetail is a bound that is met, or another number of turns of a loop.
 	newDetail
-	// newWay is an arm, a comparison or a match that no call had come to.
+	// newWay is an arm, a comparison or a match that no call had come to, or another class of result after an arm.
 	newWay
 )
 
@@ -198,11 +206,11 @@ func (s *search) absorb(made result) (news novelty, newFrom int) {
 	}
 	for _, touch := range record.Touches {
 		slot := touch.Slot
-		count, class := uint8(1), uint8(1)
+		count, class := uint8(1), uint8(1)<<made.class
 		if slot.IsArm() {
-			count, class = 1<<min(trace.Hits(slot)-1, 2), 1<<made.class
+			count = 1 << min(trace.Hits(slot)-1, 2)
 		} else if slot.IsInLibrary() {
-			count, class = 1<<min(trace.Hits(slot)-1, 7), 1<<made.class
+			count = 1 << min(trace.Hits(slot)-1, 7)
 		}
 		if s.counts[slot]&count != 0 && s.classes[slot]&class != 0 {
 			continue
@@ -212,7 +220,8 @@ func (s *search) absorb(made result) (news novelty, newFrom int) {
 			s.lastFind, s.slotsSeen = s.work, s.slotsSeen+1
 		}
 		// Nothing tells of a library's arms but its comparisons.
-		if s.counts[slot] == 0 && (slot.IsArm() || slot.IsInLibrary() || s.isNewSite(slot)) {
+		isNewWay := s.counts[slot] == 0 && (slot.IsInLibrary() || s.isNewSite(slot))
+		if isNewWay || slot.IsArm() && s.classes[slot]&class == 0 {
 			note(newWay, int(touch.Events))
 		}
 		s.counts[slot] |= count

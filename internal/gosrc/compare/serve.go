@@ -18,6 +18,8 @@ type Subject struct {
 	Sentinels Errors
 	// Variables points to each package-level variable that either function may write.
 	Variables Named
+	// Zeroed points to those that the first round takes to be zero, so that it can read them and learn nothing.
+	Zeroed Named
 	// Samples is the user's function of that name, or nil.
 	Samples any
 	// Loops returns a loop for each side, which calls it directly on a range of the rows.
@@ -60,6 +62,7 @@ func (s Subject) Answer(
 		return nil, err
 	}
 	p.scene = &values.Scene{Types: map[string]reflect.Type{}, Sentinels: s.Sentinels}
+	p.scene.Show = p.scene.Describe
 	if p.request.StandAlone {
 		p.scene.TextOnly, p.scene.Sentinels = true, nil
 	}
@@ -105,9 +108,12 @@ func (p *pair) compare() (report Report) {
 		return report
 	}
 	j := newJudge(p, &report)
+	putBack := j.setVariablesAside()
 	alone := newSearch(j, j.callAlone)
 	alone.run()
 	kept := alone.worthKeeping(p.request.Keep)
+	putBack()
+	clear(j.hanging)
 
 	both := newSearch(j, j.callBoth)
 	both.words = alone.words
@@ -132,6 +138,7 @@ func (p *pair) compare() (report Report) {
 	}
 	both.inherit(alone)
 	both.run()
+	both.sweep()
 	j.finish()
 	if report.Difference == "" {
 		report.Difference = p.consultOracles()

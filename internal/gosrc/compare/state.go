@@ -138,6 +138,31 @@ func copyEntries(to, from reflect.Value) {
 	}
 }
 
+// setVariablesAside returns a function that undoes [pair.zeroVariables].
+func (p *pair) setVariablesAside() (putBack func()) {
+	var all []saved
+	for _, pointer := range p.Zeroed {
+		live := reflect.ValueOf(pointer).Elem()
+		all = append(all, saved{live, copyOf(live)})
+	}
+	return func() {
+		for _, variable := range all {
+			variable.live.Set(variable.copy)
+		}
+	}
+}
+
+// zeroVariables makes each of the Zeroed zero, or if it is a pointer, makes it point to a new zero.
+func (p *pair) zeroVariables() {
+	for _, pointer := range p.Zeroed {
+		if variable := reflect.ValueOf(pointer).Elem(); variable.Kind() == reflect.Pointer {
+			variable.Set(reflect.New(variable.Type().Elem()))
+		} else {
+			variable.SetZero()
+		}
+	}
+}
+
 // A saver copies all that one variable reaches.
 type saver struct {
 	*variable

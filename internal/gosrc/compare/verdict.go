@@ -102,6 +102,7 @@ func (j *judge) settleHang(input *node, sides [2]observation) result {
 	const fewSteps = mostSteps / 20_000
 	isFair := other.finished && (slow == Generated || other.steps <= fewSteps)
 	if !isFair || sides[slow].ending == trace.Trapped {
+		j.noteHang(input)
 		j.report.Skipped++
 		return skipped
 	}

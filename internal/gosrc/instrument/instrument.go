@@ -23,6 +23,8 @@ type Package struct {
 	GoVersion string
 	Files     []File
 	Importer  types.Importer
+	// IsZeroed reports whether a package-level variable is zero during a confined call, which may then read it.
+	IsZeroed func(*types.Var) bool
 }
 
 // A File is one Go file.
@@ -81,6 +83,7 @@ func (in *Instrumenter) Rewrite(source Package) (*Instrumented, error) {
 	checked, _ := config.Check(source.Path, fset, files, info)
 
 	result := &Instrumented{Texts: map[string][]byte{}, own: newOwnCode(checked, info, generated)}
+	result.own.isZeroed = source.IsZeroed
 	for i, file := range source.Files {
 		r := &rewriter{
 			Instrumenter: in, result: result, info: info, file: fset.File(files[i].Pos()), source: file.Text,

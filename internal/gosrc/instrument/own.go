@@ -20,6 +20,7 @@ type ownCode struct {
 	byName  map[string]*declaration
 	// variables are those outside that the files name.
 	variables []*types.Var
+	isZeroed  func(*types.Var) bool
 }
 
 // A declaration is a function or a variable of a generated file.
@@ -112,7 +113,7 @@ func (own *ownCode) named(name *ast.Ident) *declaration {
 // pure are the packages whose functions give the same results in every process, and call only what they are given.
 var pure = []string{
 	"bytes", "cmp", "encoding/base64", "encoding/binary", "encoding/hex", "math", "math/bits", "net/netip",
-	"slices", "strconv", "strings", "unicode", "unicode/utf16", "unicode/utf8", "unsafe",
+	"slices", "strconv", "strings", "sync/atomic", "unicode", "unicode/utf16", "unicode/utf8", "unsafe",
 }
 
 // isOutside reports whether one node, apart from its children, could make
@@ -169,6 +170,10 @@ func (own *ownCode) leaves(statement ast.Stmt) (leaves bool) {
 			}
 			return false
 		case nil:
+		case *ast.Ident:
+			variable, _ := own.info.Uses[node].(*types.Var)
+			isOthers := variable != nil && variable.Kind() == types.PackageVar && own.named(node) == nil
+			leaves = leaves || own.isOutside(node) && (!isOthers || !own.isZeroed(variable))
 		default:
 			leaves = leaves || own.isOutside(node)
 		}

@@ -98,6 +98,11 @@ func selects(k, labels map[string]string) bool {
 	return true
 }
 
+func countsAndSelects(k, labels map[string]string) bool {
+	total++
+	return selects(k, labels)
+}
+
 type user struct {
 	Name, Country string
 	Seats         int

@@ -106,7 +106,8 @@ type Call struct {
 	Steps int
 	// Confined ends it before it reads or calls anything outside the generated file.
 	Confined bool
-	// OnArm, if set, is told of each arm that no call has taken since Reset. It ends the call by returning false.
+	// OnArm, if set, is told of each arm, and each outcome in a library, that
+	// no call has come to since Reset. It ends the call by returning false.
 	OnArm func(Slot) bool
 
 	Ending   Ending
@@ -214,7 +215,7 @@ func (c *Call) reach(slot Slot) {
 	}
 	if n := touchCount; before == 0 && n < len(touches) {
 		touches[n], touchCount = Touch{slot, int32(eventCount)}, n+1
-		if c.OnArm != nil && slot.IsArm() && !c.OnArm(slot) {
+		if c.OnArm != nil && (slot.IsArm() || slot.IsInLibrary()) && !c.OnArm(slot) {
 			c.end(Trapped)
 		}
 	}

@@ -16,6 +16,8 @@ type Scene struct {
 	// Sentinels are the errors that count by identity, by name. TextOnly compares errors by their texts alone.
 	Sentinels map[string]error
 	TextOnly  bool
+	// Show describes the arguments that a fake is called with.
+	Show func(...reflect.Value) string
 
 	// built has each slice, pointer and map of the arguments.
 	built []reflect.Value
@@ -44,8 +46,6 @@ func (s *Scene) build(t reflect.Type, n *Node) reflect.Value {
 func (s *Scene) fill(v reflect.Value, n *Node) {
 	if n.Given != nil {
 		v.Set(*n.Given)
-	}
-	if n.Given != nil || n.Nil || n.Shared > 0 && s.share(v, n) {
 		return
 	}
 	switch v.Kind() {
@@ -64,18 +64,11 @@ func (s *Scene) fill(v reflect.Value, n *Node) {
 	case reflect.Array:
 		s.fillElements(v, n)
 	case reflect.Slice:
-		length := len(n.Parts) + len(n.Text)
-		v.Set(reflect.MakeSlice(v.Type(), length, length+int(n.Bits%4096)))
-		s.built = append(s.built, v.Slice(0, v.Cap()))
-		s.fillElements(v, n)
-		// The first slice of a type can start inside its own array, so that a later one can start before it.
-		if n.Shared > 0 {
-			s.share(v, n)
-		}
+		s.fillSlice(v, n)
 	case reflect.Struct:
 		s.fillStruct(v, n)
 	case reflect.Pointer:
-		if len(n.Parts) > 0 {
+		if len(n.Parts) > 0 && !s.share(v, n) {
 			v.Set(reflect.New(v.Type().Elem()))
 			s.built = append(s.built, v.Elem().Addr().Convert(v.Type()))
 			s.fill(v.Elem(), n.Part(0))
@@ -93,9 +86,19 @@ func (s *Scene) fill(v reflect.Value, n *Node) {
 	}
 }
 
-// share sets a value to the last one of its type, if there is one.
+func (s *Scene) fillSlice(v reflect.Value, n *Node) {
+	if length := len(n.Parts) + len(n.Text); !n.Nil && !s.share(v, n) {
+		v.Set(reflect.MakeSlice(v.Type(), length, length+int(n.Bits%4096)))
+		s.built = append(s.built, v.Slice(0, v.Cap()))
+		s.fillElements(v, n)
+		// The first slice of a type can start inside its own array, so that a later one can start before it.
+		s.share(v, n)
+	}
+}
+
+// share sets a value to the last one of its type, if the node says so and there is one.
 func (s *Scene) share(v reflect.Value, n *Node) bool {
-	for i := len(s.built) - 1; i >= 0; i-- {
+	for i := len(s.built) - 1; i >= 0 && n.Shared > 0; i-- {
 		last := s.built[i]
 		if last.Type() != v.Type() {
 			continue
@@ -145,6 +148,9 @@ func (s *Scene) fillStruct(v reflect.Value, n *Node) {
 }
 
 func (s *Scene) fillMap(v reflect.Value, n *Node) {
+	if n.Nil || s.share(v, n) {
+		return
+	}
 	v.Set(reflect.MakeMap(v.Type()))
 	s.built = append(s.built, reflect.ValueOf(v.Interface()))
 	for _, pair := range n.Parts {
@@ -156,13 +162,16 @@ func (s *Scene) fillMap(v reflect.Value, n *Node) {
 
 // fillFunction makes a fake, which records its calls. When it has run out of results it returns zeros.
 func (s *Scene) fillFunction(v reflect.Value, n *Node) {
+	if n.Nil {
+		return
+	}
 	s.functions++
 	t, name, turn := v.Type(), "function "+strconv.Itoa(s.functions), 0
 	v.Set(reflect.MakeFunc(t, func(arguments []reflect.Value) (results []reflect.Value) {
 		if len(s.calls) > 1000 {
 			panic("a fake is called too often")
 		}
-		s.calls = append(s.calls, name+" with ("+s.Describe(arguments...)+")")
+		s.calls = append(s.calls, name+" with ("+s.Show(arguments...)+")")
 		for i := range t.NumOut() {
 			results = append(results, s.build(t.Out(i), n.Part(turn).Part(i)))
 		}
@@ -181,4 +190,13 @@ func (s *Scene) fillChannel(v reflect.Value, n *Node) {
 		channel.Close()
 	}
 	v.Set(channel.Convert(v.Type()))
+}
+
+// Call calls a function, with any variadic arguments as one slice. It returns what that returns or panics with.
+func Call(function reflect.Value, arguments []reflect.Value) (results []reflect.Value, panicked interface{}) {
+	defer func() { panicked = recover() }()
+	if function.Type().IsVariadic() {
+		return function.CallSlice(arguments), nil
+	}
+	return function.Call(arguments), nil
 }

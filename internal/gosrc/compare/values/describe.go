@@ -11,15 +11,6 @@ import (
 	"strings"
 )
 
-// Call calls a function, with any variadic arguments as one slice. It returns what that returns or panics with.
-func Call(function reflect.Value, arguments []reflect.Value) (results []reflect.Value, panicked interface{}) {
-	defer func() { panicked = recover() }()
-	if function.Type().IsVariadic() {
-		return function.CallSlice(arguments), nil
-	}
-	return function.Call(arguments), nil
-}
-
 // Outcome describes a call in three parts: its results or its panic, what it left
 // in its arguments, and how it called the functions among them.
 func (s *Scene) Outcome(arguments, results []reflect.Value, panicked interface{}) []string {

@@ -1,7 +1,7 @@
 // Package values builds the arguments of a call from a tree, and describes what the call did.
 //
-// A kept test holds a copy of as much of this package as it needs. So the package is short, and does without
-// min and max, which many packages declare for themselves.
+// A kept test holds a copy of as much of this package as it needs, which leaves out describe.go. So the rest
+// is short, and does without min and max, which many packages declare for themselves.
 package values
 
 import (

@@ -1,0 +1,38 @@
+package compare
+
+import "slices"
+
+// sweep tries every input that is one bit or one byte away from some findings. It takes those with a rare
+// class of result, such as the few that a filter accepts, since a fault in a filter hardly shows on the rest.
+func (s *search) sweep() {
+	const mostKnobs = 128
+	commonest := uint8(slices.Index(s.perClass[:], slices.Max(s.perClass[:])))
+	rare := slices.DeleteFunc(slices.Clone(s.corpus), func(found *finding) bool { return found.class == commonest })
+	s.random.Shuffle(len(rare), func(i, j int) { rare[i], rare[j] = rare[j], rare[i] })
+	limit := s.work + s.judge.request.Work/6
+	for _, found := range rare {
+		input := s.shapes.treeOf(found.input)
+		knobs := input.knobs()
+		for _, k := range knobs[:min(len(knobs), mostKnobs)] {
+			if s.work > limit {
+				return
+			}
+			if input[k.at].shape.form == textForm {
+				s.sweepByte(input, k)
+			}
+		}
+	}
+}
+
+func (s *search) sweepByte(input tree, k knob) {
+	n := *input[k.at].node
+	before, own, after := n.Text[:k.offset], n.Text[k.offset], n.Text[k.offset+1:]
+	replacements := []string{"", "x" + string([]byte{own})}
+	for bit := range 8 {
+		replacements = append(replacements, string([]byte{own ^ 1<<bit}))
+	}
+	for _, replacement := range replacements {
+		n.Text = before + replacement + after
+		s.try(input.with(k.at, n))
+	}
+}
