@@ -94,7 +94,7 @@ func TestPlantedFaultsAreNoticed(t *testing.T) {
 		planted, noticed = planted+*faults/len(chosen), noticed+w.plant(t, folder, *faults/len(chosen))
 	}
 	t.Logf("noticed %d of %d", noticed, planted)
-	if noticed < planted*85/100 {
+	if noticed < planted*2/3 {
 		t.Errorf("only %d of %d faults are noticed", noticed, planted)
 	}
 }

@@ -16,6 +16,8 @@ type search struct {
 	// counts has a bit for each small number of times that a call has reached a slot, and
 	// classes one for each class of result that has followed.
 	counts, classes []uint8
+	// matches has the most times that one call has found things equal, at each site in a library.
+	matches [trace.LibrarySites]uint8
 	// met has the marks that calls have left; see [marker].
 	met map[uint64]bool
 	// attempts counts how often each goal was aimed at.
@@ -212,6 +214,9 @@ func (s *search) absorb(made result) (news novelty, newFrom int) {
 		} else if slot.IsInLibrary() {
 			count = 1 << min(trace.Hits(slot)-1, 7)
 		}
+		if s.isLongerMatch(slot) {
+			note(newWay, int(touch.Events))
+		}
 		if s.counts[slot]&count != 0 && s.classes[slot]&class != 0 {
 			continue
 		}
@@ -239,6 +244,18 @@ func (s *search) absorb(made result) (news novelty, newFrom int) {
 		}
 	}
 	return news, newFrom
+}
+
+// isLongerMatch reports whether a library has found things equal more often than in any call before.
+func (s *search) isLongerMatch(slot trace.Slot) bool {
+	const longestMatch = 48
+	if !slot.IsInLibrary() || trace.Outcome(slot%trace.SlotsPerSite) != trace.Equal {
+		return false
+	}
+	site, hits := slot/trace.SlotsPerSite, min(trace.Hits(slot), longestMatch)
+	isLonger := hits > s.matches[site]
+	s.matches[site] = max(s.matches[site], hits)
+	return isLonger
 }
 
 func (s *search) isNewSite(slot trace.Slot) bool {

@@ -116,13 +116,14 @@ func (p *pair) compare() (report Report) {
 	clear(j.hanging)
 
 	both := newSearch(j, j.callBoth)
-	both.words = alone.words
 	for _, static := range p.staticValues() {
 		both.words.learnFrom(static)
 	}
 	for _, variable := range j.state.variables {
 		both.words.learnFrom(variable.value)
 	}
+	staticTexts := both.words.texts.all
+	both.words.addAll(alone.words)
 	for _, input := range j.unsettled {
 		both.try(input)
 	}
@@ -137,6 +138,7 @@ func (p *pair) compare() (report Report) {
 		both.try(input)
 	}
 	both.inherit(alone)
+	both.tryTexts(staticTexts)
 	both.run()
 	both.sweep()
 	j.finish()

@@ -1,6 +1,9 @@
 package compare
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // sweep tries every input that is one bit or one byte away from some findings. It takes those with a rare
 // class of result, such as the few that a filter accepts, since a fault in a filter hardly shows on the rest.
@@ -35,4 +38,35 @@ func (s *search) sweepByte(input tree, k knob) {
 		n.Text = before + replacement + after
 		s.try(input.with(k.at, n))
 	}
+}
+
+// tryTexts puts each text of the static values into some input, and if it may be a pattern, what it may match.
+func (s *search) tryTexts(texts []string) {
+	const guessesPerPattern = 8
+	limit := s.work + s.judge.request.Work/12
+	for _, text := range texts {
+		guesses := []string{text}
+		for i := 0; i < guessesPerPattern && strings.ContainsAny(text, "*?["); i++ {
+			guesses = append(guesses, s.fillPattern(text))
+		}
+		for _, guess := range guesses {
+			input := s.shapes.treeOf(s.someInput())
+			if s.work += len(input); s.work > limit || s.isOver() {
+				return
+			}
+			if at := s.someText(input); at > 0 {
+				s.try(input.with(at, node{Text: guess}))
+			}
+		}
+	}
+}
+
+// someText returns the index of a place that holds a text, or 0 if there is none.
+func (s *search) someText(input tree) int {
+	for _, at := range s.random.Perm(len(input)) {
+		if input[at].shape.form == textForm {
+			return at
+		}
+	}
+	return 0
 }

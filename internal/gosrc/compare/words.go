@@ -42,6 +42,18 @@ func (w *words) addText(text string) {
 	}
 }
 
+func (w *words) addAll(other *words) {
+	for _, text := range other.texts.all {
+		w.texts.add(text)
+	}
+	for _, integer := range other.integers.all {
+		w.integers.add(integer)
+	}
+	for _, float := range other.floats.all {
+		w.floats.add(float)
+	}
+}
+
 // learnFrom adds the strings and numbers that a static value or a variable reaches.
 func (w *words) learnFrom(value reflect.Value) {
 	const mostVisits, mostElements = 50_000, 1024
