@@ -121,9 +121,11 @@ func TestGenerateMeasuresOnSamples(t *testing.T) {
 		t.Error("the sensitive value is shown")
 	}
 	files := readMeasured(t, r.stdout)
-	heavy, half, token := files["Heavy_gen.go"].Measured[0], files["Half_gen.go"].Measured[0], files["Token_gen.go"].Measured[0]
+	heavy, half := files["Heavy_gen.go"].Measured[0], files["Half_gen.go"].Measured[0]
+	token := files["Token_gen.go"].Measured[0]
 	if heavy.Function != "FastHeavy" || heavy.Gain == nil || heavy.Coverage != 1 || heavy.Fallbacks != 0 ||
-		heavy.Inputs < 100 || heavy.Distinct < 100 || half.Fallbacks != 0.5 || token.Gain != nil || token.Distinct != 2 {
+		heavy.Inputs < 100 || heavy.Distinct < 100 || half.Fallbacks != 0.5 ||
+		token.Gain != nil || token.Distinct != 2 {
 		t.Errorf("the figures are %+v", files)
 	}
 	if !strings.Contains(files["Heavy_gen.go"].Compared[0], "FastHeavy agrees with Heavy on") {

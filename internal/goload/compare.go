@@ -63,7 +63,7 @@ func (p *Package) compare(ctx context.Context, runner Runner, generated map[stri
 	if traced == nil {
 		return err
 	}
-	plain := plan.newBuild(false)
+	plain := plan.newBuild(untraced)
 	timed = timed && slices.ContainsFunc(plain.jobs, func(job *Job) bool { return job.Samples != "" })
 	if !timed {
 		return traced.compare(ctx, runner)
@@ -122,8 +122,10 @@ func (plan *comparisonPlan) drop(failed *Job, err error) {
 	plan.jobs = slices.DeleteFunc(plan.jobs, func(job *Job) bool { return job.File == failed.File })
 }
 
-func (plan *comparisonPlan) newBuild(traced bool) *comparisonBuild {
-	b := &comparisonBuild{source: plan.source, jobs: slices.Clone(plan.jobs), generated: plan.generated, traced: traced}
+func (plan *comparisonPlan) newBuild(wanted tracing) *comparisonBuild {
+	b := &comparisonBuild{
+		source: plan.source, jobs: slices.Clone(plan.jobs), generated: plan.generated, tracing: wanted,
+	}
 	for _, job := range plan.jobs {
 		b.tests = append(b.tests, plan.tests[job]...)
 	}
@@ -134,17 +136,21 @@ func (plan *comparisonPlan) newBuild(traced bool) *comparisonBuild {
 // jobs that need it. With none left, there is no program.
 func (plan *comparisonPlan) buildTraced(ctx context.Context) (*comparisonBuild, error) {
 	for len(plan.jobs) > 0 {
-		traced := plan.newBuild(true)
-		tracedErr := traced.build(ctx, plan.scratch)
-		if tracedErr == nil {
+		traced := plan.newBuild(bothSides)
+		if traced.build(ctx, plan.scratch) == nil {
 			return traced, nil
 		}
 		// What the compiler says of the code as it was written is what the user can act on.
-		plain := plan.newBuild(false)
+		plain := plan.newBuild(untraced)
 		err := plain.build(ctx, plan.scratch)
 		if err == nil {
-			return nil, diag.New("NotInstrumented", "the code does not compile once it is instrumented: %v", tracedErr).
-				Try("this is a fault of nauxflow; please report it")
+			// Some of the user's Go cannot be instrumented. The search can do with less guidance.
+			traced = plan.newBuild(generatedSide)
+			if err := traced.build(ctx, plan.scratch); err != nil {
+				return nil, diag.New("NotInstrumented", "the generated code cannot be instrumented: %v", err).
+					Try("this is a fault of nauxflow")
+			}
+			return traced, nil
 		}
 		if !plan.blame(plain, diag.From(err)) {
 			return nil, err

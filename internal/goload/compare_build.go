@@ -24,9 +24,8 @@ type comparisonBuild struct {
 	jobs      []*Job
 	generated map[string][]byte
 	// tests are the user's test files that the samples need.
-	tests []*testSource
-	// traced says that the functions are instrumented. If not, they can be timed.
-	traced bool
+	tests   []*testSource
+	tracing tracing
 
 	scratch, program string
 	// paths has where each job's generated file is in the overlay.
@@ -37,6 +36,16 @@ type comparisonBuild struct {
 	// variables are those that the generated files name.
 	variables []*types.Var
 }
+
+// A tracing says which functions of a build are instrumented.
+type tracing int
+
+const (
+	// untraced functions can be timed.
+	untraced tracing = iota
+	generatedSide
+	bothSides
+)
 
 func (p *Package) comparePath() string { return p.helperPath() + "/compare" }
 
@@ -52,7 +61,7 @@ func (b *comparisonBuild) build(ctx context.Context, scratch string) (err error)
 		return err
 	}
 	maps.Copy(overlay, added)
-	if b.traced {
+	if b.tracing != untraced {
 		if err := b.instrument(ctx, overlay); err != nil {
 			return err
 		}
@@ -114,12 +123,12 @@ func (b *comparisonBuild) flags() []string {
 	p := b.source
 	own := []string{p.root.PkgPath, p.helperPath() + "/nauxflowAlone..."}
 	byPattern := map[string]string{own[0]: " -dwarf=false", own[1]: " -dwarf=false"}
-	if b.traced {
+	if b.tracing != untraced {
 		// Without inlining, the compiler is quicker, and a library's code keeps its hooks.
 		for _, pattern := range own {
 			byPattern[pattern] += " -l"
 		}
-		for _, path := range p.tracedLibraries(b.jobs) {
+		for _, path := range p.tracedLibraries(b.tracedOriginals()) {
 			byPattern[path] += " -d=libfuzzer"
 		}
 	}
@@ -158,13 +167,13 @@ func (b *comparisonBuild) addComparers(h *hook) {
 		if job.Samples != "" {
 			fields += "Samples: " + job.Samples + ",\n"
 		}
-		if job.Samples != "" && !b.traced {
+		if job.Samples != "" && b.tracing == untraced {
 			fields += "Loops: " + text.loops(job) + ",\n"
 		}
 		h.comparers[job] = "nauxflowCompare.Subject{\n" + fields + "}.Answer"
 	}
 	h.imports = append(h.imports, fmt.Sprintf("nauxflowCompare %q", b.source.comparePath()))
-	if b.traced {
+	if b.tracing != untraced {
 		h.imports = append(h.imports, fmt.Sprintf("_ %q", b.source.comparePath()+"/trace/libraries"))
 	}
 	h.imports, h.declarations = append(h.imports, text.imports()...), text.declarations.String()

@@ -85,7 +85,8 @@ func (c *comparer) compareJob(job *Job) error {
 		if err != nil {
 			return err
 		}
-		if result.Err = job.refusal(instance.Key, report); result.Err != nil {
+		result.Err = job.refusal(instance.Key, report)
+		if result.Err != nil {
 			return nil
 		}
 		result.add(report)
@@ -95,13 +96,15 @@ func (c *comparer) compareJob(job *Job) error {
 			taken[arm] = true
 		}
 	}
+	result.Arms = len(c.build.arms[job])
 	for _, arm := range c.build.arms[job] {
-		if result.Arms++; taken[arm] {
+		if taken[arm] {
 			result.ArmsTaken++
 		}
 	}
 	if job.Samples != "" && result.Fallbacks == result.Calls {
-		result.Err = diag.New("AlwaysFallsBack", "%s calls %s on every sample, so it can only be slower", job.Func, job.Entry).
+		result.Err = diag.New("AlwaysFallsBack", "%s calls %s on every sample, so it can only be slower",
+			job.Func, job.Entry).
 			Try("change the code at the places that the Fallback warnings name, or do without this specialization")
 	}
 	if job.Samples != "" && result.Calls == 0 {
@@ -146,7 +149,8 @@ func (job *Job) mistake(message string) error {
 		return diag.New("GoStatic", "%s", message).Try(confinementHint)
 	}
 	return diag.New(codeSamples, "%s", message).
-		Try("%s should call its argument with each of some typical calls of %s; %s", job.Samples, job.Func, confinementHint)
+		Try("%s should call its argument with each of some typical calls of %s; %s",
+			job.Samples, job.Func, confinementHint)
 }
 
 // compareKey runs the search for one key again after each death of the program, with what that death has shown.

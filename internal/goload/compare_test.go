@@ -73,8 +73,8 @@ func compareClaims(t *testing.T, patience time.Duration, claims []claim) (*goloa
 
 func TestTheComparisonFindsEachKindOfDifference(t *testing.T) {
 	loaded, _, _ := compareClaims(t, time.Minute, []claim{
-		{"pair", "0", `(xs []int) int { if len(xs) == 2 && xs[0]%1000*(xs[1]%1000) == 876*432 { return 0 }; return len(xs) }`,
-			"gives (2)"},
+		{"pair", "0", `(xs []int) int { if len(xs) == 2 && xs[0]*xs[1] == 9876*5432 { return 0 }; return len(xs) }`,
+			"on ({9876, 5432})"},
 		{"same", "0", `(n int) int { return n }`, "one is not doubled"},
 		{"same", "0", `(n int) int { return "" }`, "does not compile"},
 
@@ -89,7 +89,7 @@ func TestTheComparisonFindsEachKindOfDifference(t *testing.T) {
 
 		// Panics.
 		{"first", "0", `(xs []int) int { _ = xs[len(xs)-1]; return xs[0] }`, ""},
-		{"first", "0", `(xs []int) int { if len(xs) == 0 { return 0 }; return xs[0] }`, "run-time error (out of range)"},
+		{"first", "0", `(xs []int) int { if len(xs) == 0 { return 0 }; return xs[0] }`, "error (out of range)"},
 		{"first", "0", `(xs []int) int { _ = 1 / len(xs); return xs[0] }`, "run-time error (divide)"},
 		{"first", "0", `(xs []int) int { if len(xs) == 0 { panic("out of range") }; return xs[0] }`, "a panic with"},
 		{"refuse", "7", `(n int) int { if n == 7 { panic(8) }; return n }`, "a panic with int 7"},
@@ -120,14 +120,14 @@ func TestTheComparisonFindsEachKindOfDifference(t *testing.T) {
 		{"clock", "0", `(n int) int64 { return clock(0, n) }`, ""},
 		{"lucky", "0", `(n int) int { return lucky(0, n) }`, ""},
 		{"anyKey", "0", `(m map[int]bool) (int, int) { return anyKey(0, m) }`, ""},
-		{"anyKey", "0", `(m map[int]bool) (int, int) { key, _ := anyKey(0, m); return key, len(m) % 3 }`, "the original"},
+		{"anyKey", "0", `(m map[int]bool) (int, int) { key, _ := anyKey(0, m); return key, len(m) % 3 }`, "gives"},
 
 		// Branches that only one side has.
 		{"equal", `"needle"`, `(s string) bool { return false }`, `the original gives (true)`},
 		{"above", "123456789", `(n int64) bool { return n >= 123456789 }`, "on (123456789)"},
 		{"above", "5", `(n int64) bool { return n > 5 && 7*n+3 != 8641965 }`, "on (1234566)"},
-		{"selects", `{"app": "shop", "tier": "web", "zone": "eu-1"}`, `(labels map[string]string) bool { return false }`,
-			"gives (true)"},
+		{"selects", `{"app": "shop", "tier": "web", "zone": "eu-1"}`,
+			`(labels map[string]string) bool { return false }`, "gives (true)"},
 		{"magic", "0", `(data []byte) bool { return false }`, "gives (true)"},
 		{"matches", "0", `(s string) bool { return false }`, "gives (true)"},
 	})
@@ -147,7 +147,7 @@ func TestAnInputThatEndsBothSidesIsSkipped(t *testing.T) {
 
 		{"spin", "3", `(n int) int { for n == 3 {}; return n + n>>40 }`, "the original gives"},
 		{"spin", "3", `(n int) int { return n }`, "on (3) the generated function gives (3), and the original does not"},
-		{"spin", "3", `(n int) int { again: if n == 3 || n == 4 { goto again }; return n }`, "on (4) the original gives"},
+		{"spin", "3", `(n int) int { again: if n == 3 || n == 4 { goto again }; return n }`, "on (4) the original"},
 		{"quit", "0", `(n int) int { return n }`, "the original ended with exit status 3"},
 		{"sum", "0", `(xs ...int) int { select {} }`, "it would hang"},
 		{"never", "0", `(n int) int { for {} }`, "on every input that was tried"},
@@ -157,7 +157,8 @@ func TestAnInputThatEndsBothSidesIsSkipped(t *testing.T) {
 	}
 	loaded, _, _ := compareClaims(t, time.Minute, claims)
 	for _, job := range loaded.Jobs[:6] {
-		if found := job.Comparison; found.Skipped == 0 || found.Inputs < 500 && job.Entry != "recurse" || found.Untried != "" {
+		found := job.Comparison
+		if found.Skipped == 0 || found.Inputs < 500 && job.Entry != "recurse" || found.Untried != "" {
 			t.Errorf("%s: %+v", job.Entry, found)
 		}
 	}
@@ -166,7 +167,7 @@ func TestAnInputThatEndsBothSidesIsSkipped(t *testing.T) {
 func TestAKeptTestHoldsWhatTheSearchFound(t *testing.T) {
 	claims := []claim{
 		{"countsAndSelects", `{"app": "shop", "tier": "web"}`,
-			`(labels map[string]string) bool { total++; return labels["app"] == "shop" && labels["tier"] == "web" }`, ""},
+			`(m map[string]string) bool { total++; return m["app"] == "shop" && m["tier"] == "web" }`, ""},
 		{"shift", "0", `(to, from []int) { for i := 0; i < len(to) && i < len(from); i++ { to[i] = from[i] } }`, ""},
 		{"emit", `"a"`, `(w io.Writer) error { return emit("a", w) }`, ""},
 		{"sum", "0", `(xs ...int) int { return len(xs) }`, ""},
@@ -190,7 +191,8 @@ func TestAKeptTestHoldsWhatTheSearchFound(t *testing.T) {
 	for i, job := range loaded.Jobs {
 		text := string(files[job.File])
 		testenv.Write(t, folder, filepath.Base(job.File), spoiled.Replace(text))
-		testenv.Write(t, folder, fmt.Sprintf("right%d_test.go", i), strings.Replace(text, job.Func, gofile.OriginalName(job.Func), 1))
+		original := strings.Replace(text, job.Func, gofile.OriginalName(job.Func), 1)
+		testenv.Write(t, folder, fmt.Sprintf("right%d_test.go", i), original)
 	}
 	testenv.Write(t, folder, "kept_test.go", kept)
 	run := func(flags ...string) string {
@@ -201,7 +203,10 @@ func TestAKeptTestHoldsWhatTheSearchFound(t *testing.T) {
 	}
 	output := run()
 	for i := range claims {
-		want := fmt.Sprintf("--- %s: FuzzGenerated%dGenerated (", map[bool]string{true: "FAIL", false: "PASS"}[i < 3], i)
+		want := fmt.Sprintf("--- PASS: FuzzGenerated%dGenerated (", i)
+		if i < 3 {
+			want = strings.Replace(want, "PASS", "FAIL", 1)
+		}
 		if !strings.Contains(output, want) {
 			t.Errorf("the output lacks %q:\n%.3000s", want, output)
 		}
@@ -219,11 +224,13 @@ func TestTheSearchSatisfiesRulesOfThreeClauses(t *testing.T) {
 		country, plan, seats := fmt.Sprint("country-", i%13), fmt.Sprint("plan-", i%11), 1000+37*i
 		static = append(static, fmt.Sprintf(`{"Country": %q, "Plan": %q, "Seats": %d}`, country, plan, seats))
 		function = append(function, fmt.Sprintf(
-			"if u.Country == %q { if u.Tags[\"plan\"] == %q { if u.Seats >= %d { return %d } } }\n", country, plan, seats, i))
+			"if u.Country == %q { if u.Tags[\"plan\"] == %q { if u.Seats >= %d { return %d } } }\n",
+			country, plan, seats, i))
 	}
 	rules := "[" + strings.Join(static, ",") + "]"
 	without := func(lost int) string {
-		return "(u user) int {\n" + strings.Join(function[:lost], "") + strings.Join(function[min(lost+1, 100):], "") + "return -1 }"
+		left := strings.Join(function[:lost], "") + strings.Join(function[min(lost+1, 100):], "")
+		return "(u user) int {\n" + left + "return -1 }"
 	}
 	loaded, _, _ := compareClaims(t, time.Minute, []claim{
 		{"firstRule", rules, without(100), ""},

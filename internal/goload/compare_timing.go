@@ -22,7 +22,7 @@ func (b *comparisonBuild) time(ctx context.Context, runner Runner) error {
 		keys, costs := min(len(job.Instances), mostKeys), [2]compare.Cost{}
 		for i := 0; i < keys && job.Comparison.Err == nil; i++ {
 			request := c.request(job)
-			request.Time = timePerJob / time.Duration(keys)
+			request.Time, request.Samples = timePerJob/time.Duration(keys), compare.MostSamples/keys
 			report, _, err := c.ask(job, job.Instances[i*len(job.Instances)/keys].Key, request)
 			switch {
 			case isDeath(err):
@@ -53,8 +53,8 @@ func (g *goText) loops(job *Job) string {
 		typeName := g.typeName(parameter.Type())
 		if job.isStatic(parameter.Name()) {
 			all = append(all, fmt.Sprint("nauxflowStatic", len(statics)))
-			statics = append(statics, fmt.Sprintf("nauxflowStatic%d := nauxflowCompare.As[%s](nauxflowStatics[%[1]d])\n",
-				len(statics), typeName))
+			statics = append(statics, fmt.Sprintf(
+				"nauxflowStatic%d := nauxflowCompare.As[%s](nauxflowStatics[%[1]d])\n", len(statics), typeName))
 			continue
 		}
 		i := len(fields)

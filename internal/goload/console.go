@@ -35,7 +35,8 @@ func (c *console) Write(text []byte) (int, error) {
 	const kept = 256 << 10
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if c.printed += len(text); c.printed > c.limit {
+	c.printed += len(text)
+	if c.printed > c.limit {
 		c.flood()
 	}
 	c.text = append(c.text, text...)

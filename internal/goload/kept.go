@@ -93,8 +93,9 @@ func kindOf(t types.Type) reflect.Kind {
 	switch t := t.Underlying().(type) {
 	case *types.Basic:
 		families := map[types.BasicInfo]reflect.Kind{
-			types.IsBoolean: reflect.Bool, types.IsInteger: reflect.Int, types.IsInteger | types.IsUnsigned: reflect.Uint,
-			types.IsFloat: reflect.Float32, types.IsComplex: reflect.Complex64, types.IsString: reflect.String,
+			types.IsBoolean: reflect.Bool, types.IsInteger: reflect.Int, types.IsString: reflect.String,
+			types.IsInteger | types.IsUnsigned: reflect.Uint,
+			types.IsFloat:                      reflect.Float32, types.IsComplex: reflect.Complex64,
 		}
 		return families[t.Info()]
 	case *types.Array:
@@ -153,7 +154,7 @@ func Benchmark{{.Title}}({{.P}}b *{{.P}}testing.B) {
 	{{- if .Samples}}
 	{{.Samples}}({{.P}}add)
 	{{- else}}
-	{{.P}}b.Log("these inputs were made to reach every branch; to time typical calls, set samples in the specialization")
+	{{.P}}b.Log("these inputs were made to reach every branch; to time typical calls, set samples")
 	for input := range {{.P}}strings.Lines({{.P}}inputs{{.Func}}[{{.P}}key]) {
 		node, add := {{.P}}Parse(input), {{.P}}reflect.ValueOf({{.P}}add)
 		{{.P}}Call(add, {{.P}}scene.Arguments(add.Type(), &node))

@@ -85,14 +85,16 @@ func (p *Package) sampleSources(job *Job, tests func() ([]*testSource, error)) (
 			if !ok || function.Recv != nil || function.Type.TypeParams != nil {
 				continue
 			}
-			if functions = append(functions, function.Name.Name); function.Name.Name == job.Samples {
+			functions = append(functions, function.Name.Name)
+			if function.Name.Name == job.Samples {
 				needed = []*testSource{test}
 			}
 		}
 	}
 	if needed == nil {
 		return nil, diag.New(codeSamples, "package %s and its tests have no function %.80q", p.root.Name, job.Samples).
-			Try("%s; a test file must be in package %s itself, not %[2]s_test", diag.Suggest(job.Samples, functions), p.root.Name)
+			Try("%s; a test file must be in package %s itself, not %[2]s_test",
+				diag.Suggest(job.Samples, functions), p.root.Name)
 	}
 	for i := 0; i < len(needed); i++ {
 		mentioned := namesIn(needed[i].syntax)

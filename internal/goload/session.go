@@ -137,7 +137,8 @@ func (s *session) readLine() (line []byte, err error) {
 	for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
 		var part []byte
 		part, err = s.answers.ReadSlice('\n')
-		if line = append(line, part...); len(line) > s.outputLimit {
+		line = append(line, part...)
+		if len(line) > s.outputLimit {
 			s.console.flood()
 			return nil, bufio.ErrBufferFull
 		}

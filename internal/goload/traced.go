@@ -46,7 +46,9 @@ func (p *Package) reachedCode(job *Job) (code []reached) {
 }
 
 func (p *Package) isStandard(path string) bool {
-	return slices.ContainsFunc(p.sources, func(source goinput.Package) bool { return source.Path == path && source.Standard })
+	return slices.ContainsFunc(p.sources, func(source goinput.Package) bool {
+		return source.Path == path && source.Standard
+	})
 }
 
 // tracedLibraries returns the other packages whose code some jobs reach. It leaves out those of the standard library
@@ -78,11 +80,19 @@ func (p *Package) standardImports(path string) bool {
 	return false
 }
 
+// tracedOriginals returns the jobs whose originals are instrumented.
+func (b *comparisonBuild) tracedOriginals() []*Job {
+	if b.tracing != bothSides {
+		return nil
+	}
+	return b.jobs
+}
+
 // instrument rewrites the overlay's generated files, and the code of the source package that the jobs reach.
 func (b *comparisonBuild) instrument(ctx context.Context, overlay map[string][]byte) error {
 	p := b.source
 	lines := map[string][]int{}
-	for _, job := range b.jobs {
+	for _, job := range b.tracedOriginals() {
 		for _, code := range p.reachedCode(job) {
 			position := p.Program.Fset.PositionFor(code.node.Pos(), false)
 			lines[p.Path(position.Filename)] = append(lines[p.Path(position.Filename)], position.Line)

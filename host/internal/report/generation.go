@@ -31,7 +31,9 @@ type GoFile struct {
 
 // NewGoFile starts the report of a file.
 func NewGoFile(path string) *GoFile {
-	return &GoFile{Path: path, Functions: []string{}, Measured: []*Measured{}, Diagnostics: diag.List{}, Warnings: diag.List{}}
+	return &GoFile{
+		Path: path, Functions: []string{}, Measured: []*Measured{}, Diagnostics: diag.List{}, Warnings: diag.List{},
+	}
 }
 
 // Finish says how the file ended.

@@ -71,7 +71,8 @@ func (m *Measured) print(p *text.Printer) {
 	case m.Gain == nil && m.HasSamples:
 		p.Printf("  gained: not timed; %s of the samples fall back", percent(m.Fallbacks))
 	case m.Gain == nil:
-		p.Printf("  gained: not measured; to time %s, set samples to a function that makes your typical calls", m.Function)
+		p.Printf("  gained: not measured; to time %s, set samples to a function that makes your typical calls",
+			m.Function)
 	case *m.Gain < leastGain:
 		p.Printf("  gained: %s, at %.2f times its speed: %s",
 			p.Paint(text.Yellow, "nothing; "+m.Function+" is no faster than "+m.Entry), *m.Gain, m.costs())

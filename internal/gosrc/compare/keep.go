@@ -61,7 +61,8 @@ func (s *search) worthKeeping(room int) (kept []*node) {
 	// Where there are few branches, or the calls soon leave the file, any inputs are better than none.
 	for range fewest - len(kept) {
 		input := s.mutate(s.shapes.treeOf(s.someInput()), s.shapes.treeOf(s.someInput()))
-		if room -= len(s.shapes.format(input)) + 1; room >= 0 {
+		room -= len(s.shapes.format(input)) + 1
+		if room >= 0 {
 			kept = append(kept, input)
 		}
 	}

@@ -16,7 +16,7 @@ type Request struct {
 	Work int
 	// Patience is the last resort, for a function that is slow where it is not traced.
 	Patience time.Duration
-	// Samples is how many of the user's samples to compare on, and Keep how many bytes of inputs to keep.
+	// Samples is how many of the user's samples to use, and Keep how many bytes of inputs to keep.
 	Samples, Keep int
 	// StandAlone says that the generated function has errors of its own, so that only their texts count.
 	StandAlone bool

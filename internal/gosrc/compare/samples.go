@@ -3,6 +3,7 @@ package compare
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"reflect"
@@ -23,12 +24,36 @@ type oracle interface{ NauxflowCheck(generated any) error }
 // enough is the panic that ends a function which would give samples for ever.
 type enough struct{}
 
+// MostSamples is how many calls of a samples function are taken.
+const MostSamples = 200_000
+
+// lastSampled is what a samples function last gave, which serves for all the keys of a job.
+var lastSampled struct {
+	function  uintptr
+	generated reflect.Type
+	inputs    []*node
+	named     map[string]reflect.Type
+}
+
 // samples returns the calls that the user's function makes, or a mistake of that function.
 func (p *pair) samples() (inputs []*node, mistake string) {
-	const mostSamples, mostNodes = 200_000, 2_000_000
 	if p.Samples == nil {
 		return nil, ""
 	}
+	last, function := &lastSampled, reflect.ValueOf(p.Samples).Pointer()
+	if last.function != function || last.generated != p.generated.Type() {
+		inputs, mistake = p.takeSamples()
+		if mistake != "" {
+			return nil, mistake
+		}
+		last.function, last.generated, last.inputs, last.named = function, p.generated.Type(), inputs, p.shapes.named
+	}
+	maps.Copy(p.shapes.named, last.named)
+	return last.inputs, ""
+}
+
+func (p *pair) takeSamples() (inputs []*node, mistake string) {
+	const mostNodes = 2_000_000
 	p.progress(Progress{Task: "the samples function"})
 	defer p.progress(Progress{})
 	function, nodes := reflect.ValueOf(p.Samples), 0
@@ -37,7 +62,7 @@ func (p *pair) samples() (inputs []*node, mistake string) {
 		return nil, fmt.Sprintf("the samples function is a %v, and must be a func(call %v)", t, wanted)
 	}
 	call := reflect.MakeFunc(function.Type().In(0), func(arguments []reflect.Value) []reflect.Value {
-		if len(inputs) == mostSamples || nodes > mostNodes {
+		if len(inputs) == MostSamples || nodes > mostNodes {
 			panic(enough{})
 		}
 		input := p.shapes.capture(arguments)

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"reflect"
@@ -104,8 +105,8 @@ func (p *pair) call(side Side, dynamic []reflect.Value) (results []reflect.Value
 func (p *pair) compare() (report Report) {
 	samples, mistake := p.samples()
 	supplied, misfit := p.suppliedInputs()
-	if report.Mistake = mistake + misfit; report.Mistake != "" {
-		return report
+	if mistake+misfit != "" {
+		return Report{Mistake: cmp.Or(mistake, misfit)}
 	}
 	j := newJudge(p, &report)
 	putBack := j.setVariablesAside()

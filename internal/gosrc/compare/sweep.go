@@ -51,7 +51,8 @@ func (s *search) tryTexts(texts []string) {
 		}
 		for _, guess := range guesses {
 			input := s.shapes.treeOf(s.someInput())
-			if s.work += len(input); s.work > limit || s.isOver() {
+			s.work += len(input)
+			if s.work > limit || s.isOver() {
 				return
 			}
 			if at := s.someText(input); at > 0 {

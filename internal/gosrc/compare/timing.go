@@ -38,8 +38,8 @@ type timer struct {
 func (p *pair) time() (report Report) {
 	const rounds, turns = 9, 4
 	t := &timer{pair: p}
-	if report.Mistake = t.prepare(); report.Mistake != "" {
-		return report
+	if mistake := t.prepare(); mistake != "" {
+		return Report{Mistake: mistake}
 	}
 	p.progress(Progress{Task: "timing the samples"})
 	runtime.GC()
@@ -71,6 +71,7 @@ func (t *timer) prepare() (mistake string) {
 	if mistake != "" {
 		return mistake
 	}
+	samples = samples[:min(len(samples), t.request.Samples)]
 	t.progress(Progress{Task: "calling the samples"})
 	for i, input := range samples {
 		arguments := t.scene.Arguments(t.generated.Type(), input)

@@ -247,7 +247,8 @@ func (r *rewriter) search(call *ast.CallExpr) bool {
 }
 
 func isText(t types.Type) bool {
-	return t != nil && (operandOfType(t).hook == "Text" || types.Identical(t.Underlying(), types.NewSlice(types.Typ[types.Byte])))
+	isBytes := t != nil && types.Identical(t.Underlying(), types.NewSlice(types.Typ[types.Byte]))
+	return isBytes || operandOfType(t).hook == "Text"
 }
 
 // membership adds a hook to a call such as slices.Contains(list, s). The list is evaluated twice.
@@ -301,7 +302,8 @@ func (r *rewriter) isInert(e ast.Expr) bool {
 	case *ast.UnaryExpr:
 		return e.Op != token.ARROW && r.isInert(e.X)
 	case *ast.BinaryExpr:
-		mayPanic := slices.Contains([]token.Token{token.QUO, token.REM, token.SHL, token.SHR}, e.Op) && !r.isConstant(e.Y)
+		dividesOrShifts := slices.Contains([]token.Token{token.QUO, token.REM, token.SHL, token.SHR}, e.Op)
+		mayPanic := dividesOrShifts && !r.isConstant(e.Y)
 		comparesInterfaces := tests[e.Op] != "" && r.operandOf(e.X).hook == ""
 		return !mayPanic && !comparesInterfaces && r.isInert(e.X) && r.isInert(e.Y)
 	case *ast.CallExpr:

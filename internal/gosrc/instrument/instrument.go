@@ -70,7 +70,8 @@ func (in *Instrumenter) Rewrite(source Package) (*Instrumented, error) {
 		if err != nil {
 			return nil, err
 		}
-		if files = append(files, parsed); file.Generated {
+		files = append(files, parsed)
+		if file.Generated {
 			generated = append(generated, parsed)
 		}
 	}
@@ -79,7 +80,9 @@ func (in *Instrumenter) Rewrite(source Package) (*Instrumented, error) {
 		FileVersions: map[*ast.File]string{},
 	}
 	// The compiler reports what is wrong.
-	config := types.Config{Importer: source.Importer, GoVersion: source.GoVersion, FakeImportC: true, Error: func(error) {}}
+	config := types.Config{
+		Importer: source.Importer, GoVersion: source.GoVersion, FakeImportC: true, Error: func(error) {},
+	}
 	checked, _ := config.Check(source.Path, fset, files, info)
 
 	result := &Instrumented{Texts: map[string][]byte{}, own: newOwnCode(checked, info, generated)}

@@ -150,7 +150,8 @@ func isOutsideObject(object types.Object) bool {
 		return object.Kind() == types.PackageVar && object.Type() != types.Universe.Lookup("error").Type()
 	case *types.Func:
 		name := object.FullName()
-		return name != "errors.New" && !strings.HasPrefix(name, "(time.Time).") && !strings.HasPrefix(name, "(time.Duration).")
+		isOnTime := strings.HasPrefix(name, "(time.Time).") || strings.HasPrefix(name, "(time.Duration).")
+		return name != "errors.New" && !isOnTime
 	}
 	return false
 }

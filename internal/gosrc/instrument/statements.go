@@ -62,16 +62,20 @@ func (r *rewriter) function(body *ast.BlockStmt) {
 
 func (r *rewriter) statements(list []ast.Stmt) {
 	for _, statement := range list {
-		// A jump to a label must pass the hook too, but a loop or a switch must keep its label.
-		first := statement
-		for labeled, ok := first.(*ast.LabeledStmt); ok && !isBreakable(labeled.Stmt); labeled, ok = first.(*ast.LabeledStmt) {
-			first = labeled.Stmt
-		}
+		first := afterLabels(statement)
 		if r.declared != nil && r.result.own.leaves(first) {
 			r.hook(first.Pos(), "Outside();")
 		}
 		r.statement(first)
 	}
+}
+
+// afterLabels returns where a hook goes that a jump to a statement must pass too. A loop or a switch keeps its label.
+func afterLabels(statement ast.Stmt) ast.Stmt {
+	if labeled, ok := statement.(*ast.LabeledStmt); ok && !isBreakable(labeled.Stmt) {
+		return afterLabels(labeled.Stmt)
+	}
+	return statement
 }
 
 func isBreakable(statement ast.Stmt) bool {
@@ -164,8 +168,9 @@ func (r *rewriter) clauses(body *ast.BlockStmt, rewriteCase func(ast.Expr)) {
 
 func (r *rewriter) switchStatement(s *ast.SwitchStmt) {
 	r.statement(s.Init)
+	isVariable := func(value ast.Expr) bool { return !r.isConstant(value) }
 	hasVariableCase := slices.ContainsFunc(s.Body.List, func(clause ast.Stmt) bool {
-		return slices.ContainsFunc(clause.(*ast.CaseClause).List, func(value ast.Expr) bool { return !r.isConstant(value) })
+		return slices.ContainsFunc(clause.(*ast.CaseClause).List, isVariable)
 	})
 	tag := r.operandOf(s.Tag)
 	first, each := "FirstInteger", "IntegerCase"

@@ -1,11 +1,13 @@
 package values
 
 import (
+	"bytes"
 	"encoding"
 	"io"
 	"math"
 	"reflect"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -142,8 +144,12 @@ func (s *Scene) fillStruct(v reflect.Value, n *Node) {
 		_ = hidden.UnmarshalBinary([]byte(n.Text))
 	case encoding.TextUnmarshaler:
 		_ = hidden.UnmarshalText([]byte(n.Text))
-	case io.Writer:
-		_, _ = hidden.Write([]byte(n.Text))
+	case *bytes.Buffer, *strings.Builder:
+		_, _ = io.WriteString(hidden.(io.Writer), n.Text)
+	case *bytes.Reader:
+		hidden.Reset([]byte(n.Text))
+	case *strings.Reader:
+		hidden.Reset(n.Text)
 	}
 }
 

@@ -3,6 +3,7 @@ package values
 import (
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"reflect"
 	"regexp"
 	"runtime"
@@ -57,6 +58,17 @@ func (d *describer) all(values []reflect.Value) string {
 
 func (d *describer) write(text string) { d.text = append(d.text, text...) }
 
+// quote gives a very long text by its start, its length and a checksum.
+func (d *describer) quote(text string) {
+	const longest = 1 << 16
+	d.text = strconv.AppendQuote(d.text, text[:min(len(text), longest)])
+	if len(text) > longest {
+		d.text = fmt.Appendf(d.text, "... (%d bytes, %x)", len(text), maphash.String(seed, text))
+	}
+}
+
+var seed = maphash.MakeSeed()
+
 func (d *describer) list(before string, n int, element func(int) reflect.Value, after string) {
 	d.write(before)
 	d.depth++
@@ -82,7 +94,7 @@ func (d *describer) value(v reflect.Value) {
 	case v.CanComplex() || kind == reflect.Bool:
 		d.text = fmt.Append(d.text, v)
 	case kind == reflect.String:
-		d.text = strconv.AppendQuote(d.text, v.String())
+		d.quote(v.String())
 	case kind == reflect.Struct && IsOpaque(v.Type()):
 		d.write(v.Type().String())
 	case kind == reflect.Struct:
@@ -111,7 +123,8 @@ func (d *describer) reference(v reflect.Value) {
 		var entries []string
 		for entry := v.MapRange(); entry.Next(); {
 			inner := describer{scene: d.scene, spare: d.spare, depth: d.depth + 10}
-			inner.list("(", 2, func(i int) reflect.Value { return [...]reflect.Value{entry.Key(), entry.Value()}[i] }, ")")
+			pair := [...]reflect.Value{entry.Key(), entry.Value()}
+			inner.list("(", len(pair), func(i int) reflect.Value { return pair[i] }, ")")
 			entries = append(entries, string(inner.text))
 		}
 		slices.Sort(entries)
@@ -133,7 +146,7 @@ func (d *describer) reference(v reflect.Value) {
 
 func (d *describer) elements(slice reflect.Value) {
 	if slice.Type().Elem().Kind() == reflect.Uint8 {
-		d.text = strconv.AppendQuote(d.text, string(slice.Bytes()))
+		d.quote(string(slice.Bytes()))
 	} else {
 		d.list("{", slice.Len(), slice.Index, "}")
 	}

@@ -44,7 +44,7 @@ func (s *Scene) outline(values []reflect.Value, depth int) string {
 	for _, v := range values {
 		var parts []reflect.Value
 		switch kind := v.Kind(); {
-		case kind == reflect.Interface && v.CanInterface() && v.Elem().IsValid() && v.Elem().Type().Implements(errorType):
+		case kind == reflect.Interface && v.CanInterface() && !v.IsNil() && v.Elem().Type().Implements(errorType):
 			texts = append(texts, s.outlineError(v.Interface().(error)))
 			continue
 		case kind <= reflect.Complex128 || kind == reflect.String:
