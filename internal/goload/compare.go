@@ -38,18 +38,22 @@ type Timing struct{ Original, Generated compare.Cost }
 // Gain returns how many times as fast the generated function is.
 func (t *Timing) Gain() float64 { return t.Original.Nanoseconds / t.Generated.Nanoseconds }
 
+// Extras are what a comparison may do besides.
+type Extras struct {
+	// Time times each function that has samples.
+	Time bool
+	// Keep has the jobs whose inputs are to be kept for [Package.TestFile].
+	Keep []*Job
+}
+
 // Compare builds the package with some generated files, given by their paths, and compares
 // the functions in them with their originals. It sets the Comparison of those jobs.
 func (p *Package) Compare(ctx context.Context, runner Runner, generated map[string][]byte) error {
-	return p.compare(ctx, runner, generated, false)
+	return p.CompareWith(ctx, runner, generated, Extras{})
 }
 
-// CompareAndTime is like [Package.Compare], and then times each function that has samples.
-func (p *Package) CompareAndTime(ctx context.Context, runner Runner, generated map[string][]byte) error {
-	return p.compare(ctx, runner, generated, true)
-}
-
-func (p *Package) compare(ctx context.Context, runner Runner, generated map[string][]byte, timed bool) error {
+// CompareWith is like [Package.Compare], and does more.
+func (p *Package) CompareWith(ctx context.Context, runner Runner, generated map[string][]byte, extras Extras) error {
 	scratch, err := os.MkdirTemp(runner.Scratch, "nauxflow-go-")
 	if err != nil {
 		return err
@@ -64,15 +68,14 @@ func (p *Package) compare(ctx context.Context, runner Runner, generated map[stri
 		return err
 	}
 	plain := plan.newBuild(untraced)
-	timed = timed && slices.ContainsFunc(plain.jobs, func(job *Job) bool { return job.Samples != "" })
-	if !timed {
-		return traced.compare(ctx, runner)
+	if !extras.Time || !slices.ContainsFunc(plain.jobs, func(job *Job) bool { return job.Samples != "" }) {
+		return traced.compare(ctx, runner, extras.Keep)
 	}
 	// The search needs only one processor, so the program to time is built meanwhile.
 	var building sync.WaitGroup
 	var buildErr error
 	building.Go(func() { buildErr = plain.build(ctx, scratch) })
-	err = traced.compare(ctx, runner)
+	err = traced.compare(ctx, runner, extras.Keep)
 	building.Wait()
 	if err != nil {
 		return err

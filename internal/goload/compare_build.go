@@ -123,6 +123,7 @@ func (b *comparisonBuild) flags() []string {
 	p := b.source
 	own := []string{p.root.PkgPath, p.helperPath() + "/nauxflowAlone..."}
 	byPattern := map[string]string{own[0]: " -dwarf=false", own[1]: " -dwarf=false"}
+	byPattern[p.comparePath()+"/..."] = " -dwarf=false"
 	if b.tracing != untraced {
 		// Without inlining, the compiler is quicker, and a library's code keeps its hooks.
 		for _, pattern := range own {

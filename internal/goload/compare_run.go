@@ -18,7 +18,7 @@ import (
 
 // These are for a whole job, and its keys share them. See compare.Request for their units.
 const (
-	baseWork, workPerArm, mostWork = 12_000_000, 4000, 600_000_000
+	baseWork, workPerArm, mostWork = 12_000_000, 3000, 600_000_000
 	samplesPerJob, fewestSamples   = 5000, 100
 	keptPerJob, fewestKept         = 64 << 10, 512
 )
@@ -43,11 +43,16 @@ func (c *comparer) stop() {
 }
 
 // compare sets the Comparison of each job.
-func (b *comparisonBuild) compare(ctx context.Context, runner Runner) error {
+func (b *comparisonBuild) compare(ctx context.Context, runner Runner, keep []*Job) error {
 	c := &comparer{ctx: ctx, runner: runner, build: b}
 	defer c.stop()
 	for _, job := range b.jobs {
-		if err := c.compareJob(job); err != nil {
+		request := c.request(job)
+		// What the search finds may spell out a sensitive value.
+		if slices.Contains(keep, job) && !job.IsSensitive() {
+			request.Keep = max(keptPerJob/len(job.Instances), fewestKept)
+		}
+		if err := c.compareJob(job, request); err != nil {
 			return err
 		}
 	}
@@ -59,7 +64,7 @@ func (c *comparer) request(job *Job) compare.Request {
 	request := compare.Request{
 		Sites: c.build.sites, Patience: c.runner.Patience, StandAlone: job.StandAlone,
 		Work:    min(baseWork+workPerArm*len(c.build.arms[job]), mostWork) / keys,
-		Samples: max(samplesPerJob/keys, fewestSamples), Keep: max(keptPerJob/keys, fewestKept),
+		Samples: max(samplesPerJob/keys, fewestSamples),
 	}
 	for _, source := range c.build.source.sources {
 		if source.Standard {
@@ -76,8 +81,8 @@ func (job *Job) IsSensitive() bool {
 	})
 }
 
-func (c *comparer) compareJob(job *Job) error {
-	result, request := &job.Comparison, c.request(job)
+func (c *comparer) compareJob(job *Job, request compare.Request) error {
+	result := &job.Comparison
 	result.kept = map[string][]string{}
 	taken := map[trace.Slot]bool{}
 	for _, instance := range job.Instances {

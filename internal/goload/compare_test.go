@@ -43,14 +43,14 @@ type claim struct {
 }
 
 // compareClaims compares them all with one build, in a package that has testdata/compared's files.
-func compareClaims(t *testing.T, patience time.Duration, claims []claim) (*goload.Package, string, map[string][]byte) {
+func compareClaims(t *testing.T, claims []claim) (*goload.Package, string, map[string][]byte) {
 	folder := module(t, "package p\n")
 	testenv.Check(t, os.CopyFS(folder, os.DirFS("testdata/compared")))
 	var specs []loadtest.Spec
 	files := map[string][]byte{}
 	for i, c := range claims {
 		imports := ""
-		for _, path := range []string{"errors", "io", "net/netip", "os", "strings", "time", "example.com/p/library"} {
+		for _, path := range []string{"errors", "fmt", "io", "net/netip", "os", "time", "example.com/p/library"} {
 			if regexp.MustCompile(`\b` + filepath.Base(path) + `\.[A-Z]`).MatchString(c.function) {
 				imports += fmt.Sprintf("import %q\n", path)
 			}
@@ -61,7 +61,8 @@ func compareClaims(t *testing.T, patience time.Duration, claims []claim) (*goloa
 		specs = append(specs, loadtest.Spec{Entry: c.entry, File: file, Statics: statics})
 	}
 	loaded := loadtest.Load(t, folder, specs...)
-	testenv.Check(t, loaded.Compare(t.Context(), loadtest.Runner(patience), files))
+	extras := goload.Extras{Keep: loaded.Jobs}
+	testenv.Check(t, loaded.CompareWith(t.Context(), loadtest.Runner(time.Minute), files, extras))
 	for i, job := range loaded.Jobs {
 		wantError(t, fmt.Sprintf("%d: %s%.100s", i, job.Entry, claims[i].function), job.Comparison.Err, claims[i].want)
 		if claims[i].want == "" && job.Comparison.Inputs < 20 {
@@ -72,8 +73,8 @@ func compareClaims(t *testing.T, patience time.Duration, claims []claim) (*goloa
 }
 
 func TestTheComparisonFindsEachKindOfDifference(t *testing.T) {
-	loaded, _, _ := compareClaims(t, time.Minute, []claim{
-		{"pair", "0", `(xs []int) int { if len(xs) == 2 && xs[0]*xs[1] == 9876*5432 { return 0 }; return len(xs) }`,
+	loaded, _, _ := compareClaims(t, []claim{
+		{"pair", "0", `(xs []int) int { if fmt.Sprint(xs) == "[9876 5432]" { return 0 }; return len(xs) }`,
 			"on ({9876, 5432})"},
 		{"same", "0", `(n int) int { return n }`, "one is not doubled"},
 		{"same", "0", `(n int) int { return "" }`, "does not compile"},
@@ -155,7 +156,7 @@ func TestAnInputThatEndsBothSidesIsSkipped(t *testing.T) {
 		{"chatter", "0", `(n int) int { return chatter(0, n) }`, ""},
 		{"chatter", "0", `(n int) int { return chatter(0, n) + n>>40 }`, "the original gives"},
 	}
-	loaded, _, _ := compareClaims(t, time.Minute, claims)
+	loaded, _, _ := compareClaims(t, claims)
 	for _, job := range loaded.Jobs[:6] {
 		found := job.Comparison
 		if found.Skipped == 0 || found.Inputs < 500 && job.Entry != "recurse" || found.Untried != "" {
@@ -176,12 +177,13 @@ func TestAKeptTestHoldsWhatTheSearchFound(t *testing.T) {
 		{"after", `"2031-05-06T07:08:09Z"`,
 			`(t time.Time) bool { return t.After(time.Unix(1935817689, 0)) }`, ""},
 	}
-	loaded, folder, files := compareClaims(t, time.Minute, claims)
+	loaded, folder, files := compareClaims(t, claims)
 	kept := string(testenv.Must(loaded.TestFile("// Generated.", loaded.Jobs))(t))
 	if !strings.Contains(kept, `"public"`) || strings.Contains(kept, "hunter") {
 		t.Errorf("the inputs should have the generated file's constants, and no variable's value:\n%s", kept)
 	}
-	testenv.Check(t, loaded.Compare(t.Context(), loadtest.Runner(time.Minute), files))
+	extras := goload.Extras{Keep: loaded.Jobs}
+	testenv.Check(t, loaded.CompareWith(t.Context(), loadtest.Runner(time.Minute), files, extras))
 	if again := string(testenv.Must(loaded.TestFile("// Generated.", loaded.Jobs))(t)); again != kept {
 		t.Error("a second comparison keeps other inputs")
 	}
@@ -232,10 +234,11 @@ func TestTheSearchSatisfiesRulesOfThreeClauses(t *testing.T) {
 		left := strings.Join(function[:lost], "") + strings.Join(function[min(lost+1, 100):], "")
 		return "(u user) int {\n" + left + "return -1 }"
 	}
-	loaded, _, _ := compareClaims(t, time.Minute, []claim{
+	loaded, _, _ := compareClaims(t, []claim{
 		{"firstRule", rules, without(100), ""},
 		{"firstRule", rules, without(99), "gives (99)"},
 		{"firstRule", rules, without(41), "gives (41)"},
+		{"firstRule", rules, without(77), "gives (77)"},
 	})
 	if found := loaded.Jobs[0].Comparison; found.Distinct != 101 || found.ArmsTaken != 600 || found.Arms != 600 {
 		t.Errorf("%d distinct results, and %d of %d arms", found.Distinct, found.ArmsTaken, found.Arms)

@@ -18,7 +18,7 @@ import (
 )
 
 // TestFile returns a test file for the source package, which keeps the comparison of some jobs as a fuzz
-// target and a benchmark for each. The jobs must have been compared. The file calls the function that
+// target and a benchmark for each. The jobs must be among [Extras.Keep]. The file calls the function that
 // gofile.OriginalName names for each, and so holds no static value. header is its first line.
 func (p *Package) TestFile(header string, jobs []*Job) ([]byte, error) {
 	text := p.newGoText("nauxflow" + jobs[0].Func + "_")
@@ -66,12 +66,7 @@ func (g *goText) keptJob(job *Job, kinds map[reflect.Kind]bool) keptJob {
 	}
 	var inputs strings.Builder
 	for _, key := range slices.Sorted(maps.Keys(job.Comparison.kept)) {
-		lines := job.Comparison.kept[key]
-		if job.IsSensitive() {
-			// What the search found may spell out the value.
-			lines = nil
-		}
-		fmt.Fprintf(&inputs, "%q: `\n%s`,\n", key, strings.Join(lines, "\n"))
+		fmt.Fprintf(&inputs, "%q: `\n%s`,\n", key, strings.Join(job.Comparison.kept[key], "\n"))
 	}
 	kept.Inputs = inputs.String()
 

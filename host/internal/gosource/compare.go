@@ -45,10 +45,14 @@ func (s *Sources) Compare(ctx context.Context, files map[string][]byte, timed bo
 			continue
 		}
 		runner, err := s.helpers(p.limits)
-		if err == nil && timed {
-			err = p.loaded.CompareAndTime(ctx, runner, own)
-		} else if err == nil {
-			err = p.loaded.Compare(ctx, runner, own)
+		extras := goload.Extras{Time: timed}
+		for _, g := range groups {
+			if g.instances[0].spec.Go.Test {
+				extras.Keep = append(extras.Keep, g.job)
+			}
+		}
+		if err == nil {
+			err = p.loaded.CompareWith(ctx, runner, own, extras)
 		}
 		if slices.ContainsFunc(p.groups, func(g *group) bool { return g.job.IsSensitive() }) {
 			err = withheld(err, "package "+p.loaded.Name()+" fails while it is compared")

@@ -117,7 +117,8 @@ func (s *search) solveEvent(input tree, marks *marker, i int, class uint8) {
 		key, isMet := s.goalOf(input, marks, i, want)
 		// A wrong bound shows only if the rest of the input lets it, so each class of result gets its own attempts.
 		slot := trace.SlotOf(event.Site, want)
-		if isMet && event.Kind <= trace.Search && s.classes[slot]&(1<<class) == 0 && !slot.IsInLibrary() {
+		lacksClass := s.classes[slot] != 0 && s.classes[slot]&(1<<class) == 0
+		if isMet && lacksClass && event.Kind <= trace.Search && !slot.IsInLibrary() {
 			key, isMet = mix(uint64(slot), uint64(class)), s.attempts[mix(uint64(slot), uint64(class))] >= 2
 		}
 		// Code often tests for a NaN first, and then the comparison never meets one.
@@ -131,6 +132,9 @@ func (s *search) solveEvent(input tree, marks *marker, i int, class uint8) {
 		}
 	}
 }
+
+// manyFindings is where a search starts to economize.
+const manyFindings = 1500
 
 // goalOf returns a key for an outcome of an event, and reports whether some call has had that outcome.
 func (s *search) goalOf(input tree, marks *marker, i int, want trace.Outcome) (key uint64, isMet bool) {
@@ -149,6 +153,9 @@ func (s *search) goalOf(input tree, marks *marker, i int, want trace.Outcome) (k
 	case event.Kind <= trace.Floats && s.hasSeen(event.Site, want) && marks.contextOf(i) != 0:
 		key = marks.ofNumbers(i, want)
 		return key, s.met[key] || want == trace.Unordered
+	case event.Kind == trace.Floats && len(s.corpus) > manyFindings && !s.isWorthDescent(event.Site, want):
+		// A large function cannot afford the neighbours of each bound.
+		return uint64(trace.SlotOf(event.Site, want)), want != trace.Unordered || s.hasSeen(event.Site, want)
 	default:
 		return uint64(trace.SlotOf(event.Site, want)), s.hasSeen(event.Site, want)
 	}

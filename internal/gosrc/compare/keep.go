@@ -21,6 +21,9 @@ func (s *search) worthKeeping(room int) (kept []*node) {
 	arms := map[trace.Slot]bool{}
 	// A later finding often passes through all that an earlier one does.
 	for _, found := range slices.Backward(s.corpus) {
+		if len(candidates) == manyFindings || len(s.corpus) > manyFindings && found.novelty != newWay {
+			continue
+		}
 		made, next := s.call(found.input), candidate{input: found.input}
 		record := trace.Recorded()
 		for _, touch := range record.Touches {

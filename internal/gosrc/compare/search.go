@@ -29,6 +29,8 @@ type search struct {
 	// code, then the others. stubborn are the goals that solving missed.
 	unsolved [2][]*finding
 	stubborn []goal
+	// inherited counts the findings at the end of unsolved[0] that an earlier round made. They come after new ones.
+	inherited int
 	// work is what has been spent of limit, of which wasted went on calls that did not finish.
 	// lastFind is what had been spent when a slot was last reached for the first time.
 	limit, work, wasted, lastFind int
@@ -42,6 +44,7 @@ type finding struct {
 	newFrom int
 	cost    int
 	class   uint8
+	novelty novelty
 }
 
 // A result is what a search needs to know of a call, besides its record.
@@ -76,11 +79,11 @@ func (s *search) inputs() (inputs []*node) {
 	return inputs
 }
 
-// inherit takes the work that an earlier round has left.
+// inherit must follow the calls on an earlier round's findings. It takes the work that round has left.
 func (s *search) inherit(earlier *search) {
 	s.work, s.wasted, s.lastFind = 0, 0, 0
 	s.limit = max(s.limit/4, s.limit-earlier.work)
-	s.random = rand.New(rand.NewPCG(3, 4))
+	s.inherited, s.random = len(s.unsolved[0]), rand.New(rand.NewPCG(3, 4))
 }
 
 // isOver reports whether the work is done, or so much of it has found nothing that more is unlikely to.
@@ -99,7 +102,9 @@ func (s *search) run() {
 			fresh := s.invent(s.shapes.arguments)
 			s.try(&fresh)
 		case len(s.unsolved[0]) > 0 && turn%8 > 0:
-			s.solveAll(takeFirst(&s.unsolved[0]))
+			next := takeFirst(&s.unsolved[0])
+			s.inherited = min(s.inherited, len(s.unsolved[0]))
+			s.solveAll(next)
 		case len(s.stubborn) > 0 && turn%32 == 1:
 			s.descend(takeFirst(&s.stubborn))
 		case len(s.unsolved[1]) > 0 && turn%4 == 2:
@@ -165,11 +170,11 @@ func (s *search) try(input *node) result {
 	if news == nothingNew && !made.isNew && len(s.corpus) > 0 {
 		return made
 	}
-	found := &finding{input, newFrom, made.cost, made.class}
+	found := &finding{input, newFrom, made.cost, made.class, news}
 	s.corpus = append(s.corpus, found)
 	s.perClass[made.class]++
 	if news == newWay || len(s.corpus) == 1 {
-		s.unsolved[0] = append(s.unsolved[0], found)
+		s.unsolved[0] = slices.Insert(s.unsolved[0], len(s.unsolved[0])-s.inherited, found)
 	} else if news == newDetail {
 		s.unsolved[1] = append(s.unsolved[1], found)
 	}
