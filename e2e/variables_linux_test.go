@@ -89,7 +89,7 @@ func TestAVariableIsFoldedOnlyIfConstantOrFrozen(t *testing.T) {
 
 const spoilers = `package m
 
-import "fmt"
+import ("fmt"; "os")
 
 type rule struct{ used int }
 
@@ -142,6 +142,12 @@ func Shown(rules []*rule, x int) int {
 	}
 	return rules[0].used
 }
+
+var strict = os.Getenv("STRICT") == "1"
+
+func readsStrict() bool { return strict }
+
+func Baked(refuses bool, x int) bool { return refuses || x < 0 }
 `
 
 func TestWhatWouldSpoilAFoldedValueIsRefused(t *testing.T) {
@@ -149,12 +155,13 @@ func TestWhatWouldSpoilAFoldedValueIsRefused(t *testing.T) {
 	p.write("m.go", spoilers)
 	p.write("nauxflow.hcl", goBlock("Flagged", `k = gocall("setsFlag")`)+goBlock("Indirect", `f = gocall("setsInner")`)+
 		withFrozen(goBlock("Counted", ""), "example.com/m.counts")+goBlock("Aliased", `r = gocall("theShared")`)+
-		goBlock("Hidden", `rules = gocall("fresh")`)+goBlock("Shown", `rules = gocall("fresh")`))
+		goBlock("Hidden", `rules = gocall("fresh")`)+goBlock("Shown", `rules = gocall("fresh")`)+
+		goBlock("Baked", `refuses = gocall("readsStrict")`))
 	p.generate(1).says(
 		"error[GocallWrites]: Flagged", "the variable foldCase", "m.go:8",
 		"error[GocallWrites]: Indirect", "the variable inner",
 		"error[WritesStatic]: Counted", "error[WritesStatic]: Aliased", "error[WritesStatic]: Hidden", "m.go:45",
-		"Shown_gen.go: written",
+		"error[GocallReads]: Baked", "from the variable strict", "Shown_gen.go: written",
 	)
 
 	p.write("nauxflow.hcl", withFrozen(goBlock("Shown", `rules = gocall("fresh")`), "example.com/m.count"))

@@ -12,6 +12,7 @@ import (
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/internal/goinput"
 	"github.com/nauxflow/nauxflow/internal/golowered"
+	"github.com/nauxflow/nauxflow/internal/gosrc/constancy"
 )
 
 // unsupportedEntry is the code of a refusal to lower an entry at all.
@@ -48,9 +49,9 @@ type job struct {
 	entry  *ssa.Function
 	heaps  []*goinput.Heap // one for each instance
 
-	// sharing and repeatability remember the answers of sharesStaticMemory and whyNotRepeatable.
-	sharing       map[*types.Var]bool
-	repeatability map[*ssa.Function]string
+	// sharing and makings remember the answers of sharesStaticMemory and makingOf.
+	sharing map[*types.Var]bool
+	makings map[*ssa.Function]constancy.Making
 
 	// The lowering starts with the cheapest way to hold each piece of memory. When it
 	// meets a use that needs a more general way, it notes that here and starts again.
@@ -84,9 +85,12 @@ func lowerSpecialization(program *source, wanted *goinput.Specialization) (*golo
 		notViewed:  map[origin]bool{},
 		hostArrays: map[*core.Type]bool{},
 
-		repeatability: map[*ssa.Function]string{},
+		makings: map[*ssa.Function]constancy.Making{},
 	}
 	if err := j.checkEntry(); err != nil {
+		return nil, err
+	}
+	if err := j.checkConstructors(); err != nil {
 		return nil, err
 	}
 	for i := range wanted.Instances {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/nauxflow/nauxflow/internal/goinput"
 	"github.com/nauxflow/nauxflow/internal/golowered"
+	"github.com/nauxflow/nauxflow/internal/gosrc/constancy"
 )
 
 // This file lowers package-level variables. One that is shown constant, or that the user has frozen, is folded: it
@@ -28,15 +29,42 @@ func (j *job) isFolded(variable *types.Var) bool {
 // whyNotRepeatable says why a function that makes a static value cannot be called again in the user's
 // program, as a clause. It is empty if the function gives the same value in every process.
 func (j *job) whyNotRepeatable(function *ssa.Function) string {
-	reason, isKnown := j.repeatability[function]
-	if isKnown {
-		return reason
+	if doubt := j.makingOf(function).NotRepeatable; doubt != nil {
+		return code("it %s (%s)", doubt.Reason, j.position(doubt.Pos))
 	}
-	if doubt := j.constancy.WhyNotRepeatable(function, j.isFrozen); doubt != nil {
-		reason = code("it %s (%s)", doubt.Reason, j.position(doubt.Pos))
+	return ""
+}
+
+func (j *job) makingOf(function *ssa.Function) constancy.Making {
+	if _, isKnown := j.makings[function]; !isKnown {
+		j.makings[function] = j.constancy.FollowConstructor(function, j.isFrozen)
 	}
-	j.repeatability[function] = reason
-	return reason
+	return j.makings[function]
+}
+
+// checkConstructors refuses a gocall that uses a variable which comes from the environment or the command line. The
+// helper program has neither, so its value is none that the user chose.
+func (j *job) checkConstructors() error {
+	for _, instance := range j.wanted.Instances {
+		for _, static := range instance.Statics {
+			constructor := j.ssa.Package(j.Target().Types).Func(static.Call)
+			if constructor == nil {
+				continue
+			}
+			for _, variable := range j.makingOf(constructor).Variables {
+				if j.isFolded(variable) || !j.constancy.WhyNotConstant(variable).Differs {
+					continue
+				}
+				doubt := j.constancy.WhyNotConstant(variable)
+				refusal := j.refuse(doubt.Pos, "%s makes the static value %s from the variable %s, which differs from "+
+					"one process to the next: %s", static.Call, static.Parameter, variable.Name(), doubt.Reason)
+				refusal.Code = "GocallReads"
+				return refusal.Try("have the entry read the variable, give its value to the gocall as an argument, "+
+					"or add frozen = [%q]", fullName(variable))
+			}
+		}
+	}
+	return nil
 }
 
 // variable returns a pointer to a package-level variable.

@@ -32,6 +32,10 @@ func (i *Instance) Review(residual []byte) (warnings diag.List, err error) {
 		}
 	}
 
+	rewrite := "rewrite this, "
+	if len(i.group.warnings) > 0 {
+		rewrite = "if this is for a variable that is not folded, see its warning; otherwise rewrite this, "
+	}
 	var refusals diag.List
 	switch {
 	case len(writesStatic) > 0:
@@ -40,10 +44,10 @@ func (i *Instance) Review(residual []byte) (warnings diag.List, err error) {
 			"keep what changes in a local variable or in a dynamic parameter")
 	case len(sites) > 0 && !entry.returns:
 		refusals = i.describe(sites, "OutsideSubset", "%s is outside the subset, and no call of "+job.Entry+
-			" returns without leaving the subset", "rewrite this, or move it out of the entry; "+seeManual)
+			" returns without leaving the subset", rewrite+"or move it out of the entry; "+seeManual)
 	case len(sites) > 0 && job.StandAlone:
 		refusals = i.describe(sites, "OutsideSubset", "%s is outside the subset, and a file that stands alone cannot "+
-			"fall back to the original", "rewrite this, or generate the file into the source package; "+seeManual)
+			"fall back to the original", rewrite+"or generate the file into the source package; "+seeManual)
 	case entry.lateBail != none:
 		at := slices.IndexFunc(lowered.Writes, func(w golowered.Write) bool { return w.Foreign == entry.earlyWrite })
 		write := strings.ReplaceAll(i.owner.place(lowered.Writes[at].Position).String(), "%", "%%")

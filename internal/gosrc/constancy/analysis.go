@@ -48,8 +48,13 @@ type context struct {
 	first, last int
 	// varies says why the context may compute something else in another process. It is nil if it cannot.
 	varies *Doubt
-	// mayRangeOverMaps says that the order of a map's entries is no reason.
-	mayRangeOverMaps bool
+	// isConstructor says that the order of a map's entries is no reason, and that any call of the outside is.
+	isConstructor bool
+	// mayPanic is a call of the outside whose results are not used. It matters only if the context recovers.
+	mayPanic *Doubt
+	recovers bool
+	// dying is the context of its code that ends the process, and on which no later value thus depends.
+	dying *context
 	// handsOutCode says that the outside may call code of the home package from this step on.
 	handsOutCode bool
 	// callsGenerated says that the context calls a generated function.
@@ -100,6 +105,8 @@ type site struct {
 	pos token.Pos
 	// isTrusted says that it is in a package whose results depend only on its arguments.
 	isTrusted bool
+	// dropsResults says that it is a call whose results nothing uses.
+	dropsResults bool
 	// made is the region that a library call here gives.
 	made *object
 }
@@ -191,12 +198,15 @@ func (s *site) store(stored typed, into *place) {
 
 // escape hands a value to the outside. The reason continues a sentence about a variable that the value leads to.
 func (s *site) escape(v value, format string, args ...any) {
+	s.escapeAs(v, doubtAt(s.pos, format, args...))
+}
+
+func (s *site) escapeAs(v value, how *Doubt) {
 	nodes := v.nodes()
 	if len(nodes) == 0 {
 		return
 	}
 	s.effects = append(s.effects, effect{s.instruction, s.outside, v})
-	how := doubtAt(s.pos, format, args...)
 	for _, n := range nodes {
 		s.each(n, func(p *place) { s.escapeObject(p.object, how) })
 	}
@@ -274,8 +284,15 @@ func (s *site) newFrame(function *ssa.Function) *frame {
 
 func (a *analysis) readFrame(f *frame, c *context) {
 	for _, block := range f.function.Blocks {
+		in := c
+		if c.varies == nil && slices.ContainsFunc(block.Instrs, endsProcess) {
+			if c.dying == nil {
+				c.dying = &context{first: c.first, last: c.last, varies: &Doubt{}}
+			}
+			in = c.dying
+		}
 		for _, instruction := range block.Instrs {
-			a.readInstruction(f, c, instruction)
+			a.readInstruction(f, in, instruction)
 		}
 	}
 }

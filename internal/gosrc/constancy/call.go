@@ -1,6 +1,7 @@
 package constancy
 
 import (
+	"cmp"
 	"go/types"
 	"slices"
 
@@ -167,6 +168,7 @@ func (s *site) skip(c call) {
 	if s.isTrusted && !hasBody(c.function) {
 		// The deterministic packages call the runtime only for what does not show in their results.
 		for _, arg := range args {
+			s.through(arg, func(p *place) { s.noteRead(p.object) })
 			s.escape(arg.value, "it is given to %s", name)
 		}
 		s.addToAll(c.results, s.standard.root)
@@ -175,10 +177,20 @@ func (s *site) skip(c call) {
 	s.callUnknown(name, args, c.results)
 }
 
+// callUnknown calls the outside. With its results dropped, that can affect the caller only through memory that has
+// escaped, or by a panic.
 func (s *site) callUnknown(name string, args []typed, results value) {
-	s.vary("calls %s", name)
+	call := doubtAt(s.pos, "calls %s", name)
+	call.Differs = readsProcess(name)
+	if s.dropsResults && !s.context.isConstructor {
+		s.context.mayPanic = cmp.Or(s.context.mayPanic, call)
+	} else {
+		s.context.varies = cmp.Or(s.context.varies, call)
+	}
+	how := doubtAt(s.pos, "it is given to %s, which may write it", name)
+	how.Differs = call.Differs
 	for _, arg := range args {
-		s.escape(arg.value, "it is given to %s, which may write it", name)
+		s.escapeAs(arg.value, how)
 	}
 	s.addToAll(results, s.outside.root)
 }

@@ -29,8 +29,10 @@ func (s *site) operand(v ssa.Value) typed {
 func (s *site) read() {
 	switch instruction := s.instruction.(type) {
 	case *ssa.Call:
+		s.dropsResults = len(*instruction.Referrers()) == 0
 		s.call(instruction.Common(), s.operand(instruction))
 	case *ssa.Defer:
+		s.dropsResults = true
 		s.call(instruction.Common(), typed{})
 	case *ssa.Go:
 		s.vary("starts a goroutine")
@@ -174,7 +176,7 @@ func (s *site) next(v *ssa.Next, result typed) {
 		return
 	}
 	s.through(s.operand(v.Iter.(*ssa.Range).X), func(p *place) {
-		if !s.isTrusted && !s.context.mayRangeOverMaps {
+		if !s.isTrusted && !s.context.isConstructor {
 			s.vary("ranges over a map, in an order that differs from run to run")
 		}
 		s.load(p.part(0), result.member(1))
@@ -244,6 +246,7 @@ func (s *site) callBuiltin(name string, call *ssa.CallCommon, args []typed, resu
 			s.through(args[0], func(p *place) { s.noteRead(p.object) })
 		}
 	case "recover":
+		s.context.recovers = true
 		s.flow(s.panics, result.value)
 		if s.context.varies != nil {
 			s.addToAll(result.value, s.outside.root)

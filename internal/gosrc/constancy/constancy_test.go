@@ -49,7 +49,7 @@ func (s subject) commentOn(t *testing.T, declared types.Object) string {
 }
 
 func TestVariables(t *testing.T) {
-	for _, name := range []string{"variables", "early"} {
+	for _, name := range []string{"variables", "early", "tagged"} {
 		s := load(t, name)
 		for _, name := range s.pkg.Pkg.Scope().Names() {
 			variable, isVariable := s.pkg.Pkg.Scope().Lookup(name).(*types.Var)
@@ -70,6 +70,7 @@ func TestVariables(t *testing.T) {
 func TestStaticValues(t *testing.T) {
 	s := load(t, "statics")
 	promised := s.pkg.Pkg.Scope().Lookup("promised").(*types.Var)
+	isPromised := func(variable *types.Var) bool { return variable == promised }
 	hookType := types.NewSignatureType(nil, nil, nil, nil, nil, false)
 	for name, member := range s.pkg.Members {
 		function, _ := member.(*ssa.Function)
@@ -83,7 +84,7 @@ func TestStaticValues(t *testing.T) {
 				t.Errorf("%s writes at %v", name, writes.At)
 			}
 		case strings.HasPrefix(name, "repeats") || strings.HasPrefix(name, "varies"):
-			doubt := s.WhyNotRepeatable(function, func(variable *types.Var) bool { return variable == promised })
+			doubt := s.FollowConstructor(function, isPromised).NotRepeatable
 			if (doubt != nil) != strings.HasPrefix(name, "varies") {
 				t.Errorf("%s: %v", name, doubt)
 			}

@@ -85,7 +85,7 @@ func (p *Program) linkedTo(pkg *types.Package) map[string]bool {
 	return linked
 }
 
-// writeInAnotherPackage finds a plain write to one of the standard library's tables, outside that library.
+// writeInAnotherPackage finds a plain write to an exported variable, by an importer outside the standard library.
 func (p *Program) writeInAnotherPackage(table *types.Var) (found *Doubt) {
 	if !table.Exported() {
 		return nil

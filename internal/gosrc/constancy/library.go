@@ -18,7 +18,7 @@ var deterministic = strings.Fields(`
 	container/list container/ring embed encoding/ascii85 encoding/base32 encoding/base64 encoding/binary encoding/csv
 	encoding/hex encoding/pem errors hash/adler32 hash/crc32 hash/crc64 hash/fnv html index/suffixarray
 	internal/bytealg internal/byteorder internal/itoa internal/strconv internal/stringslite io io/fs math math/big
-	math/bits math/cmplx net/netip net/url path regexp regexp/syntax slices sort strconv strings text/scanner
+	math/bits math/cmplx net/netip path regexp regexp/syntax slices sort strconv strings text/scanner
 	text/tabwriter unicode unicode/utf16 unicode/utf8`)
 
 func (p *Program) isDeterministic(pkg *types.Package) bool {
@@ -38,6 +38,23 @@ func (p *Program) isStandardTable(variable *types.Var) bool {
 		return variable.Exported()
 	}
 	return variable.Pkg().Path() == "time" && variable.Name() == "UTC"
+}
+
+// endsProcess reports whether an instruction is a call that never returns, and runs no deferred function.
+func endsProcess(instruction ssa.Instruction) bool {
+	call, isCall := instruction.(*ssa.Call)
+	return isCall && call.Call.StaticCallee() != nil &&
+		startsWithAny(call.Call.StaticCallee().String(), "os.Exit log.Fatal (*log.Logger).Fatal")
+}
+
+// readsProcess reports whether a function is known to give what differs from one process to the next.
+func readsProcess(name string) bool {
+	return startsWithAny(name, "flag. (*flag.FlagSet). os.Getenv os.LookupEnv os.Environ os.ExpandEnv os.Getpid "+
+		"os.Hostname runtime.GOMAXPROCS runtime.NumCPU")
+}
+
+func startsWithAny(name, starts string) bool {
+	return slices.ContainsFunc(strings.Fields(starts), func(start string) bool { return strings.HasPrefix(name, start) })
 }
 
 // A summary describes a function whose source is not read. It keeps its arguments only in its results, which are new.
@@ -68,12 +85,14 @@ var summaries = []struct {
 }{
 	{"fmt.Sprint", summary{calls: formatting, givesText: true}},
 	{"fmt.Errorf fmt.Print log.Print log.Fatal log.Panic", summary{calls: formatting}},
+	{"(*log.Logger).Print (*log.Logger).Fatal (*log.Logger).Panic", summary{calls: formatting}},
 	{"fmt.Fprint", summary{calls: formatting, writesTo: true, givesText: true}},
 	{"fmt.Sscan", summary{calls: decoding, fillsFrom: 2}},
 	{"fmt.Fscan (*encoding/json.Decoder). (*encoding/xml.Decoder).Decode", summary{calls: decoding, fillsFrom: 1}},
 	{"encoding/json.Unmarshal encoding/xml.Unmarshal", summary{calls: decoding, fillsFrom: 2}},
 	{"encoding/json.Marshal", summary{calls: encoding}},
-	{"encoding/json.NewDecoder encoding/json.Valid encoding/xml.NewDecoder", summary{}},
+	{"(*encoding/json.Encoder).", summary{calls: append([]string{"Write"}, encoding...)}},
+	{"encoding/json.NewDecoder encoding/json.NewEncoder encoding/json.Valid encoding/xml.NewDecoder", summary{}},
 	{"crypto/md5.Sum crypto/sha1.Sum crypto/sha256.Sum crypto/sha512.Sum crypto/subtle.ConstantTimeCompare", summary{}},
 	{"hash/crc32.Checksum hash/crc32.Update", summary{}},
 	{"internal/abi.NoEscape internal/bytealg. reflect.DeepEqual time.Date time.FixedZone", summary{}},
@@ -90,10 +109,8 @@ var summaries = []struct {
 
 func summaryOf(name string) (summary, bool) {
 	for _, row := range summaries {
-		for start := range strings.FieldsSeq(row.names) {
-			if strings.HasPrefix(name, start) {
-				return row.summary, true
-			}
+		if startsWithAny(name, row.names) {
+			return row.summary, true
 		}
 	}
 	return summary{}, false
@@ -131,7 +148,9 @@ func (s *site) callLibrary(c call) bool {
 	case s.isDeterministic(pkg) && !takesReference:
 		s.addToAll(c.results, s.ownRegion().root)
 	case name == "(*sync.Once).Do":
-		s.callValue(c.args[1], nil, value{})
+		s.callOnce(c.args[0], c.args[1])
+	case strings.HasPrefix(name, "maps.Clone["):
+		s.cloneMap(c.args[0], c.results.part(0))
 	case s.isTrusted && strings.HasPrefix(name, "(*sync.Pool)."):
 		// These packages take from a pool only scratch memory, and never write through what it last pointed to.
 		s.addToAll(c.results, s.ownRegion().root)
@@ -146,7 +165,25 @@ func (s *site) callLibrary(c call) bool {
 	return true
 }
 
+func (s *site) callOnce(once, function typed) {
+	s.through(once, func(p *place) {
+		// Whether the function runs depends on the steps before. Later, a Once is as a lock is.
+		s.noteRead(p.object)
+		if s.context != s.later {
+			s.noteWrite(p.object, value{})
+		}
+	})
+	s.callValue(function, nil, value{})
+}
+
+func (s *site) cloneMap(original typed, result value) {
+	clone, entry := s.allocate().root, targetOf(original.typ)
+	s.through(original, func(p *place) { s.load(p, typed{s.valueAt(clone, entry), entry}) })
+	s.addToAll(result, clone)
+}
+
 func (s *site) callSummarized(by summary, c call) {
+	s.dropsResults = false // it uses those of the methods that it calls
 	made := s.ownRegion()
 	if c.function.Name() == "Errorf" {
 		made = s.newError()
@@ -173,7 +210,7 @@ func (s *site) callSummarized(by summary, c call) {
 // keptBy lists the arguments of a summarized function that its result may lead to.
 func (s *site) keptBy(c call) []typed {
 	switch c.function.Name() {
-	case "Date", "NewDecoder", "ValueOf":
+	case "Date", "NewDecoder", "NewEncoder", "ValueOf":
 		return c.args
 	case "Errorf":
 		if s.formatMayHold("w") {
@@ -206,6 +243,7 @@ func (s *site) formatMayHold(verb string) bool {
 // callLibraryObject calls a method or a function value of something that the standard library made, such as an
 // error, a hash or an iterator.
 func (s *site) callLibraryObject(o *object, name string, args []typed, results value) {
+	s.dropsResults = false // it uses those of the functions that it is given
 	s.noteRead(o)
 	s.addToAll(results, o.root)
 	if !slices.Contains([]string{"Error", "Is", "String", "Unwrap"}, name) {

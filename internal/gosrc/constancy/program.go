@@ -33,10 +33,12 @@ type Doubt struct {
 	// Reason is a clause, and Pos is where in the source it is seen.
 	Reason string
 	Pos    token.Pos
+	// Differs says that this is more than a doubt: the value comes from the environment, the command line or the like.
+	Differs bool
 }
 
 func doubtAt(pos token.Pos, format string, args ...any) *Doubt {
-	return &Doubt{fmt.Sprintf(format, args...), pos}
+	return &Doubt{Reason: fmt.Sprintf(format, args...), Pos: pos}
 }
 
 // NewProgram takes a request, its checked source, and SSA that has a package for each of those.

@@ -7,10 +7,17 @@ import (
 	"golang.org/x/tools/go/ssa"
 )
 
-// WhyNotRepeatable returns nil if a function, given the same data, makes the same value in every process and changes
-// nothing else. Only the order in which it ranges over a map may differ.
-// isFrozen says which variables the user vouches for.
-func (p *Program) WhyNotRepeatable(function *ssa.Function, isFrozen func(*types.Var) bool) *Doubt {
+// A Making describes how a function makes a static value from data.
+type Making struct {
+	// NotRepeatable is nil if it makes the same value in every process, and changes nothing else. Only the order in
+	// which it ranges over a map may differ.
+	NotRepeatable *Doubt
+	// Variables lists the source package's variables that it uses.
+	Variables []*types.Var
+}
+
+// FollowConstructor follows all that a function may run. isFrozen says which variables the user vouches for.
+func (p *Program) FollowConstructor(function *ssa.Function, isFrozen func(*types.Var) bool) (making Making) {
 	a := p.newAnalysis()
 	whyNotConstant := func(variable *types.Var) *Doubt {
 		if isFrozen(variable) {
@@ -19,11 +26,15 @@ func (p *Program) WhyNotRepeatable(function *ssa.Function, isFrozen func(*types.
 		return p.WhyNotConstant(variable)
 	}
 	a.variable = func(s *site, global *ssa.Global) *place {
-		return s.foreignVariable(global.Object().(*types.Var), whyNotConstant)
+		variable := global.Object().(*types.Var)
+		if a.home[variable.Pkg()] && !slices.Contains(making.Variables, variable) {
+			making.Variables = append(making.Variables, variable)
+		}
+		return s.foreignVariable(variable, whyNotConstant)
 	}
 	a.home[p.source.Target().Types] = true
 
-	c := &context{mayRangeOverMaps: true}
+	c := &context{isConstructor: true}
 	caller := a.from(c, function.Pos())
 	var args []typed
 	for _, param := range partsOf(parametersOf(function.Signature)) {
@@ -35,11 +46,12 @@ func (p *Program) WhyNotRepeatable(function *ssa.Function, isFrozen func(*types.
 		caller.vary("is not known, since %s", tooLarge)
 	}
 	for _, r := range c.reads {
-		if c.varies == nil && r.of.escape != nil && !r.of.immutable {
-			return doubtAt(r.at.pos, "reads memory that other code can reach")
+		if r.of.escape != nil && !r.of.immutable {
+			r.at.vary("reads memory that other code can reach")
 		}
 	}
-	return c.varies
+	making.NotRepeatable = c.varies
+	return making
 }
 
 // parametersOf returns the parameters of a function, the receiver first.

@@ -1,6 +1,8 @@
 package constancy
 
 import (
+	"strings"
+
 	"golang.org/x/tools/go/ssa"
 )
 
@@ -85,4 +87,15 @@ func (sets disjointSets) joinAll(member ssa.Instruction, others []ssa.Instructio
 			sets[own] = theirs
 		}
 	}
+}
+
+// firstInit returns the position of the first call of an init function, or else the end.
+func firstInit(steps []step) int {
+	for position, step := range steps {
+		call, isCall := step.instruction.(*ssa.Call)
+		if isCall && call.Call.StaticCallee() != nil && strings.HasPrefix(call.Call.StaticCallee().Name(), "init#") {
+			return position
+		}
+	}
+	return len(steps)
 }

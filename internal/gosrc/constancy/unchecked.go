@@ -43,6 +43,25 @@ func (p *Program) hasVariant(function *ssa.Function) bool {
 	})
 }
 
+// unbuiltCodeMayCallGenerated reports whether an initializer or an init, in a file of another build or a test,
+// names a generated function.
+func (a *packageAnalysis) unbuiltCodeMayCallGenerated() bool {
+	for _, file := range a.unbuiltFiles(a.pkg.Pkg) {
+		for _, declaration := range file.Decls {
+			if function, isFunction := declaration.(*ast.FuncDecl); isFunction && function.Name.Name != "init" {
+				continue
+			}
+			for node := range ast.Preorder(declaration) {
+				name, isName := node.(*ast.Ident)
+				if isName && a.pkg.Func(name.Name) != nil && !hasBody(a.pkg.Func(name.Name)) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
 func (a *packageAnalysis) readUnbuiltFiles() {
 	for _, file := range a.unbuiltFiles(a.pkg.Pkg) {
 		// Checked alone, the file is full of errors. That still finds most of the names that are local.
@@ -78,7 +97,7 @@ func (a *packageAnalysis) readUnchecked(syntax ast.Node, info *types.Info, isTes
 		case *types.Func:
 			a.callUnchecked(name.Name, false, isTest)
 		case *types.Var:
-			a.useUnchecked(named, name, around, isTest)
+			a.useUnchecked(named, name, around, info, isTest)
 		}
 		return true
 	})
@@ -121,7 +140,9 @@ func (a *packageAnalysis) callUnchecked(name string, isMethod, isTest bool) {
 }
 
 // useUnchecked follows one use of a variable, given the nodes that are around its name.
-func (a *packageAnalysis) useUnchecked(variable *types.Var, name *ast.Ident, around []ast.Node, isTest bool) {
+func (a *packageAnalysis) useUnchecked(
+	variable *types.Var, name *ast.Ident, around []ast.Node, info *types.Info, isTest bool,
+) {
 	s, memory := a.from(a.later, name.Pos()), a.memory[variable]
 	part, user := widen(name, around)
 	partType, method := typeOfPart(part, variable)
@@ -133,7 +154,7 @@ func (a *packageAnalysis) useUnchecked(variable *types.Var, name *ast.Ident, aro
 		}
 	case method != "" && isTest:
 		(&walk{site: s, calls: []string{method}, seen: map[*place]bool{}}).place(memory.root, variable.Type())
-	case partType != nil && !a.isLeakedBy(user, partType):
+	case partType != nil && !a.isLeakedBy(user, partType, info):
 	case isTest && !isExportedBy(user, around):
 		if call, isCall := user.(*ast.CallExpr); isCall && part == ast.Expr(name) {
 			a.passUnchecked(s, variable, call, slices.Index(call.Args, part))
@@ -250,7 +271,7 @@ func isCallOf(call *ast.CallExpr, names ...string) bool {
 }
 
 // isLeakedBy reports whether a node that does not write an operand of type t can get a reference out of it.
-func (p *Program) isLeakedBy(user ast.Node, t types.Type) bool {
+func (p *Program) isLeakedBy(user ast.Node, t types.Type, info *types.Info) bool {
 	switch user := user.(type) {
 	case *ast.SliceExpr:
 		_, isBasic := t.Underlying().(*types.Basic)
@@ -262,9 +283,29 @@ func (p *Program) isLeakedBy(user ast.Node, t types.Type) bool {
 			return p.holdsReference(slice.Elem())
 		}
 	case *ast.CallExpr:
-		if isCallOf(user, "len", "cap") {
+		if onlyReadsOperands(user, info) {
 			return false
 		}
 	}
 	return p.holdsReference(t)
+}
+
+// onlyReadsOperands reports whether a call is of a well-known function that neither writes nor keeps its operands.
+func onlyReadsOperands(call *ast.CallExpr, info *types.Info) bool {
+	const known = `len cap bytes.Contains bytes.Equal bytes.HasPrefix bytes.HasSuffix bytes.Index bytes.IndexByte
+		slices.BinarySearch slices.Contains slices.Equal slices.Index sort.SearchInts sort.SearchStrings strings.Join`
+	first, isName := call.Fun.(*ast.Ident)
+	if qualified, isQualified := call.Fun.(*ast.SelectorExpr); isQualified {
+		first, isName = qualified.X.(*ast.Ident)
+	}
+	if !isName || !slices.Contains(strings.Fields(known), types.ExprString(call.Fun)) {
+		return false
+	}
+	switch named := info.Uses[first].(type) {
+	case *types.PkgName:
+		return named.Imported().Path() == first.Name
+	case *types.Builtin:
+		return true
+	}
+	return false
 }

@@ -33,10 +33,14 @@ func (p *Program) decide(variable *types.Var) *Doubt {
 	case p.packages[pkg].Assembly && !p.isStandard(pkg):
 		return doubtAt(variable.Pos(), "package %s has assembly, which can write it", pkg.Name())
 	}
+	return p.analysisOf(pkg).doubtOf(variable)
+}
+
+func (p *Program) analysisOf(pkg *types.Package) *packageAnalysis {
 	if p.byPackage[pkg] == nil {
 		p.byPackage[pkg] = p.analysePackage(p.ssa.Package(pkg))
 	}
-	return p.byPackage[pkg].doubtOf(variable)
+	return p.byPackage[pkg]
 }
 
 // isOpen reports whether an importer can name something. Nothing imports package main.
@@ -52,6 +56,8 @@ type packageAnalysis struct {
 	unsteady map[*object]*Doubt
 	// varying has the steps that may compute something else in another process.
 	varying map[*context]*Doubt
+	// startsSteady has the variables that initialization leaves the same in every process.
+	startsSteady map[*types.Var]bool
 	// firstUse is the position in the initializer from which a generated function may be called.
 	firstUse int
 
@@ -64,7 +70,7 @@ func (p *Program) analysePackage(pkg *ssa.Package) *packageAnalysis {
 	a := &packageAnalysis{
 		analysis: p.newAnalysis(), pkg: pkg, firstUse: math.MaxInt,
 		memory: map[*types.Var]*object{}, unsteady: map[*object]*Doubt{}, varying: map[*context]*Doubt{},
-		code: indexCode(pkg), calledUnchecked: map[uncheckedCall]bool{},
+		code: indexCode(pkg), calledUnchecked: map[uncheckedCall]bool{}, startsSteady: map[*types.Var]bool{},
 	}
 	a.home[pkg.Pkg], a.variable, a.watched = true, a.placeOf, a.unspoiled
 	a.coversOtherBuilds = true
@@ -108,20 +114,35 @@ func (a *packageAnalysis) placeOf(s *site, global *ssa.Global) *place {
 
 // foreignVariable returns the place of a variable whose own package is not being followed.
 func (s *site) foreignVariable(variable *types.Var, whyNotConstant func(*types.Var) *Doubt) *place {
-	// Code compares an exported error and hands it on, and neither depends on who last set it.
-	isSentinel := isOpen(variable) && types.Identical(variable.Type(), errorType)
 	switch {
-	case s.isTrusted || isSentinel || s.source.Sizes.Sizeof(variable.Type()) == 0:
+	case s.isTrusted || s.source.Sizes.Sizeof(variable.Type()) == 0:
 		return s.standard.root
 	case s.context.varies != nil:
 		return s.outside.root
-	case whyNotConstant(variable) != nil:
+	case !s.isSentinel(variable) && whyNotConstant(variable) != nil:
 		s.vary("uses %s.%s, which is not constant", variable.Pkg().Name(), variable.Name())
+		s.context.varies.Differs = whyNotConstant(variable).Differs || fullName(variable) == "os.Args"
 		return s.outside.root
 	case s.isStandard(variable.Pkg()):
 		return s.standard.root
 	}
 	return s.constants.root
+}
+
+func fullName(variable *types.Var) string { return variable.Pkg().Path() + "." + variable.Name() }
+
+// isSentinel reports whether a variable is an exported error that is the same in every process, and that no code
+// which was read ever sets. Initializers and constructors compare such errors and hand them on all the time.
+func (p *Program) isSentinel(variable *types.Var) bool {
+	if !isOpen(variable) || !types.Identical(variable.Type(), errorType) || p.writeInAnotherPackage(variable) != nil {
+		return false
+	}
+	if p.isStandard(variable.Pkg()) {
+		return true
+	}
+	a := p.analysisOf(variable.Pkg())
+	isLater := func(w write) bool { return w.by == a.later }
+	return a.startsSteady[variable] && !a.gaveUp() && !slices.ContainsFunc(a.memory[variable].writes, isLater)
 }
 
 // unspoiled lists the memory of the variables that may still turn out to be constant.
@@ -145,9 +166,15 @@ func (a *packageAnalysis) followInitialization() {
 	a.solve()
 
 	for _, c := range contexts {
-		if c.callsGenerated || c.handsOutCode && a.later.callsGenerated {
-			a.firstUse = min(a.firstUse, c.first)
+		for _, part := range []*context{c, c.dying} {
+			if part != nil && (part.callsGenerated || part.handsOutCode && a.later.callsGenerated) {
+				a.firstUse = min(a.firstUse, c.first)
+			}
 		}
+	}
+	if a.unbuiltCodeMayCallGenerated() {
+		// Such a call waits for the initializers that the original depends on, but not for any init.
+		a.firstUse = min(a.firstUse, firstInit(steps))
 	}
 	if a.firstUse < math.MaxInt {
 		a.callEntries()
@@ -157,13 +184,19 @@ func (a *packageAnalysis) followInitialization() {
 	for _, c := range contexts {
 		c.hasEnded = c.varies == nil // one that varies may have started a goroutine
 	}
+	for _, variable := range a.variables {
+		a.startsSteady[variable] = a.doubtOf(variable) == nil
+	}
 }
 
 // findVaryingSteps marks the steps that vary by themselves, and those that read what is not the same everywhere.
 func (a *packageAnalysis) findVaryingSteps(contexts []*context) {
 	for _, c := range contexts {
+		if c.varies == nil && c.recovers {
+			c.varies = c.mayPanic
+		}
 		if c.varies != nil {
-			a.varying[c] = doubtAt(c.varies.Pos, "its initialization %s", c.varies.Reason)
+			a.varying[c] = &Doubt{"its initialization " + c.varies.Reason, c.varies.Pos, c.varies.Differs}
 		}
 	}
 	for grew := true; grew; {
@@ -172,7 +205,7 @@ func (a *packageAnalysis) findVaryingSteps(contexts []*context) {
 			for _, r := range c.reads {
 				if a.varying[c] == nil && a.spoiled(r.of) != nil {
 					a.varying[c] = doubtAt(r.at.pos, "its initialization reads %s", a.describeUnsteady(r.of))
-					grew = true
+					a.varying[c].Differs, grew = a.spoiled(r.of).Differs, true
 				}
 			}
 		}
@@ -212,7 +245,7 @@ func (a *packageAnalysis) doubtOf(variable *types.Var) *Doubt {
 	}
 	for _, o := range reachedFrom(a.memory[variable]) {
 		if doubt := a.spoiled(o); doubt != nil {
-			return &Doubt{doubt.Reason, cmp.Or(doubt.Pos, variable.Pos())}
+			return &Doubt{doubt.Reason, cmp.Or(doubt.Pos, variable.Pos()), doubt.Differs}
 		}
 		for _, w := range o.writes {
 			if w.by.last >= a.firstUse {

@@ -1,7 +1,18 @@
 // Package lib stands for a dependency.
 package lib
 
-import "os"
+import (
+	"errors"
+	"os"
+)
+
+var (
+	ErrPlain    = errors.New("plain")
+	ErrDisabled = errors.New(os.Getenv("DISABLED"))
+	ErrReplaced error
+)
+
+func Replace() { ErrReplaced = ErrPlain }
 
 var (
 	Limit    = 1

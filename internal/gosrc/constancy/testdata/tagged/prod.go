@@ -1,0 +1,5 @@
+//go:build prod
+
+package tagged
+
+var first = Generated()
