@@ -14,6 +14,7 @@ const watchedSource = `package app
 
 import (
 	_ "embed"
+	"flag"
 	"os"
 	"sort"
 
@@ -57,8 +58,47 @@ func score(r rule, k int, x uint8) int {
 		return d.Double()
 	}
 	at := sort.Search(3, func(i int) bool { return weights[i] > int(x) })
-	return min(at, high) + r.Step() + r.Limit*bonus + k + int(letters[x%2]) + lib.Twice(int(x)) + dep.Offset()
+	return min(at, high) + r.Step() + r.Limit*bonus + k + int(letters[x%2]) + lib.Twice(int(x)) + dep.Offset() +
+		routes[x%2].n + len(words[x%2]) + *limit + last
 }
+
+type route struct{ n int }
+
+func (r *route) show() int { return r.n }
+
+var (
+	routes = []*route{{1}, {2}}
+	words  = []string{"a", "b"}
+	limit  = flag.Int("limit", 3, "the most")
+	last   = lastOf()
+)
+
+func lastOf() int {
+	var first *int
+	for i := 0; i < 2; i++ {
+		if first == nil {
+			first = &i
+		}
+	}
+	return *first
+}
+
+func total(list []int) int { return list[0] }
+
+func get() []int { return weights }
+
+func each(visit func(*route)) { visit(routes[0]) }
+
+func Report() (sum int) {
+	for _, r := range routes {
+		sum += r.n
+	}
+	return sum
+}
+
+func Show() { each(func(r *route) { println(r.n) }) }
+
+func Summary() int { return total(weights) + get()[0] + routes[0].show() + lib.First(weights) }
 
 func other() int { return 0 }
 `
@@ -115,19 +155,20 @@ var watchedFiles = map[string]string{
 	"go.mod": "module example.com/m\n\ngo 1.24\n\n" +
 		"require (\n\texample.com/dep v1.0.0\n\texample.com/idle v1.0.0\n)\n\n" +
 		"replace example.com/dep => ./dep\n\nreplace example.com/idle => ./idle\n",
-	".gitignore":  "ignored.txt\n",
-	"dep/go.mod":  "module example.com/dep\n\ngo 1.24\n",
-	"dep/dep.go":  "package dep\n\nfunc Offset() int { return 10 }\n\nfunc Idle() int { return 20 }\n",
+	".gitignore": "ignored.txt\n",
+	"dep/go.mod": "module example.com/dep\n\ngo 1.24\n",
+	"dep/dep.go": "package dep\n\nvar sizes = []int{10}\n\nfunc Offset() int { return sizes[0] }\n\n" +
+		"func Idle() int { return 20 + first(sizes) }\n\nfunc first(list []int) int { return list[0] }\n",
 	"idle/go.mod": "module example.com/idle\n\ngo 1.24\n",
 	"lib/lib.go": "package lib\n\nfunc Twice(x int) int { return 2 * x }\n\n" +
-		"func scale(by, x int) int { return by * x }\n",
+		"func scale(by, x int) int { return by * x }\n\nfunc First(list []int) int { return list[0] }\n",
 
 	"app/app.go": watchedSource, "app/nauxflow.hcl": watchedPipeline, "app/vars.hcl": "j = 2\n",
 	"app/letters.txt": "ab", "app/opened.txt": "o", "app/text.txt": "t\n", "app/raw.bin": "r", "app/parts/a.txt": "",
 	"app/pin.txt": "1234", "app/ignored.txt": "i",
 	"app/add.nx":   "fn main(a: I64, b: I64) -> I64 { a +% b }\n",
 	"app/add.json": `{"a": 1}`,
-	// These are the names of packages that the tests import.
+	// These are the names of packages that the tests import, so those need other names here.
 	"app/own_test.go": "package app_test\n\nvar token, parser, strings int\n",
 }
 
@@ -141,6 +182,7 @@ var editsThatCount = map[string][]edit{
 		{"app/app.go", `"example.com/m/lib"`, `lib "example.com/m/other"`},
 		{"app/more.go", "", "package app\n\nfunc min(a, b int) int { return a }\n"},
 		{"app/app.go", "package app", "//go:build linux\n\npackage app"},
+		{"app/app.go", "func score(", "//nauxflow:anyintsize\nfunc score("},
 	},
 	"func load":      {{"app/app.go", "len(raw)", "cap(raw)"}},
 	"const high":     {{"app/app.go", "\thigh\n", "\tmiddle\n\thigh\n"}, {"app/app.go", "= iota", "= iota + 1"}},
@@ -163,29 +205,41 @@ var editsThatCount = map[string][]edit{
 		{"app/app.go", "return 0", "weights[1] = 0; return 0"},
 		{"app/app.go", "return 0", "sort.Ints(weights[1:]); return 0"},
 		{"app/app.go", "return 0", "alias := weights; alias[0] = 1; return 0"},
+		{"app/app.go", "return list[0]", "list[0]++; return 1"},
+		{"lib/lib.go", "return list[0]", "list[0]++; return 1"},
+		{"app/app.go", "return 0", "get()[1] = 2; return 0"},
+		{"app/app.go", "return 0", "h := struct{ w []int }{w: get()}; h.w[0] = 1; return 0"},
 	},
-	"used of example.com/dep":    {{"dep/dep.go", "10", "11"}},
-	"version of example.com/dep": {{"go.mod", "dep v1.0.0", "dep v1.0.1"}},
-	"letters.txt":                {{"app/letters.txt", "", "c"}},
-	"opened.txt":                 {{"app/opened.txt", "", "c"}},
-	"text.txt":                   {{"app/text.txt", "", "c"}},
-	"raw.bin":                    {{"app/raw.bin", "", "\r"}},
-	"which files match parts":    {{"app/parts/b.txt", "", "b"}, {"app/parts/a.txt", "", ""}},
-	"whether later/on exists":    {{"app/later/on", "", "1"}},
-	"specialization score":       {{"app/nauxflow.hcl", "var.k +", "var.k *"}},
-	"local.text":                 {{"app/nauxflow.hcl", `} }"`, `}  }"`}},
-	"default of var.k":           {{"app/nauxflow.hcl", "default     = 1", "default     = 2"}},
-	"j in vars.hcl":              {{"app/vars.hcl", "2", "3"}},
-	"k in vars.hcl":              {{"app/vars.hcl", "", "k = 5\n"}},
-	"add.nx":                     {{"app/add.nx", "+%", "-%"}},
-	"add.json":                   {{"app/add.json", "1", "2"}},
+	"code that may set var routes": {
+		{"app/app.go", "return r.n", "r.n++; return r.n"},
+		{"app/app.go", "sum += r.n", "r.n = sum"},
+		{"app/app.go", "println(r.n)", "r.n = 0"},
+	},
+	"code that may set var dep.sizes": {{"dep/dep.go", "return list[0]", "clear(list); return 1"}},
+	"the type of var limit":           {{"app/app.go", "flag.Int(", "flag.Uint("}},
+	"the go line":                     {{"go.mod", "go 1.24", "go 1.21"}},
+	"used of example.com/dep":         {{"dep/dep.go", "10", "11"}},
+	"version of example.com/dep":      {{"go.mod", "dep v1.0.0", "dep v1.0.1"}},
+	"letters.txt":                     {{"app/letters.txt", "", "c"}},
+	"opened.txt":                      {{"app/opened.txt", "", "c"}},
+	"text.txt":                        {{"app/text.txt", "", "c"}},
+	"raw.bin":                         {{"app/raw.bin", "", "\r"}},
+	"which files match parts":         {{"app/parts/b.txt", "", "b"}, {"app/parts/a.txt", "", ""}},
+	"whether later/on exists":         {{"app/later/on", "", "1"}},
+	"specialization score":            {{"app/nauxflow.hcl", "var.k +", "var.k *"}},
+	"local.text":                      {{"app/nauxflow.hcl", `} }"`, `}  }"`}},
+	"default of var.k":                {{"app/nauxflow.hcl", "default     = 1", "default     = 2"}},
+	"j in vars.hcl":                   {{"app/vars.hcl", "2", "3"}},
+	"k in vars.hcl":                   {{"app/vars.hcl", "", "k = 5\n"}},
+	"add.nx":                          {{"app/add.nx", "+%", "-%"}},
+	"add.json":                        {{"app/add.json", "1", "2"}},
 }
 
 var editsThatDoNotCount = [][]edit{
 	{{"app/app.go", "func score(r", "// A comment.\nfunc score(\nr"}, {"app/app.go", "uint8) int", "uint8,\n) int"}},
 	{{"app/app.go", "\n", "\r\n"}, {"app/nauxflow.hcl", "\n", "\r\n"}, {"app/text.txt", "\n", "\r\n"}},
 	{{"app/app.go", "\tbonus   = 2\n", ""}, {"app/more.go", "", "package app\n\nvar bonus = 2\n"}},
-	{{"app/app.go", `unused  = "x"`, "unused = 1\nmore = 2"}, {"app/app.go", "unusedLevel", "another\nlast"}},
+	{{"app/app.go", `unused  = "x"`, "unused = 1\nmore = 2"}, {"app/app.go", "unusedLevel", "another\nfinal"}},
 	{{"app/app.go", "return 0", "for _, w := range weights { print(w) }; return len(weights) + weights[0] + bonus"}},
 	{{"app/app.go", "return 0", "bonus := 1; bonus++; return score(rule{}, bonus, 2)"}},
 	{{"app/app.go", "", "func (rule) String() string { return letters }\n\nfunc init() { println() }\n"}},
@@ -193,6 +247,13 @@ var editsThatDoNotCount = [][]edit{
 	{{"go.mod", "idle v1.0.0", "idle v1.2.0"}, {"go.mod", "dep v1.0.0", "dep v1.0.0 // indirect"}},
 	{{"app/nauxflow.hcl", "  entry  = ", "  # A comment {\n  entry = "}, {"app/nauxflow.hcl", "added", "summed"}},
 	{{"app/nauxflow.hcl", "<<-END\n", "<<-END\n more\n"}, {"app/nauxflow.hcl", "", "specialization \"more\" {}\n"}},
+	{{"app/app.go", `3, "the most"`, `4, "the " + "limit"`}, {"go.mod", "go 1.24", "go 1.24.1"}},
+	{
+		{"app/app.go", "sum += r.n", "sum += 2 * r.n"},
+		{"app/app.go", "return list[0]", "return list[1] + len(list)"},
+		{"app/app.go", "return 0", "for _, r := range routes { print(r.n + r.show()) }; return total(get()[1:])"},
+		{"app/more.go", "", "package app\nimport \"slices\"\nfunc Has() bool { return slices.Contains(words, \"\") }"},
+	},
 	{{"app/parts/b.json", "", "b"}, {"app/vars.hcl", "", "spare = 1\n"}},
 	{{"app/add.nx", "{ a", "{\n// A comment.\na"}, {"app/add.json", " ", "\n\t"}},
 	// If the test noticed any of these, it would hold something that a guess could be checked against.
@@ -262,6 +323,10 @@ func TestAStaleFileFailsItsTest(t *testing.T) {
 	}
 	if !strings.Contains(p.read("app/score_gen_test.go"), "copied from Go's sort") {
 		t.Error("the test does not watch sort.Search")
+	}
+
+	if small := p.read("app/add_gen_test.go"); strings.Contains(small, "go/parser") || strings.Contains(small, "exec.") {
+		t.Errorf("a test has code that it does not need:\n%s", small)
 	}
 
 	// Another checkout, named in another way, gives the same bytes.

@@ -24,6 +24,8 @@ type inputList struct {
 	job    *Job
 	used   []Declaration
 	test   *gostale.Test
+	// index is made when it is first needed.
+	index *declarationIndex
 }
 
 // AddInputs adds to a generated file's test the Go code that a job's function was made from, the versions
@@ -151,6 +153,7 @@ func (l *inputList) addPackage(path string, declarations []Declaration) {
 		l.add("the code that was used of "+path, gostale.Code, append([]string{place}, slices.Compact(together)...)...)
 	}
 	l.addMethods(path, declarations)
+	l.addGoLine(path, declarations)
 	if own := l.source.root.Module; !isOwn && own != nil {
 		module := l.source.listed[path].Module.Path
 		goMod := gostale.Relative(l.folder(), filepath.Join(own.Dir, "go.mod"))
@@ -168,25 +171,38 @@ func (l *inputList) addInitializer(declared Declaration) {
 		}
 		if l.source.listed[function.Pkg().Path()].Module != nil {
 			what := fmt.Sprintf("the calls of %s.%s in %s", function.Pkg().Name(), function.Name(), declared.Package)
-			l.add(what, gostale.Writers, l.place(declared.Package), "."+function.Name(), "none")
+			l.add(what, gostale.Writers, "."+function.Name(), "none", l.place(declared.Package))
 		}
 	}
 }
 
-// addWriters watches for new code that changes a variable whose value was used.
+// addWriters watches for new code that changes a variable whose value was used. It looks in the variable's package,
+// in those of this module that import it, and in those to which a reference into the variable may be passed.
 func (l *inputList) addWriters(variable Declaration) {
-	what, reads := "code that may set "+l.describe(variable), l.readOnlyPaths(variable.Object.Type())
-	l.add(what, gostale.Writers, l.place(variable.Package), variable.Name, reads)
-	if !variable.Object.Exported() {
-		return
-	}
+	args := []string{variable.Name, l.readOnlyPaths(variable.Object.Type()), l.place(variable.Package)}
+	passedTo := l.packagesGiven(variable.Object)
 	for _, source := range l.source.sources {
 		imports := l.source.listed[source.Path].Imports[variable.Package] != nil
-		mayMention := imports || source.Path == l.source.root.PkgPath
-		if mayMention && l.isInOwnModule(source.Path) && source.Path != variable.Package {
-			l.add(what+", in "+source.Path, gostale.Writers, l.place(source.Path), "."+variable.Name, reads)
+		mayMention := (imports || source.Path == l.source.root.PkgPath) && l.isInOwnModule(source.Path)
+		if (mayMention || passedTo[source.Path]) && source.Path != variable.Package {
+			args = append(args, l.place(source.Path))
 		}
 	}
+	l.add("code that may set "+l.describe(variable), gostale.Writers, args...)
+}
+
+// addGoLine watches the go line of a package's module, if the meaning of a loop that was used may depend on it.
+func (l *inputList) addGoLine(path string, declarations []Declaration) {
+	listed := l.source.listed[path]
+	if listed.Module == nil || listed.Module.Dir == "" || !slices.ContainsFunc(declarations, mayKeepLoopVariable) {
+		return
+	}
+	goMod := filepath.Join(listed.Module.Dir, "go.mod")
+	place, file := l.place(path), gostale.Relative(listed.Dir, goMod)
+	if l.isInOwnModule(path) {
+		place, file = ".", gostale.Relative(l.folder(), goMod)
+	}
+	l.add("the go line in the go.mod of "+listed.Module.Path, gostale.LoopVariables, place, file)
 }
 
 // addEmbedded adds the files that a variable embeds, if it does.

@@ -3,6 +3,7 @@ package goload
 import (
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"maps"
 	"regexp"
@@ -47,7 +48,11 @@ func (l *inputList) soughtMethods() map[string]bool {
 			}
 		}
 	}
-	if len(l.job.all()[0].Statics) > 0 {
+	isDecoded := func(declared Declaration) bool {
+		_, isType := declared.Object.(*types.TypeName)
+		return isType && declared.Early && !declared.Standard
+	}
+	if len(l.job.all()[0].Statics) > 0 && slices.ContainsFunc(l.used, isDecoded) {
 		sought["UnmarshalJSON"], sought["UnmarshalText"] = true, true
 	}
 	for _, declared := range l.used {
@@ -122,7 +127,7 @@ func (l *inputList) promotedTo(t types.Type) []string {
 // readOnlyPaths returns a pattern for the paths into a variable that give a value through which it cannot be changed.
 // A path that is left out only makes the test fail sooner.
 func (l *inputList) readOnlyPaths(t types.Type) string {
-	const deepest, most = 3, 24
+	const deepest, most = 4, 40
 	type step struct {
 		pattern string
 		t       types.Type
@@ -144,12 +149,18 @@ func (l *inputList) readOnlyPaths(t types.Type) string {
 		for _, method := range l.harmlessMethods(at.t) {
 			patterns = append(patterns, at.pattern+`\.`+method)
 		}
+		if name := l.ownName(at.t); name != "" {
+			patterns = append(patterns, at.pattern+`\.\w+@`+name)
+		}
 		if at.depth == deepest {
 			continue
 		}
 		inner := at.t.Underlying()
 		if pointer, ok := inner.(*types.Pointer); ok {
 			inner = pointer.Elem().Underlying()
+		}
+		if keyed, ok := inner.(*types.Map); ok && !isCopied(keyed.Key()) {
+			patterns = append(patterns, at.pattern+"@key")
 		}
 		switch inner := inner.(type) {
 		case *types.Struct:
@@ -166,6 +177,86 @@ func (l *inputList) readOnlyPaths(t types.Type) string {
 		return "none"
 	}
 	return strings.Join(patterns, "|")
+}
+
+// ownName returns the name of a type, or of what it points to, if it is outside the standard library and has methods.
+func (l *inputList) ownName(t types.Type) string {
+	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	named, ok := types.Unalias(t).(*types.Named)
+	if !ok || named.NumMethods() == 0 || !l.isInModule(named.Obj().Pkg()) {
+		return ""
+	}
+	return named.Obj().Name()
+}
+
+func (l *inputList) isInModule(pkg *types.Package) bool {
+	return pkg != nil && l.source.listed[pkg.Path()] != nil && l.source.listed[pkg.Path()].Module != nil
+}
+
+// packagesGiven returns the packages whose functions may be given a reference into a variable.
+func (l *inputList) packagesGiven(variable types.Object) map[string]bool {
+	if l.index == nil {
+		l.index = newDeclarationIndex(l.source)
+	}
+	left := slices.Clone(l.index.writers[variable])
+	for _, holder := range l.index.writers[variable] {
+		if signature, ok := holder.Type().(*types.Signature); !ok || !isCopied(signature.Results()) {
+			left = append(left, l.index.callers[holder]...)
+		}
+	}
+	paths, seen := map[string]bool{}, map[types.Object]bool{}
+	for ; len(left) > 0; left = left[1:] {
+		if seen[left[0]] || l.index.byObject[left[0]].Node == nil {
+			continue
+		}
+		seen[left[0]] = true
+		for _, object := range l.index.mentions(left[0]) {
+			function, ok := object.(*types.Func)
+			if !ok || !l.isInModule(function.Pkg()) {
+				continue
+			}
+			receiver := function.Signature().Recv()
+			if !isCopied(function.Signature().Params()) || receiver != nil && !isCopied(receiver.Type()) {
+				paths[function.Pkg().Path()] = true
+				left = append(left, function.Origin())
+			}
+		}
+	}
+	return paths
+}
+
+// mayKeepLoopVariable reports whether a declaration has a loop in which something could refer to a variable.
+func mayKeepLoopVariable(declared Declaration) (found bool) {
+	if declared.Node == nil || declared.TypeOnly {
+		return false
+	}
+	isLoop := func(node ast.Node) bool {
+		_, isFor := node.(*ast.ForStmt)
+		_, isRange := node.(*ast.RangeStmt)
+		return isFor || isRange
+	}
+	ast.PreorderStack(declared.Node, nil, func(node ast.Node, around []ast.Node) bool {
+		refers := false
+		switch node := node.(type) {
+		case *ast.FuncLit:
+			refers = true
+		case *ast.UnaryExpr:
+			refers = node.Op == token.AND
+		case *ast.SliceExpr:
+			_, isSlice := declared.Info.TypeOf(node.X).Underlying().(*types.Slice)
+			_, isText := declared.Info.TypeOf(node.X).Underlying().(*types.Basic)
+			refers = !isSlice && !isText
+		case *ast.SelectorExpr:
+			if method, ok := declared.Info.Uses[node.Sel].(*types.Func); ok && isMethod(method) {
+				_, refers = types.Unalias(method.Signature().Recv().Type()).(*types.Pointer)
+			}
+		}
+		found = found || refers && slices.ContainsFunc(around, isLoop)
+		return !found
+	})
+	return found
 }
 
 // harmlessMethods returns the methods of a type that return only copies, and that the function itself may call, so

@@ -1,7 +1,6 @@
 package gostale
 
 import (
-	"fmt"
 	"go/ast"
 	"go/doc"
 	"go/parser"
@@ -15,13 +14,12 @@ import (
 
 // A declaration is a function, a method "T.M", a type, a constant or a variable, in a file of any build.
 type declaration struct {
-	name string
-	// parts are its syntax, and extra is what else gives it its meaning.
-	parts             []ast.Node
-	extra             string
-	file              *ast.File
-	text              string
-	isTest, generated bool
+	// text is that of its file, and before is what stands between it and the declaration before.
+	name, place, text, before string
+	// node is an *ast.FuncDecl, *ast.TypeSpec or *ast.ValueSpec, and top is the declaration that holds it.
+	node, top ast.Node
+	file      *ast.File
+	isTest    bool
 }
 
 // load reads the declarations of a package. It returns nil if the package is not there.
@@ -31,94 +29,58 @@ func (c *checker) load(place string) []*declaration {
 	}
 	folder := c.folder(place)
 	entries, _ := os.ReadDir(folder)
-	var all []*declaration
+	c.packages[place] = nil
 	for _, entry := range entries {
 		name := entry.Name()
 		if !strings.HasSuffix(name, ".go") || name[0] == '_' || name[0] == '.' || place == "." && name == c.file {
 			continue
 		}
 		text, _ := os.ReadFile(folder + "/" + name)
-		file, err := parser.ParseFile(token.NewFileSet(), name, text, parser.ParseComments)
-		if err != nil || c.directives(file, "//go:build", 0, file.Package) == "//go:build ignore" {
-			continue
-		}
-		isTest, generated := strings.HasSuffix(name, "_test.go"), c.isGenerated(folder+"/"+name)
-		for _, d := range c.declare(file) {
-			d.file, d.text, d.isTest, d.generated = file, string(text), isTest, generated
-			all = append(all, d)
+		file, err := parser.ParseFile(token.NewFileSet(), name, text, 0)
+		if err == nil && c.directives(string(text[:file.Package-1])) != "//go:build ignore" {
+			c.declare(declaration{place: place, text: string(text), file: file, isTest: strings.HasSuffix(name, "_test.go")})
 		}
 	}
-	if c.packages == nil {
-		c.packages = map[string][]*declaration{}
-	}
-	c.packages[place] = all
-	return all
+	return c.packages[place]
 }
 
-func (c *checker) directives(file *ast.File, prefix string, from, to token.Pos) string {
-	var words []string
-	for _, group := range file.Comments {
-		for _, comment := range group.List {
-			if from <= comment.Pos() && comment.Pos() < to && strings.HasPrefix(comment.Text, prefix) {
-				words = append(words, strings.Fields(comment.Text)...)
-			}
-		}
+// declare splits a file into declarations. Each file has a FileSet to itself, so its positions count bytes from 1.
+func (c *checker) declare(inFile declaration) {
+	previousEnd := inFile.file.Package
+	add := func(name string, node, top ast.Node) {
+		d := inFile
+		d.name, d.node, d.top, d.before = name, node, top, d.text[previousEnd-1:node.Pos()-1]
+		c.packages[d.place] = append(c.packages[d.place], &d)
 	}
-	return strings.Join(words, " ")
-}
-
-// declare splits a file into declarations. One in a group does not depend on its neighbours, unless Go says so.
-func (c *checker) declare(file *ast.File) (all []*declaration) {
-	previousEnd := file.Package
-	for _, top := range file.Decls {
+	for _, top := range inFile.file.Decls {
 		switch top := top.(type) {
 		case *ast.FuncDecl:
 			name := top.Name.Name
-			if top.Recv != nil && len(top.Recv.List) > 0 {
+			if top.Recv.NumFields() > 0 {
 				name = c.names(top.Recv.List[0].Type)[0].Name + "." + name
 			}
-			all = append(all, &declaration{name: name, parts: []ast.Node{top}})
+			add(name, top, top)
 		case *ast.GenDecl:
-			var valued *ast.ValueSpec
-			for position, spec := range top.Specs {
+			for _, spec := range top.Specs {
 				switch spec := spec.(type) {
 				case *ast.TypeSpec:
-					all = append(all, &declaration{name: spec.Name.Name, parts: []ast.Node{spec}})
+					add(spec.Name.Name, spec, top)
 				case *ast.ValueSpec:
-					if valued == nil || top.Tok == token.VAR || spec.Values != nil {
-						valued = spec
-					}
-					for i, name := range spec.Names {
-						d := c.declareValue(valued, i, position)
-						d.name = name.Name
-						d.extra += top.Tok.String() + c.directives(file, "//go:embed", previousEnd, spec.Pos())
-						all = append(all, d)
+					for _, name := range spec.Names {
+						add(name.Name, spec, top)
 					}
 				}
 				previousEnd = spec.End()
 			}
 		}
+		previousEnd = top.End()
 	}
-	return all
 }
 
-// declareValue takes the type and one value of a constant or a variable, at some position in its group.
-func (c *checker) declareValue(spec *ast.ValueSpec, i, position int) *declaration {
-	d := &declaration{}
-	if spec.Type != nil {
-		d.parts, d.extra = append(d.parts, spec.Type), "typed "
-	}
-	if len(spec.Values) == 1 && len(spec.Names) > 1 {
-		d.parts, d.extra = append(d.parts, spec.Values[0]), d.extra+fmt.Sprint("result ", i)
-	} else if i < len(spec.Values) {
-		d.parts = append(d.parts, spec.Values[i])
-	}
-	for _, name := range c.names(d.parts...) {
-		if name.Name == "iota" {
-			d.extra += fmt.Sprint("iota ", position)
-		}
-	}
-	return d
+// directives returns the comments in a text that change what its code means.
+func (c *checker) directives(text string) string {
+	found := regexp.MustCompile(`(?m)^[ \t\x{feff}]*//(go:build|go:embed|nauxflow:).*`).FindAllString(text, -1)
+	return strings.Join(regexp.MustCompile(`[!-~\pL\pN]+`).FindAllString(strings.Join(found, " "), -1), " ")
 }
 
 func (c *checker) names(nodes ...ast.Node) (names []*ast.Ident) {
@@ -133,14 +95,9 @@ func (c *checker) names(nodes ...ast.Node) (names []*ast.Ident) {
 	return names
 }
 
-// isGlobal reports whether a name is not declared inside a function or a type.
-func (c *checker) isGlobal(d *declaration, name *ast.Ident) bool {
-	return name.Obj == nil || name.Obj == d.file.Scope.Lookup(name.Name)
-}
-
 // tokens returns a part of a declaration, less comments and layout.
 func (c *checker) tokens(d *declaration, node ast.Node) string {
-	text := d.text[node.Pos()-d.file.FileStart : node.End()-d.file.FileStart]
+	text := d.text[node.Pos()-1 : node.End()-1]
 	var s scanner.Scanner
 	s.Init(token.NewFileSet().AddFile("", -1, len(text)), []byte(text), nil, 0)
 	var words []string
@@ -160,47 +117,63 @@ func (c *checker) tokens(d *declaration, node ast.Node) string {
 }
 
 // meaning returns a declaration's tokens, its builds, the imports that it uses, and the words of Go that are redefined.
-func (c *checker) meaning(place string, d *declaration) string {
-	words := []string{d.name, d.extra, c.directives(d.file, "//go:build", 0, d.file.Package)}
-	for _, part := range d.parts {
+func (c *checker) meaning(d *declaration) string {
+	words, parts := []string{d.name, c.directives(d.text[:d.file.Package-1] + "\n" + d.before)}, []ast.Node{d.node}
+	if _, isValue := d.node.(*ast.ValueSpec); isValue {
+		c.need("values")
+		var extra string
+		parts, extra = c.value(d)
+		words = append(words, extra)
+	}
+	for _, part := range parts {
 		words = append(words, c.tokens(d, part))
 	}
-	for _, name := range c.names(d.parts...) {
-		if c.isGlobal(d, name) {
-			words = append(words, c.imports(d, name)...)
-			if doc.IsPredeclared(name.Name) && c.find(place, name.Name) != nil {
-				words = append(words, "redefined "+name.Name)
-			}
+	for _, name := range c.names(parts...) {
+		if paths := c.imports(d, name); paths != nil {
+			c.need("imports")
+			words = append(words, paths...)
+		}
+		if paths := c.dotImports(d, name); paths != nil {
+			c.need("dot imports")
+			words = append(words, paths...)
+		}
+		if doc.IsPredeclared(name.Name) && c.isGlobal(d, name) && c.find(d.place, name.Name) != nil {
+			words = append(words, "redefined "+name.Name)
 		}
 	}
 	return strings.Join(words, "\n")
 }
 
-var inImportPath = regexp.MustCompile(`[^a-z0-9]`)
+// isGlobal reports whether a name is not declared inside a function or a type.
+func (c *checker) isGlobal(d *declaration, name *ast.Ident) bool {
+	return name.Obj == nil || name.Obj == d.file.Scope.Lookup(name.Name)
+}
 
-// imports returns the paths that a name may come from. A package's name is all but always in its path.
-func (c *checker) imports(d *declaration, name *ast.Ident) []string {
-	after := d.text[name.End()-d.file.FileStart:]
-	before := d.text[:name.Pos()-d.file.FileStart]
-	qualifies := strings.HasPrefix(strings.TrimSpace(after), ".") && !strings.HasSuffix(strings.TrimSpace(before), ".")
-	var dotted, likely []string
+// imports returns the paths that a name before a dot may stand for. A package's name is all but always in its path.
+func (c *checker) imports(d *declaration, name *ast.Ident) (likely []string) {
+	before, after := strings.TrimSpace(d.text[:name.Pos()-1]), strings.TrimSpace(d.text[name.End()-1:])
+	if name.Obj != nil || !strings.HasPrefix(after, ".") || strings.HasSuffix(before, ".") {
+		return nil
+	}
 	for _, spec := range d.file.Imports {
 		path := strings.Trim(spec.Path.Value, "\"`")
-		alias := ""
-		if spec.Name != nil {
-			alias = spec.Name.Name
-		}
-		switch {
-		case alias == "." && name.IsExported():
-			dotted = append(dotted, path)
-		case !qualifies || name.Obj != nil:
-		case alias == name.Name, alias == "" && strings.HasSuffix("/"+path, "/"+name.Name):
+		letters := strings.NewReplacer("-", "", "_", "", ".", "").Replace(path)
+		if spec.Name.String() == name.Name || spec.Name == nil && strings.HasSuffix("/"+path, "/"+name.Name) {
 			return []string{path}
-		case alias == "" && len(name.Name) > 1 && strings.Contains(inImportPath.ReplaceAllString(path, ""), name.Name):
+		} else if spec.Name == nil && len(name.Name) > 1 && strings.Contains(letters, name.Name) {
 			likely = append(likely, path)
 		}
 	}
-	return append(dotted, likely...)
+	return likely
+}
+
+func (c *checker) dotImports(d *declaration, name *ast.Ident) (paths []string) {
+	for _, spec := range d.file.Imports {
+		if spec.Name.String() == "." && name.IsExported() && name.Obj == nil {
+			paths = append(paths, spec.Path.Value)
+		}
+	}
+	return paths
 }
 
 func (c *checker) find(place, name string) (found []*declaration) {
@@ -212,52 +185,34 @@ func (c *checker) find(place, name string) (found []*declaration) {
 	return found
 }
 
-// digestSet digests what was found in a package, in any order.
-func (c *checker) digestSet(place string, found map[string]bool) string {
+// digestAll digests what was found in a package, in any order.
+func (c *checker) digestAll(place string, found []string) string {
 	if c.load(place) == nil {
 		return ""
 	}
-	var sorted []string
-	for text := range found {
-		sorted = append(sorted, text)
-	}
-	sort.Strings(sorted)
-	return c.digest(sorted)
+	sort.Strings(found)
+	return c.digest(found)
 }
 
 // code digests some declarations, wherever they stand in their package.
 func (c *checker) code(place string, names ...string) string {
-	found := map[string]bool{}
+	var found []string
 	for _, name := range names {
 		for _, d := range c.find(place, name) {
-			found[c.meaning(place, d)] = true
+			found = append(found, c.meaning(d))
 		}
 	}
-	return c.digestSet(place, found)
-}
-
-// variableType digests what decides the type of a variable that is read at run time.
-func (c *checker) variableType(place, name string) string {
-	found := map[string]bool{}
-	for _, d := range c.find(place, name) {
-		if strings.HasPrefix(d.extra, "typed") {
-			found[d.extra+c.tokens(d, d.parts[0])] = true
-		} else if literal, ok := d.parts[0].(*ast.BasicLit); ok {
-			found[d.extra+literal.Kind.String()] = true
-		} else {
-			found[c.meaning(place, d)] = true
-		}
-	}
-	return c.digestSet(place, found)
+	return c.digestAll(place, found)
 }
 
 // methods digests the signatures of the methods whose names, as "T.M", match a pattern.
 func (c *checker) methods(place, pattern string) string {
-	wanted, found := regexp.MustCompile("^("+pattern+")$"), map[string]bool{}
+	wanted := regexp.MustCompile("^(" + pattern + ")$")
+	var found []string
 	for _, d := range c.load(place) {
 		if !d.isTest && wanted.MatchString(d.name) {
-			found[d.name+c.tokens(d, d.parts[0].(*ast.FuncDecl).Type)] = true
+			found = append(found, d.name+c.tokens(d, d.node.(*ast.FuncDecl).Type))
 		}
 	}
-	return c.digestSet(place, found)
+	return c.digestAll(place, found)
 }

@@ -5,10 +5,9 @@ import (
 	"strings"
 )
 
-var (
-	hclWord    = regexp.MustCompile(`^(?s:#[^\n]*|//[^\n]*|/\*.*?\*/|<<-?([\w-]+)\n|\pL[\pL\pN_-]*|\w+|.)`)
-	hclNesting = map[string]int{"{": 1, "[": 1, "(": 1, "}": -1, "]": -1, ")": -1}
-)
+var hclWord = regexp.MustCompile(`^(?:#.*|//.*|/\*(?s:.*?)\*/|"(?:\\.|[^"\\\n])*"|\pL[\pL\pN_-]*|\w+|(?s:.))`)
+
+var hclNesting = map[string]int{"{": 1, "[": 1, "(": 1, "}": -1, "]": -1, ")": -1}
 
 // hcl digests one block or attribute, less comments, layout and what is given to the function sensitive.
 // The path has the header of each block on the way, such as "variable size".
@@ -19,24 +18,35 @@ func (c *checker) hcl(file string, path ...string) string {
 	}
 	var words, kept []string
 	for text += "\n"; text != ""; {
-		word := text[:c.hclWordSize(text)]
+		word := c.hclFirst(text)
 		text = text[len(word):]
-		isComment := word[0] == '#' || strings.HasPrefix(word, "//") || strings.HasPrefix(word, "/*")
-		if !isComment && word != " " && word != "\t" {
+		if !strings.ContainsAny(word[:1], "# \t,") && !strings.HasPrefix(word, "//") && !strings.HasPrefix(word, "/*") {
 			words = append(words, word)
 		}
 	}
-	secretDepth, previous := 0, ""
 	for _, word := range c.hclItem(words, path) {
-		holdsSecret := strings.Contains(strings.ReplaceAll(word, "nonsensitive(", ""), "sensitive(")
-		if secretDepth > 0 || previous == "sensitive" && word == "(" {
-			secretDepth += hclNesting[word]
-		} else if word != "\n" && word != "," && !holdsSecret {
+		if word != "\n" {
+			kept = append(kept, word)
+		}
+	}
+	if strings.Contains(strings.Join(kept, ""), "sensitive(") {
+		c.need("secrets")
+		kept = c.hclLessSecrets(kept)
+	}
+	return c.digest(kept)
+}
+
+func (c *checker) hclLessSecrets(words []string) (kept []string) {
+	depth, previous := 0, ""
+	for _, word := range words {
+		if depth > 0 || previous == "sensitive" && word == "(" {
+			depth += hclNesting[word]
+		} else if !strings.Contains(strings.ReplaceAll(word, "nonsensitive(", ""), "sensitive(") {
 			kept = append(kept, word)
 		}
 		previous = word
 	}
-	return c.digest(kept)
+	return kept
 }
 
 // hclItem returns the words that follow the header of an item, in the words of a body.
@@ -48,7 +58,9 @@ func (c *checker) hclItem(words, path []string) []string {
 		case depth == 0 && word == "\n":
 			if start > 0 && strings.Join(header, " ") == path[0] && len(path) == 1 {
 				found = append(found, words[start:i]...)
-			} else if start > 0 && strings.Join(header, " ") == path[0] && start+1 < i {
+			}
+			if start > 0 && strings.Join(header, " ") == path[0] && len(path) > 1 && start+1 < i {
+				c.need("inner items")
 				found = append(found, c.hclItem(append(words[start+1:i-1:i-1], "\n"), path[1:])...)
 			}
 			header, start = nil, 0
@@ -62,20 +74,28 @@ func (c *checker) hclItem(words, path []string) []string {
 	return found
 }
 
-// hclWordSize measures the first word of a text. A quoted string or a heredoc is one word.
-func (c *checker) hclWordSize(text string) int {
-	match := hclWord.FindStringSubmatch(text)
-	if match[1] != "" {
-		return len(regexp.MustCompile(`^(?s:.*?\n[ \t]*` + match[1] + `[ \t]*(?m:$)|.*)`).FindString(text))
+// hclFirst returns the first word of a text. A quoted string or a heredoc is one word.
+func (c *checker) hclFirst(text string) string {
+	word := hclWord.FindString(text)
+	if strings.HasPrefix(text, "<<") {
+		c.need("heredocs")
+		end := regexp.MustCompile(`^<<-?([\w-]*)`).FindStringSubmatch(text)[1]
+		return regexp.MustCompile(`^(?s:.*?\n[ \t]*` + end + `[ \t]*(?m:$)|.*)`).FindString(text)
 	}
-	if text[0] != '"' {
-		return len(match[0])
+	if word == `"` || word[0] == '"' && (strings.Contains(word, "${") || strings.Contains(word, "%{")) {
+		c.need("templates")
+		return text[:c.hclTemplateSize(text)]
 	}
+	return word
+}
+
+// hclTemplateSize measures a quoted string, which may have others inside it.
+func (c *checker) hclTemplateSize(text string) int {
 	for i, depth := 1, 0; i < len(text); {
 		rest, size := text[i:], 1
 		switch {
 		case depth > 0:
-			size = c.hclWordSize(rest)
+			size = len(c.hclFirst(rest))
 			depth += hclNesting[rest[:size]]
 		case rest[0] == '"':
 			return i + 1

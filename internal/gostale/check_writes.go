@@ -3,142 +3,168 @@ package gostale
 import (
 	"fmt"
 	"go/ast"
-	"go/token"
 	"regexp"
 	"strings"
 )
 
-// writers digests the code that may change a variable, which is ".Name" if it is imported. A path into the
-// variable that matches reads, such as ".Sizes[]", gives a value through which nothing can be changed.
-func (c *checker) writers(place, variable, reads string) string {
-	readOnly, found := regexp.MustCompile("^("+reads+")$"), map[string]bool{}
-	// suspects may change it, and so may their callers. Those that are true surely do.
-	suspects := map[string]bool{}
-	for _, d := range c.load(place) {
-		c.mentions(d, variable, func(around []ast.Node) {
-			assigns, escape := c.access(d, around, readOnly)
-			switch {
-			case assigns || d.name == "init" && !d.isTest:
-				found[c.meaning(place, d)], suspects[d.name] = true, true
-			case escape != "" && !d.isTest:
-				surely := suspects[d.name]
-				found[escape], suspects[d.name] = true, surely
-			}
-		})
-	}
-	for before := ""; before != fmt.Sprint(suspects); {
-		before = fmt.Sprint(suspects)
-		for name, surely := range suspects {
-			if _, method, isMethod := strings.Cut(name, "."); isMethod {
-				name = "." + method
-			}
-			for _, d := range c.load(place) {
-				if name == "init" || name == "_" || d.isTest && !surely {
-					continue
-				}
-				c.mentions(d, name, func([]ast.Node) {
-					suspects[d.name] = suspects[d.name] || surely
-					if surely || d.name == "init" || d.name == "_" {
-						found[c.meaning(place, d)] = true
-					}
-				})
-			}
-		}
-	}
-	var order string
-	for _, d := range c.load(place) {
-		if d.name == "init" && found[c.meaning(place, d)] {
-			order += c.meaning(place, d)
-		}
-	}
-	found[order] = true
-	return c.digestSet(place, found)
+// An alias is a name that may hold a reference into the watched variable, or return one.
+type alias struct {
+	// name is ".Name" for a field or a method. Any other belongs to the package of in, or is local to in.
+	name  string
+	in    *declaration
+	local interface{}
+	// path leads from the variable to what the alias holds, as ".Rows[]". It ends in "&" for
+	// the address of that, and in "()" for a function that returns it. It is "?" if it is not known.
+	path string
 }
 
-// mentions visits each use of a name, or with ".Name", of a selector. It gives the use, and then what is around it.
-func (c *checker) mentions(d *declaration, name string, visit func(around []ast.Node)) {
-	if d.generated || !strings.Contains(d.text, strings.TrimPrefix(name, ".")) {
+// An effect is what one declaration does with an alias: it hands it to another, or puts it at some risk.
+type effect struct {
+	from, to alias
+	by       *declaration
+	// what describes it. risk is 1 if it may lead to a write, and 2 if it does.
+	what string
+	risk int
+}
+
+// A search follows the references into one variable through some packages.
+type search struct {
+	*checker
+	all      []*declaration
+	readOnly *regexp.Regexp
+	root     alias
+	followed map[alias]bool
+	effects  []*effect
+}
+
+// writers digests the code that may change a variable of the first place, or with ".Name", of another package.
+// A path that matches reads gives a value through which nothing can be changed. "PATH.M@T" matches if T has the method.
+func (c *checker) writers(variable, reads string, places ...string) string {
+	s := &search{checker: c, readOnly: regexp.MustCompile("^(" + reads + ")$"), followed: map[alias]bool{}}
+	for _, place := range places {
+		if c.load(place) == nil {
+			return ""
+		}
+		for _, d := range c.load(place) {
+			if !c.isGeneratedText(d.text) {
+				s.all = append(s.all, d)
+			}
+		}
+	}
+	s.root = alias{name: variable, in: c.load(places[0])[0]}
+	for _, d := range c.find(places[0], variable) {
+		s.root.in = d
+	}
+	s.follow(s.root)
+
+	// To hand a reference on is as risky as the worst that is then done with it.
+	risks := map[alias]int{}
+	for changed := true; changed; {
+		changed = false
+		for _, e := range s.effects {
+			if risks[e.to] > e.risk {
+				e.risk = risks[e.to]
+			}
+			if e.risk > risks[e.from] {
+				risks[e.from], changed = e.risk, true
+			}
+		}
+	}
+	found, suspects := map[string]bool{}, map[*declaration]int{}
+	for _, e := range s.effects {
+		if e.risk > 0 {
+			found[e.by.name+" "+e.what] = true
+		}
+		if e.from.local == nil {
+			s.suspect(e.by, e.risk, suspects, found)
+		}
+	}
+	// The order of init functions matters too.
+	all := []string{""}
+	for _, d := range s.all {
+		if (d.name == "init" || d.name == "_") && suspects[d] > 0 {
+			all[0] += c.meaning(d)
+		}
+	}
+	for text := range found {
+		all = append(all, text)
+	}
+	return c.digestAll(places[0], all)
+}
+
+// suspect passes a declaration's risk to its callers. Of one that surely writes, it notes who they are.
+func (s *search) suspect(d *declaration, risk int, suspects map[*declaration]int, found map[string]bool) {
+	if risk <= suspects[d] {
 		return
 	}
-	around := []ast.Node{d.file}
-	for _, part := range d.parts {
-		ast.Inspect(part, func(node ast.Node) bool {
+	suspects[d] = risk
+	s.mentions(s.nameOf(d, ""), func(caller *declaration, _ []ast.Node) {
+		if risk > 1 {
+			found[fmt.Sprint(caller.name, " calls ", d.name)] = true
+		}
+		if risk > 1 || !caller.isTest {
+			s.suspect(caller, risk, suspects, found)
+		}
+	})
+}
+
+func (s *search) nameOf(d *declaration, path string) alias {
+	if _, method, isMethod := strings.Cut(d.name, "."); isMethod {
+		return alias{name: "." + method, path: path}
+	}
+	return alias{name: d.name, in: d, path: path}
+}
+
+func (s *search) follow(a alias) {
+	if !s.followed[a] {
+		s.followed[a] = true
+		s.mentions(a, func(d *declaration, around []ast.Node) { (&use{search: s, from: a, by: d}).trace(around, a.path) })
+	}
+}
+
+// mentions visits each use of a name. It gives the use, and then what is around it.
+func (s *search) mentions(a alias, visit func(d *declaration, around []ast.Node)) {
+	word := strings.TrimPrefix(a.name, ".")
+	for _, d := range s.all {
+		if word == "init" || word == "_" || a.local != nil && d != a.in ||
+			!strings.Contains(d.text[d.node.Pos()-1:d.node.End()-1], word) {
+			continue
+		}
+		around := []ast.Node{d.file}
+		ast.Inspect(d.node, func(node ast.Node) bool {
 			if node == nil {
 				around = around[1:]
 				return true
 			}
 			around = append([]ast.Node{node}, around...)
-			if use, ok := node.(*ast.Ident); ok {
-				selector, _ := around[1].(*ast.SelectorExpr)
-				pair, _ := around[1].(*ast.KeyValueExpr)
-				_, isDeclared := around[1].(*ast.FuncDecl)
-				if selector != nil && selector.Sel == use {
-					if "."+use.Name == name {
-						visit(around[1:])
-					}
-				} else if use.Name == name && c.isGlobal(d, use) && !isDeclared && (pair == nil || pair.Key != node) {
-					visit(around)
+			name, _ := node.(*ast.Ident)
+			if name == nil || name.Name != word {
+				return true
+			}
+			selector, _ := around[1].(*ast.SelectorExpr)
+			pair, _ := around[1].(*ast.KeyValueExpr)
+			_, isFunction := around[1].(*ast.FuncDecl)
+			switch {
+			case selector != nil && selector.Sel == name:
+				if word != a.name || a.local == nil && s.isPackageOf(a.in, d, selector.X) {
+					visit(d, around[1:])
 				}
+			case word != a.name || isFunction || pair != nil && pair.Key == node:
+			case a.local != nil && a.local == name.Obj, a.local == nil && d.place == a.in.place && s.isGlobal(d, name):
+				visit(d, around)
 			}
 			return true
 		})
 	}
 }
 
-var onlyReads = regexp.MustCompile(`^(len|cap|print|println|fmt \. (Print|Sprint|Fprint|Errorf)\w*) ;$`)
-
-// access tells a use that assigns a variable or takes its address. Of one that hands on
-// a way to change the variable, it says how.
-func (c *checker) access(d *declaration, around []ast.Node, readOnly *regexp.Regexp) (assigns bool, escape string) {
-	path := ""
-	for ; c.step(around[1], around[0]) != ""; around = around[1:] {
-		path += strings.Trim(c.step(around[1], around[0]), "*")
+// isPackageOf reports whether an expression in d names the package that declares something.
+func (s *search) isPackageOf(declared, d *declaration, x ast.Expr) bool {
+	name, _ := x.(*ast.Ident)
+	if name == nil || name.Obj != nil {
+		return false
 	}
-	use := around[0]
-	escape = c.tokens(d, d.parts[len(d.parts)-1])
-	switch outer := around[1].(type) {
-	case *ast.AssignStmt:
-		assigns = use.Pos() < outer.TokPos
-	case *ast.IncDecStmt:
-		assigns = true
-	case *ast.UnaryExpr:
-		assigns = outer.Op == token.AND
-	case *ast.RangeStmt:
-		assigns, path = use != outer.X, path+"[]"
-		if outer.Value == nil {
-			escape = ""
-		}
-	case *ast.BinaryExpr:
-		escape = ""
-	case *ast.CallExpr:
-		escape = ""
-		for i, operand := range append([]ast.Expr{outer.Fun}, outer.Args...) {
-			if operand == use && !onlyReads.MatchString(c.tokens(d, outer.Fun)) {
-				escape = fmt.Sprint(c.tokens(d, outer.Fun), i, path)
-			}
-		}
-	}
-	if readOnly.MatchString(path) {
-		escape = ""
-	}
-	return assigns, escape
-}
-
-// step says how an expression leads into the one inside it, or returns "" if it does not.
-func (c *checker) step(outer, inner ast.Node) string {
-	switch outer := outer.(type) {
-	case *ast.ParenExpr, *ast.StarExpr:
-		return "*"
-	case *ast.SelectorExpr:
-		return "." + outer.Sel.Name
-	case *ast.IndexExpr:
-		if outer.X == inner {
-			return "[]"
-		}
-	case *ast.SliceExpr:
-		if outer.X == inner {
-			return "[:]"
-		}
-	}
-	return ""
+	paths := strings.Join(s.imports(d, name), " ")
+	return paths != "" && name.Name == declared.file.Name.Name ||
+		strings.HasSuffix(paths, "/"+declared.file.Name.Name) || strings.HasSuffix(declared.place, ":"+paths)
 }

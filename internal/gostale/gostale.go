@@ -27,17 +27,18 @@ type Kind string
 // The kinds. A file is a path from the generated file's folder, with slashes. A place is such a path
 // to a folder, or "PATH:IMPORT" for a package that the go command has to find.
 const (
-	RawFile      Kind = "rawFile"      // place, file
-	TextFile     Kind = "textFile"     // file
-	JSONFile     Kind = "jsonFile"     // file, members...
-	NXFile       Kind = "nxFile"       // file
-	FileNames    Kind = "fileNames"    // place, pattern, pattern of folders
-	HCL          Kind = "hcl"          // file, headers...
-	Version      Kind = "version"      // file, module
-	Code         Kind = "code"         // place, names...
-	VariableType Kind = "variableType" // place, name
-	Methods      Kind = "methods"      // place, pattern
-	Writers      Kind = "writers"      // place, variable, pattern of reads
+	RawFile       Kind = "rawFile"       // place, file
+	TextFile      Kind = "textFile"      // file
+	JSONFile      Kind = "jsonFile"      // file, members...
+	NXFile        Kind = "nxFile"        // file
+	FileNames     Kind = "fileNames"     // place, pattern, pattern of folders
+	HCL           Kind = "hcl"           // file, headers...
+	Version       Kind = "version"       // file, module
+	Code          Kind = "code"          // place, names...
+	VariableType  Kind = "variableType"  // place, name
+	Methods       Kind = "methods"       // place, pattern
+	Writers       Kind = "writers"       // variable, pattern of reads, places...
+	LoopVariables Kind = "loopVariables" // place, file
 )
 
 // An Input is one thing that a generated file was made from.
@@ -52,8 +53,17 @@ type Input struct {
 
 func newChecker(generated string) *checker {
 	here := resolved(filepath.Dir(generated))
-	return &checker{here: here, file: filepath.Base(generated)}
+	return &checker{
+		here: here, file: filepath.Base(generated), packages: map[string][]*declaration{}, needed: map[string]bool{},
+	}
 }
+
+// need starts the body of an optional if statement, which a test gets only if it ran while that test was made.
+// So it must be one that can come to matter only by an edit that changes a digest anyway.
+func (c *checker) need(feature string) { c.needed[feature] = feature != onlyToGenerate }
+
+// onlyToGenerate marks code that no test gets, since it is for a folder that is yet to be made.
+const onlyToGenerate = "never"
 
 // digestOf returns "" for an input that is not there, or is of no known kind.
 func (c *checker) digestOf(kind Kind, args []string) string {
@@ -81,7 +91,13 @@ func (c *checker) digestOf(kind Kind, args []string) string {
 	case Methods:
 		return c.methods(arg(0), arg(1))
 	case Writers:
-		return c.writers(arg(0), arg(1), arg(2))
+		// Unless all of the variable is read only, an edit may come to hand on a reference into it.
+		if arg(1) != ".*" {
+			c.need("references")
+		}
+		return c.writers(arg(0), arg(1), args[min(2, len(args)):]...)
+	case LoopVariables:
+		return c.loopVariables(arg(0), arg(1))
 	}
 	return ""
 }

@@ -19,7 +19,7 @@ import (
 	"github.com/nauxflow/nauxflow/internal/gofile"
 )
 
-//go:embed check.go check_go.go check_writes.go check_hcl.go
+//go:embed check.go check_go.go check_values.go check_writes.go check_flow.go check_hcl.go
 var checkerFiles embed.FS
 
 // A library is the checker's code, in pieces.
@@ -29,18 +29,20 @@ type library struct {
 	imports map[string]string
 }
 
-// A piece is one declaration, with its comment.
+// A piece is one declaration.
 type piece struct {
 	// names are those that it declares. A method's starts with a dot.
 	names []string
 	text  string
 }
 
-func readLibrary() (*library, error) {
+// readLibrary leaves out comments, and optional code that is not needed.
+func readLibrary(needed map[string]bool) (*library, error) {
 	l := &library{imports: map[string]string{"runtime": "runtime", "testing": "testing"}}
 	entries, _ := checkerFiles.ReadDir(".")
 	for _, entry := range entries {
 		text, _ := checkerFiles.ReadFile(entry.Name())
+		text = trim(text, needed)
 		file, err := parser.ParseFile(token.NewFileSet(), "", text, parser.SkipObjectResolution)
 		if err != nil {
 			return nil, err
@@ -58,6 +60,25 @@ func readLibrary() (*library, error) {
 	return l, nil
 }
 
+// trim goes by the layout that gofmt gives: an if statement ends at the next brace that is indented as it is.
+func trim(text []byte, needed map[string]bool) []byte {
+	lines := slices.Collect(strings.Lines(strings.ReplaceAll(string(text), "\r", "")))
+	var kept []string
+	for i := 0; i < len(lines); i++ {
+		code := strings.TrimSpace(lines[i])
+		if _, feature, isMark := strings.Cut(code, ".need("); isMark {
+			if !needed[strings.Trim(feature, `")`)] {
+				indent, _, _ := strings.Cut(kept[len(kept)-1], "if ")
+				kept = kept[:len(kept)-1]
+				i += slices.Index(lines[i:], indent+"}\n")
+			}
+		} else if !strings.HasPrefix(code, "//") && !strings.HasPrefix(code, "needed ") {
+			kept = append(kept, lines[i])
+		}
+	}
+	return []byte(strings.Join(kept, ""))
+}
+
 func declaredBy(top ast.Decl) (names []string) {
 	if method, ok := top.(*ast.FuncDecl); ok {
 		return []string{"." + method.Name.Name}
@@ -71,8 +92,8 @@ func declaredBy(top ast.Decl) (names []string) {
 }
 
 // link returns a file with a function and the pieces that it needs. So that it can join any package,
-// what it declares gets a prefix, and what it imports gets "nx".
-func (l *library) link(packageName, prefix, function string) ([]byte, error) {
+// what it declares gets a prefix, and an import gets "nx" if the package has taken its name.
+func (l *library) link(packageName, prefix, function string, taken map[string]bool) ([]byte, error) {
 	needed, used := map[int]bool{}, map[string]bool{}
 	note := func(text string) { rewrite(text, func(name string) string { used[name] = true; return name }) }
 	note(function)
@@ -89,7 +110,9 @@ func (l *library) link(packageName, prefix, function string) ([]byte, error) {
 	var file bytes.Buffer
 	fmt.Fprintf(&file, "package %s\n\nimport (\n", packageName)
 	for _, name := range slices.Sorted(maps.Keys(l.imports)) {
-		if used[name+"."] {
+		if used[name+"."] && !taken[name] {
+			fmt.Fprintf(&file, "%q\n", l.imports[name])
+		} else if used[name+"."] {
 			renamed[name+"."] = "nx" + name + "."
 			fmt.Fprintf(&file, "nx%s %q\n", name, l.imports[name])
 		}

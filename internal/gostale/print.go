@@ -26,7 +26,7 @@ const testText = `
 // TestUpToDate_%[1]s fails if anything has changed that %[2]s was generated from.%[6]s
 func TestUpToDate_%[1]s(t *testing.T) {
 	// go test sets PWD, which still names this folder if another test has left it.
-	c := &checker{file: %[3]s, here: os.Getenv("PWD")}
+	c := &checker{file: %[3]s, here: os.Getenv("PWD"), packages: map[string][]*declaration{}}
 	if _, found := c.read(".", c.file); !found {
 		c.here = "."
 	}
@@ -42,6 +42,8 @@ func TestUpToDate_%[1]s(t *testing.T) {
 		t.Skip("nothing else has changed, but this is not here to check: " + strings.Join(c.absent, ", "))
 	}
 }
+
+// The rest is copied from github.com/nauxflow/nauxflow/internal/gostale, where it is explained.
 `
 
 // Print digests the inputs as they are now, and returns the test as a Go file with no header.
@@ -51,14 +53,18 @@ func (t Test) Print() ([]byte, error) {
 	for _, what := range t.Unwatched {
 		fmt.Fprintf(&unwatched, "\n// It does not watch %s.", inComment(what))
 	}
-	base := filepath.Base(t.File)
-	function := fmt.Sprintf(testText, t.Func, inComment(base), strconv.Quote(base), t.expectations(),
+	base, c := filepath.Base(t.File), newChecker(t.File)
+	function := fmt.Sprintf(testText, t.Func, inComment(base), strconv.Quote(base), t.expectations(c),
 		strconv.Quote(Relative(folder, t.Pipeline)), &unwatched)
-	library, err := readLibrary()
+	library, err := readLibrary(c.needed)
 	if err != nil {
 		return nil, err
 	}
-	return library.link(t.Package, "nauxflow"+t.Func+"_", function)
+	taken := map[string]bool{}
+	for _, d := range c.load(".") {
+		taken[d.name] = taken[d.name] || d.file.Name.Name == t.Package
+	}
+	return library.link(t.Package, "nauxflow"+t.Func+"_", function, taken)
 }
 
 func inComment(text string) string {
@@ -71,8 +77,7 @@ func inComment(text string) string {
 }
 
 // expectations returns a statement for each input. One that is not there even now is left out.
-func (t Test) expectations() string {
-	c := newChecker(t.File)
+func (t Test) expectations(c *checker) string {
 	var all []string
 	for _, input := range t.Inputs {
 		digest := c.digestOf(input.Kind, input.Args)
