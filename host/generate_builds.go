@@ -32,6 +32,8 @@ type goFunction struct {
 	// requested is its part of the request for the output, and instances matches its programs.
 	requested *gofile.Function
 	instances []*gosource.Instance
+	// exposed says why, for each gocall whose arguments one of its originals holds whole.
+	exposed []string
 }
 
 // printOtherBuilds confines the request for an output to the builds that it is right in, and prints its companions.
@@ -59,6 +61,7 @@ func (g *generation) printOtherBuilds(ctx context.Context, out *output, request 
 	}
 	for _, f := range functions {
 		f.guardUnicode()
+		out.verdict.warnings = append(out.verdict.warnings, f.warnOfArguments()...)
 	}
 	return err
 }
@@ -81,14 +84,32 @@ func (g *generation) goFunctions(out *output, request *gofile.Request) (function
 // callingOriginal returns the function with originals that are right in some builds, or says why it cannot.
 func (f *goFunction) callingOriginal(builds gobuilds.Set, otherUnicode bool) (_ gofile.Function, whyNot string) {
 	function := gofile.Function{Name: f.requested.Name, Keyed: f.requested.Keyed, CallsOriginal: true}
+	var exposed []string
 	for i, program := range f.requested.Programs {
 		glue, whyNot := f.instances[i].GlueFor(f.Function, builds, otherUnicode, program.Core)
 		if whyNot != "" {
 			return function, whyNot
 		}
-		function.Programs = append(function.Programs, gofile.Program{Key: program.Key, Glue: glue})
+		function.Programs = append(function.Programs, gofile.Program{Key: program.Key, Glue: glue.Go})
+		exposed = append(exposed, glue.Exposed...)
 	}
+	f.exposed = append(f.exposed, exposed...)
 	return function, ""
+}
+
+// warnOfArguments says so if a gocall is made again in the user's program, since that takes all its arguments.
+func (f *goFunction) warnOfArguments() diag.List {
+	for i, program := range f.requested.Programs {
+		f.exposed = append(f.exposed, f.instances[i].ExposedByFallBack(program.Core)...)
+	}
+	if len(f.exposed) == 0 {
+		return nil
+	}
+	warning := diag.New("ArgumentsCopied", "the generated files of %s hold all the arguments of a gocall, also what is "+
+		"never read, to call the original with: %s", f.block.Func, f.exposed[0]).
+		Try("keep secrets out of those arguments, or mark them sensitive; docs/go-builds.md has the rules")
+	warning.Place = f.block.Place("func")
+	return diag.List{warning}
 }
 
 // guardUnicode keeps a function that used Unicode's tables from running with others.

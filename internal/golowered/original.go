@@ -1,6 +1,7 @@
 package golowered
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
@@ -27,6 +28,8 @@ type Static struct {
 type Making struct {
 	Go     []byte
 	WhyNot string
+	// HoldsArguments says that Go has the whole of a gocall's arguments, and that those are more than numbers.
+	HoldsArguments bool
 }
 
 // Compose returns the glue's second file, or says why there can be none. mustRepeat has the parameters for
@@ -34,19 +37,29 @@ type Making struct {
 func (o Original) Compose(mustRepeat map[string]string) (file []byte, whyNot string) {
 	file = slices.Clone(o.Call)
 	for _, static := range o.Statics {
-		rebuilt := static.Rebuilt
-		if reason := mustRepeat[static.Parameter]; reason != "" {
-			rebuilt = Making{WhyNot: reason}
-		}
-		switch {
-		case rebuilt.Go != nil:
-			file = append(file, rebuilt.Go...)
+		switch reason := static.whyNotCopied(mustRepeat); {
+		case reason == "" && static.Rebuilt.Go != nil:
+			file = append(file, static.Rebuilt.Go...)
 		case static.Repeated.Go != nil:
 			file = append(file, static.Repeated.Go...)
 		default:
 			return nil, fmt.Sprintf("the static value %s cannot be copied into the program, since %s; "+
-				"nor can it be made again there, since %s", static.Parameter, rebuilt.WhyNot, static.Repeated.WhyNot)
+				"nor can it be made again there, since %s", static.Parameter, reason, static.Repeated.WhyNot)
 		}
 	}
 	return file, ""
+}
+
+// Exposed has a clause for each static value whose gocall's arguments stand whole in what Compose returns.
+func (o Original) Exposed(mustRepeat map[string]string) (clauses []string) {
+	for _, static := range o.Statics {
+		if reason := static.whyNotCopied(mustRepeat); reason != "" && static.Repeated.HoldsArguments {
+			clauses = append(clauses, fmt.Sprintf("the static value %s cannot be copied, since %s", static.Parameter, reason))
+		}
+	}
+	return clauses
+}
+
+func (s Static) whyNotCopied(mustRepeat map[string]string) string {
+	return cmp.Or(mustRepeat[s.Parameter], s.Rebuilt.WhyNot)
 }

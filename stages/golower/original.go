@@ -1,7 +1,6 @@
 package golower
 
 import (
-	"encoding/json"
 	"go/ast"
 	"go/printer"
 	"go/types"
@@ -23,6 +22,8 @@ type originalWriter struct {
 	*glue
 	// rebuilder is made when it is first needed.
 	rebuilder *rebuilder
+	// accesses remembers what findAccesses gives for each instance.
+	accesses map[*goinput.Heap]map[int]*access
 }
 
 // A staticValue is one static parameter of one instance.
@@ -40,7 +41,7 @@ func (j *job) originals() []golowered.Original {
 	if j.wanted.StandAlone {
 		return originals
 	}
-	w := &originalWriter{glue: newGlue(j)}
+	w := &originalWriter{glue: newGlue(j), accesses: map[*goinput.Heap]map[int]*access{}}
 	for i, heap := range j.heaps {
 		for position, param := range slices.Collect(j.entry.Signature.Params().Variables()) {
 			if number := j.staticPosition(param); number >= 0 {
@@ -64,7 +65,7 @@ func (j *job) originals() []golowered.Original {
 // ways returns the ways to make a static value.
 func (w *originalWriter) ways(value staticValue) golowered.Static {
 	static := golowered.Static{Parameter: value.Parameter}
-	if value.Call != "" && !slices.ContainsFunc(value.Args, isMoreThanNumber) {
+	if value.Call != "" && len(value.Args) == 0 {
 		// Calling it again gives nothing away, and is right in any build.
 		static.Repeated = w.repeated(value, texts{})
 		if static.Repeated.Go != nil {
@@ -74,33 +75,29 @@ func (w *originalWriter) ways(value staticValue) golowered.Static {
 	if w.rebuilder == nil {
 		w.rebuilder = newRebuilder(w.glue)
 	}
-	isUsed := w.rebuilder.readable.readsParameter(value.position)
-	found := w.rebuilder.readable.textsOf(value, isUsed)
+	if w.accesses[value.heap] == nil {
+		w.accesses[value.heap] = w.rebuilder.readable.findAccesses(value.heap)
+	}
+	path := w.accesses[value.heap][value.position]
+	found := w.rebuilder.readable.textsOf(value, path)
 	static.Repeated = w.repeated(value, found)
 	if value.Sensitive {
 		static.Secrets = found.read
 	}
-	if !isUsed {
+	if path == nil {
 		static.Rebuilt = w.making(value, madeEachTime, "")
 		return static
 	}
-	if literal := plainLiteral(value.recorded); literal != "" {
+	if literal := plainLiteral(value.recorded, path); literal != "" {
 		static.Rebuilt = w.making(value, madeEachTime, code("%s = %s\n", madeValue, literal))
 		return static
 	}
-	statement, whyNot := w.rebuilder.rebuild(value)
+	statement, whyNot := w.rebuilder.rebuild(value, path)
 	static.Rebuilt = w.making(value, madeOnce, statement)
 	if whyNot != "" {
 		static.Rebuilt = golowered.Making{WhyNot: whyNot}
 	}
 	return static
-}
-
-// isMoreThanNumber reports whether an argument is anything but one number, bool or null.
-func isMoreThanNumber(arg goinput.Data) bool {
-	var number *float64
-	var truth bool
-	return arg.Raw || json.Unmarshal(arg.Bytes, &number) != nil && json.Unmarshal(arg.Bytes, &truth) != nil
 }
 
 // Each of these declares $staticN, which gives a static value. They take N, the value's type, the

@@ -12,7 +12,7 @@ import (
 
 // This file finds what of a static value the original can read. It looks at all the Go that the entry can
 // reach, whether or not that is in the subset, and goes by types alone. Where a value leaves that code, for
-// the caller or for a function whose source is not read, all that it reaches counts as read.
+// the caller or for a function whose source is not read, all that it reaches counts as read. access.go narrows that.
 
 // A readable has what can be read. Its keys are canonical underlying types.
 type readable struct {
@@ -420,16 +420,11 @@ func isInAllocation(address ssa.Value) bool {
 	return false
 }
 
-// readsParameter reports whether the entry, in any build, may use a parameter at all.
-func (r *readable) readsParameter(position int) bool {
-	return len(*r.entry.Params[position].Referrers()) > 0 || r.variantsOf(r.entry) != nil
-}
-
 func (r *readable) readsField(record types.Type, number int) bool {
 	key := r.key(record)
 	return r.escapes[key] || r.compared[key] || r.fields[structField{key, number}]
 }
 
-func (r *readable) readsSpare(slice types.Type) bool {
-	return r.escapes[r.key(slice)] || r.spare[r.key(slice)]
+func (r *readable) readsSpare(slice types.Type, path *access) bool {
+	return (path.isLeft || path.showsSpare) && (r.escapes[r.key(slice)] || r.spare[r.key(slice)])
 }

@@ -10,9 +10,9 @@ import (
 	"github.com/nauxflow/nauxflow/internal/goinput"
 )
 
-// This file finds which entries of a static map the original can read, where it only looks up keys that are known.
+// This file finds which elements of a static value the original can read, where it only uses keys that are known.
 
-// knownKeys are all that a type of map is looked up by: constants, and static parameters of the entry.
+// knownKeys are all that some maps or slices are indexed by: constants, and static parameters of the entry.
 type knownKeys struct {
 	constants  map[string]bool
 	parameters []*types.Var
@@ -33,15 +33,21 @@ func (r *readable) noteLookup(instruction ssa.Instruction) {
 	}
 	table := r.key(lookup.X.Type())
 	if r.keys[table] == nil {
-		r.keys[table] = &knownKeys{constants: map[string]bool{}}
+		r.keys[table] = &knownKeys{}
 	}
-	isPlain := is(lookup.Index.Type(), types.IsString|types.IsInteger)
-	if !isPlain || !r.addKeys(r.keys[table], lookup.Index, lookup.Parent(), map[ssa.Value]bool{}) {
+	if !r.addKey(r.keys[table], lookup.Index, lookup.Parent()) {
 		r.allEntries[table] = true
 	}
 }
 
-// addKeys adds all that a value of a function can be, and reports whether that is known.
+// addKey adds all that a key or an index in a function can be, and reports whether that is known.
+func (r *readable) addKey(keys *knownKeys, key ssa.Value, function *ssa.Function) bool {
+	if keys.constants == nil {
+		keys.constants = map[string]bool{}
+	}
+	return is(key.Type(), types.IsString|types.IsInteger) && r.addKeys(keys, key, function, map[ssa.Value]bool{})
+}
+
 func (r *readable) addKeys(keys *knownKeys, v ssa.Value, function *ssa.Function, seen map[ssa.Value]bool) bool {
 	if seen[v] {
 		return true
@@ -59,7 +65,7 @@ func (r *readable) addKeys(keys *knownKeys, v ssa.Value, function *ssa.Function,
 	case *ssa.Parameter:
 		if function == r.entry {
 			param := v.Object().(*types.Var)
-			if r.staticPosition(param) < 0 {
+			if r.staticPosition(param) < 0 || !r.decidesForAll(param) {
 				return false
 			}
 			keys.parameters = append(keys.parameters, param)
@@ -72,27 +78,52 @@ func (r *readable) addKeys(keys *knownKeys, v ssa.Value, function *ssa.Function,
 	return false
 }
 
-// readsEntries returns a test for the keys of the entries that can be read, of a type of map.
-func (r *readable) readsEntries(table types.Type, heap *goinput.Heap) func(key goinput.Value) bool {
-	keys, all := r.keys[r.key(table)], r.escapes[r.key(table)] || r.allEntries[r.key(table)]
-	if all || keys == nil {
-		return func(goinput.Value) bool { return all }
-	}
-	return func(key goinput.Value) bool {
-		text := asConstant(key)
-		return keys.constants[text] || slices.ContainsFunc(keys.parameters, func(param *types.Var) bool {
-			return asConstant(heap.Parameter(r.staticPosition(param), param.Type())) == text
-		})
-	}
+// has reports whether a key is among the known ones, in an instance.
+func (r *readable) has(keys *knownKeys, key constant.Value, heap *goinput.Heap) bool {
+	text := key.ExactString()
+	return keys.constants[text] || slices.ContainsFunc(keys.parameters, func(param *types.Var) bool {
+		return asConstant(heap.Parameter(r.staticPosition(param), param.Type())).ExactString() == text
+	})
 }
 
-// asConstant returns a string or an integer as go/constant writes it.
-func asConstant(v goinput.Value) string {
-	switch {
-	case is(v.Type, types.IsString):
-		return constant.MakeString(v.Text()).ExactString()
-	case is(v.Type, types.IsUnsigned):
-		return constant.MakeUint64(uint64(v.Int())).ExactString()
+// readsEntry reports whether the original can read the entry with a key, of a map on a path.
+func (r *readable) readsEntry(table types.Type, path *access, key goinput.Value, heap *goinput.Heap) bool {
+	isAmong := func(keys *knownKeys) bool {
+		return keys != nil && is(key.Type, types.IsString|types.IsInteger) && r.has(keys, asConstant(key), heap)
 	}
-	return constant.MakeInt64(v.Int()).ExactString()
+	table = r.key(table)
+	return path != nil && (path.isLeft || path.anyKey || isAmong(&path.keys)) &&
+		(r.escapes[table] || r.allEntries[table] || isAmong(r.keys[table]))
+}
+
+// elementAt returns the access to one element of the arrays or the slices on a path.
+func (r *readable) elementAt(path *access, index int64, heap *goinput.Heap) *access {
+	if path == nil || path.isLeft || path.anyKey || r.has(&path.keys, constant.MakeInt64(index), heap) {
+		return path.at(inside)
+	}
+	return nil
+}
+
+// bytesRead returns the first n bytes of an array or a slice on a path, with 0 for each that is not read.
+func (r *readable) bytesRead(v goinput.Value, path *access, n int64, heap *goinput.Heap) []byte {
+	read := slices.Clone(v.Index(0).Memory(n))
+	for i := range n {
+		if r.elementAt(path, i, heap) == nil {
+			read[i] = 0
+		}
+	}
+	return read
+}
+
+// asConstant returns a bool, a string or an integer as a constant.
+func asConstant(v goinput.Value) constant.Value {
+	switch {
+	case is(v.Type, types.IsBoolean):
+		return constant.MakeBool(v.Bool())
+	case is(v.Type, types.IsString):
+		return constant.MakeString(v.Text())
+	case is(v.Type, types.IsUnsigned):
+		return constant.MakeUint64(uint64(v.Int()))
+	}
+	return constant.MakeInt64(v.Int())
 }

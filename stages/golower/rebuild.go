@@ -15,6 +15,8 @@ import (
 // A pointer, a slice, a map or an interface is written once, and later named by a number, which keeps sharing
 // and cycles. Memory that is reached in two different ways, such as a field and a pointer to it, is copied
 // twice. Nothing changes a static value, so only its address could tell. Where that can be seen, there is no copy.
+//
+// Each value is written with the access to its path. If that is nil, the zero value is written in its place.
 
 // A rebuilder copies the static values of all the instances of a job.
 type rebuilder struct {
@@ -98,6 +100,7 @@ type valueCopy struct {
 type copiedReference struct {
 	identity int
 	reader   *reader
+	path     *access
 }
 
 type copiedPlace struct {
@@ -106,21 +109,21 @@ type copiedPlace struct {
 }
 
 // rebuild returns a statement that makes a static value, or says why it cannot.
-func (b *rebuilder) rebuild(value staticValue) (statement, whyNot string) {
+func (b *rebuilder) rebuild(value staticValue, path *access) (statement, whyNot string) {
 	c := &valueCopy{
 		rebuilder: b, value: value,
 		numbers: map[copiedReference]uint64{}, isMade: map[uint64]bool{}, placed: map[copiedPlace]bool{},
 	}
-	c.write(value.recorded)
+	c.write(value.recorded, path)
 	stream := template("&$shared_stream{%+q, map[uint64]interface{}{}}", c.data)
 	return b.reading(value.recorded.Type, stream, "&"+madeValue), c.whyNot
 }
 
 // plainLiteral returns a string, a bool or a small integer as a constant, and is empty for anything else.
-func plainLiteral(v goinput.Value) string {
+func plainLiteral(v goinput.Value, path *access) string {
 	switch {
 	case is(v.Type, types.IsString):
-		return code("%+q", v.Text())
+		return code("%+q", path.standIn(v.Text()))
 	case is(v.Type, types.IsBoolean):
 		return code("%t", v.Bool())
 	case is(v.Type, types.IsInteger) && v.Int()>>31 == 0:
@@ -157,9 +160,9 @@ func isZero(v goinput.Value) bool {
 	return !slices.ContainsFunc(v.Memory(1), func(b byte) bool { return b != 0 })
 }
 
-func (c *valueCopy) write(v goinput.Value) {
+func (c *valueCopy) write(v goinput.Value, path *access) {
 	r := c.reader(v.Type)
-	if r.showsAddress {
+	if r.showsAddress && path == byTypes {
 		place := copiedPlace{v.Address, r}
 		if c.placed[place] {
 			c.giveUp("it reaches one %s in two ways, and %s can tell by its address", describe(r.t), c.wanted.Entry)
@@ -169,7 +172,7 @@ func (c *valueCopy) write(v goinput.Value) {
 	if len(c.data) > 2*goinput.MaxSnapshotBytes || c.size > 2*goinput.MaxSnapshotBytes {
 		c.giveUp("the copy would be too large")
 	}
-	if !r.possible && !isZero(v) {
+	if !r.possible && path != nil && !isZero(v) {
 		c.giveUp("it holds a %s, which the generated file cannot make", describe(r.t))
 	}
 	if c.whyNot != "" || !r.possible {
@@ -177,20 +180,22 @@ func (c *valueCopy) write(v goinput.Value) {
 	}
 	switch t := r.t.Underlying().(type) {
 	case *types.Basic:
-		c.writeBasic(v)
+		c.writeBasic(v, path)
 	case *types.Struct:
-		c.writeFields(v, r, t)
+		c.writeFields(v, path, r, t)
 	case *types.Array:
-		c.writeElements(v, t.Len())
+		c.writeElements(v, path, t.Len())
 	default:
-		c.writeReference(v, r)
+		c.writeReference(v, path, r)
 	}
 }
 
-func (c *valueCopy) writeBasic(v goinput.Value) {
+func (c *valueCopy) writeBasic(v goinput.Value, path *access) {
 	switch {
 	case is(v.Type, types.IsString):
-		c.text(v.Text())
+		c.text(path.standIn(v.Text()))
+	case path == nil:
+		c.number(0)
 	case is(v.Type, types.IsInteger):
 		c.number(uint64(v.Int()))
 	default:
@@ -200,37 +205,37 @@ func (c *valueCopy) writeBasic(v goinput.Value) {
 	}
 }
 
-func (c *valueCopy) writeFields(v goinput.Value, r *reader, record *types.Struct) {
+func (c *valueCopy) writeFields(v goinput.Value, path *access, r *reader, record *types.Struct) {
 	for _, i := range r.fields {
 		switch field := record.Field(i); {
 		case c.canSelect(field):
-			c.write(v.Field(i))
-		case !isZero(v.Field(i)):
+			c.write(v.Field(i), path.at(i))
+		case path.at(i) != nil && !isZero(v.Field(i)):
 			c.giveUp("it holds a %s, whose field %s is not exported", describe(r.t), field.Name())
 		}
 	}
 }
 
 // writeElements writes the first n elements of an array or a slice.
-func (c *valueCopy) writeElements(v goinput.Value, n int64) {
+func (c *valueCopy) writeElements(v goinput.Value, path *access, n int64) {
 	if n == 0 {
 		return
 	}
 	first := v.Index(0)
 	if isKind(first.Type, types.Byte) {
-		if c.reader(first.Type).showsAddress {
+		if c.reader(first.Type).showsAddress && path.at(inside) == byTypes {
 			c.giveUp("%s can tell its bytes by their addresses", c.wanted.Entry)
 		}
-		c.data = append(c.data, first.Memory(n)...)
+		c.data = append(c.data, c.readable.bytesRead(v, path, n, c.value.heap)...)
 		return
 	}
 	for i := int64(0); i < n && c.whyNot == ""; i++ {
-		c.write(first.Next(i))
+		c.write(first.Next(i), c.readable.elementAt(path, i, c.value.heap))
 	}
 }
 
-func (c *valueCopy) writeReference(v goinput.Value, r *reader) {
-	if v.IsNil() {
+func (c *valueCopy) writeReference(v goinput.Value, path *access, r *reader) {
+	if path == nil || v.IsNil() {
 		c.number(0)
 		return
 	}
@@ -242,7 +247,10 @@ func (c *valueCopy) writeReference(v goinput.Value, r *reader) {
 		c.writeFunction(v.Function(), r)
 		return
 	}
-	key := copiedReference{v.Identity(), r}
+	if _, isPointer := r.t.Underlying().(*types.Pointer); isPointer && path.at(inside) == byTypes {
+		path = byTypes // so that it is one pointer on all such paths
+	}
+	key := copiedReference{v.Identity(), r, path}
 	if c.numbers[key] == 0 {
 		c.numbers[key] = uint64(len(c.numbers) + 1)
 	}
@@ -255,48 +263,47 @@ func (c *valueCopy) writeReference(v goinput.Value, r *reader) {
 	c.isMade[number] = !types.IsInterface(r.t)
 	switch r.t.Underlying().(type) {
 	case *types.Pointer:
-		if c.value.Call != "" && c.reader(pointee(r.t)).showsAddress && c.mayBeInVariable(r.t) {
+		if c.value.Call != "" && path == byTypes && c.reader(pointee(r.t)).showsAddress && c.mayBeInVariable(r.t) {
 			c.giveUp("it holds a %s that a package-level variable may hold too", describe(r.t))
 		}
-		c.write(v.Elem())
+		c.write(v.Elem(), path.at(inside))
 	case *types.Slice:
-		c.writeSlice(v)
+		c.writeSlice(v, path)
 	case *types.Map:
-		c.writeMap(v)
+		c.writeMap(v, path)
 	case *types.Interface:
-		c.writeHeld(v.Elem(), r)
+		c.writeHeld(v.Elem(), path.at(inside), r)
 	}
 	c.isMade[number] = true
 }
 
-func (c *valueCopy) writeSlice(v goinput.Value) {
+func (c *valueCopy) writeSlice(v goinput.Value, path *access) {
 	capacity := v.Len()
-	if c.readable.readsSpare(v.Type) {
+	if c.readable.readsSpare(v.Type, path) {
 		capacity = v.Cap()
 	}
 	c.size += capacity * c.Sizes.Sizeof(elementOf(v.Type))
 	c.number(uint64(v.Len()))
 	c.number(uint64(capacity))
-	c.writeElements(v, capacity)
+	c.writeElements(v, path, capacity)
 }
 
-func (c *valueCopy) writeMap(v goinput.Value) {
-	readsEntry := c.readable.readsEntries(v.Type, c.value.heap)
+func (c *valueCopy) writeMap(v goinput.Value, path *access) {
 	var kept []int64
 	for i := range v.Len() {
-		if key, _ := v.Entry(i); readsEntry(key) {
+		if key, _ := v.Entry(i); c.readable.readsEntry(v.Type, path, key, c.value.heap) {
 			kept = append(kept, i)
 		}
 	}
 	c.number(uint64(len(kept)))
 	for _, i := range kept {
 		key, element := v.Entry(i)
-		c.write(key)
-		c.write(element)
+		c.write(key, byTypes)
+		c.write(element, path.at(inside))
 	}
 }
 
-func (c *valueCopy) writeHeld(held goinput.Value, r *reader) {
+func (c *valueCopy) writeHeld(held goinput.Value, path *access, r *reader) {
 	dynamic := c.reader(held.Type)
 	if !c.canName(held.Type) {
 		c.giveUp("it holds a %s, which the generated file cannot name", describe(held.Type))
@@ -306,7 +313,7 @@ func (c *valueCopy) writeHeld(held goinput.Value, r *reader) {
 		r.held = append(r.held, dynamic)
 	}
 	c.number(uint64(slices.Index(r.held, dynamic)))
-	c.write(held)
+	c.write(held, path)
 }
 
 func (c *valueCopy) writeFunction(recorded *goinput.Function, r *reader) {

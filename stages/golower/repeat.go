@@ -1,6 +1,7 @@
 package golower
 
 import (
+	"encoding/json"
 	"go/types"
 	"slices"
 	"strings"
@@ -29,14 +30,23 @@ func (w *originalWriter) repeated(value staticValue, found texts) golowered.Maki
 		args = []goinput.Data{found.blankUnread(args[0])}
 	}
 	if place := found.unreadIn(args); place != "" {
-		const format = "that would put the text of %s, which %s never reads, into the generated file"
+		const format = "that would put the value of %s, which %s never reads, into the generated file"
 		return golowered.Making{WhyNot: code(format, place, w.wanted.Entry)}
 	}
 	if constructor == nil {
 		t := w.writtenParameter(w.entry.Object(), value.position)
 		return w.making(value, madeOnce, w.decoding(madeValue, t, args[0]))
 	}
-	return w.making(value, madeOnce, w.calling(constructor, args))
+	making := w.making(value, madeOnce, w.calling(constructor, args))
+	making.HoldsArguments = slices.ContainsFunc(args, isMoreThanNumber)
+	return making
+}
+
+// isMoreThanNumber reports whether an argument is anything but one number, bool or null.
+func isMoreThanNumber(arg goinput.Data) bool {
+	var number *float64
+	var truth bool
+	return arg.Raw || json.Unmarshal(arg.Bytes, &number) != nil && json.Unmarshal(arg.Bytes, &truth) != nil
 }
 
 // constructorOf returns the function that a gocall names, or nil.
@@ -84,7 +94,7 @@ func (w *originalWriter) decoding(variable, t string, data goinput.Data) string 
 }
 
 // decodersOf returns the methods outside the standard library that decoding a type from JSON may call.
-func (w *originalWriter) decodersOf(t types.Type) []*types.Func {
+func (j *job) decodersOf(t types.Type) []*types.Func {
 	var methods []*types.Func
 	seen := map[types.Type]bool{}
 	var visit func(t types.Type)
@@ -97,7 +107,7 @@ func (w *originalWriter) decodersOf(t types.Type) []*types.Func {
 		for _, name := range []string{"UnmarshalJSON", "UnmarshalText"} {
 			found, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
 			method, ok := found.(*types.Func)
-			if ok && !w.standard[method.Pkg()] && !types.IsInterface(method.Signature().Recv().Type()) {
+			if ok && !j.standard[method.Pkg()] && !types.IsInterface(method.Signature().Recv().Type()) {
 				methods = append(methods, method.Origin())
 			}
 		}

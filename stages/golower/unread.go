@@ -3,25 +3,32 @@ package golower
 import (
 	"bytes"
 	"encoding/base64"
+	"encoding/hex"
 	"encoding/json"
 	"go/types"
 	"index/suffixarray"
 	"maps"
+	"net/url"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/nauxflow/nauxflow/internal/goinput"
 )
 
-// This file finds text in a static value that the entry never reads, such as a password.
+// This file finds the texts and the long numbers of a static value that the entry never reads, such as a password.
 
 // shortestSecret is the length below which a text stands in almost any arguments by chance.
 const shortestSecret = 4
 
-// texts are the strings and the byte slices of a static value.
+// leastSecretNumber is the same for a number. Those below it are mostly sizes and limits.
+const leastSecretNumber = 1_000_000
+
+// texts are the strings, the byte slices and the digits of the long integers of a static value.
 type texts struct {
-	read []string
+	// read has the strings and the byte slices that a copy holds, and needed all else that makes a difference.
+	read, needed []string
 	// unread has the others, each with the name of the field or the parameter that holds it.
 	unread map[string]string
 }
@@ -36,31 +43,34 @@ type textSearch struct {
 type visitedReference struct {
 	identity int
 	t        types.Type
-	isRead   bool
+	path     *access
 }
 
-func (r *readable) textsOf(value staticValue, isRead bool) texts {
+func (r *readable) textsOf(value staticValue, path *access) texts {
 	s := &textSearch{readable: r, heap: value.heap, seen: map[visitedReference]bool{}}
 	s.unread = map[string]string{}
-	s.visit(value.recorded, isRead, value.Parameter)
-	for _, text := range s.read {
+	s.visit(value.recorded, path, value.Parameter)
+	for _, text := range slices.Concat(s.read, s.needed) {
 		delete(s.unread, text)
 	}
 	return s.texts
 }
 
-func (s *textSearch) add(text string, isRead bool, holder string) {
+// add notes a text, given what a copy has in its place.
+func (s *textSearch) add(text, copied string, path *access, holder string) {
 	switch {
-	case isRead:
+	case path != nil && text == copied:
 		s.read = append(s.read, text)
+	case path != nil:
+		s.needed = append(s.needed, text)
 	case len(text) >= shortestSecret:
 		s.unread[text] = holder
 	}
 }
 
-func (s *textSearch) visit(v goinput.Value, isRead bool, holder string) {
+func (s *textSearch) visit(v goinput.Value, path *access, holder string) {
 	if isReference(v.Type) {
-		key := visitedReference{v.Identity(), v.Type, isRead}
+		key := visitedReference{v.Identity(), v.Type, path}
 		if v.IsNil() || v.Opaque() != "" || s.seen[key] {
 			return
 		}
@@ -69,43 +79,56 @@ func (s *textSearch) visit(v goinput.Value, isRead bool, holder string) {
 	switch t := v.Type.Underlying().(type) {
 	case *types.Basic:
 		if t.Info()&types.IsString != 0 {
-			s.add(v.Text(), isRead, holder)
+			s.add(v.Text(), path.standIn(v.Text()), path, holder)
+		} else if t.Info()&types.IsInteger != 0 && v.Int() >= leastSecretNumber {
+			s.add(strconv.FormatInt(v.Int(), 10), "", path, holder)
 		}
 	case *types.Struct:
-		for i := range t.NumFields() {
-			// A regular expression keeps its source, which is what it does.
-			field := t.Field(i)
-			isPattern := field.Name() == "expr" && field.Pkg().Path() == "regexp"
-			s.visit(v.Field(i), isRead && (isPattern || s.readsField(t, i)), "the field "+field.Name())
-		}
+		s.visitFields(v, t, path)
 	case *types.Array:
-		s.visitElements(v, t.Len(), isRead, holder)
+		s.visitElements(v, t.Len(), path, holder)
 	case *types.Slice:
-		s.visitElements(v, v.Len(), isRead, holder)
+		s.visitElements(v, v.Len(), path, holder)
 	case *types.Pointer, *types.Interface:
-		s.visit(v.Elem(), isRead, holder)
+		s.visit(v.Elem(), path.at(inside), holder)
 	case *types.Map:
-		readsEntry := s.readsEntries(t, s.heap)
 		for i := range v.Len() {
 			key, element := v.Entry(i)
-			s.visit(key, isRead && readsEntry(key), holder)
-			s.visit(element, isRead && readsEntry(key), holder)
+			var keyPath, elementPath *access
+			if s.readsEntry(t, path, key, s.heap) {
+				keyPath, elementPath = byTypes, path.at(inside)
+			}
+			s.visit(key, keyPath, holder)
+			s.visit(element, elementPath, holder)
 		}
 	case *types.Signature:
 		for _, captured := range v.Function().Captured {
-			s.visit(s.heap.At(captured.Address, s.heap.Type(captured.Type)), isRead, holder)
+			s.visit(s.heap.At(captured.Address, s.heap.Type(captured.Type)), path.at(inside), holder)
 		}
 	}
 }
 
-func (s *textSearch) visitElements(v goinput.Value, n int64, isRead bool, holder string) {
+func (s *textSearch) visitFields(v goinput.Value, record *types.Struct, path *access) {
+	for i := range record.NumFields() {
+		field, fieldPath := record.Field(i), path.at(i)
+		if path != nil && field.Name() == "expr" && field.Pkg().Path() == "regexp" {
+			// A regular expression keeps its source, which is what it does.
+			fieldPath = byTypes
+		} else if !s.readsField(record, i) {
+			fieldPath = nil
+		}
+		s.visit(v.Field(i), fieldPath, "the field "+field.Name())
+	}
+}
+
+func (s *textSearch) visitElements(v goinput.Value, n int64, path *access, holder string) {
 	switch element := elementOf(v.Type); {
 	case n == 0:
 	case isKind(element, types.Byte):
-		s.add(string(v.Index(0).Memory(n)), isRead, holder)
+		s.add(string(v.Index(0).Memory(n)), string(s.bytesRead(v, path, n, s.heap)), path, holder)
 	case !is(element, types.IsNumeric|types.IsBoolean):
 		for i := range n {
-			s.visit(v.Index(i), isRead, holder)
+			s.visit(v.Index(i), s.elementAt(path, i, s.heap), holder)
 		}
 	}
 }
@@ -117,6 +140,14 @@ var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"(?:\s*:)?`)
 func decodeString(quoted []byte) (text string) {
 	_ = json.Unmarshal(bytes.TrimSuffix(quoted, []byte(":")), &text) // the host has checked the JSON
 	return text
+}
+
+// percentEscape matches a byte as a URL writes it.
+var percentEscape = regexp.MustCompile(`%[[:xdigit:]]{2}`)
+
+func decodePercent(escape []byte) []byte {
+	text, _ := url.PathUnescape(string(escape)) // every match is well formed
+	return []byte(text)
 }
 
 // blankUnread returns data in which each string value that is never read is empty.
@@ -143,16 +174,22 @@ func (t texts) unreadIn(args []goinput.Data) string {
 			given = append(append(given, arg.Bytes...), 0)
 			continue
 		}
+		given = append(append(given, jsonString.ReplaceAll(arg.Bytes, nil)...), 0)
 		for _, quoted := range jsonString.FindAll(arg.Bytes, -1) {
 			given = append(append(given, decodeString(quoted)...), 0)
 		}
 	}
-	index, read := suffixarray.New(given), strings.Join(t.read, "\x00")
+	given = append(given, percentEscape.ReplaceAllFunc(given, decodePercent)...)
+	index, read := suffixarray.New(given), strings.Join(slices.Concat(t.read, t.needed), "\x00")
 	for _, text := range slices.Sorted(maps.Keys(t.unread)) {
 		// An argument may itself be JSON or the like, which has the text in one of these forms.
 		escaped, _ := json.Marshal(text)
 		plainer := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(text)
-		forms := []string{text, string(escaped), plainer, base64.StdEncoding.EncodeToString([]byte(text))}
+		data := []byte(text)
+		forms := []string{
+			text, string(escaped), plainer, hex.EncodeToString(data), strings.ToUpper(hex.EncodeToString(data)),
+			base64.RawStdEncoding.EncodeToString(data), base64.RawURLEncoding.EncodeToString(data),
+		}
 		isGiven := func(form string) bool { return index.Lookup([]byte(form), 1) != nil }
 		if slices.ContainsFunc(forms, isGiven) && !strings.Contains(read, text) {
 			return t.unread[text]

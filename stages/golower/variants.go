@@ -88,6 +88,9 @@ var platformPackages = []string{"math/bits", "os", "path/filepath", "runtime", "
 // mentionsVarying reports whether some code names a constant, other than a bool, that may differ in another build.
 func (o *otherBuilds) mentionsVarying(code ast.Node, info *types.Info) bool {
 	for node := range ast.Preorder(code) {
+		if showsWordSize(node, info) {
+			return true
+		}
 		word, _ := node.(*ast.Ident)
 		constant, ok := info.Uses[word].(*types.Const)
 		if !ok || constant.Pkg() == nil || is(constant.Type(), types.IsBoolean) {
@@ -100,8 +103,33 @@ func (o *otherBuilds) mentionsVarying(code ast.Node, info *types.Info) bool {
 	return false
 }
 
+// showsWordSize reports whether a node is a constant that follows from the size of an int, as ^uint(0) does.
+func showsWordSize(node ast.Node, info *types.Info) bool {
+	switch node := node.(type) {
+	case *ast.UnaryExpr:
+		return node.Op == token.XOR && info.Types[node].Value != nil
+	case *ast.Ident:
+		return slices.Contains([]string{"MaxInt", "MinInt", "MaxUint", "Sizeof", "Alignof", "Offsetof"}, node.Name)
+	}
+	return false
+}
+
+// hasMethodOf reports whether a file of other builds declares a method of a type.
+func (o *otherBuilds) hasMethodOf(t types.Type) bool {
+	owner := nameOfType(t)
+	for name := range o.functions {
+		if name.pkg == owner.pkg && name.receiver == owner.name {
+			return true
+		}
+	}
+	return false
+}
+
 // hasVaryingConstants reports whether a constant of a function may differ in another build.
 func (r *readable) hasVaryingConstants(function *ssa.Function) bool {
+	for function.Parent() != nil {
+		function = function.Parent()
+	}
 	if function.Origin() != nil {
 		function = function.Origin()
 	}

@@ -3,6 +3,7 @@ package gosource
 import (
 	"bytes"
 
+	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/internal/gobuilds"
 	"github.com/nauxflow/nauxflow/internal/gofile"
 )
@@ -16,13 +17,20 @@ func (i *Instance) Builds() *gobuilds.Function {
 // StandsAlone reports whether the instance's file is outside the source package, and so has no original.
 func (i *Instance) StandsAlone() bool { return i.group.job.StandAlone }
 
+// A Glue is an instance's glue, with an original.
+type Glue struct {
+	Go []byte
+	// Exposed says why, for each gocall whose arguments it holds whole.
+	Exposed []string
+}
+
 // GlueFor returns the instance's glue with an original that is right in some other builds, or a clause that says
 // why there is none. With otherUnicode, those may also have other Unicode tables. residual is the instance's.
 func (i *Instance) GlueFor(function *gobuilds.Function, builds gobuilds.Set, otherUnicode bool, residual []byte) (
-	glue []byte, whyNot string,
+	glue Glue, whyNot string,
 ) {
 	if i.StandsAlone() {
-		return nil, "a file that stands alone has no original to call"
+		return Glue{}, "a file that stands alone has no original to call"
 	}
 	mustRepeat := function.MustRepeat(builds, otherUnicode)
 	for _, static := range i.lowered.Original.Statics {
@@ -34,7 +42,21 @@ func (i *Instance) GlueFor(function *gobuilds.Function, builds gobuilds.Set, oth
 	}
 	original, whyNot := i.lowered.Original.Compose(mustRepeat)
 	if whyNot != "" {
-		return nil, whyNot
+		return Glue{}, whyNot
 	}
-	return gofile.JoinGlue(i.Glue, original), ""
+	return Glue{gofile.JoinGlue(i.Glue, original), i.lowered.Original.Exposed(mustRepeat)}, ""
+}
+
+// ExposedByFallBack is Glue.Exposed for the original that a residual calls itself, if it ever does.
+func (i *Instance) ExposedByFallBack(residual []byte) []string {
+	exposed := i.lowered.Original.Exposed(nil)
+	if len(exposed) == 0 || i.group.lowered.TestsOverlap {
+		return exposed
+	}
+	if program, err := canon.DecodeProgram(residual); err == nil {
+		if _, raised := inspect(program, nil); len(raised) == 0 {
+			return nil
+		}
+	}
+	return exposed
 }
