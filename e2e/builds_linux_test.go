@@ -29,13 +29,18 @@ func TestGeneratedGoIsRightInEveryBuild(t *testing.T) {
 	r.says(
 		"fmt.Sprint is outside the subset, and the original cannot be called instead",
 		"ApplyAll has to call applyAll if the slices that it is given overlap",
-		"the text of the field password, which ask never reads",
+		"the value of the field password, which ask never reads",
 		"package alone declares copy",
 		"the test of Longer has to call the original",
+		"the test of KeyedHex has to call the original",
+		"the test of KeyedURL has to call the original",
+		"the test of KeyedPin has to call the original",
+		"the generated files of Checksum hold all the arguments of a gocall",
 	)
 	for name, text := range p.tree(".") {
-		if strings.Contains(name, "_gen") && strings.Contains(text, "hunter2") {
-			t.Errorf("%s has text that is never read", name)
+		hasSecret := strings.Contains(text, "hunter2") || strings.Contains(text, "4111111111")
+		if strings.Contains(name, "_gen") && hasSecret {
+			t.Errorf("%s has a value that is never read", name)
 		}
 	}
 	checkConstraints(t, p)

@@ -26,7 +26,17 @@ func (n *needs) addConversions(job *goload.Job) {
 			}
 		}
 	}
-	for i := 0; i < len(job.Instances) && len(converters) > 0; i++ {
+	if name := n.findRecorded(job, converters, isExtreme); name != "" {
+		n.add(tag(n.goarch), "%s may have converted a float to an integer that it does not fit", name)
+	}
+}
+
+// A suspicion tells a number that may be different in another build.
+type suspicion func(goinput.Value) bool
+
+// findRecorded looks in the snapshots for a suspect number of one of some types. It returns its maker, or "".
+func (n *needs) findRecorded(job *goload.Job, makers map[types.BasicKind]string, isSuspect suspicion) string {
+	for i := 0; i < len(job.Instances) && len(makers) > 0; i++ {
 		snapshot := &job.Instances[i].Snapshot
 		heap, err := n.loaded.Program.Open(snapshot)
 		if err != nil {
@@ -34,31 +44,30 @@ func (n *needs) addConversions(job *goload.Job) {
 		}
 		for number, object := range snapshot.Objects {
 			whole := heap.At(goinput.Address{Object: number}, types.NewArray(heap.Type(object.Type), object.Len))
-			if name := findOutOfRange(whole, converters); name != "" {
-				n.add(tag(n.goarch), "%s may have converted a float to an integer that it does not fit", name)
-				return
+			if name := findSuspect(whole, makers, isSuspect); name != "" {
+				return name
 			}
 		}
 	}
+	return ""
 }
 
-// findOutOfRange returns the converter of a suspect integer in a value, or "".
-func findOutOfRange(v goinput.Value, converters map[types.BasicKind]string) (name string) {
+func findSuspect(v goinput.Value, makers map[types.BasicKind]string, isSuspect suspicion) (name string) {
 	switch t := v.Type.Underlying().(type) {
 	case *types.Struct:
 		for i := 0; i < t.NumFields() && name == ""; i++ {
-			name = findOutOfRange(v.Field(i), converters)
+			name = findSuspect(v.Field(i), makers, isSuspect)
 		}
 	case *types.Array:
-		if kind := kindOf(t.Elem()); kind != types.Invalid && converters[kind] == "" {
+		if kind := kindOf(t.Elem()); kind != types.Invalid && makers[kind] == "" {
 			return ""
 		}
 		for i := int64(0); i < t.Len() && name == ""; i++ {
-			name = findOutOfRange(v.Index(i), converters)
+			name = findSuspect(v.Index(i), makers, isSuspect)
 		}
 	case *types.Basic:
-		if converters[t.Kind()] != "" && isExtreme(v) {
-			return converters[t.Kind()]
+		if makers[t.Kind()] != "" && isSuspect(v) {
+			return makers[t.Kind()]
 		}
 	}
 	return name

@@ -51,6 +51,7 @@ func (s *Source) Examine(job *goload.Job, used []goload.Declaration) *Function {
 		f.statics[static.Parameter] = s.needsOf(job, s.loaded.UsedForStatic(job, static.Parameter))
 		if !fitsAnyInt {
 			f.statics[static.Parameter].addWordSize(wrapsAround)
+			f.statics[static.Parameter].addOverflows(job)
 		}
 	}
 	return f

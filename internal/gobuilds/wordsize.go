@@ -108,8 +108,8 @@ func (s *Source) mayDependOnWordSize(node ast.Node, enclosing []ast.Node, info *
 	return false
 }
 
-// wrapsAround is true of what code does that lets a word overflow on purpose, as a hash does. A static value that
-// was made with none of it is taken to be the same for any size: a number in it that does not fit is noticed.
+// wrapsAround is true of what code does that lets a word overflow on purpose, as a hash does. overflow.go follows
+// the sums and the products that it lets pass.
 func wrapsAround(node ast.Node, enclosing []ast.Node, info *types.Info) bool {
 	if expression, ok := node.(ast.Expr); ok && info.Types[expression].Value != nil {
 		return false
@@ -191,7 +191,18 @@ var countsOnly = strings.Fields(`bytes cmp errors maps math slices sort strings
 func (s *Source) computesWithWords(function *types.Func) bool {
 	importPath := function.Pkg().Path()
 	mayCompute := s.packages[importPath].Standard && !slices.Contains(countsOnly, importPath)
-	return mayCompute && hasWord(function.Type(), false)
+	return mayCompute && (hasWord(function.Type(), false) || fillsAnyType(function))
+}
+
+// fillsAnyType reports whether a function decodes into a value of any type, which may have a word.
+func fillsAnyType(function *types.Func) bool {
+	name := function.Name()
+	isDecoder := strings.HasPrefix(name, "Unmarshal") || strings.HasPrefix(name, "Decode") ||
+		strings.Contains(name, "scan")
+	takesAny := func(param *types.Var) bool {
+		return types.IsInterface(param.Type()) || function.Signature().Variadic()
+	}
+	return isDecoder && slices.ContainsFunc(slices.Collect(function.Signature().Params().Variables()), takesAny)
 }
 
 // hasWord reports whether a signature has a word among its parameters and results, or only a uint.

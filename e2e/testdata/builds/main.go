@@ -40,6 +40,18 @@ func main() {
 	for _, n := range []int{-1, 0, 1, 2, 3, 4, 5, 6, 7} {
 		same("Walk", Walk(n), walk(graph, n))
 	}
+	for _, key := range []string{"bob", "eve"} {
+		for n := range 3 {
+			guest := user{Hash: "guest"}
+			same("Inspect", fmt.Sprint(Inspect(guest, key, n)), fmt.Sprint(inspect(theVault, guest, key, n)))
+		}
+	}
+	same("Aliased", Aliased([]byte("ababc")), true)
+	same("Pin", Pin(1), 1)
+	same("Checksum", Checksum(1), checksum("abcdefghijklmnop"))
+	same("Fibonacci", Fibonacci(1), fibonacci(60))
+	same("Factor", Factor(1), 12)
+	same("Fits", Fits(), doesFit())
 	got, want := []byte("abc"), []byte("abc")
 	Mask(got, got)
 	mask(key, want, want)

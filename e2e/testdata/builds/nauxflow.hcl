@@ -299,3 +299,110 @@ specialization "spell" {
     func = "Spell"
   }
 }
+
+specialization "inspect" {
+  source = "."
+  entry  = "inspect"
+  static = { v = {
+    Mode = "live", Dead = "hunter2", Set = "hunter2", Counted = "hunter2", Owner = { Name = "ann", Hash = "hunter2" },
+    Other = { Name = "hunter2", Hash = "shown" }, List = ["first", "hunter2"], Tail = ["a", "b", "c"],
+    Members = { bob = "hunter2" }, Labels = { bob = "builder" },
+    Shared = { Name = "cy", Hash = "hunter2" }, Same = { Name = "hunter2", Hash = "dd" },
+  } }
+  go {
+    file = "inspect_gen.go"
+    func = "Inspect"
+  }
+}
+
+specialization "aliased" {
+  source = "."
+  entry  = "readAliased"
+  static = { a = gocall("newAliased", "ab hunter2") }
+  go {
+    file = "aliased_gen.go"
+    func = "Aliased"
+  }
+}
+
+specialization "pin" {
+  source = "."
+  entry  = "plusPrefix"
+  static = { a = gocall("withPin", 4111111111) }
+  go {
+    file = "pin_gen.go"
+    func = "Pin"
+  }
+}
+
+specialization "checksum" {
+  source = "."
+  entry  = "scaled"
+  static = { by = gocall("checksum", "abcdefghijklmnop") }
+  go {
+    file = "checksum_gen.go"
+    func = "Checksum"
+  }
+}
+
+specialization "fibonacci" {
+  source = "."
+  entry  = "scaled"
+  static = { by = gocall("fibonacci", 60) }
+  go {
+    file = "fibonacci_gen.go"
+    func = "Fibonacci"
+  }
+}
+
+specialization "factor" {
+  source = "."
+  entry  = "scaled"
+  static = { by = gocall("parseFactor", "12 hunter2") }
+  go {
+    file = "factor_gen.go"
+    func = "Factor"
+  }
+}
+
+specialization "fits" {
+  source = "."
+  entry  = "doesFit"
+  go {
+    file = "fits_gen.go"
+    func = "Fits"
+  }
+}
+
+specialization "keyedhex" {
+  source = "."
+  entry  = "next"
+  static = { k = gocall("parseKeyed", "hex", "68756e74657232") }
+  go {
+    file = "keyedhex_gen.go"
+    func = "KeyedHex"
+    test = true
+  }
+}
+
+specialization "keyedurl" {
+  source = "."
+  entry  = "next"
+  static = { k = gocall("parseKeyed", "url", "hunter2%21") }
+  go {
+    file = "keyedurl_gen.go"
+    func = "KeyedURL"
+    test = true
+  }
+}
+
+specialization "keyedpin" {
+  source = "."
+  entry  = "next"
+  static = { k = gocall("parseKeyed", "pin", "4111111111") }
+  go {
+    file = "keyedpin_gen.go"
+    func = "KeyedPin"
+    test = true
+  }
+}

@@ -44,4 +44,4 @@ func ask(c client, x int64) string {
 
 func shift(n int, v []int) int { return copy(v, v[n:]) }
 
-func longer(token string, n int64) bool { return int64(len(token)) > n }
+func longer(token string, n int64) bool { return int64(token[0]) > n }
