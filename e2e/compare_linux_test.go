@@ -43,6 +43,9 @@ func Half(k, x int) string {
 	return "even"
 }
 
+// Listed gets a table, which is filled on first use.
+func Listed(k []int, i int, s string) bool { return k[uint(i)%uint(len(k))] == 700 && s == "needle" }
+
 func Odd(k, x int) string { return Half(k, x) }
 func Misnamed(k, x int) int { return k + x }
 func Mistyped(k, x int) int { return k + x }
@@ -108,6 +111,7 @@ func TestGenerateMeasuresOnSamples(t *testing.T) {
 		return strings.Replace(goBlock(entry, static), "  go {\n", more+"\n  go {\n    test = true\n", 1)
 	}
 	good := block("Heavy", `k = { Limit = 500 }`, "samples = \"numbers\"\nmin_gain = var.gain") +
+		block("Listed", "k = range(1000)", "") +
 		block("Half", "k = 1", `samples = "numbers"`) + block("Token", "k = var.token", "") +
 		"variable \"token\" {\ndefault = \"hunter2\"\nsensitive = true\n}\nvariable \"gain\" { default = 2 }\n"
 	p.write("nauxflow.hcl", good+block("Light", "k = 31", "samples = \"blocks\"\nmin_gain = 50")+
@@ -143,7 +147,9 @@ func TestGenerateMeasuresOnSamples(t *testing.T) {
 			t.Errorf("the output lacks %q:\n%s", want, output)
 		}
 	}
-	if !strings.Contains(p.read("Heavy_gen_test.go"), "\n4242\n") {
-		t.Error("the kept test lacks the input that takes the rare arm")
+	for file, input := range map[string]string{"Heavy_gen_test.go": "\n4242", "Listed_gen_test.go": ` "needle"`} {
+		if !strings.Contains(p.read(file), input) {
+			t.Errorf("%s lacks the input %s, which takes a rare arm", file, input)
+		}
 	}
 }

@@ -124,6 +124,11 @@ func (b *comparisonBuild) flags() []string {
 	own := []string{p.root.PkgPath, p.helperPath() + "/nauxflowAlone..."}
 	byPattern := map[string]string{own[0]: " -dwarf=false", own[1]: " -dwarf=false"}
 	byPattern[p.comparePath()+"/..."] = " -dwarf=false"
+	if sizeOfAll(b.generated) < 1<<18 {
+		// For a small function, compiling the search takes longer than running it.
+		byPattern[p.comparePath()+"/..."] += " -l"
+		byPattern[p.comparePath()+"/trace..."] = " -dwarf=false"
+	}
 	if b.tracing != untraced {
 		// Without inlining, the compiler is quicker, and a library's code keeps its hooks.
 		for _, pattern := range own {
@@ -150,6 +155,13 @@ func (b *comparisonBuild) flags() []string {
 	return flags
 }
 
+func sizeOfAll(files map[string][]byte) (size int) {
+	for _, text := range files {
+		size += len(text)
+	}
+	return size
+}
+
 // addComparers writes a compare.Subject for each job.
 func (b *comparisonBuild) addComparers(h *hook) {
 	text := b.source.newGoText("nauxflow_")
@@ -174,7 +186,7 @@ func (b *comparisonBuild) addComparers(h *hook) {
 		h.comparers[job] = "nauxflowCompare.Subject{\n" + fields + "}.Answer"
 	}
 	h.imports = append(h.imports, fmt.Sprintf("nauxflowCompare %q", b.source.comparePath()))
-	if b.tracing != untraced {
+	if b.tracing == bothSides {
 		h.imports = append(h.imports, fmt.Sprintf("_ %q", b.source.comparePath()+"/trace/libraries"))
 	}
 	h.imports, h.declarations = append(h.imports, text.imports()...), text.declarations.String()

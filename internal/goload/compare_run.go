@@ -33,6 +33,8 @@ type comparer struct {
 	runner  Runner
 	build   *comparisonBuild
 	running *session
+	// making is how long the static values took to make. A call that falls back makes them again.
+	making time.Duration
 }
 
 func (c *comparer) stop() {
@@ -63,7 +65,7 @@ func (c *comparer) request(job *Job) compare.Request {
 	keys := len(job.Instances)
 	request := compare.Request{
 		Sites: c.build.sites, Patience: c.runner.Patience, StandAlone: job.StandAlone,
-		Work:    min(baseWork+workPerArm*len(c.build.arms[job]), mostWork) / keys,
+		Work:    min(baseWork*min(keys, 2)+workPerArm*len(c.build.arms[job]), mostWork) / keys,
 		Samples: max(samplesPerJob/keys, fewestSamples),
 	}
 	for _, source := range c.build.source.sources {
@@ -233,7 +235,9 @@ func (c *comparer) ask(job *Job, key string, request compare.Request) (
 	}()
 	question := helper.Question{Operation: helper.Make, Job: slices.Index(p.Jobs, job), Key: key}
 	last.Task = "making the static values a second time"
+	start := time.Now()
 	answer, _, err := c.running.ask(question, c.runner.Patience)
+	c.making = time.Since(start)
 	if err != nil || answer.Error != "" {
 		return compare.Report{Mistake: last.Task + ": " + answer.Error}, last, err
 	}
@@ -260,7 +264,7 @@ func (c *comparer) patience(request compare.Request, last compare.Progress) time
 	case last.Task != "" || request.Time > 0 || request.Careful && !last.Calling:
 		return c.runner.Patience
 	case request.Careful:
-		return min(stuckTime, c.runner.Patience)
+		return min(stuckTime, c.runner.Patience) + 4*c.making
 	}
-	return min(suspectTime, c.runner.Patience)
+	return min(suspectTime, c.runner.Patience) + 4*c.making
 }

@@ -82,6 +82,7 @@ func TestTheComparisonFindsEachKindOfDifference(t *testing.T) {
 		// Results.
 		{"scale", "2", `(x float64) float64 { return x + x }`, ""},
 		{"scale", "2", `(x float64) float64 { if x == 0 { return 0 }; return x + x }`, "gives (-0)"},
+		{"weigh", "2", `(xs []float64) float64 { if len(xs) == 40 { return weigh(2.001, xs) }; return 0 }`, "gives"},
 		{"sum", "0", `(xs ...int) int { return len(xs) }`, ""},
 		{"check", "0", `(s string) error { if s == "" { return errors.New("empty") }; return nil }`, "p.ErrEmpty)"},
 		{"check", "0", `(s string) error { if s == "x" { return &coded{3} }; return check(0, s) }`, `"coded" 4`},

@@ -12,7 +12,7 @@ import (
 
 // time sets the Costs of each job that has passed the comparison. Of many keys it times a few, evenly spread.
 func (b *comparisonBuild) time(ctx context.Context, runner Runner) error {
-	const timePerJob, mostKeys = 400 * time.Millisecond, 8
+	const timePerJob, mostKeys = 300 * time.Millisecond, 8
 	c := &comparer{ctx: ctx, runner: runner, build: b}
 	defer c.stop()
 	for _, job := range b.jobs {

@@ -119,7 +119,7 @@ func (w workload) plant(t *testing.T, folder string, count int) (noticed int) {
 	for i, job := range jobs[1:] {
 		switch err := job.Comparison.Err; {
 		case err == nil:
-			t.Logf("%s: unnoticed: %s", w.folder, source.describe(all[i]))
+			t.Logf("%s: unnoticed on %d inputs: %s", w.folder, job.Comparison.Inputs, source.describe(all[i]))
 		case diag.From(err)[0].Code == "Differs":
 			noticed++
 		default:

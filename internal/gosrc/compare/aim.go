@@ -5,25 +5,27 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/nauxflow/nauxflow/internal/gosrc/compare/trace"
 )
 
 // A loop over a table has one site for all its rows, so sites cannot tell how far the search has got. A marker
-// gives a mark, which is a hash, to each text that a site matches. An interpreter also has one site for all the
+// gives a mark, which is a hash, to each text of the input that a site matches. An interpreter also has one site for all the
 // clauses of all its rules, so in the original a comparison soon after a match is marked with that match too.
 type marker struct {
 	record         *trace.Record
+	input          *node
 	originalEvents int
-	// context is the mark of the last match, which was the event at contextAt.
-	context   uint64
-	contextAt int
+	// context is the mark of the last match, which was the event at contextAt. chained counts the matches in it.
+	context            uint64
+	contextAt, chained int
 }
 
 // contextOf returns the mark of a match that came just before an event, or 0.
 func (m *marker) contextOf(i int) uint64 {
-	const soon = 8
-	if i >= m.originalEvents || i-m.contextAt > soon {
+	const soon, longestChain = 16, 4
+	if i >= m.originalEvents || i-m.contextAt > soon || m.chained == longestChain {
 		return 0
 	}
 	return m.context
@@ -48,8 +50,12 @@ func (m *marker) pass(i int) uint64 {
 	switch event := &m.record.Events[i]; {
 	case event.Kind <= trace.Floats:
 		return m.ofNumbers(i, event.Outcome)
-	case isMatch(event):
-		m.context, m.contextAt = m.ofMatch(i, event.Y), i
+	case isMatch(event) && hasText(m.input, m.record.Text(event.Y)):
+		mark, chained := m.ofMatch(i, event.Y), 1
+		if m.contextOf(i) != 0 {
+			chained += m.chained
+		}
+		m.context, m.contextAt, m.chained = mark, i, chained
 		return m.context
 	}
 	return 0
@@ -87,7 +93,8 @@ func (s *search) solveAll(found *finding) {
 			}
 		}
 	}
-	marks := marker{record: &record, originalEvents: made.originalEvents}
+	s.tryOrdinary(found.input)
+	marks := marker{record: &record, input: found.input, originalEvents: made.originalEvents}
 	for i := 0; i < len(record.Events) && !s.isOver(); i++ {
 		s.solveEvent(input, &marks, i, made.class)
 		marks.pass(i)
@@ -114,7 +121,7 @@ var goals = [...][]trace.Outcome{
 func (s *search) solveEvent(input tree, marks *marker, i int, class uint8) {
 	event := marks.record.Events[i]
 	for _, want := range goals[event.Kind] {
-		key, isMet := s.goalOf(input, marks, i, want)
+		key, isMet := s.goalOf(marks, i, want)
 		// A wrong bound shows only if the rest of the input lets it, so each class of result gets its own attempts.
 		slot := trace.SlotOf(event.Site, want)
 		lacksClass := s.classes[slot] != 0 && s.classes[slot]&(1<<class) == 0
@@ -137,19 +144,21 @@ func (s *search) solveEvent(input tree, marks *marker, i int, class uint8) {
 const manyFindings = 1500
 
 // goalOf returns a key for an outcome of an event, and reports whether some call has had that outcome.
-func (s *search) goalOf(input tree, marks *marker, i int, want trace.Outcome) (key uint64, isMet bool) {
+func (s *search) goalOf(marks *marker, i int, want trace.Outcome) (key uint64, isMet bool) {
 	switch event := &marks.record.Events[i]; {
 	case event.Kind == trace.TextKey:
 		return marks.ofMatch(i, event.X), false
 	case event.Kind == trace.IntegerKey:
 		return mix(uint64(event.Site), event.X), false
 	case event.Kind >= trace.Texts && want == goals[event.Kind][0]:
-		wanted := event.Y
-		if event.Kind == trace.Texts && input.hasText(string(marks.record.Text(wanted))) {
-			wanted = event.X
+		given, wanted := event.X, event.Y
+		if event.Kind == trace.Texts && hasText(marks.input, marks.record.Text(wanted)) {
+			given, wanted = wanted, given
 		}
 		key = marks.ofMatch(i, wanted)
-		return key, s.met[key] || isMatch(event) || uint32(wanted) == 0 && s.hasSeen(event.Site, want)
+		// The code may have changed the input's text, so a site that has never matched is tried anyway.
+		isFutile := uint32(wanted) == 0 || !hasText(marks.input, marks.record.Text(given))
+		return key, s.met[key] || isMatch(event) || isFutile && s.hasSeen(event.Site, want)
 	case event.Kind <= trace.Floats && s.hasSeen(event.Site, want) && marks.contextOf(i) != 0:
 		key = marks.ofNumbers(i, want)
 		return key, s.met[key] || want == trace.Unordered
@@ -162,10 +171,16 @@ func (s *search) goalOf(input tree, marks *marker, i int, want trace.Outcome) (k
 }
 
 // hasText reports whether a text could have come from an input.
-func (t tree) hasText(text string) bool {
-	return slices.ContainsFunc(t, func(at place) bool {
-		return at.shape.form == textForm && strings.Contains(at.node.Text, text)
-	})
+func hasText(input *node, text []byte) bool {
+	if strings.Contains(input.Text, unsafe.String(unsafe.SliceData(text), len(text))) {
+		return true
+	}
+	for i := range input.Parts {
+		if hasText(&input.Parts[i], text) {
+			return true
+		}
+	}
+	return false
 }
 
 // tryLastComparisons makes equal the operands of each of the original's last
@@ -180,6 +195,14 @@ func (s *search) tryLastComparisons(input tree, record *trace.Record, originalEv
 		for _, guessed := range s.solve(input, record, event, trace.Equal, 2) {
 			s.try(guessed)
 		}
+	}
+}
+
+// tryOrdinary tries an input without the NaNs and huge floats that it has gathered, since those hide the others.
+func (s *search) tryOrdinary(input *node) {
+	ordinary := s.ordinary(s.shapes.arguments, *input)
+	if hashOf(&ordinary) != hashOf(input) && len(s.corpus) < manyFindings {
+		s.try(&ordinary)
 	}
 }
 
@@ -207,7 +230,7 @@ func (s *search) tryOverlaps(input tree) {
 
 // tryEach tries guesses until one gives the outcome with a result that it never had, or they run out.
 func (s *search) tryEach(input tree, record *trace.Record, event trace.Event, want trace.Outcome) {
-	const mostGuesses = 6
+	const mostGuesses = 8
 	slot := trace.SlotOf(event.Site, want)
 	before := s.classes[slot]
 	s.work += len(input)
@@ -230,8 +253,8 @@ func (s *search) learnOperands(input tree, record *trace.Record, event trace.Eve
 				s.words.floats.add(operand)
 			}
 		default:
-			if text := string(record.Text(operand)); !input.hasText(text) {
-				s.words.addText(text)
+			if text := record.Text(operand); !hasText(input[0].node, text) {
+				s.words.addText(string(text))
 			}
 		}
 	}

@@ -55,8 +55,9 @@ func (s *search) descend(g goal) {
 	gap, reached := s.gap(g, g.input)
 	knobs := input.knobs()
 	s.random.Shuffle(len(knobs), func(i, j int) { knobs[i], knobs[j] = knobs[j], knobs[i] })
+	var moving []knob
 	for _, k := range knobs[:min(len(knobs), mostKnobs)] {
-		for range mostJumps {
+		for jumps := range mostJumps {
 			if !reached || s.isOver() || !s.isWorthDescent(g.site, g.want) {
 				return
 			}
@@ -65,6 +66,9 @@ func (s *search) descend(g goal) {
 			if !ok || nudged == gap {
 				break
 			}
+			if jumps == 0 {
+				moving = append(moving, k)
+			}
 			jumped := input.turn(k, nudge*gap/(gap-nudged))
 			after, ok := s.gap(g, jumped)
 			if !ok || math.Abs(after) >= math.Abs(gap) {
@@ -72,6 +76,16 @@ func (s *search) descend(g goal) {
 			}
 			input, gap = s.shapes.treeOf(jumped), after
 		}
+	}
+	s.gamble(g, input, moving)
+}
+
+// gamble turns at random the knobs that move a comparison, if there are several. A hash has no slope to follow.
+func (s *search) gamble(g goal, input tree, moving []knob) {
+	const mostDraws = 200
+	for draws := 0; draws < mostDraws && len(moving) > 1 && !s.isOver() && s.isWorthDescent(g.site, g.want); draws++ {
+		once := s.shapes.treeOf(input.turn(pick(s.random, moving...), float64(s.random.IntN(33)-16)))
+		s.try(once.turn(pick(s.random, moving...), float64(s.random.IntN(33)-16)))
 	}
 }
 

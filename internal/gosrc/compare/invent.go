@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 )
 
@@ -123,6 +124,21 @@ func (m *inventor) float() float64 {
 	}
 	return pick(m.random,
 		math.NaN(), math.Inf(1), math.Inf(-1), math.Copysign(0, -1), 0, math.MaxFloat64, 5e-324, 1<<31, 1<<63)
+}
+
+// isOrdinary reports whether a float leaves room for others in a sum.
+func isOrdinary(x float64) bool { return math.Abs(x) < 1e9 }
+
+// ordinary returns a node that is like another, but whose floats are all ordinary.
+func (m *inventor) ordinary(of *shape, n node) node {
+	for of.form == floatForm && !isOrdinary(math.Float64frombits(n.Bits)) {
+		n = m.invent(of)
+	}
+	n.Parts = slices.Clone(n.Parts)
+	for i := range n.Parts {
+		n.Parts[i] = m.ordinary(m.shapes.part(of, &n, i), n.Parts[i])
+	}
+	return n
 }
 
 func (m *inventor) textOf(of *shape) string {

@@ -114,17 +114,7 @@ func (r *run) summary(input *node) result {
 		finished: r.Ending == trace.NotEnded || r.Ending == trace.LeftFile, fellBack: r.FellBack,
 		cost: callCost + r.Steps + nodeCost*sizeOf(input),
 	}
-	const panicClass = 7
-	if r.panicked != nil {
-		made.class = panicClass
-	}
-	for _, value := range r.results {
-		made.class *= 2
-		if !value.IsZero() {
-			made.class++
-		}
-		made.class %= panicClass
-	}
+	made.class = r.class()
 	if fault, ok := r.panicked.(runtime.Error); ok && strings.Contains(fault.Error(), "out of range") {
 		for _, digits := range strings.FieldsFunc(fault.Error(), func(c rune) bool { return c < '0' || c > '9' }) {
 			number, _ := strconv.ParseUint(digits, 10, 64)
@@ -132,6 +122,27 @@ func (r *run) summary(input *node) result {
 		}
 	}
 	return made
+}
+
+// These are classes of result of their own. A NaN or an infinity hides most of what was computed on the way to it.
+const notFiniteClass, panicClass = 6, 7
+
+// class sorts a run by which of its results are zero.
+func (r *run) class() (class uint8) {
+	if r.panicked != nil {
+		return panicClass
+	}
+	for _, value := range r.results {
+		if value.CanFloat() && !isOrdinary(value.Float()) {
+			return notFiniteClass
+		}
+		class *= 2
+		if !value.IsZero() {
+			class++
+		}
+		class %= notFiniteClass
+	}
+	return class
 }
 
 // isHopeless reports whether an input has already hung, or has integers such as have killed the program.

@@ -21,7 +21,7 @@ func (s *search) worthKeeping(room int) (kept []*node) {
 	arms := map[trace.Slot]bool{}
 	// A later finding often passes through all that an earlier one does.
 	for _, found := range slices.Backward(s.corpus) {
-		if len(candidates) == manyFindings || len(s.corpus) > manyFindings && found.novelty != newWay {
+		if len(candidates) == manyFindings || len(s.corpus) > manyFindings && found.novelty < newWay {
 			continue
 		}
 		made, next := s.call(found.input), candidate{input: found.input}
@@ -35,7 +35,7 @@ func (s *search) worthKeeping(room int) (kept []*node) {
 				next.tiers[2] = append(next.tiers[2], slot)
 			}
 		}
-		marks := marker{record: &record}
+		marks := marker{record: &record, input: found.input}
 		for i := range record.Events {
 			if mark := marks.pass(i); mark != 0 {
 				next.tiers[1] = append(next.tiers[1], mark)

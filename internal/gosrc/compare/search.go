@@ -96,9 +96,23 @@ func (s *search) isOver() bool {
 
 func (s *search) run() {
 	s.try(&node{})
+	for range 16 {
+		fresh := s.invent(s.shapes.arguments)
+		s.try(&fresh)
+	}
+	s.explore()
+	// What this finds deserves to be followed up, even if the work is spent.
+	if len(s.corpus) < manyFindings {
+		s.varyFields()
+		s.limit = max(s.limit, s.work+s.judge.request.Work/8)
+		s.explore()
+	}
+}
+
+func (s *search) explore() {
 	for turn := 0; !s.isOver(); turn++ {
 		switch {
-		case turn < 16 || len(s.corpus) == 0:
+		case len(s.corpus) == 0:
 			fresh := s.invent(s.shapes.arguments)
 			s.try(&fresh)
 		case len(s.unsolved[0]) > 0 && turn%8 > 0:
@@ -166,14 +180,16 @@ func (s *search) try(input *node) result {
 		s.waste(made.cost)
 		return made
 	}
-	news, newFrom := s.absorb(made)
+	news, newFrom := s.absorb(input, made)
 	if news == nothingNew && !made.isNew && len(s.corpus) > 0 {
 		return made
 	}
 	found := &finding{input, newFrom, made.cost, made.class, news}
 	s.corpus = append(s.corpus, found)
 	s.perClass[made.class]++
-	if news == newWay || len(s.corpus) == 1 {
+	if news == newArm {
+		s.unsolved[0] = slices.Insert(s.unsolved[0], 0, found)
+	} else if news == newWay || len(s.corpus) == 1 {
 		s.unsolved[0] = slices.Insert(s.unsolved[0], len(s.unsolved[0])-s.inherited, found)
 	} else if news == newDetail {
 		s.unsolved[1] = append(s.unsolved[1], found)
@@ -199,12 +215,14 @@ const (
 	nothingNew novelty = iota
 	// newDetail is a bound that is met, or another number of turns of a loop.
 	newDetail
-	// newWay is an arm, a comparison or a match that no call had come to, or another class of result after an arm.
+	// newWay is a comparison or a match that no call had come to, or another class of result after an arm.
 	newWay
+	// newArm is an arm that no call had taken.
+	newArm
 )
 
 // absorb notes what the last call did. It returns how new that is, and how many events came before the newest part.
-func (s *search) absorb(made result) (news novelty, newFrom int) {
+func (s *search) absorb(input *node, made result) (news novelty, newFrom int) {
 	record := trace.Recorded()
 	note := func(found novelty, events int) {
 		if found > news {
@@ -234,11 +252,14 @@ func (s *search) absorb(made result) (news novelty, newFrom int) {
 		if isNewWay || slot.IsArm() && s.classes[slot]&class == 0 {
 			note(newWay, int(touch.Events))
 		}
+		if slot.IsArm() && s.counts[slot] == 0 {
+			note(newArm, int(touch.Events))
+		}
 		s.counts[slot] |= count
 		s.classes[slot] |= class
 	}
 	const mostMarks = 1 << 14
-	marks := marker{record: &record, originalEvents: made.originalEvents}
+	marks := marker{record: &record, input: input, originalEvents: made.originalEvents}
 	for i, event := range record.Events {
 		if mark := marks.pass(i); mark != 0 && len(s.met) < mostMarks && !s.met[mark] {
 			s.met[mark] = true

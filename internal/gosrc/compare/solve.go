@@ -224,7 +224,7 @@ func (s *solver) replaceText(old, text string) {
 		case old == "":
 			s.splice(&s.possible, at, len(whole), 0, text)
 		default:
-			s.replaceEach(&s.likely, at, old, text)
+			s.replaceEach(&s.possible, at, old, text)
 		}
 	}
 }

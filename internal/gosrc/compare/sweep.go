@@ -11,7 +11,7 @@ func (s *search) sweep() {
 	const mostKnobs = 128
 	commonest := uint8(slices.Index(s.perClass[:], slices.Max(s.perClass[:])))
 	rare := slices.DeleteFunc(slices.Clone(s.corpus), func(found *finding) bool { return found.class == commonest })
-	s.random.Shuffle(len(rare), func(i, j int) { rare[i], rare[j] = rare[j], rare[i] })
+	slices.SortStableFunc(rare, func(a, b *finding) int { return a.cost - b.cost })
 	limit := s.work + s.judge.request.Work/6
 	for _, found := range rare {
 		input := s.shapes.treeOf(found.input)
@@ -37,6 +37,30 @@ func (s *search) sweepByte(input tree, k knob) {
 	for _, replacement := range replacements {
 		n.Text = before + replacement + after
 		s.try(input.with(k.at, n))
+	}
+}
+
+// varyFields gives each number and text of some findings another value in turn. A finding has come by its
+// values on the way to other arms, and those may be just the ones for which a wrong arm gives the right result.
+func (s *search) varyFields() {
+	const mostFields = 16
+	limit := s.work + s.judge.request.Work/8
+	for _, i := range s.random.Perm(len(s.corpus)) {
+		if s.corpus[i].novelty < newWay {
+			continue
+		}
+		ordinary := s.ordinary(s.shapes.arguments, *s.corpus[i].input)
+		input := s.shapes.treeOf(&ordinary)
+		for _, at := range s.random.Perm(len(input))[:min(len(input), mostFields)] {
+			switch of := input[at].shape; {
+			case s.work > limit || s.judge.isOver():
+				return
+			case of.form == textForm:
+				s.try(input.with(at, node{Text: s.letters(2 + s.random.IntN(6))}))
+			case of.form == integerForm || of.form == floatForm:
+				s.try(input.with(at, s.ordinary(of, s.invent(of))))
+			}
+		}
 	}
 }
 

@@ -77,7 +77,7 @@ func (in *Instrumenter) Rewrite(source Package) (*Instrumented, error) {
 	}
 	info := &types.Info{
 		Types: map[ast.Expr]types.TypeAndValue{}, Uses: map[*ast.Ident]types.Object{},
-		FileVersions: map[*ast.File]string{},
+		Selections: map[*ast.SelectorExpr]*types.Selection{}, FileVersions: map[*ast.File]string{},
 	}
 	// The compiler reports what is wrong.
 	config := types.Config{

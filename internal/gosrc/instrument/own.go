@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/types/typeutil"
+
 	"github.com/nauxflow/nauxflow/internal/gosrc/compare/trace"
 )
 
@@ -82,7 +84,7 @@ func newOwnCode(checked *types.Package, info *types.Info, files []*ast.File) *ow
 func (own *ownCode) read(declared *declaration, syntax ast.Node) {
 	seen, initializing := map[*declaration]bool{}, token.NoPos
 	for node := range ast.Preorder(syntax) {
-		if call, ok := node.(*ast.CallExpr); ok && !declared.isFunction {
+		if call, ok := node.(*ast.CallExpr); ok && (!declared.isFunction || own.isOnce(call)) {
 			initializing = max(initializing, call.End())
 		}
 		declared.dependsOnOutside = declared.dependsOnOutside || own.isOutside(node)
@@ -100,6 +102,13 @@ func (own *ownCode) read(declared *declaration, syntax ast.Node) {
 			own.variables = append(own.variables, variable)
 		}
 	}
+}
+
+const onceDo = "(*sync.Once).Do"
+
+func (own *ownCode) isOnce(call *ast.CallExpr) bool {
+	function := typeutil.StaticCallee(own.info, call)
+	return function != nil && function.FullName() == onceDo
 }
 
 // named returns the declaration that a name refers to, or nil.
@@ -151,7 +160,7 @@ func isOutsideObject(object types.Object) bool {
 	case *types.Func:
 		name := object.FullName()
 		isOnTime := strings.HasPrefix(name, "(time.Time).") || strings.HasPrefix(name, "(time.Duration).")
-		return name != "errors.New" && !isOnTime
+		return name != "errors.New" && name != onceDo && !isOnTime
 	}
 	return false
 }
@@ -171,6 +180,13 @@ func (own *ownCode) leaves(statement ast.Stmt) (leaves bool) {
 			}
 			return false
 		case nil:
+		case *ast.CallExpr:
+			// A call must not be ended inside a Once, so it leaves before one whose function would.
+			if own.isOnce(node) {
+				name, _ := node.Args[0].(*ast.Ident)
+				function := own.named(name)
+				leaves = leaves || function == nil || function.dependsOnOutside
+			}
 		case *ast.Ident:
 			variable, _ := own.info.Uses[node].(*types.Var)
 			isOthers := variable != nil && variable.Kind() == types.PackageVar && own.named(node) == nil

@@ -52,6 +52,20 @@ func check(k int, s string) error {
 	return nil
 }
 
+// weigh gives a NaN for most long lists of edge values.
+func weigh(k float64, xs []float64) (sum float64) {
+	if len(xs) != 40 {
+		return 0
+	}
+	for _, x := range xs {
+		if x > 1 {
+			x = -x
+		}
+		sum += k * x * x * x
+	}
+	return sum
+}
+
 func refuse(k, n int) int {
 	if n == k {
 		panic(k)
