@@ -94,7 +94,7 @@ func (c *comparer) compareJob(job *Job, request compare.Request) error {
 		}
 		result.Err = job.refusal(instance.Key, report)
 		if result.Err != nil {
-			return nil
+			return nil //nolint:nilerr // the refusal is the job's own, and the other jobs go on
 		}
 		result.add(report)
 		result.NumberBits = request.NumberBits

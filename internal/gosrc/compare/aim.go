@@ -11,29 +11,33 @@ import (
 )
 
 // A loop over a table has one site for all its rows, so sites cannot tell how far the search has got. A marker
-// gives a mark, which is a hash, to each text of the input that a site matches. An interpreter also has one site for all the
-// clauses of all its rules, so in the original a comparison soon after a match is marked with that match too.
+// gives a mark, which is a hash, to each text of the input that a site matches. An interpreter also has one site
+// for all the clauses of all its rules, so in the original a comparison soon after a match is marked with that too.
 type marker struct {
 	record         *trace.Record
 	input          *node
 	originalEvents int
-	// context is the mark of the last match, which was the event at contextAt. chained counts the matches in it.
-	context            uint64
-	contextAt, chained int
+	// recent has a hash of each of the last two matches, of which the later was the event at lastMatch.
+	recent    [2]uint64
+	lastMatch int
 }
 
-// contextOf returns the mark of a match that came just before an event, or 0.
+// contextOf returns a hash of the matches that came just before an event, or 0.
 func (m *marker) contextOf(i int) uint64 {
-	const soon, longestChain = 16, 4
-	if i >= m.originalEvents || i-m.contextAt > soon || m.chained == longestChain {
+	const soon = 12
+	if i >= m.originalEvents || i-m.lastMatch > soon {
 		return 0
 	}
-	return m.context
+	return 3*m.recent[0] + m.recent[1]
+}
+
+func (m *marker) hashOfMatch(i int, text uint64) uint64 {
+	return mix(uint64(m.record.Events[i].Site), hashOfText(m.record.Text(text)))
 }
 
 // ofMatch returns the mark that an event would leave if it matched a text.
 func (m *marker) ofMatch(i int, text uint64) uint64 {
-	return mix(mix(m.contextOf(i), uint64(m.record.Events[i].Site)), hashOfText(m.record.Text(text)))
+	return mix(m.contextOf(i), m.hashOfMatch(i, text))
 }
 
 // ofNumbers returns the mark that a comparison of numbers would leave with an outcome, or 0.
@@ -51,12 +55,14 @@ func (m *marker) pass(i int) uint64 {
 	case event.Kind <= trace.Floats:
 		return m.ofNumbers(i, event.Outcome)
 	case isMatch(event) && hasText(m.input, m.record.Text(event.Y)):
-		mark, chained := m.ofMatch(i, event.Y), 1
-		if m.contextOf(i) != 0 {
-			chained += m.chained
+		match := m.hashOfMatch(i, event.Y)
+		// The same match again is the start of another rule.
+		if m.contextOf(i) == 0 || slices.Contains(m.recent[:], match) {
+			m.recent = [2]uint64{}
 		}
-		m.context, m.contextAt, m.chained = mark, i, chained
-		return m.context
+		mark := m.ofMatch(i, event.Y)
+		m.recent, m.lastMatch = [2]uint64{m.recent[1], match}, i
+		return mark
 	}
 	return 0
 }
@@ -183,13 +189,13 @@ func hasText(input *node, text []byte) bool {
 	return false
 }
 
-// tryLastComparisons makes equal the operands of each of the original's last
+// tryLastComparisons makes equal the characters in each of the original's last
 // few comparisons. That is where a matcher gives up, in code that all its patterns share.
 func (s *search) tryLastComparisons(input tree, record *trace.Record, originalEvents int) {
 	const few = 32
 	for _, event := range record.Events[max(0, originalEvents-few):originalEvents] {
 		isCharacter := event.Kind == trace.Integers && min(event.X, event.Y) >= ' ' && max(event.X, event.Y) <= '~'
-		if event.Outcome == trace.Equal || !isCharacter && event.Kind != trace.Texts || s.isOver() {
+		if event.Outcome == trace.Equal || !isCharacter || s.isOver() {
 			continue
 		}
 		for _, guessed := range s.solve(input, record, event, trace.Equal, 2) {

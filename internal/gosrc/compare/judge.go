@@ -257,7 +257,7 @@ func (j *judge) callBoth(input *node) result {
 	isFirst := j.count(input, want, &made)
 	wrote := slices.ContainsFunc(want.parts[partsPerCall:], func(left string) bool { return left != "" })
 	if isFirst && (wrote || !slices.Equal(want.parts, got.parts)) {
-		made.cost += j.lookCloser(input, want, got, wrote)
+		made.cost += j.lookCloser(input, want, got)
 		// The search wants this input's own record.
 		trace.Reset()
 		j.observe(Original, j.steps[Original], input)
@@ -310,7 +310,7 @@ func (r *Report) countCall(fellBack bool) {
 }
 
 // lookCloser judges an input that gave unlike observations, or that wrote to a variable. It returns the work.
-func (j *judge) lookCloser(input *node, want, got observation, wrote bool) (cost int) {
+func (j *judge) lookCloser(input *node, want, got observation) (cost int) {
 	if !slices.Equal(want.parts, got.parts) {
 		if j.audit() {
 			return 0

@@ -187,11 +187,12 @@ func (s *search) try(input *node) result {
 	found := &finding{input, newFrom, made.cost, made.class, news}
 	s.corpus = append(s.corpus, found)
 	s.perClass[made.class]++
-	if news == newArm {
+	switch {
+	case news == newArm:
 		s.unsolved[0] = slices.Insert(s.unsolved[0], 0, found)
-	} else if news == newWay || len(s.corpus) == 1 {
+	case news == newWay || len(s.corpus) == 1:
 		s.unsolved[0] = slices.Insert(s.unsolved[0], len(s.unsolved[0])-s.inherited, found)
-	} else if news == newDetail {
+	case news == newDetail:
 		s.unsolved[1] = append(s.unsolved[1], found)
 	}
 	return made

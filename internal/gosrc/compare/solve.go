@@ -23,8 +23,8 @@ type solver struct {
 
 // A guess makes a new node for one place.
 type guess struct {
-	at   int
-	make func() node
+	at    int
+	build func() node
 }
 
 // solve returns up to a number of inputs, on which an event may have the wanted outcome.
@@ -53,16 +53,16 @@ func (m *inventor) solve(input tree, record *trace.Record, event trace.Event, wa
 			from = &s.possible
 		}
 		i := m.random.IntN(len(*from))
-		inputs = append(inputs, input.with((*from)[i].at, (*from)[i].make()))
+		inputs = append(inputs, input.with((*from)[i].at, (*from)[i].build()))
 		*from = slices.Delete(*from, i, i+1)
 	}
 	return inputs
 }
 
-func (s *solver) add(to *[]guess, at int, make func() node) {
+func (s *solver) add(to *[]guess, at int, build func() node) {
 	const most = 256
 	if len(*to) < most && s.input[at].node.Given == nil {
-		*to = append(*to, guess{at, make})
+		*to = append(*to, guess{at, build})
 	}
 }
 

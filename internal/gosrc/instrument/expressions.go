@@ -42,6 +42,8 @@ func (r *rewriter) leeways(all []ast.Expr, room leeway) []leeway {
 			limits[i] = anywhere
 		case !r.hasCall(e):
 			limits[i] = ifInert
+		default:
+			limits[i] = nowhere
 		}
 		counts[limits[i]]++
 	}

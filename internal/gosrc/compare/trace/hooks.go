@@ -6,6 +6,8 @@ import (
 )
 
 // These name the basic types for instrumented code, whose package may have declared the usual names itself.
+//
+//nolint:revive // one comment does for all
 type (
 	Int8    = int8
 	Int16   = int16
