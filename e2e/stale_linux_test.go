@@ -325,7 +325,8 @@ func TestAStaleFileFailsItsTest(t *testing.T) {
 		t.Error("the test does not watch sort.Search")
 	}
 
-	if small := p.read("app/add_gen_test.go"); strings.Contains(small, "go/parser") || strings.Contains(small, "exec.") {
+	small := p.read("app/add_gen_test.go")
+	if strings.Contains(small, "go/parser") || strings.Contains(small, "exec.") {
 		t.Errorf("a test has code that it does not need:\n%s", small)
 	}
 

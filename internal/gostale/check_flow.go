@@ -46,22 +46,29 @@ func (u *use) handTo(to alias) {
 
 // store follows the reference to what it is assigned to, in a declaration.
 func (u *use) store(d *declaration, target ast.Expr, path string) {
-	switch target := target.(type) {
-	case nil:
-	case *ast.Ident:
-		to := alias{name: target.Name, in: d, path: path}
-		if !u.isGlobal(d, target) {
-			to.local = target.Obj
+	if name, isName := target.(*ast.Ident); isName {
+		to := alias{name: name.Name, in: d, path: path}
+		if !u.isGlobal(d, name) {
+			to.local = name.Obj
 		}
 		u.handTo(to)
-	case *ast.SelectorExpr:
+	} else if target != nil {
 		u.note(1, u.tokens(d, target))
+		if !u.by.isTest {
+			u.need("stores")
+			u.storeInside(d, target, path)
+		}
+	}
+}
+
+// storeInside follows the reference to a field of any value, or else to the value that an element belongs to.
+func (u *use) storeInside(d *declaration, target ast.Expr, path string) {
+	switch target := target.(type) {
+	case *ast.SelectorExpr:
 		u.handTo(alias{name: "." + target.Sel.Name, path: path})
 	case *ast.IndexExpr:
-		u.note(1, u.tokens(d, target))
 		u.store(d, target.X, "?")
 	default:
-		u.note(1, u.tokens(d, target))
 		u.store(d, u.names(target)[0], "?")
 	}
 }
@@ -72,6 +79,8 @@ func (u *use) step(outer, inner ast.Node, path string) (string, bool) {
 	switch outer := outer.(type) {
 	case *ast.ParenExpr, *ast.TypeAssertExpr:
 		return path, true
+	case *ast.UnaryExpr:
+		return "?", outer.Op == token.ARROW
 	case *ast.StarExpr:
 		return value, true
 	case *ast.SelectorExpr:
@@ -99,7 +108,7 @@ func (u *use) trace(around []ast.Node, path string) {
 			break
 		}
 		if selector, ok := around[1].(*ast.SelectorExpr); ok && !u.isReadOnly(next) {
-			u.need("references")
+			u.need("methods")
 			if u.method(selector, around[2], path) {
 				return
 			}
@@ -176,27 +185,42 @@ func (u *use) handOn(around []ast.Node, path string) {
 		if strings.Contains(path, "?") || u.readOnly.MatchString(path+"@key") && !u.readOnly.MatchString(path+"@") {
 			u.store(u.by, outer.Key, "?")
 		}
-	case *ast.ReturnStmt, *ast.Field:
-		u.leave(around, path)
 	case *ast.CallExpr:
 		u.pass(around, path)
+	case *ast.ReturnStmt, *ast.Field:
+		// Of the names that fields declare, only those of results lead out.
+		signature, _ := around[3].(*ast.FuncType)
+		if _, isReturn := outer.(*ast.ReturnStmt); !isReturn && (signature == nil || signature.Results != around[2]) {
+			return
+		}
+		if !u.by.isTest {
+			u.need("results")
+			u.leave(around, path)
+			return
+		}
+		u.note(1, "returns it")
+	case *ast.KeyValueExpr, *ast.CompositeLit, *ast.SendStmt:
+		u.note(1, "keeps "+u.tokens(u.by, it))
+		if !u.by.isTest {
+			u.need("containers")
+			u.keep(around, path)
+		}
+	}
+}
+
+// keep follows a reference into a composite literal or a channel.
+func (u *use) keep(around []ast.Node, path string) {
+	switch outer := around[1].(type) {
 	case *ast.KeyValueExpr:
 		key, _ := outer.Key.(*ast.Ident)
-		if key != nil && key != it && !strings.HasPrefix(u.tokens(u.by, around[2]), "map") {
-			u.note(1, u.tokens(u.by, outer))
+		if key != nil && key != around[0] && !strings.HasPrefix(u.tokens(u.by, around[2]), "map") {
 			u.handTo(alias{name: "." + key.Name, path: path})
 		} else {
-			u.handOn(around[1:], "?")
+			u.trace(around[2:], "?")
 		}
 	case *ast.CompositeLit:
-		u.note(1, "keeps "+u.tokens(u.by, it))
 		u.trace(around[1:], "?")
-	case *ast.UnaryExpr:
-		if outer.Op == token.ARROW {
-			u.trace(around[1:], "?")
-		}
 	case *ast.SendStmt:
-		u.note(1, u.tokens(u.by, outer))
 		u.store(u.by, outer.Chan, "?")
 	}
 }
@@ -212,11 +236,6 @@ func (u *use) assign(targets, values []ast.Expr, it ast.Node, path string) {
 
 // leave follows a reference that is returned, or is in a named result, to the callers of the function around it.
 func (u *use) leave(around []ast.Node, path string) {
-	if _, isDeclared := around[1].(*ast.Field); isDeclared {
-		if signature, _ := around[3].(*ast.FuncType); signature == nil || signature.Results != around[2] {
-			return
-		}
-	}
 	for i, node := range around[1:] {
 		if _, isLiteral := node.(*ast.FuncLit); isLiteral {
 			u.note(1, "returns it from a function literal")
@@ -272,6 +291,7 @@ func (u *use) pass(around []ast.Node, path string) {
 	}
 	u.note(1, u.tokens(u.by, call))
 	if name != nil && !u.isGlobal(u.by, name) {
+		u.need("callbacks")
 		// The function is a value, so it may be one that a caller has written.
 		u.note(1, u.meaning(u.by))
 		u.mentions(u.nameOf(u.by, ""), func(caller *declaration, around []ast.Node) {

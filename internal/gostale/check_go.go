@@ -38,7 +38,8 @@ func (c *checker) load(place string) []*declaration {
 		text, _ := os.ReadFile(folder + "/" + name)
 		file, err := parser.ParseFile(token.NewFileSet(), name, text, 0)
 		if err == nil && c.directives(string(text[:file.Package-1])) != "//go:build ignore" {
-			c.declare(declaration{place: place, text: string(text), file: file, isTest: strings.HasSuffix(name, "_test.go")})
+			isTest := strings.HasSuffix(name, "_test.go")
+			c.declare(declaration{place: place, text: string(text), file: file, isTest: isTest})
 		}
 	}
 	return c.packages[place]

@@ -118,7 +118,9 @@ func (s *search) nameOf(d *declaration, path string) alias {
 func (s *search) follow(a alias) {
 	if !s.followed[a] {
 		s.followed[a] = true
-		s.mentions(a, func(d *declaration, around []ast.Node) { (&use{search: s, from: a, by: d}).trace(around, a.path) })
+		s.mentions(a, func(d *declaration, around []ast.Node) {
+			(&use{search: s, from: a, by: d}).trace(around, a.path)
+		})
 	}
 }
 
@@ -160,11 +162,11 @@ func (s *search) mentions(a alias, visit func(d *declaration, around []ast.Node)
 
 // isPackageOf reports whether an expression in d names the package that declares something.
 func (s *search) isPackageOf(declared, d *declaration, x ast.Expr) bool {
-	name, _ := x.(*ast.Ident)
-	if name == nil || name.Obj != nil {
-		return false
+	if name, _ := x.(*ast.Ident); name != nil && declared.place != d.place {
+		s.need("packages")
+		paths := strings.Join(s.imports(d, name), " ")
+		return paths != "" && name.Name == declared.file.Name.Name ||
+			strings.HasSuffix(paths, "/"+declared.file.Name.Name) || strings.HasSuffix(declared.place, ":"+paths)
 	}
-	paths := strings.Join(s.imports(d, name), " ")
-	return paths != "" && name.Name == declared.file.Name.Name ||
-		strings.HasSuffix(paths, "/"+declared.file.Name.Name) || strings.HasSuffix(declared.place, ":"+paths)
+	return false
 }

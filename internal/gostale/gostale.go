@@ -62,6 +62,19 @@ func newChecker(generated string) *checker {
 // So it must be one that can come to matter only by an edit that changes a digest anyway.
 func (c *checker) need(feature string) { c.needed[feature] = feature != onlyToGenerate }
 
+// needToFollow asks for the code that tells a read from a write, for those uses of a variable that an edit may add.
+func (c *checker) needToFollow(reads string, places int) {
+	if reads != ".*" {
+		c.need("references")
+	}
+	if strings.Contains(reads, `\w+@`) {
+		c.need("methods")
+	}
+	if places > 1 {
+		c.need("packages")
+	}
+}
+
 // onlyToGenerate marks code that no test gets, since it is for a folder that is yet to be made.
 const onlyToGenerate = "never"
 
@@ -91,10 +104,7 @@ func (c *checker) digestOf(kind Kind, args []string) string {
 	case Methods:
 		return c.methods(arg(0), arg(1))
 	case Writers:
-		// Unless all of the variable is read only, an edit may come to hand on a reference into it.
-		if arg(1) != ".*" {
-			c.need("references")
-		}
+		c.needToFollow(arg(1), len(args)-2)
 		return c.writers(arg(0), arg(1), args[min(2, len(args)):]...)
 	case LoopVariables:
 		return c.loopVariables(arg(0), arg(1))
