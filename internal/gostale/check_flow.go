@@ -279,9 +279,13 @@ func (u *use) pass(around []ast.Node, path string) {
 		if function == nil || function.Body == nil || position < 0 {
 			continue
 		}
-		isIt := name != nil && d.name == name.Name && d.place == u.by.place && u.isGlobal(u.by, name) ||
-			selector != nil && d.name == selector.Sel.Name && u.isPackageOf(d, u.by, selector.X)
-		if isIt || selector != nil && strings.HasSuffix(d.name, "."+selector.Sel.Name) {
+		isIt := name != nil && d.name == name.Name && d.place == u.by.place && u.isGlobal(u.by, name)
+		mayBeIt := selector != nil && strings.HasSuffix(d.name, "."+selector.Sel.Name)
+		if selector != nil && d.name == selector.Sel.Name {
+			imported := u.imported(d, u.by, selector.X)
+			mayBeIt, isIt = imported != "", strings.HasSuffix(imported, "/"+d.file.Name.Name)
+		}
+		if isIt || mayBeIt {
 			isKnown = isKnown || isIt
 			u.enter(d, function.Type, position, path)
 		}

@@ -148,7 +148,7 @@ func (s *search) mentions(a alias, visit func(d *declaration, around []ast.Node)
 			_, isFunction := around[1].(*ast.FuncDecl)
 			switch {
 			case selector != nil && selector.Sel == name:
-				if word != a.name || a.local == nil && s.isPackageOf(a.in, d, selector.X) {
+				if word != a.name || a.local == nil && s.imported(a.in, d, selector.X) != "" {
 					visit(d, around[1:])
 				}
 			case word != a.name || isFunction || pair != nil && pair.Key == node:
@@ -160,13 +160,11 @@ func (s *search) mentions(a alias, visit func(d *declaration, around []ast.Node)
 	}
 }
 
-// isPackageOf reports whether an expression in d names the package that declares something.
-func (s *search) isPackageOf(declared, d *declaration, x ast.Expr) bool {
+// imported returns the path of the package that an expression in d names, if d has to import what is declared.
+func (s *search) imported(declared, d *declaration, x ast.Expr) string {
 	if name, _ := x.(*ast.Ident); name != nil && declared.place != d.place {
 		s.need("packages")
-		paths := strings.Join(s.imports(d, name), " ")
-		return paths != "" && name.Name == declared.file.Name.Name ||
-			strings.HasSuffix(paths, "/"+declared.file.Name.Name) || strings.HasSuffix(declared.place, ":"+paths)
+		return strings.Join(s.imports(d, name), " ")
 	}
-	return false
+	return ""
 }
