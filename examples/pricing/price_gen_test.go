@@ -4,24 +4,23 @@
 package main_test
 
 import (
-	nxbytes "bytes"
-	nxsha256 "crypto/sha256"
-	nxjson "encoding/json"
-	nxfmt "fmt"
-	nxast "go/ast"
-	nxfs "io/fs"
-	nxos "os"
-	nxexec "os/exec"
-	nxfilepath "path/filepath"
-	nxregexp "regexp"
-	nxstrings "strings"
-	nxtesting "testing"
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"go/ast"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
 )
 
 // TestUpToDate_Price fails if anything has changed that price_gen.go was generated from.
-func TestUpToDate_Price(t *nxtesting.T) {
+func TestUpToDate_Price(t *testing.T) {
 	// go test sets PWD, which still names this folder if another test has left it.
-	c := &nauxflowPrice_checker{file: "price_gen.go", here: nxos.Getenv("PWD")}
+	c := &nauxflowPrice_checker{file: "price_gen.go", here: os.Getenv("PWD"), packages: map[string][]*nauxflowPrice_declaration{}}
 	if _, found := c.read(".", c.file); !found {
 		c.here = "."
 	}
@@ -37,18 +36,17 @@ func TestUpToDate_Price(t *nxtesting.T) {
 
 	if len(c.changed) > 0 {
 		t.Fatalf("%s is stale, since this has changed:\n\t%s\nRun go generate, or: nauxflow generate %s",
-			c.file, nxstrings.Join(c.changed, "\n\t"), "pipeline.hcl")
+			c.file, strings.Join(c.changed, "\n\t"), "pipeline.hcl")
 	}
 	if len(c.absent) > 0 {
-		t.Skip("nothing else has changed, but this is not here to check: " + nxstrings.Join(c.absent, ", "))
+		t.Skip("nothing else has changed, but this is not here to check: " + strings.Join(c.absent, ", "))
 	}
 }
 
-// A checker digests inputs as they are now. An input that is not there has the digest "".
+// The rest is copied from github.com/nauxflow/nauxflow/internal/gostale, where it is explained.
+
 type nauxflowPrice_checker struct {
-	// file is the generated file, and here is its folder.
-	file, here string
-	// changed and absent describe the inputs that are not as they were.
+	file, here      string
 	changed, absent []string
 	packages        map[string][]*nauxflowPrice_declaration
 }
@@ -62,101 +60,62 @@ func (c *nauxflowPrice_checker) expect(was, input, now string) {
 }
 
 func (c *nauxflowPrice_checker) digest(parts []string) string {
-	return nxfmt.Sprintf("%.3x", nxsha256.Sum256([]byte(nxstrings.Join(parts, "\x00"))))
+	return fmt.Sprintf("%.3x", sha256.Sum256([]byte(strings.Join(parts, "\x00"))))
 }
 
-// folder finds a place, which is a path from here, or else "PATH:IMPORT", a package as the one at PATH imports it.
 func (c *nauxflowPrice_checker) folder(place string) string {
-	path, imported, isImport := nxstrings.Cut(place, ":")
-	path = c.join(c.here, path)
-	if !isImport {
-		return path
-	}
-	if nxstrings.Contains(c.here, "@v") {
-		return "" // In the module cache, another module chooses the versions.
-	}
-	list := nxexec.Command("go", "list", "-e", "-find", "-f={{.Dir}}", imported)
-	list.Dir = path
-	list.Env = append(list.Environ(), "GOPROXY=off")
-	found, _ := list.Output()
-	path = nxstrings.TrimSpace(string(found))
-	here, _ := nxfilepath.EvalSymlinks(c.here)
-	if relative, err := nxfilepath.Rel(here, path); err == nil && path != "" {
-		return c.join(c.here, relative)
-	}
-	return path
-}
-
-// join leaves ".." in a path where it can, since `go test` notices changes only to what seems to be inside the module.
-func (c *nauxflowPrice_checker) join(folder, path string) string {
-	if _, err := nxos.Stat(folder); err != nil {
-		return nxfilepath.Join(folder, path)
-	}
-	return folder + "/" + path
+	return c.here + "/" + place
 }
 
 func (c *nauxflowPrice_checker) read(place, file string) ([]byte, bool) {
 	folder := c.folder(place)
-	content, err := nxos.ReadFile(c.join(folder, file))
+	content, err := os.ReadFile(folder + "/" + file)
 	return content, folder != "" && err == nil
 }
 
-// readText drops a byte order mark and the zeros of UTF-16, and gives each line the same end.
 func (c *nauxflowPrice_checker) readText(file string) (string, bool) {
 	content, found := c.read(".", file)
-	text := nxstrings.NewReplacer("\ufeff", "", "\xff\xfe", "", "\xfe\xff", "", "\x00", "").Replace(string(content))
-	return nxstrings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), found
+	text := strings.NewReplacer("\ufeff", "", "\xff\xfe", "", "\xfe\xff", "", "\x00", "").Replace(string(content))
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), found
 }
 
-// jsonFile digests a file less its layout. With some names, it takes only those members.
 func (c *nauxflowPrice_checker) jsonFile(file string, names ...string) string {
 	text, found := c.readText(file)
 	if !found {
 		return ""
 	}
-	var compact nxbytes.Buffer
-	_ = nxjson.Compact(&compact, []byte(text))
-	if len(names) == 0 {
-		return c.digest([]string{compact.String()})
-	}
-	var members map[string]nxjson.RawMessage
-	_ = nxjson.Unmarshal(compact.Bytes(), &members)
-	var values []string
-	for _, name := range names {
-		values = append(values, string(members[name]))
-	}
-	return c.digest(values)
+	var compact bytes.Buffer
+	_ = json.Compact(&compact, []byte(text))
+	return c.digest([]string{compact.String()})
 }
 
-// nxFile digests a program less its comments and layout.
 func (c *nauxflowPrice_checker) nxFile(file string) string {
 	text, found := c.readText(file)
 	if !found {
 		return ""
 	}
 	var words []string
-	for _, word := range nxregexp.MustCompile(`"(\\.|[^"\\])*"|//.*|\w+|\S`).FindAllString(text, -1) {
-		if !nxstrings.HasPrefix(word, "//") {
+	for _, word := range regexp.MustCompile(`"(\\.|[^"\\])*"|//.*|\w+|\S`).FindAllString(text, -1) {
+		if !strings.HasPrefix(word, "//") {
 			words = append(words, word)
 		}
 	}
 	return c.digest(words)
 }
 
-// fileNames digests the paths that match a pattern, less those of generated Go. It enters the folders that match below.
 func (c *nauxflowPrice_checker) fileNames(place, pattern, below string) string {
 	folder := c.folder(place)
-	if _, err := nxos.Stat(folder); err != nil {
+	if _, err := os.Stat(folder); err != nil {
 		return ""
 	}
-	wanted, entered := nxregexp.MustCompile("^("+pattern+")$"), nxregexp.MustCompile("^("+below+")$")
+	wanted, entered := regexp.MustCompile("^("+pattern+")$"), regexp.MustCompile("^("+below+")$")
 	var names []string
-	_ = nxfs.WalkDir(nxos.DirFS(folder), ".", func(name string, entry nxfs.DirEntry, _ error) error {
+	_ = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, _ error) error {
 		if name == "." {
 			return nil
 		}
 		if entry.IsDir() && (!entered.MatchString(name) || entry.Name() == ".git") {
-			return nxfs.SkipDir
+			return fs.SkipDir
 		}
 		if !entry.IsDir() && wanted.MatchString(name) && !c.isGenerated(folder+"/"+name) {
 			names = append(names, name)
@@ -167,31 +126,28 @@ func (c *nauxflowPrice_checker) fileNames(place, pattern, below string) string {
 }
 
 func (c *nauxflowPrice_checker) isGenerated(path string) bool {
-	if nxfilepath.Ext(path) != ".go" {
+	if filepath.Ext(path) != ".go" {
 		return false
 	}
-	content, _ := nxos.ReadFile(path)
-	return nxbytes.HasPrefix(content, []byte("//")) && nxbytes.Contains(content, []byte("// Code generated by "+"nauxflow"))
+	content, _ := os.ReadFile(path)
+	return c.isGeneratedText(string(content))
 }
 
-// A declaration is a function, a method "T.M", a type, a constant or a variable, in a file of any build.
+func (c *nauxflowPrice_checker) isGeneratedText(text string) bool {
+	return strings.HasPrefix(text, "//") && strings.Contains(text, "// Code generated by "+"nauxflow")
+}
+
 type nauxflowPrice_declaration struct {
-	name string
-	// parts are its syntax, and extra is what else gives it its meaning.
-	parts             []nxast.Node
-	extra             string
-	file              *nxast.File
-	text              string
-	isTest, generated bool
+	name, place, text, before string
+	node, top                 ast.Node
+	file                      *ast.File
+	isTest                    bool
 }
 
-var (
-	nauxflowPrice_hclWord    = nxregexp.MustCompile(`^(?s:#[^\n]*|//[^\n]*|/\*.*?\*/|<<-?([\w-]+)\n|\pL[\pL\pN_-]*|\w+|.)`)
-	nauxflowPrice_hclNesting = map[string]int{"{": 1, "[": 1, "(": 1, "}": -1, "]": -1, ")": -1}
-)
+var nauxflowPrice_hclWord = regexp.MustCompile(`^(?:#.*|//.*|/\*(?s:.*?)\*/|"(?:\\.|[^"\\\n])*"|\pL[\pL\pN_-]*|\w+|(?s:.))`)
 
-// hcl digests one block or attribute, less comments, layout and what is given to the function sensitive.
-// The path has the header of each block on the way, such as "variable size".
+var nauxflowPrice_hclNesting = map[string]int{"{": 1, "[": 1, "(": 1, "}": -1, "]": -1, ")": -1}
+
 func (c *nauxflowPrice_checker) hcl(file string, path ...string) string {
 	text, found := c.readText(file)
 	if !found {
@@ -199,71 +155,62 @@ func (c *nauxflowPrice_checker) hcl(file string, path ...string) string {
 	}
 	var words, kept []string
 	for text += "\n"; text != ""; {
-		word := text[:c.hclWordSize(text)]
+		word := c.hclFirst(text)
 		text = text[len(word):]
-		isComment := word[0] == '#' || nxstrings.HasPrefix(word, "//") || nxstrings.HasPrefix(word, "/*")
-		if !isComment && word != " " && word != "\t" {
+		if !strings.ContainsAny(word[:1], "# \t,") && !strings.HasPrefix(word, "//") && !strings.HasPrefix(word, "/*") {
 			words = append(words, word)
 		}
 	}
-	secretDepth, previous := 0, ""
 	for _, word := range c.hclItem(words, path) {
-		holdsSecret := nxstrings.Contains(nxstrings.ReplaceAll(word, "nonsensitive(", ""), "sensitive(")
-		if secretDepth > 0 || previous == "sensitive" && word == "(" {
-			secretDepth += nauxflowPrice_hclNesting[word]
-		} else if word != "\n" && word != "," && !holdsSecret {
+		if word != "\n" {
 			kept = append(kept, word)
 		}
-		previous = word
 	}
 	return c.digest(kept)
 }
 
-// hclItem returns the words that follow the header of an item, in the words of a body.
 func (c *nauxflowPrice_checker) hclItem(words, path []string) []string {
 	var found, header []string
 	depth, start := 0, 0
 	for i, word := range words {
 		switch {
 		case depth == 0 && word == "\n":
-			if start > 0 && nxstrings.Join(header, " ") == path[0] && len(path) == 1 {
+			if start > 0 && strings.Join(header, " ") == path[0] && len(path) == 1 {
 				found = append(found, words[start:i]...)
-			} else if start > 0 && nxstrings.Join(header, " ") == path[0] && start+1 < i {
-				found = append(found, c.hclItem(append(words[start+1:i-1:i-1], "\n"), path[1:])...)
 			}
 			header, start = nil, 0
 		case start == 0 && (word == "=" || word == "{"):
 			start = i
 		case start == 0:
-			header = append(header, nxstrings.Trim(word, `"`))
+			header = append(header, strings.Trim(word, `"`))
 		}
 		depth += nauxflowPrice_hclNesting[word]
 	}
 	return found
 }
 
-// hclWordSize measures the first word of a text. A quoted string or a heredoc is one word.
-func (c *nauxflowPrice_checker) hclWordSize(text string) int {
-	match := nauxflowPrice_hclWord.FindStringSubmatch(text)
-	if match[1] != "" {
-		return len(nxregexp.MustCompile(`^(?s:.*?\n[ \t]*` + match[1] + `[ \t]*(?m:$)|.*)`).FindString(text))
+func (c *nauxflowPrice_checker) hclFirst(text string) string {
+	word := nauxflowPrice_hclWord.FindString(text)
+	if word == `"` || word[0] == '"' && (strings.Contains(word, "${") || strings.Contains(word, "%{")) {
+		return text[:c.hclTemplateSize(text)]
 	}
-	if text[0] != '"' {
-		return len(match[0])
-	}
+	return word
+}
+
+func (c *nauxflowPrice_checker) hclTemplateSize(text string) int {
 	for i, depth := 1, 0; i < len(text); {
 		rest, size := text[i:], 1
 		switch {
 		case depth > 0:
-			size = c.hclWordSize(rest)
+			size = len(c.hclFirst(rest))
 			depth += nauxflowPrice_hclNesting[rest[:size]]
 		case rest[0] == '"':
 			return i + 1
 		case rest[0] == '\\':
 			size = 2
-		case nxstrings.HasPrefix(rest, "$${") || nxstrings.HasPrefix(rest, "%%{"):
+		case strings.HasPrefix(rest, "$${") || strings.HasPrefix(rest, "%%{"):
 			size = 3
-		case nxstrings.HasPrefix(rest, "${") || nxstrings.HasPrefix(rest, "%{"):
+		case strings.HasPrefix(rest, "${") || strings.HasPrefix(rest, "%{"):
 			size, depth = 2, 1
 		}
 		i += size
