@@ -44,7 +44,8 @@ func (g *generation) filesOf(ctx context.Context, out *output) ([]*gotarget.File
 	}
 	companions := []*gotarget.File{{Path: otherPath, Content: out.builds.other}}
 	for _, testPath := range []string{gofile.TestPath(path), gofile.SecondTestPath(path)} {
-		companions = append(companions, &gotarget.File{Path: testPath, Content: origin.Stamp(testPath, tests[testPath])})
+		test := &gotarget.File{Path: testPath, Content: origin.Stamp(testPath, tests[testPath])}
+		companions = append(companions, test)
 	}
 	companions, err = g.ownCompanions(out, companions)
 	return append([]*gotarget.File{{Path: path, Content: out.content}}, companions...), err

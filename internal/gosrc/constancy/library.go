@@ -54,7 +54,8 @@ func readsProcess(name string) bool {
 }
 
 func startsWithAny(name, starts string) bool {
-	return slices.ContainsFunc(strings.Fields(starts), func(start string) bool { return strings.HasPrefix(name, start) })
+	isStart := func(start string) bool { return strings.HasPrefix(name, start) }
+	return slices.ContainsFunc(strings.Fields(starts), isStart)
 }
 
 // A summary describes a function whose source is not read. It keeps its arguments only in its results, which are new.
