@@ -105,8 +105,8 @@ func (f *goFunction) warnOfArguments() diag.List {
 	if len(f.exposed) == 0 {
 		return nil
 	}
-	warning := diag.New("ArgumentsCopied", "the generated files of %s hold all the arguments of a gocall, also what is "+
-		"never read, to call the original with: %s", f.block.Func, f.exposed[0]).
+	warning := diag.New("ArgumentsCopied", "the generated files of %s hold all the arguments of a gocall, "+
+		"also what is never read, to call the original with: %s", f.block.Func, f.exposed[0]).
 		Try("keep secrets out of those arguments, or mark them sensitive; docs/go-builds.md has the rules")
 	warning.Place = f.block.Place("func")
 	return diag.List{warning}

@@ -54,7 +54,7 @@ func (o Original) Compose(mustRepeat map[string]string) (file []byte, whyNot str
 func (o Original) Exposed(mustRepeat map[string]string) (clauses []string) {
 	for _, static := range o.Statics {
 		if reason := static.whyNotCopied(mustRepeat); reason != "" && static.Repeated.HoldsArguments {
-			clauses = append(clauses, fmt.Sprintf("the static value %s cannot be copied, since %s", static.Parameter, reason))
+			clauses = append(clauses, "the static value "+static.Parameter+" cannot be copied, since "+reason)
 		}
 	}
 	return clauses

@@ -45,11 +45,8 @@ var byTypes = &access{isUsed: true, isLeft: true}
 
 // at returns the access that is one step further.
 func (a *access) at(step int) *access {
-	switch {
-	case a == nil:
-		return nil
-	case a == byTypes:
-		return byTypes
+	if a == nil || a == byTypes {
+		return a
 	}
 	return a.below[step].settled()
 }

@@ -136,7 +136,8 @@ func (d *decidedBranches) onlyArgument(param *ssa.Parameter, depth int) (only ho
 	}
 	for i, site := range sites {
 		h := d.onlyHolding(site.Common().Args[position], depth+len(sites))
-		if h.value = param; h.path == nil || i > 0 && h != only {
+		h.value = param
+		if h.path == nil || i > 0 && h != only {
 			return holding{}
 		}
 		only = h

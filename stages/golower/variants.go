@@ -22,6 +22,8 @@ type otherBuilds struct {
 	functions map[declaredName][]*ast.FuncDecl
 	// varying has the constants that may have another value there.
 	varying map[types.Object]bool
+	// variesIn remembers the answers of hasVaryingConstants.
+	variesIn map[*ssa.Function]bool
 }
 
 // A declaredName names a function, or with a receiver a method.
@@ -31,7 +33,10 @@ type declaredName struct {
 }
 
 func (s *source) readOtherBuilds() *otherBuilds {
-	o := &otherBuilds{functions: map[declaredName][]*ast.FuncDecl{}, varying: map[types.Object]bool{}}
+	o := &otherBuilds{
+		functions: map[declaredName][]*ast.FuncDecl{}, varying: map[types.Object]bool{},
+		variesIn: map[*ssa.Function]bool{},
+	}
 	for _, checked := range s.Packages {
 		if s.standard[checked.Types] {
 			continue
@@ -136,7 +141,12 @@ func (r *readable) hasVaryingConstants(function *ssa.Function) bool {
 	if function.Syntax() == nil || function.Pkg == nil {
 		return false
 	}
-	return r.others.mentionsVarying(function.Syntax(), r.Package(function.Pkg.Pkg.Path()).Info)
+	varies, isKnown := r.others.variesIn[function]
+	if !isKnown {
+		varies = r.others.mentionsVarying(function.Syntax(), r.Package(function.Pkg.Pkg.Path()).Info)
+		r.others.variesIn[function] = varies
+	}
+	return varies
 }
 
 // variantsOf returns what other builds have in the place of a function.
