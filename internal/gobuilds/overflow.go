@@ -16,14 +16,15 @@ import (
 )
 
 // This file follows the sums and products of words in the code that makes a static value. Nearly all of them are
-// small. One that is not either ends up in the value, where it can be seen, or is first divided or printed.
+// small. One that is not either ends up in the value, where it can be seen, or is first divided, compared or
+// printed.
 
 type overflowSearch struct {
 	// large has the variables, fields and functions that may hold or give such a number.
 	large map[types.Object]bool
 	// kept has each type that such a number may have, with the declaration that makes it.
 	kept map[types.BasicKind]string
-	// hiddenBy names a declaration that divides or prints one.
+	// hiddenBy names a declaration that divides, compares or prints one.
 	hiddenBy string
 	declared goload.Declaration
 }
@@ -66,15 +67,25 @@ func (s *overflowSearch) visit(node ast.Node, enclosing []ast.Node) bool {
 		if s.mayBeLarge(left) && !isMidpoint(left, enclosing) {
 			s.hiddenBy = s.declared.Name
 		}
+	case slices.Contains(comparisons, operator):
+		// What is compared with a length is a position.
+		if !isLength(left) && !isLength(right) && (s.mayBeLarge(left) || s.mayBeLarge(right)) {
+			s.hiddenBy = s.declared.Name
+		}
 	case s.grows(operator, left, right):
 		if _, isStatement := node.(ast.Stmt); isStatement {
 			s.mark(s.holderOf(left))
 			s.keep(info.TypeOf(left))
 		}
 	}
+	if choice, ok := node.(*ast.SwitchStmt); ok && choice.Tag != nil && s.mayBeLarge(choice.Tag) {
+		s.hiddenBy = s.declared.Name
+	}
 	s.propagate(node)
 	return true
 }
+
+var comparisons = []token.Token{token.EQL, token.NEQ, token.LSS, token.LEQ, token.GTR, token.GEQ}
 
 func (s *overflowSearch) keep(t types.Type) {
 	if has(t, types.IsInteger|types.IsFloat) {
@@ -192,6 +203,10 @@ func (s *overflowSearch) isStep(x ast.Expr) bool {
 		n, isExact := constant.Int64Val(constant.ToInt(value))
 		return isExact && n == int64(int16(n))
 	}
+	return isLength(x)
+}
+
+func isLength(x ast.Expr) bool {
 	call, ok := ast.Unparen(x).(*ast.CallExpr)
 	return ok && types.ExprString(call.Fun) == "len"
 }

@@ -2,7 +2,6 @@ package goload
 
 import (
 	"go/ast"
-	"go/constant"
 	"go/token"
 	"go/types"
 
@@ -103,9 +102,7 @@ type reach struct {
 
 	variables  []*types.Var
 	isVariable map[*types.Var]bool
-	// constants are those in the code outside the standard library, for the comparison.
-	constants []constant.Value
-	standard  func(token.Pos) bool
+	standard   func(token.Pos) bool
 }
 
 func newReach(p *Package, d *declarations) *reach {
@@ -138,7 +135,6 @@ func (r *reach) body(found body) {
 		return
 	}
 	r.seen[found.node] = true
-	standard := r.standard(found.node.Pos())
 	for node := range ast.Preorder(found.node) {
 		expression, ok := node.(ast.Expr)
 		if !ok {
@@ -146,9 +142,6 @@ func (r *reach) body(found body) {
 		}
 		if typed, ok := found.info.Types[expression]; ok {
 			r.liveType(typed.Type)
-			if typed.Value != nil && !standard {
-				r.constants = append(r.constants, typed.Value)
-			}
 		}
 		identifier, _ := node.(*ast.Ident)
 		switch used := found.info.Uses[identifier].(type) {

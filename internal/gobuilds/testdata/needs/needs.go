@@ -69,6 +69,29 @@ func hashed(s string) int64 {
 	return int64(n % 7)
 }
 
+func compared(s string) int64 {
+	if len(s)<<30 > 0 {
+		return 1
+	}
+	return 0
+}
+
+func switched(s string) int64 {
+	switch len(s) << 31 {
+	case 0:
+		return 1
+	}
+	return 0
+}
+
+func bounded(s string) int64 {
+	width := int(s[0] - '0')
+	if width+width > len(s) {
+		return 1
+	}
+	return int64(width)
+}
+
 var floats = map[string]float64{"1": 1, "1e3": 1e3, "1e300": 1e300}
 
 func truncated(s string) int64 { return int64(floats[s]) }
