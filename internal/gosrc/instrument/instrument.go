@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/nauxflow/nauxflow/internal/gosrc/compare/trace"
+	"github.com/nauxflow/nauxflow/internal/gosrc/feasible"
 )
 
 // A Package is the files that are built together.
@@ -77,7 +78,8 @@ func (in *Instrumenter) Rewrite(source Package) (*Instrumented, error) {
 	}
 	info := &types.Info{
 		Types: map[ast.Expr]types.TypeAndValue{}, Uses: map[*ast.Ident]types.Object{},
-		Selections: map[*ast.SelectorExpr]*types.Selection{}, FileVersions: map[*ast.File]string{},
+		Defs: map[*ast.Ident]types.Object{}, Selections: map[*ast.SelectorExpr]*types.Selection{},
+		FileVersions: map[*ast.File]string{},
 	}
 	// The compiler reports what is wrong.
 	config := types.Config{
@@ -139,6 +141,7 @@ func (r *rewriter) generatedFunction(function *ast.FuncDecl) {
 	if r.declared.fallsBack {
 		r.hook(function.Body.Lbrace+1, "FallBack();")
 	} else {
+		r.arms = feasible.Find(function.Body, r.info)
 		r.function(function.Body)
 	}
 	r.declared = nil

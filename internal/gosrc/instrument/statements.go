@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/nauxflow/nauxflow/internal/gosrc/compare/trace"
+	"github.com/nauxflow/nauxflow/internal/gosrc/feasible"
 )
 
 // hooks is the name by which a rewritten file imports package trace.
@@ -23,6 +24,7 @@ type rewriter struct {
 	hasGenerics bool
 	// declared is the function that is being rewritten, if it is a generated one.
 	declared *declaration
+	arms     feasible.Arms
 
 	// text has the first copied bytes of the source, and what was added to them.
 	text   []byte
@@ -41,11 +43,11 @@ func (r *rewriter) hook(at token.Pos, format string, args ...any) {
 	r.insert(at, " "+hooks+"."+fmt.Sprintf(format, args...))
 }
 
-// newBranch returns a new site, and notes which of its outcomes are arms.
-func (r *rewriter) newBranch(outcomes ...trace.Outcome) int32 {
+// newBranch returns a new site, and notes which of its outcomes are arms that a call may take.
+func (r *rewriter) newBranch(at token.Pos, outcomes ...trace.Outcome) int32 {
 	site := r.newSite()
 	for _, outcome := range outcomes {
-		if r.declared != nil {
+		if r.declared != nil && r.arms.IsPossible(feasible.Arm{At: at, Taken: outcome == trace.Taken}) {
 			r.declared.arms = append(r.declared.arms, trace.SlotOf(site, outcome))
 		}
 	}
@@ -139,7 +141,7 @@ func (r *rewriter) condition(condition ast.Expr) bool {
 	if r.isConstant(condition) {
 		return false
 	}
-	r.hook(condition.Pos(), "If(%d, %s.Bool(", r.newBranch(trace.Taken, trace.NotTaken), hooks)
+	r.hook(condition.Pos(), "If(%d, %s.Bool(", r.newBranch(condition.Pos(), trace.Taken, trace.NotTaken), hooks)
 	r.expression(condition, anywhere)
 	r.insert(condition.End(), "))")
 	return true
@@ -147,7 +149,7 @@ func (r *rewriter) condition(condition ast.Expr) bool {
 
 // arm rewrites the statements that follow a brace or a colon.
 func (r *rewriter) arm(opening token.Pos, body []ast.Stmt) {
-	r.hook(opening+1, "Arm(%d);", r.newBranch(trace.Taken))
+	r.hook(opening+1, "Arm(%d);", r.newBranch(opening, trace.Taken))
 	r.statements(body)
 }
 
