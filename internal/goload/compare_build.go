@@ -168,15 +168,17 @@ func (b *comparisonBuild) addComparers(h *hook) {
 	h.comparers = map[*Job]string{}
 	zeroed := slices.DeleteFunc(slices.Clone(b.variables), func(v *types.Var) bool { return !b.source.isZeroed(v) })
 	for _, job := range b.jobs {
-		variables := b.variables
+		variables := slices.Clone(b.variables)
 		if job.reach != nil {
 			variables = slices.Concat(job.reach.variables, variables)
 		}
+		variables = slices.DeleteFunc(variables, func(v *types.Var) bool { return b.source.isStandard(v.Pkg().Path()) })
 		everyType := func(string) bool { return true }
 		fields := fmt.Sprintf("Types: nauxflowCompare.Named{\n%s},\nSentinels: nauxflowCompare.Errors{\n%s},\n"+
-			"Variables: nauxflowCompare.Named{\n%s},\nZeroed: nauxflowCompare.Named{\n%s},\n",
+			"Variables: nauxflowCompare.Named{\n%s},\nZeroed: nauxflowCompare.Named{\n%s},\n"+
+			"ReadErrors: nauxflowCompare.Named{\n%s},\n",
 			text.heldTypes(text.argumentTypes(job), "%q: (*%s)(nil),\n", everyType), text.sentinels(job),
-			text.pointersTo(variables), text.pointersTo(zeroed))
+			text.pointersTo(variables), text.pointersTo(zeroed), text.pointersTo(job.ReadErrors))
 		if job.Samples != "" {
 			fields += "Samples: " + job.Samples + ",\n"
 		}

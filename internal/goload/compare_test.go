@@ -2,6 +2,7 @@ package goload_test
 
 import (
 	"fmt"
+	"go/types"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -61,6 +62,11 @@ func compareClaims(t *testing.T, claims []claim) (*goload.Package, string, map[s
 		specs = append(specs, loadtest.Spec{Entry: c.entry, File: file, Statics: statics})
 	}
 	loaded := loadtest.Load(t, folder, specs...)
+	for _, job := range loaded.Jobs {
+		if job.Entry == "passes" {
+			job.ReadErrors = []*types.Var{loaded.Program.Target().Types.Scope().Lookup("ErrEmpty").(*types.Var)}
+		}
+	}
 	extras := goload.Extras{Keep: loaded.Jobs}
 	testenv.Check(t, loaded.CompareWith(t.Context(), loadtest.Runner(time.Minute), files, extras))
 	for i, job := range loaded.Jobs {
@@ -117,6 +123,8 @@ func TestTheComparisonFindsEachKindOfDifference(t *testing.T) {
 		{"first", "0", `(xs []int) int { total++; return xs[0] }`, "leaves example.com/p.total as it was"},
 		{"remember", "0", `(key string) bool { return remember(0, key) }`, ""},
 		{"remember", "0", `(key string) bool { return large[key] != nil }`, "leaves example.com/p.large"},
+		{"passes", "0", `(s string) bool { return s != "" || ErrEmpty == nil }`, ""},
+		{"passes", "0", `(s string) bool { return s != "" }`, `with example.com/p.ErrEmpty set to nil, on ("")`},
 
 		// What the original shows against itself.
 		{"clock", "0", `(n int) int64 { return clock(0, n) }`, ""},

@@ -168,14 +168,13 @@ func (g *goText) sentinels(job *Job) string {
 	return elements.String()
 }
 
-// pointersTo returns the elements of a map literal: a pointer to each
-// variable that the file can name, by name. It leaves out the standard library's.
+// pointersTo returns the elements of a map literal: a pointer to each variable that the file can name, by name.
 func (g *goText) pointersTo(variables []*types.Var) string {
 	var elements strings.Builder
 	written := map[string]bool{}
 	for _, variable := range variables {
 		name := variable.Pkg().Path() + "." + variable.Name()
-		if !written[name] && g.canName(variable) && !g.source.isStandard(variable.Pkg().Path()) {
+		if !written[name] && g.canName(variable) {
 			written[name] = true
 			fmt.Fprintf(&elements, "%q: &%s,\n", name, g.name(variable))
 		}

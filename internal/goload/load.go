@@ -43,6 +43,8 @@ type Job struct {
 	KeepsComparison bool
 	// Samples names the function that makes the user's own calls, if there is one.
 	Samples string
+	// ReadErrors are the exported errors that the generated function reads at run time.
+	ReadErrors []*types.Var
 	// Unchosen are instances that need no snapshot. They are here because init may call the generated function.
 	Unchosen []goinput.Instance
 	// Err says why the job as a whole cannot be done.

@@ -59,6 +59,7 @@ func (p *sourcePackage) describeVariables(g *group) {
 	for _, unfolded := range g.lowered.Unfolded {
 		if variable := p.variableNamed(unfolded.Name); variable.Exported() && variable.Type().String() == "error" {
 			exportedErrors = append(exportedErrors, unfolded.Name)
+			g.job.ReadErrors = append(g.job.ReadErrors, variable)
 			continue
 		}
 		warning := diag.New("NotFolded", "%s is read at run time, because %s", unfolded.Name, unfolded.Reason).

@@ -347,7 +347,6 @@ func (j *judge) audit() bool {
 
 // finish completes the report.
 func (j *judge) finish() {
-	j.audit()
 	j.report.Distinct = len(j.results)
 	for slot, taken := range j.taken {
 		if taken && trace.Slot(slot).IsArm() {

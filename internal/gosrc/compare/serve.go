@@ -21,6 +21,8 @@ type Subject struct {
 	Variables Named
 	// Zeroed points to those that the first round takes to be zero, so that it can read them and learn nothing.
 	Zeroed Named
+	// ReadErrors points to the exported errors that the generated function reads at run time.
+	ReadErrors Named
 	// Samples is the user's function of that name, or nil.
 	Samples any
 	// Loops returns a loop for each side, which calls it directly on a range of the rows.
@@ -109,7 +111,7 @@ func (p *pair) compare() (report Report) {
 		return Report{Mistake: cmp.Or(mistake, misfit)}
 	}
 	j := newJudge(p, &report)
-	putBack := j.setVariablesAside()
+	putBack := setAside(p.Zeroed)
 	alone := newSearch(j, j.callAlone)
 	alone.run()
 	kept := alone.worthKeeping(p.request.Keep)
@@ -142,6 +144,8 @@ func (p *pair) compare() (report Report) {
 	both.tryTexts(staticTexts)
 	both.run()
 	both.sweep()
+	j.audit()
+	j.compareWithNilErrors(both)
 	j.finish()
 	if report.Difference == "" {
 		report.Difference = p.consultOracles()

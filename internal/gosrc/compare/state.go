@@ -138,10 +138,10 @@ func copyEntries(to, from reflect.Value) {
 	}
 }
 
-// setVariablesAside returns a function that undoes [pair.zeroVariables].
-func (p *pair) setVariablesAside() (putBack func()) {
+// setAside returns a function that gives some variables their present values again.
+func setAside(pointers Named) (putBack func()) {
 	var all []saved
-	for _, pointer := range p.Zeroed {
+	for _, pointer := range pointers {
 		live := reflect.ValueOf(pointer).Elem()
 		all = append(all, saved{live, copyOf(live)})
 	}

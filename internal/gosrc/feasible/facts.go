@@ -1,6 +1,7 @@
 package feasible
 
 import (
+	"go/token"
 	"go/types"
 	"maps"
 	"math"
@@ -109,21 +110,41 @@ func (f *facts) keepCommonRanges(other *facts) {
 	})
 }
 
-// lasting returns the facts that still hold after a jump: those about variables that have not been assigned.
-func (f *facts) lasting() *facts {
+// lasting returns the facts that hold after a jump, in terms of the variables as they are then.
+func (ts *terms) lasting(known *facts, label token.Pos) *facts {
+	holders := map[*term]*types.Var{}
+	for variable, value := range known.values {
+		isFirst := holders[value] == nil || variable.Pos() < holders[value].Pos()
+		if isFirst && value.operator != number && variable.Parent().Contains(label) {
+			holders[value] = variable
+		}
+	}
 	kept := newFacts()
-	for t, shown := range f.ranges {
-		if f.lasts(t) {
-			kept.ranges[t] = shown
+	for t, shown := range known.ranges {
+		if restated, ok := ts.restate(t, known, holders); ok {
+			kept.ranges[restated] = shown
 		}
 	}
 	return kept
 }
 
-func (f *facts) lasts(t *term) bool {
+// restate puts for each value in a term the variable that now holds it. It fails if the term needs one that is lost.
+func (ts *terms) restate(t *term, known *facts, holders map[*term]*types.Var) (restated *term, ok bool) {
 	if t == nil {
-		return true
+		return nil, true
 	}
-	isAssigned := f.values[t.variable] != nil
-	return t.unknownAt == nil && !isAssigned && f.lasts(t.operands[0]) && f.lasts(t.operands[1]) && f.lasts(t.operands[2])
+	if holder := holders[t]; holder != nil {
+		return ts.unique(term{variable: holder}), true
+	}
+	if t.unknownAt != nil || known.values[t.variable] != nil {
+		return nil, false
+	}
+	changed := *t
+	for i, operand := range t.operands {
+		changed.operands[i], ok = ts.restate(operand, known, holders)
+		if !ok {
+			return nil, false
+		}
+	}
+	return ts.unique(changed), true
 }

@@ -37,9 +37,41 @@ type walk struct {
 	work     int
 }
 
-// Find needs the Types, Defs and Uses of info.
-func Find(body *ast.BlockStmt, info *types.Info) Arms {
-	w := &walk{terms: newTerms(info), possible: map[Arm]bool{}, atLabel: map[string]*facts{}, changed: true}
+// A Finder examines the functions of some generated files.
+type Finder struct {
+	info *types.Info
+	// isNilTest has the functions that only say whether their argument is nil.
+	isNilTest map[types.Object]bool
+}
+
+// NewFinder needs the Types, Defs and Uses of info.
+func NewFinder(files []*ast.File, info *types.Info) *Finder {
+	f := &Finder{info: info, isNilTest: map[types.Object]bool{}}
+	for _, file := range files {
+		for _, declaration := range file.Decls {
+			if function, ok := declaration.(*ast.FuncDecl); ok && isNilTest(function) {
+				f.isNilTest[info.Defs[function.Name]] = true
+			}
+		}
+	}
+	return f
+}
+
+func isNilTest(function *ast.FuncDecl) bool {
+	parameters := function.Type.Params
+	if function.Body == nil || len(function.Body.List) != 1 || parameters.NumFields() != 1 {
+		return false
+	}
+	only, ok := function.Body.List[0].(*ast.ReturnStmt)
+	if !ok || len(only.Results) != 1 || len(parameters.List[0].Names) != 1 {
+		return false
+	}
+	return types.ExprString(only.Results[0]) == parameters.List[0].Names[0].Name+" == nil"
+}
+
+// Find returns the arms of one function.
+func (f *Finder) Find(body *ast.BlockStmt) Arms {
+	w := &walk{terms: newTerms(f), possible: map[Arm]bool{}, atLabel: map[string]*facts{}, changed: true}
 	ast.Inspect(body, w.noteAliases)
 	for w.changed && !w.gaveUp {
 		w.changed = false
@@ -139,7 +171,13 @@ func (w *walk) jump(label *ast.Ident, known *facts) {
 	if known == nil {
 		return
 	}
-	lasting, earlier := known.lasting(), w.atLabel[label.Name]
+	declared := w.info.ObjectOf(label)
+	if declared == nil {
+		w.gaveUp = true
+		return
+	}
+	w.spend(len(known.values) + len(known.ranges))
+	lasting, earlier := w.lasting(known, declared.Pos()), w.atLabel[label.Name]
 	if earlier == nil {
 		w.atLabel[label.Name], w.changed = lasting, true
 		return

@@ -23,6 +23,8 @@ const decoding = `
 	}
 `
 
+const afterADot = `{` + decoding + `if r != '.' { return } };`
+
 // Each case has the body of a function, and the arms of its last if that a call can take.
 var cases = []struct{ name, body, want string }{
 	{"a weaker test", `if len(b) >= 24 { if len(b) >= 22 {} }`, "then"},
@@ -55,15 +57,22 @@ var cases = []struct{ name, body, want string }{
 	{"two ways to a label", `if i == 1 { goto L }; if i != 2 { return }; L: if i == 1 {}`, "then else"},
 	{"a loop", `if i != 1 { return }; L: if i == 1 { i = i + 1; goto L }`, "then else"},
 	{"a value read again", `L: x := b[0]; if x == 1 { change(b); goto L }`, "then else"},
+	{"a value passed to a label", `{ n := int64(b[0]); if n != 1 { return }; i = n; goto L }; L: if i == 1 {}`, "then"},
+	{"two values swapped", `n := int64(b[0]); if i != 1 { return }; i, n = n, i; goto L; L: if i == 1 {}`, "then else"},
+	{"a nil test", `var e error; { x := failure; if isNil(x) { return }; e = x; goto L }; L: if isNil(e) {}`, "else"},
+	{"a variable read again", `if isNil(failure) { return }; change(b); if isNil(failure) {}`, "then else"},
+	{"another function", `e := failure; if failed(e) { return }; change(b); if failed(e) {}`, "then else"},
 	{"a label that nothing reaches", `if len(s) < 0 { goto L }; return; L: if flag {}`, ""},
-	{"a rune decoded twice", `{` + decoding + `if r != '.' { return } }; goto L; L: {` + decoding + `if r == '/' {} }`, "else"},
-	{"the next rune", `{` + decoding + `if r != '.' { return } }; i = i + 1; {` + decoding + `if r == '/' {} }`, "then else"},
+	{"a rune decoded twice", afterADot + `goto L; L: {` + decoding + `if r == '/' {} }`, "else"},
+	{"the next rune", afterADot + `i = i + 1; {` + decoding + `if r == '/' {} }`, "then else"},
 }
 
 func TestOnlyArmsThatNoCallTakesAreLeftOut(t *testing.T) {
 	config := types.Config{Importer: importer.Default()}
 	for _, c := range cases {
 		source := `package p; import "unicode/utf8"; var _ = utf8.RuneError; var global int; func change([]byte) {}
+			var failure error; func isNil(a error) bool { return a == nil }
+			func failed(error) bool { return failure == nil }
 			func f(i int64, s string, b []byte, m map[int]int, flag bool) {` + c.body + "\n}"
 		fset := token.NewFileSet()
 		file := testenv.Must(parser.ParseFile(fset, c.name, source, 0))(t)
@@ -80,7 +89,7 @@ func TestOnlyArmsThatNoCallTakesAreLeftOut(t *testing.T) {
 			}
 		}
 
-		arms := feasible.Find(body, info)
+		arms := feasible.NewFinder([]*ast.File{file}, info).Find(body)
 		var got []string
 		if arms.IsPossible(feasible.Arm{At: last, Taken: true}) {
 			got = append(got, "then")

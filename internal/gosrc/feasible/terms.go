@@ -42,13 +42,13 @@ const largestTerm = 64
 
 // terms keeps one of each term, so that they can be compared by address.
 type terms struct {
-	info      *types.Info
+	*Finder
 	all       map[term]*term
 	isAliased map[*types.Var]bool
 }
 
-func newTerms(info *types.Info) *terms {
-	return &terms{info: info, all: map[term]*term{}, isAliased: map[*types.Var]bool{}}
+func newTerms(f *Finder) *terms {
+	return &terms{Finder: f, all: map[term]*term{}, isAliased: map[*types.Var]bool{}}
 }
 
 func (ts *terms) unique(t term) *term {
@@ -77,7 +77,9 @@ func (ts *terms) bounded(t, standIn term) *term {
 // variableOf returns the local variable that an expression names, or nil.
 func (ts *terms) variableOf(x ast.Expr) *types.Var {
 	name, _ := ast.Unparen(x).(*ast.Ident)
-	if variable, ok := ts.info.ObjectOf(name).(*types.Var); ok && variable.Kind() != types.PackageVar {
+	variable, ok := ts.info.ObjectOf(name).(*types.Var)
+	// The blank identifier is in no scope.
+	if ok && variable.Kind() != types.PackageVar && variable.Parent() != nil {
 		return variable
 	}
 	return nil
@@ -156,6 +158,9 @@ func (ts *terms) of(x ast.Expr, known *facts) *term {
 	case *ast.CallExpr:
 		if ts.isBuiltin(x, "len") && ts.hasFixedLength(x.Args[0]) {
 			return apply(length, "", x.Args[0])
+		}
+		if callee := typeutil.Callee(ts.info, x); callee != nil && ts.isNilTest[callee] && len(x.Args) == 1 {
+			return apply(pure, callee.Name(), x.Args[0])
 		}
 		if ts.info.Types[x.Fun].IsType() && ts.basicOf(x).Kind() == types.Int64 && ts.fitsInt64(x.Args[0]) {
 			return ts.of(x.Args[0], known)

@@ -89,10 +89,11 @@ func (in *Instrumenter) Rewrite(source Package) (*Instrumented, error) {
 
 	result := &Instrumented{Texts: map[string][]byte{}, own: newOwnCode(checked, info, generated)}
 	result.own.isZeroed = source.IsZeroed
+	finder := feasible.NewFinder(generated, info)
 	for i, file := range source.Files {
 		r := &rewriter{
 			Instrumenter: in, result: result, info: info, file: fset.File(files[i].Pos()), source: file.Text,
-			hasGenerics: version.Compare(info.FileVersions[files[i]], "go1.18") >= 0,
+			finder: finder, hasGenerics: version.Compare(info.FileVersions[files[i]], "go1.18") >= 0,
 		}
 		if text := r.rewriteFile(files[i], file); text != nil {
 			result.Texts[file.Name] = text
@@ -141,7 +142,7 @@ func (r *rewriter) generatedFunction(function *ast.FuncDecl) {
 	if r.declared.fallsBack {
 		r.hook(function.Body.Lbrace+1, "FallBack();")
 	} else {
-		r.arms = feasible.Find(function.Body, r.info)
+		r.arms = r.finder.Find(function.Body)
 		r.function(function.Body)
 	}
 	r.declared = nil

@@ -22,6 +22,7 @@ type rewriter struct {
 	file        *token.File
 	source      []byte
 	hasGenerics bool
+	finder      *feasible.Finder
 	// declared is the function that is being rewritten, if it is a generated one.
 	declared *declaration
 	arms     feasible.Arms

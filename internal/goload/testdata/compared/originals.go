@@ -42,6 +42,8 @@ type coded struct{ Code int }
 
 func (*coded) Error() string { return "coded" }
 
+func passes(k int, s string) bool { return s != "" || check(k, s) == nil }
+
 func check(k int, s string) error {
 	switch s {
 	case "":
