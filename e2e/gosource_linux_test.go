@@ -223,7 +223,7 @@ func TestGoFaultsAreClearAndChangeNoFile(t *testing.T) {
 	if confined {
 		constructors["writes"], constructors["listens"] = "permission denied", "operation not permitted"
 	}
-	var blocks string
+	blocks := goBlock("Add", "k = 1")
 	var messages []string
 	for name, message := range constructors {
 		block := goBlock("Add", fmt.Sprintf("k = gocall(%q)", name))
