@@ -18,7 +18,7 @@ import (
 
 // These are for a whole job, and its keys share them. See compare.Request for their units.
 const (
-	baseWork, workPerArm, mostWork = 12_000_000, 3000, 600_000_000
+	baseWork, workPerArm, mostWork = 12_000_000, 1000, 600_000_000
 	samplesPerJob, fewestSamples   = 5000, 100
 	keptPerJob, fewestKept         = 64 << 10, 512
 )
