@@ -24,6 +24,37 @@ type Witness struct {
 	Patterns []Pattern
 	// Claims has one claim for each residual function, in the same order.
 	Claims []Claim
+	// Kept has the questions of core.OpKeep that are answered with true, in increasing order.
+	Kept []KeptCall
+}
+
+// A KeptCall is a call that the residual leaves to the host, wherever just these of its arguments are opaque.
+type KeptCall struct {
+	// Call is the first operand of core.OpKeep.
+	Call uint32
+	// Opaque has bit i set if nothing is known of argument i. Arguments past the 64th do not count.
+	Opaque uint64
+}
+
+// An Object is a virtual object of the source, which a call hands over to its callee.
+type Object struct {
+	// New and Count are the operands of the core.OpNew that made it.
+	New, Count uint32
+	// Cells has at least those that are set. The others are zero.
+	Cells []Cell
+}
+
+// A Cell is a place in an object, and what it holds.
+type Cell struct {
+	// Path leads from the object to the cell.
+	Path []PathStep
+	// Store is the n of a core.OpStore that can set the cell, which gives its type. Value is a pattern.
+	Store, Value uint32
+}
+
+// A PathStep is a core.OpField, whose Index is 0, or a core.OpElement.
+type PathStep struct {
+	Glue, Index uint32
 }
 
 // A Claim says that calling a residual function does what calling the Source
@@ -39,6 +70,8 @@ type Claim struct {
 	Callers []Caller
 	// Lengths are what the residual function assumes of its arrays, and its callers prove.
 	Lengths []LeastLength
+	// Objects are the distinct virtual objects that the patterns of this claim refer to.
+	Objects []Object
 }
 
 // A Caller is a source function that waits at one of its calls.
@@ -76,6 +109,9 @@ const (
 	AnyPattern                            // any value at all: one that makes no difference
 	ViewPattern                           // Length elements from Index, of the known array Parts[0]
 	BufferPattern                         // Length elements: Parts[1+i] at Indexes[i], and Parts[0] at every other
+	ZeroPattern                           // the zero of a foreign type
+	WrapPattern                           // a core.OpWrap, OpField or OpElement of glue Index; Parts are its other operands
+	ObjectPattern                         // Index, among the claim's objects
 )
 
 // A Pattern describes a value in terms of a residual function's parameters.
@@ -181,7 +217,7 @@ func DecodeWitness(b []byte) (*Witness, error) {
 		defined++
 		return p
 	})
-	witness := &Witness{patterns, readList(r, func() Claim { return r.claim(reference) })}
+	witness := &Witness{Patterns: patterns, Claims: readList(r, func() Claim { return r.claim(reference) })}
 	if r.x2 && !witness.needsV2() {
 		r.malformed("a witness that fits version 1 is encoded as version 2")
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 )
 
-// An Operation is one of those that profile X2 adds. Unlike a [Primitive] it is encoded
+// An Operation is one of those that profiles X2 and X3 add. Unlike a [Primitive] it is encoded
 // by name, may take any number of operands, and may serve several types.
 type Operation struct {
 	name   string
@@ -18,6 +18,8 @@ type Operation struct {
 	// scans says that the operation may read all the elements of its arrays.
 	scans   bool
 	library *LibraryFunction
+
+	needsX3, namesGlue, isQuestion bool
 }
 
 // A typing returns the type of an operation's result, or nil if it cannot take such
@@ -170,11 +172,13 @@ var (
 // The host language's own functions. The first operand is a literal that numbers the function.
 var (
 	// OpForeign is pure and total. Its arguments are scalars, arrays or foreign values.
-	OpForeign = define(Operation{name: "foreign", typing: foreignTyping(isLeaf)})
+	OpForeign = define(Operation{name: "foreign", typing: foreignTyping(isLeaf), namesGlue: true})
 	// OpForeignStep may raise, and may read and write the host's memory, so it is never
 	// dropped, repeated or reordered. It may read a buffer that is an operand, but not
 	// keep or change it.
-	OpForeignStep = define(Operation{name: "foreign_step", faults: []Fault{Bounds}, typing: foreignTyping(canLend)})
+	OpForeignStep = define(Operation{
+		name: "foreign_step", faults: []Fault{Bounds}, typing: foreignTyping(canLend), namesGlue: true,
+	})
 )
 
 func isLeaf(t *Type) bool { return t.IsScalar() || t.kind == KindArray || t.kind == KindForeign }

@@ -335,7 +335,7 @@ func (v *verifier) operation(r *RValue, declared *Type) *Type {
 		v.fail(TypeMismatch, "%s does not take %s", r.Operation, TupleOf(args...))
 		return nil
 	}
-	if r.Operation.IsForeign() {
+	if r.Operation.namesGlue {
 		v.foreignCall(r.Args[0], TupleOf(append(args, result)...))
 	}
 	return result
