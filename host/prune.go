@@ -1,6 +1,7 @@
 package host
 
 import (
+	"github.com/nauxflow/nauxflow/host/internal/folder"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/report"
 )
@@ -11,7 +12,7 @@ func (r *run) reportUndeclared(result *report.Run) {
 	found, _ := r.out.Undeclared(namesOf(r.file.Specs)) // if nothing was ever published, there is no folder
 	for _, name := range found.Results {
 		path := r.out.Path(name)
-		if r.options.Keep != "" && inside(r.options.Keep, path) {
+		if r.options.Keep != "" && folder.Inside(r.options.Keep, path) {
 			continue
 		}
 		if r.options.Prune {

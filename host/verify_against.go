@@ -15,6 +15,7 @@ import (
 	"github.com/nauxflow/nauxflow/host/internal/bundle"
 	"github.com/nauxflow/nauxflow/host/internal/config"
 	"github.com/nauxflow/nauxflow/host/internal/declare"
+	"github.com/nauxflow/nauxflow/host/internal/folder"
 	"github.com/nauxflow/nauxflow/host/internal/planner"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/report"
@@ -62,7 +63,7 @@ func (in *inspection) compare(ctx context.Context, candidates []*config.Spec) er
 		in.doubt(notCompared.Try("verify where the importer's files are; it runs only the stock importers"))
 	}
 	for _, path := range append(filesOf(spec), file) {
-		if inside(in.verifier.options.Bundle, path) {
+		if folder.Inside(in.verifier.options.Bundle, path) {
 			in.doubt(diag.New("DeclaredByBundle",
 				"%s lies inside the bundle, so whoever made the bundle could have written it", path).
 				Try("compare with your own copy"))
@@ -190,22 +191,4 @@ func filesOf(spec *config.Spec) []string {
 	}
 	slices.Sort(files)
 	return slices.DeleteFunc(slices.Compact(files), func(file string) bool { return file == "" })
-}
-
-// inside reports whether a path lies within dir, as written or through links.
-func inside(dir, path string) bool {
-	within := func(resolve func(string) (string, error)) bool {
-		dir, _ := resolve(dir)
-		path, err := resolve(path)
-		if err != nil {
-			return false
-		}
-		relative, err := filepath.Rel(dir, path)
-		return err == nil && filepath.IsLocal(relative)
-	}
-	throughLinks := func(path string) (string, error) {
-		path, _ = filepath.Abs(path)
-		return filepath.EvalSymlinks(path)
-	}
-	return within(filepath.Abs) || within(throughLinks)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/config"
+	"github.com/nauxflow/nauxflow/host/internal/generate"
 	"github.com/nauxflow/nauxflow/host/internal/planner"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/report"
@@ -25,7 +26,8 @@ func (h *Host) checkGenerated(ctx context.Context, v *verifier) error {
 		}
 	}
 	hasGoBlock := slices.ContainsFunc(v.specs, func(spec *config.Spec) bool { return spec.Go != nil })
-	if !hasGoBlock && findLeftovers(&config.File{GoBlocks: v.file.GoBlocks}, v.options.Against) == nil {
+	against := generate.Options{File: o.File, Partial: len(v.options.Against.Only) > 0}
+	if !hasGoBlock && !generate.HasLeftovers(v.file, against) {
 		return nil
 	}
 

@@ -1,4 +1,4 @@
-package host
+package generate
 
 import (
 	"context"
@@ -21,7 +21,7 @@ type inputList struct {
 }
 
 // addInputs adds the inputs of each block of a file.
-func (g *generation) addInputs(ctx context.Context, test *gostale.Test, out *output) error {
+func (g *Generation) addInputs(ctx context.Context, test *gostale.Test, out *output) error {
 	for _, block := range out.blocks {
 		spec := out.specs[slices.IndexFunc(out.specs, func(spec *config.Spec) bool { return spec.Go == block })]
 		origins := spec.Origins()
@@ -36,7 +36,7 @@ func (g *generation) addInputs(ctx context.Context, test *gostale.Test, out *out
 		if !spec.IsGo {
 			continue
 		}
-		opened, err := g.goSources.AddInputs(ctx, test, spec)
+		opened, err := g.tools.Sources.AddInputs(ctx, test, spec)
 		if err != nil {
 			return err
 		}

@@ -1,4 +1,4 @@
-package host
+package generate
 
 import (
 	"context"
@@ -37,7 +37,7 @@ type goFunction struct {
 }
 
 // printOtherBuilds confines the request for an output to the builds that it is right in, and prints its companions.
-func (g *generation) printOtherBuilds(ctx context.Context, out *output, request *gofile.Request) error {
+func (g *Generation) printOtherBuilds(ctx context.Context, out *output, request *gofile.Request) error {
 	functions := g.goFunctions(out, request)
 	right, exists := gobuilds.Set{}, gobuilds.OfName(out.path)
 	for _, f := range functions {
@@ -66,12 +66,12 @@ func (g *generation) printOtherBuilds(ctx context.Context, out *output, request 
 	return err
 }
 
-func (g *generation) goFunctions(out *output, request *gofile.Request) (functions []*goFunction) {
+func (g *Generation) goFunctions(out *output, request *gofile.Request) (functions []*goFunction) {
 	for i, block := range out.blocks {
 		f := &goFunction{block: block, requested: &request.Functions[i]}
 		for _, spec := range out.specs {
 			if spec.Go == block && spec.IsGo {
-				f.instances = append(f.instances, g.goSources.Instance(spec))
+				f.instances = append(f.instances, g.tools.Sources.Instance(spec))
 			}
 		}
 		if len(f.instances) > 0 {

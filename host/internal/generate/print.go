@@ -1,4 +1,4 @@
-package host
+package generate
 
 import (
 	"cmp"
@@ -12,14 +12,12 @@ import (
 	"github.com/nauxflow/nauxflow/host/internal/config"
 	"github.com/nauxflow/nauxflow/host/internal/gotarget"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
-	"github.com/nauxflow/nauxflow/host/internal/stock"
 	"github.com/nauxflow/nauxflow/internal/gofile"
-	"github.com/nauxflow/nauxflow/sdk"
 )
 
 // printOutputs prints each file whose specializations were all admitted. The files of a package
 // share declarations, so if one fails, the others are printed again beside its older self.
-func (g *generation) printOutputs(ctx context.Context) {
+func (g *Generation) printOutputs(ctx context.Context) {
 	byFolder := map[string][]*output{}
 	for _, out := range g.outputs {
 		isMissing := func(spec *config.Spec) bool { return g.programs[spec].Core == nil }
@@ -40,7 +38,7 @@ func (g *generation) printOutputs(ctx context.Context) {
 }
 
 // printPackage prints the outputs of one folder, up to the first that fails.
-func (g *generation) printPackage(ctx context.Context, folder string, outputs []*output) (*output, error) {
+func (g *Generation) printPackage(ctx context.Context, folder string, outputs []*output) (*output, error) {
 	var replaced []string
 	wantedName := ""
 	for _, out := range outputs {
@@ -62,9 +60,9 @@ func (g *generation) printPackage(ctx context.Context, folder string, outputs []
 	return nil, nil
 }
 
-func (g *generation) printOutput(ctx context.Context, out *output, target *gotarget.Package) error {
+func (g *Generation) printOutput(ctx context.Context, out *output, target *gotarget.Package) error {
 	shownPath := out.blocks[0].File
-	if err := gotarget.CheckReplaceable(shownPath); err != nil && !g.check {
+	if err := gotarget.CheckReplaceable(shownPath); err != nil && !g.options.Check {
 		return mistakeAt(out.blocks[0].Place("file"), problem.Diagnostics(err)[0])
 	}
 	request := &gofile.Request{Package: target.Name, Declared: target.Declared, Doc: g.packageDoc(out)}
@@ -91,16 +89,16 @@ func (g *generation) printOutput(ctx context.Context, out *output, target *gotar
 }
 
 // printFile has the stock printer print an output's file, or one of its companions.
-func (g *generation) printFile(ctx context.Context, out *output, request *gofile.Request) ([]byte, error) {
+func (g *Generation) printFile(ctx context.Context, out *output, request *gofile.Request) ([]byte, error) {
 	encoded, err := request.Encode()
 	if err != nil {
 		return nil, err
 	}
-	printed, err := g.callStock(ctx, stock.PrintFile, sdk.Artifacts{"request": encoded})
+	printed, err := g.tools.Print(ctx, encoded)
 	if err != nil {
 		return nil, problem.Rewrite(err, func(d *diag.Diagnostic) { d.Place = out.blocks[0].Place("file") })
 	}
-	return printed["go"], nil
+	return printed, nil
 }
 
 // claimNames checks a go block against the package that it is to join.
@@ -120,13 +118,13 @@ func claimNames(target *gotarget.Package, block *config.GoBlock, function gofile
 }
 
 // packageDoc returns what the go blocks, and the static values of a Go source with no keys, have to say.
-func (g *generation) packageDoc(out *output) string {
+func (g *Generation) packageDoc(out *output) string {
 	var paragraphs []string
 	for _, block := range out.blocks {
 		paragraphs = append(paragraphs, block.Doc)
 	}
 	for _, spec := range out.specs {
-		if instance := g.goSources.Instance(spec); instance != nil && !spec.Go.Keyed {
+		if instance := g.tools.Sources.Instance(spec); instance != nil && !spec.Go.Keyed {
 			paragraphs = append(paragraphs, instance.Doc...)
 		}
 	}

@@ -1,4 +1,4 @@
-package host
+package generate
 
 import (
 	"context"
@@ -14,14 +14,14 @@ import (
 
 // testFiles returns, by path, the tests that go beside a generated file: one that fails when the file is stale, and
 // if a block sets test, one that keeps the comparison with the original.
-func (g *generation) testFiles(ctx context.Context, out *output) (map[string][]byte, error) {
+func (g *Generation) testFiles(ctx context.Context, out *output) (map[string][]byte, error) {
 	clause, err := parser.ParseFile(token.NewFileSet(), "", out.content, parser.PackageClauseOnly)
 	if err != nil {
 		return nil, err
 	}
 	g.keepEmbeddedCompanion(out, clause.Name.Name)
 	tests := map[string][]byte{}
-	comparisonPath, comparison, err := g.goSources.TestFile(gofile.FileHeader, out.blocks)
+	comparisonPath, comparison, err := g.tools.Sources.TestFile(gofile.FileHeader, out.blocks)
 	if err == nil && comparison != nil {
 		tests[comparisonPath], err = gofile.Merge(out.builds.exists, comparison, out.builds.originals)
 	}
@@ -42,9 +42,9 @@ func (g *generation) testFiles(ctx context.Context, out *output) (map[string][]b
 
 // keepEmbeddedCompanion gives a file an empty companion for other builds, if it needs none but a //go:embed pattern
 // would match one. The static values were made before that need was known, with the companion's name in place.
-func (g *generation) keepEmbeddedCompanion(out *output, packageName string) {
+func (g *Generation) keepEmbeddedCompanion(out *output, packageName string) {
 	path := gofile.OtherPath(out.path)
-	embeds := func(spec *config.Spec) bool { return g.goSources.Embeds(spec, path) }
+	embeds := func(spec *config.Spec) bool { return g.tools.Sources.Embeds(spec, path) }
 	if out.builds.other == nil && slices.ContainsFunc(out.specs, embeds) {
 		empty := fmt.Appendf(nil, "%s\n\n// A go:embed pattern counts on this file's name.\n\npackage %s\n",
 			gofile.FileHeader, packageName)

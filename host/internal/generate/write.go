@@ -1,4 +1,4 @@
-package host
+package generate
 
 import (
 	"context"
@@ -9,7 +9,7 @@ import (
 )
 
 // finishOutput writes or checks a file and its companions, and reports on them. The file itself comes first.
-func (g *generation) finishOutput(ctx context.Context, out *output) []*report.GoFile {
+func (g *Generation) finishOutput(ctx context.Context, out *output) []*report.GoFile {
 	main := report.NewGoFile(out.blocks[0].File)
 	out.verdict.addTo(main)
 	for _, block := range out.blocks {
@@ -24,7 +24,7 @@ func (g *generation) finishOutput(ctx context.Context, out *output) []*report.Go
 		main.Finish(gotarget.Skipped, err)
 		return []*report.GoFile{main}
 	}
-	if g.check {
+	if g.options.Check {
 		gotarget.Check(files)
 	} else {
 		gotarget.Update(files)
@@ -34,7 +34,7 @@ func (g *generation) finishOutput(ctx context.Context, out *output) []*report.Go
 }
 
 // filesOf returns an output's file and then its companions, each with its origin.
-func (g *generation) filesOf(ctx context.Context, out *output) ([]*gotarget.File, error) {
+func (g *Generation) filesOf(ctx context.Context, out *output) ([]*gotarget.File, error) {
 	origin, path := g.originOf(out), out.blocks[0].File
 	otherPath := gofile.OtherPath(path)
 	out.content, out.builds.other = origin.Stamp(path, out.content), origin.Stamp(otherPath, out.builds.other)

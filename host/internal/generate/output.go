@@ -1,4 +1,4 @@
-package host
+package generate
 
 import (
 	"cmp"

@@ -1,4 +1,4 @@
-package host
+package generate
 
 import (
 	"context"
@@ -17,11 +17,11 @@ import (
 // aside before any package is read. It is removed only if every file was generated, and is otherwise put back.
 
 // findLeftovers adds to the file a warning of each generated file that it cannot judge. With --only it finds none.
-func findLeftovers(file *config.File, project Project) []*gotarget.Leftover {
-	if len(project.Only) > 0 {
+func findLeftovers(file *config.File, o Options) []*gotarget.Leftover {
+	if o.Partial {
 		return nil
 	}
-	wanted := gotarget.Wanted{Pipeline: folder.RealPath(project.File)}
+	wanted := gotarget.Wanted{Pipeline: folder.RealPath(o.File)}
 	for _, block := range file.GoBlocks {
 		wanted.Paths = append(wanted.Paths, block.File)
 		if block.Varies {
@@ -31,23 +31,28 @@ func findLeftovers(file *config.File, project Project) []*gotarget.Leftover {
 	leftovers, unattributed := wanted.Leftovers()
 	for _, path := range unattributed {
 		file.Warnings = append(file.Warnings, diag.New("UnknownOrigin",
-			"an older nauxflow generated %s, and no go block here names it", project.shown(path)).
+			"an older nauxflow generated %s, and no go block here names it", o.shown(path)).
 			Try("generate it again with its own pipeline file; or delete it, if its go block is gone"))
 	}
 	return leftovers
 }
 
+// HasLeftovers reports whether a pipeline file has generated a file that none of its go blocks names any more.
+func HasLeftovers(file *config.File, o Options) bool {
+	return findLeftovers(&config.File{GoBlocks: file.GoBlocks}, o) != nil
+}
+
 // shown returns a real path as the user would write it, by way of the pipeline file's folder.
-func (p Project) shown(path string) string {
-	relative, err := filepath.Rel(filepath.Dir(folder.RealPath(p.File)), path)
+func (o Options) shown(path string) string {
+	relative, err := filepath.Rel(filepath.Dir(folder.RealPath(o.File)), path)
 	if err != nil {
 		return path
 	}
-	return filepath.Join(filepath.Dir(p.File), relative)
+	return filepath.Join(filepath.Dir(o.File), relative)
 }
 
-func (g *generation) setLeftoversAside() error {
-	if g.check {
+func (g *Generation) setLeftoversAside() error {
+	if g.options.Check {
 		return nil
 	}
 	for _, leftover := range g.leftovers {
@@ -58,14 +63,14 @@ func (g *generation) setLeftoversAside() error {
 	return nil
 }
 
-func (g *generation) putLeftoversBack() {
+func (g *Generation) putLeftoversBack() {
 	for _, leftover := range g.leftovers {
 		leftover.PutBack()
 	}
 }
 
 // finishFiles writes or checks every output, and then settles the leftovers.
-func (g *generation) finishFiles(ctx context.Context) []*report.GoFile {
+func (g *Generation) finishFiles(ctx context.Context) []*report.GoFile {
 	failed := slices.ContainsFunc(g.outputs, func(out *output) bool { return out.content == nil })
 	files := []*report.GoFile{}
 	for _, out := range g.outputs {
@@ -85,7 +90,7 @@ func (g *generation) finishFiles(ctx context.Context) []*report.GoFile {
 }
 
 // holdBack keeps an output from being written beside a leftover that is to stay. The two may declare the same names.
-func (g *generation) holdBack(out *output) {
+func (g *Generation) holdBack(out *output) {
 	for _, leftover := range g.leftovers {
 		if filepath.Dir(leftover.Path) == filepath.Dir(folder.RealPath(out.path)) {
 			held := diag.New("LeftOver", "%s could clash with %s, which is removed only once every file is generated",
@@ -96,9 +101,9 @@ func (g *generation) holdBack(out *output) {
 	}
 }
 
-func (g *generation) finishLeftover(leftover *gotarget.Leftover) *report.GoFile {
+func (g *Generation) finishLeftover(leftover *gotarget.Leftover) *report.GoFile {
 	file := report.NewGoFile(g.options.shown(leftover.Path))
-	if g.check {
+	if g.options.Check {
 		stale := diag.New("StaleGo", "%s is left over: no go block of %s names it", file.Path, g.options.File).
 			Try("run nauxflow generate without --check, which removes it")
 		file.Finish(gotarget.Stale, problem.Refused.Wrap(stale))

@@ -1,4 +1,4 @@
-package host
+package generate
 
 import (
 	"context"
@@ -14,6 +14,7 @@ import (
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/config"
 	"github.com/nauxflow/nauxflow/host/internal/folder"
+	"github.com/nauxflow/nauxflow/host/internal/text"
 	"github.com/nauxflow/nauxflow/internal/gocommand"
 	"github.com/nauxflow/nauxflow/internal/goload"
 	"github.com/nauxflow/nauxflow/internal/gostale"
@@ -24,30 +25,27 @@ import (
 
 // generateImported brings up to date the generated files of the user's packages that the Go sources import.
 // A failure there is only reported: whether it matters shows when the source is loaded.
-func (g *generation) generateImported(ctx context.Context, h *Host, o GenerateOptions) {
-	if o.Check {
+func (g *Generation) generateImported(ctx context.Context) {
+	if g.options.Check {
 		return
 	}
 	for _, imported := range g.importedFolders(ctx) {
 		if titles := g.staleIn(imported); len(titles) > 0 {
-			// The whole run reports on these files again.
-			quiet, first := *h, o
-			quiet.Stdout, quiet.Stderr = io.Discard, io.Discard
-			first.Only, first.Out, first.Keep, first.Prune = titles, "", "", false
-			_ = quiet.Generate(ctx, first)
+			g.tools.GenerateFirst(ctx, titles)
 		}
 		// Only `go generate` sets GOFILE. Without it, the user has asked for one pipeline file and no more.
-		if os.Getenv("GOFILE") != "" && needsGenerating(imported, o.File) {
-			if err := runDirectives(ctx, imported, h.Stderr); err != nil && ctx.Err() == nil {
-				h.warn("", diag.List{diag.New("ImportNotGenerated", "`go generate` failed in %s, which is imported: %v",
-					imported, err).Try("correct that package, and then generate this one again")})
+		if os.Getenv("GOFILE") != "" && needsGenerating(imported, g.options.File) {
+			if err := runDirectives(ctx, imported, g.tools.Stderr); err != nil && ctx.Err() == nil {
+				warning := diag.New("ImportNotGenerated", "`go generate` failed in %s, which is imported: %v",
+					imported, err).Try("correct that package, and then generate this one again")
+				text.NewPrinter(g.tools.Stderr).Warnings("", diag.List{warning})
 			}
 		}
 	}
 }
 
 // importedFolders lists what the Go sources import, each folder after those that it imports.
-func (g *generation) importedFolders(ctx context.Context) []string {
+func (g *Generation) importedFolders(ctx context.Context) []string {
 	var sources, folders []string
 	for _, out := range g.outputs {
 		for _, spec := range out.specs {
@@ -68,7 +66,7 @@ func (g *generation) importedFolders(ctx context.Context) []string {
 }
 
 // staleIn returns the specializations of this run whose files in a folder are missing or stale.
-func (g *generation) staleIn(imported string) []string {
+func (g *Generation) staleIn(imported string) []string {
 	var titles []string
 	for _, out := range g.outputs {
 		isThere := folder.RealPath(filepath.Dir(out.path)) == folder.RealPath(imported)
@@ -102,8 +100,8 @@ func needsGenerating(imported, running string) bool {
 		if filepath.Ext(entry.Name()) != ".go" {
 			continue
 		}
-		text, _ := os.ReadFile(filepath.Join(imported, entry.Name()))
-		for _, match := range directive.FindAllSubmatch(text, -1) {
+		source, _ := os.ReadFile(filepath.Join(imported, entry.Name()))
+		for _, match := range directive.FindAllSubmatch(source, -1) {
 			args := strings.Fields(string(match[1]))
 			isRunning := func(arg string) bool {
 				return folder.RealPath(filepath.Join(imported, arg)) == folder.RealPath(running)

@@ -1,4 +1,4 @@
-package host
+package generate
 
 import (
 	"context"
@@ -23,14 +23,14 @@ func (v *outputVerdict) addTo(file *report.GoFile) {
 }
 
 // compareWithOriginals holds each function from a Go source against its original, and times those with samples.
-func (g *generation) compareWithOriginals(ctx context.Context) {
+func (g *Generation) compareWithOriginals(ctx context.Context) {
 	files := map[string][]byte{}
 	for _, out := range g.outputs {
 		if out.content != nil {
 			files[out.path] = out.content
 		}
 	}
-	comparisons := g.goSources.Compare(ctx, files, !g.check)
+	comparisons := g.tools.Sources.Compare(ctx, files, !g.options.Check)
 	for _, out := range g.outputs {
 		for _, block := range out.blocks {
 			comparison := comparisons[block]

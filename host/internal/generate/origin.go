@@ -1,4 +1,4 @@
-package host
+package generate
 
 import (
 	"path/filepath"
@@ -11,7 +11,7 @@ import (
 )
 
 // originOf returns what an output's files say that they were made from.
-func (g *generation) originOf(out *output) gotarget.Origin {
+func (g *Generation) originOf(out *output) gotarget.Origin {
 	origin := gotarget.Origin{Pipeline: folder.RealPath(g.options.File)}
 	for _, block := range out.blocks {
 		origin.Titles = append(origin.Titles, block.Title)
@@ -19,7 +19,7 @@ func (g *generation) originOf(out *output) gotarget.Origin {
 	// A pipeline file may be a tool that is kept elsewhere, and is told where to write. The way back
 	// to it then differs from machine to machine.
 	isTold := slices.ContainsFunc(out.blocks, func(block *config.GoBlock) bool { return block.Varies })
-	if isTold && !inside(gotarget.ProjectOf(origin.Pipeline), folder.RealPath(out.path)) {
+	if isTold && !folder.Inside(gotarget.ProjectOf(origin.Pipeline), folder.RealPath(out.path)) {
 		origin.Pipeline = ""
 	}
 	return origin
@@ -27,7 +27,7 @@ func (g *generation) originOf(out *output) gotarget.Origin {
 
 // ownCompanions leaves out each companion whose path has a file that another pipeline file generated. That is a
 // mistake if the companion has content.
-func (g *generation) ownCompanions(out *output, companions []*gotarget.File) (own []*gotarget.File, err error) {
+func (g *Generation) ownCompanions(out *output, companions []*gotarget.File) (own []*gotarget.File, err error) {
 	// The file itself may be passing from one pipeline file to another, and then its companions go with it.
 	earlier, _ := gotarget.ReadOrigin(out.path)
 	ours := []string{"", folder.RealPath(g.options.File), earlier.Pipeline}
