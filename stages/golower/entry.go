@@ -25,14 +25,14 @@ func (j *job) staticPosition(param *types.Var) int {
 // signatureVariables lists the parameters and results of the generated function.
 func (j *job) signatureVariables() []*types.Var {
 	isStatic := func(param *types.Var) bool { return j.staticPosition(param) >= 0 }
-	dynamic := slices.DeleteFunc(slices.Collect(j.entry.Signature.Params().Variables()), isStatic)
+	dynamic := slices.DeleteFunc(j.parameters(), isStatic)
 	return slices.AppendSeq(dynamic, j.entry.Signature.Results().Variables())
 }
 
 // argumentName returns what the generated function calls a parameter of the entry: the
 // user's name, unless that is missing or would hide something.
 func (j *job) argumentName(position int) string {
-	params := slices.Collect(j.entry.Signature.Params().Variables())
+	params := j.parameters()
 	isFree := func(name string) bool {
 		hides := name == j.wanted.Entry || types.Universe.Lookup(name) != nil
 		return name != "" && name != "_" && !hides && !strings.HasPrefix(name, gofile.Placeholder)
@@ -59,7 +59,7 @@ func (l *lowering) lowerEntry() {
 	}
 	b.columns = b.addParams(f, columnsType)[0]
 
-	params := slices.Collect(l.entry.Signature.Params().Variables())
+	params := l.parameters()
 	args := make([]value, len(params))
 	for i, param := range params {
 		if l.staticPosition(param) < 0 {

@@ -29,7 +29,7 @@ func (b *builder) toHost(v value, t types.Type, copied siteSet) core.Operand {
 	if scalarType(t) != nil {
 		return v.operand
 	}
-	if !b.glue.canName(t) {
+	if !b.glue.CanName(t) {
 		b.bail("handing out a value of type %s, which the generated file cannot name", describe(t))
 	}
 	if !isReference(t) {
@@ -48,7 +48,7 @@ func (b *builder) recordToHost(v value, t types.Type, copied siteSet) core.Opera
 			if fields.Field(i).Name() == "_" {
 				continue
 			}
-			if !b.glue.canSelect(fields.Field(i)) {
+			if !b.glue.CanSelect(fields.Field(i)) {
 				b.bail("handing out a %s, which has unexported fields", describe(t))
 			}
 			target = "v." + fields.Field(i).Name()

@@ -10,6 +10,7 @@ import (
 
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/internal/gofile"
+	"github.com/nauxflow/nauxflow/internal/gosrc/spell"
 )
 
 // This file collects the Go that a residual is printed beside: its foreign types and
@@ -18,20 +19,19 @@ import (
 
 type glue struct {
 	*job
-	imports      []string // by number
+	*spell.Namer
 	types        []types.Type
 	functions    []string // each is a signature and a body
 	numbers      map[string]int64
 	copiedErrors map[string]string // the text, by the name of the variable
-	typeSpelling map[types.Type]spelling
 }
 
 func newGlue(j *job) *glue {
 	return &glue{
 		job:          j,
+		Namer:        spell.New(j.Program, j.standard, j.wanted.StandAlone),
 		numbers:      map[string]int64{},
 		copiedErrors: map[string]string{},
-		typeSpelling: map[types.Type]spelling{},
 	}
 }
 
@@ -52,14 +52,6 @@ func parameterName(i int) string {
 		return string(rune('a' + i))
 	}
 	return "a" + strconv.Itoa(i)
-}
-
-// imported returns the name under which the glue imports a package.
-func (g *glue) imported(path string) string {
-	if !slices.Contains(g.imports, path) {
-		g.imports = append(g.imports, path)
-	}
-	return code("%spackage%d", gofile.Placeholder, slices.Index(g.imports, path))
 }
 
 // foreignType returns the Core type for a Go type that the glue can name.
@@ -127,19 +119,10 @@ func (g *glue) copyError(variable *types.Var, text string) bool {
 
 // variable names a package-level variable that the glue can refer to, or has a copy of.
 func (g *glue) variable(variable *types.Var) string {
-	if g.canRefer(variable) {
-		return g.object(variable)
+	if g.CanRefer(variable) {
+		return g.Object(variable)
 	}
 	return gofile.Placeholder + "own_" + variable.Name() + "()"
-}
-
-// object names something that the glue can refer to. A name of the user's is marked as such, since it
-// may be one of Go's own words too.
-func (g *glue) object(object types.Object) string {
-	if g.isOwn(object.Pkg()) {
-		return gofile.Users + object.Name()
-	}
-	return g.qualified(object)
 }
 
 // callGo calls a function of the glue, whose parameters are named by parameterName.
@@ -162,13 +145,13 @@ func (b *builder) step(result *core.Type, body string, args ...core.Operand) cor
 func (g *glue) declarations() string {
 	var text strings.Builder
 	for i, t := range g.types {
-		fmt.Fprintf(&text, "type %stype%d = %s\n\n", gofile.Placeholder, i, g.spell(t).text)
+		fmt.Fprintf(&text, "type %stype%d = %s\n\n", gofile.Placeholder, i, g.Type(t))
 	}
 	for i, function := range g.functions {
 		fmt.Fprintf(&text, "func %sforeign%d%s\n\n", gofile.Placeholder, i, function)
 	}
 	for _, name := range slices.Sorted(maps.Keys(g.copiedErrors)) {
-		text.WriteString(template(copiedError, name, g.imported("sync"), g.imported("errors"), g.copiedErrors[name]))
+		text.WriteString(template(copiedError, name, g.Import("sync"), g.Import("errors"), g.copiedErrors[name]))
 	}
 	return text.String()
 }
@@ -184,13 +167,3 @@ func $own_%[1]s() error {
 }
 
 `
-
-// header opens the file. It is written last, when all the imports are known.
-func (g *glue) header() string {
-	var text strings.Builder
-	text.WriteString("package glue\n\n")
-	for _, path := range g.imports {
-		fmt.Fprintf(&text, "import %s %q\n", g.imported(path), path)
-	}
-	return text.String() + "\n"
-}

@@ -62,7 +62,7 @@ func (b *builder) intakeOf(expression string, t types.Type, from origin) intake 
 		}}
 	}
 	foreign := func(held types.Type, k kind) intake {
-		if !b.glue.canName(held) {
+		if !b.glue.CanName(held) {
 			return lostIntake(cannotName(held))
 		}
 		build := func(operand core.Operand) value { return b.refer(k, b.plain(operand)) }
@@ -102,7 +102,7 @@ func cannotName(t types.Type) value {
 }
 
 func (b *builder) mustName(t types.Type) {
-	if !b.glue.canName(t) {
+	if !b.glue.CanName(t) {
 		b.mustHold(cannotName(t))
 	}
 }
@@ -124,7 +124,7 @@ func (b *builder) intakeOfParts(expression string, t types.Type) intake {
 		switch {
 		case !isStruct:
 			part = b.intakeOf(code("%s[%d]", expression, i), partType, theCallers)
-		case b.glue.canSelect(fields.Field(i)):
+		case b.glue.CanSelect(fields.Field(i)):
 			part = b.intakeOf(expression+"."+fields.Field(i).Name(), partType, theCallers)
 		default:
 			part = lostIntake(hiddenField(fields.Field(i)))
@@ -206,9 +206,9 @@ func (b *builder) writeHost(to origin, t types.Type, body string, args ...core.O
 func (k hostPointerKind) field(b *builder, payload []value, _ types.Type, i int) value {
 	field := k.pointee.Underlying().(*types.Struct).Field(i)
 	switch {
-	case !b.glue.canSelect(field):
+	case !b.glue.CanSelect(field):
 		b.mustHold(hiddenField(field))
-	case !b.glue.canName(field.Type()):
+	case !b.glue.CanName(field.Type()):
 		b.mustHold(cannotName(field.Type()))
 	}
 	return b.hostPointer(field.Type(), k.origin, "return &a."+field.Name(), payload[0].operand)

@@ -87,7 +87,7 @@ func (b *builder) stepInLibrary(operation *core.Operation, arguments []string, o
 		converted = append(converted, conversion(b.glue.carrierName(t), goType, names[i]))
 	}
 	_, own, _ := strings.Cut(operation.String(), ".")
-	body := code("%s := %s.%s(%s)\nreturn %s", strings.Join(names, ", "), b.glue.imported(library.ImportPath), own,
+	body := code("%s := %s.%s(%s)\nreturn %s", strings.Join(names, ", "), b.glue.Import(library.ImportPath), own,
 		strings.Join(arguments, ", "), strings.Join(converted, ", "))
 	return record(b.plains(b.callGo(core.OpForeignStep, results, body, operands)...)...)
 }

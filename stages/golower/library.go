@@ -86,7 +86,7 @@ func (b *builder) callLibrary(function *ssa.Function, args []value) (results val
 		return b.operateForResults(operation, b.libraryArguments(args)...), true
 	case name == "strings.Join":
 		list := b.copyToHost(args[0], types.Typ[types.String], b.length(args[0]))
-		joined := b.step(core.Text, code("return %s(a, b)", b.glue.qualified(function.Object())), list, b.look(args[1]))
+		joined := b.step(core.Text, code("return %s(a, b)", b.glue.Object(function.Object())), list, b.look(args[1]))
 		return record(b.plain(joined)), true
 	case name == "strings.Split":
 		operands := b.libraryArguments(args)
@@ -117,7 +117,7 @@ func (b *builder) callPure(name string, operation *core.Operation, args []core.O
 		converted = append(converted, conversion(b.glue.carrierName(results[i]), goType, names[i]))
 	}
 	importPath, own, _ := strings.Cut(name, ".")
-	body := code("%s := %s.%s(%s)\nreturn %s", strings.Join(names, ", "), b.glue.imported(importPath), own,
+	body := code("%s := %s.%s(%s)\nreturn %s", strings.Join(names, ", "), b.glue.Import(importPath), own,
 		strings.Join(params, ", "), strings.Join(converted, ", "))
 	return b.bundle(b.callGo(core.OpForeign, results, body, args))
 }
@@ -157,6 +157,6 @@ func (b *builder) callInGo(name string, function *ssa.Function, args []core.Oper
 		converted = append(converted, code("%s(%s)", function.Signature.Params().At(i).Type(), parameterName(i)))
 	}
 	importPath, own, _ := strings.Cut(name, ".")
-	call := code("%s.%s(%s)", b.glue.imported(importPath), own, strings.Join(converted, ", "))
+	call := code("%s.%s(%s)", b.glue.Import(importPath), own, strings.Join(converted, ", "))
 	return b.fromHost(function.Signature.Results().At(0).Type(), madeByGo, "", call, args...)
 }

@@ -137,7 +137,7 @@ func (j *job) checkEntry() error {
 	}
 	names := newGlue(j)
 	for _, variable := range j.signatureVariables() {
-		if names.canName(variable.Type()) {
+		if names.CanName(variable.Type()) {
 			continue
 		}
 		refusal := j.refuse(variable.Pos(), "the generated file cannot name the type %s, in the signature of %s",

@@ -20,7 +20,7 @@ func isFromBits(function *ssa.Function) bool { return function.String() == "math
 func (b *builder) floatOf(bits core.Operand) core.Operand {
 	magnitude := b.apply(core.I64And, bits, integer(math.MaxInt64))
 	isNaN := b.less(integer(int64(math.Float64bits(math.Inf(1)))), magnitude)
-	inGo := code("return %s.Float64frombits(uint64(a))", b.glue.imported("math"))
+	inGo := code("return %s.Float64frombits(uint64(a))", b.glue.Import("math"))
 	return b.ifElse(isNaN,
 		func() value { return b.plain(b.pure(core.F64, inGo, bits)) },
 		func() value { return b.plain(b.operate(floatFromBits, bits)) }).operand

@@ -55,7 +55,7 @@ func (b *builder) panicWithPlainError(pointer value, t types.Type) {
 	b.match(pointer, func(one value) value {
 		if _, isLocal := one.kind().(localPointerKind); isLocal {
 			text := b.look(b.load(one, pointee(t)).part(0))
-			b.panicBy(code("panic(%s.New(a))", b.glue.imported("errors")), text)
+			b.panicBy(code("panic(%s.New(a))", b.glue.Import("errors")), text)
 		}
 		b.panicBy("panic(a)", b.boxToHost(one, t, anyType, nil))
 		return value{}
@@ -82,7 +82,7 @@ var runtimeErrors = map[string]string{"math/bits.divideError": "0, 0, 0", "math/
 func (b *builder) panicIfRuntimeError(address ssa.Value) {
 	global, isGlobal := address.(*ssa.Global)
 	if isGlobal && runtimeErrors[global.String()] != "" {
-		b.panicBy(code("%s.Div64(%s)", b.glue.imported("math/bits"), runtimeErrors[global.String()]))
+		b.panicBy(code("%s.Div64(%s)", b.glue.Import("math/bits"), runtimeErrors[global.String()]))
 	}
 }
 
@@ -94,14 +94,14 @@ func (b *builder) panicOnAssertion(v *ssa.TypeAssert, one value) {
 		b.panicOnNil()
 	}
 	isPossible := types.AssertableTo(from.Underlying().(*types.Interface), v.AssertedType)
-	if isPossible && b.glue.canName(from) && b.glue.canName(v.AssertedType) {
+	if isPossible && b.glue.CanName(from) && b.glue.CanName(v.AssertedType) {
 		fromName, asserted := b.glue.name(from), b.glue.name(v.AssertedType)
 		switch {
 		case one.kind() == hostInterfaceKind{}:
 			b.panicBy(code("v, _ := a.(%s)\n_ = v.(%s)", fromName, asserted), one.parts[0].operand)
 		case dynamic == nil:
 			b.panicBy(code("var v %s\n_ = v.(%s)", fromName, asserted))
-		case b.glue.canName(dynamic) && types.AssignableTo(dynamic, from):
+		case b.glue.CanName(dynamic) && types.AssignableTo(dynamic, from):
 			b.panicBy(code("var v %s\n_ = %s(v).(%s)", b.glue.name(dynamic), fromName, asserted))
 		}
 	}
@@ -124,7 +124,7 @@ func isWrittenOut(v *ssa.TypeAssert) bool {
 // panicOnComparison is for two interfaces that hold a type which has no ==.
 func (b *builder) panicOnComparison(t types.Type) {
 	name := "[]struct{}"
-	if b.glue.canName(t) {
+	if b.glue.CanName(t) {
 		name = b.glue.name(t)
 	}
 	b.panicBy(code("var v %s\nvar x, y interface{} = v, v\n_ = x == y", name))

@@ -116,7 +116,7 @@ func (j *job) recordedVariables() (variables []*types.Var) {
 
 // staticRoots returns an instance's static parameters, and those of some variables that it has.
 func (j *job) staticRoots(heap *goinput.Heap, variables []*types.Var) (roots []goinput.Value) {
-	for param := range j.entry.Signature.Params().Variables() {
+	for _, param := range j.parameters() {
 		if position := j.staticPosition(param); position >= 0 {
 			roots = append(roots, heap.Parameter(position, param.Type()))
 		}
@@ -156,8 +156,8 @@ func (j *job) sharesStaticMemory(variable *types.Var) bool {
 // describeStatics tells the search for writes which memory is static, and what code that holds.
 func (l *lowering) describeStatics() *constancy.Statics {
 	statics := &constancy.Statics{Entry: l.entry}
-	for i := range l.entry.Signature.Params().Len() {
-		if l.staticPosition(l.entry.Signature.Params().At(i)) >= 0 {
+	for i, param := range l.parameters() {
+		if l.staticPosition(param) >= 0 {
 			statics.Parameters = append(statics.Parameters, i)
 		}
 	}

@@ -90,7 +90,7 @@ func (l *layout) wayTo(pointer heldPointer, target goinput.Value, loaded *types.
 	reason := "handing out a static " + describe(pointer.typ) +
 		" that no variable within reach of the generated file holds"
 	for _, w := range held {
-		canName := l.lowering.glue.canRefer(w.variable)
+		canName := l.lowering.glue.CanRefer(w.variable)
 		isFolded := l.lowering.isFolded(w.variable)
 		switch {
 		case isFolded && (canName || w.steps == "" && l.copyError(w.variable, pointer, target)):
@@ -156,7 +156,7 @@ func (s routeSearch) visit(v goinput.Value, steps string, depth int) {
 	switch t := v.Type.Underlying().(type) {
 	case *types.Struct:
 		for i := range t.NumFields() {
-			if s.lowering.glue.canSelect(t.Field(i)) {
+			if s.lowering.glue.CanSelect(t.Field(i)) {
 				s.visit(v.Field(i), steps+"."+t.Field(i).Name(), depth+1)
 			}
 		}

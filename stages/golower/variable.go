@@ -26,15 +26,6 @@ func (j *job) isFolded(variable *types.Var) bool {
 	return j.isFrozen(variable) || j.constancy.WhyNotConstant(variable) == nil
 }
 
-// whyNotRepeatable says why a function that makes a static value cannot be called again in the user's
-// program, as a clause. It is empty if the function gives the same value in every process.
-func (j *job) whyNotRepeatable(function *ssa.Function) string {
-	if doubt := j.makingOf(function).NotRepeatable; doubt != nil {
-		return code("it %s (%s)", doubt.Reason, j.position(doubt.Pos))
-	}
-	return ""
-}
-
 func (j *job) makingOf(function *ssa.Function) constancy.Making {
 	if _, isKnown := j.makings[function]; !isKnown {
 		j.makings[function] = j.constancy.FollowConstructor(function, j.isFrozen)
@@ -83,12 +74,12 @@ func (b *builder) variable(variable *types.Var) value {
 
 	pointer, obstacle := types.NewPointer(variable.Type()), ""
 	switch {
-	case !b.glue.canRefer(variable) || !b.glue.canName(pointer):
+	case !b.glue.CanRefer(variable) || !b.glue.CanName(pointer):
 		obstacle = "which the generated file cannot name"
 	case b.sharesStaticMemory(variable):
 		obstacle = "which shares memory with a static value"
 	default:
-		address := b.pure(b.glue.foreignType(pointer), "return &"+b.glue.object(variable))
+		address := b.pure(b.glue.foreignType(pointer), "return &"+b.glue.Object(variable))
 		return b.refer(hostPointerKind{b.canonical(variable.Type()), theCallers}, b.plain(address))
 	}
 	return b.refer(opaqueKind{code("a use of the variable %s, which is not constant (%s) and %s",

@@ -5,7 +5,10 @@ import (
 	"strings"
 
 	"github.com/nauxflow/nauxflow/internal/gofile"
+	"github.com/nauxflow/nauxflow/internal/goinput"
 	"github.com/nauxflow/nauxflow/internal/golowered"
+	"github.com/nauxflow/nauxflow/internal/gosrc/original"
+	"github.com/nauxflow/nauxflow/internal/gosrc/spell"
 )
 
 // This file writes the function that the user calls. It runs the residual, and if that
@@ -14,54 +17,62 @@ import (
 //
 // In the templates below, a $ stands for the placeholder that the printer renames.
 
-func template(format string, args ...any) string {
-	return code(strings.ReplaceAll(format, "$", gofile.Placeholder), args...)
-}
+func template(format string, args ...any) string { return spell.Template(format, args...) }
 
 // addGlue gives each instance its glue.
 func (l *lowering) addGlue(lowered *golowered.Specialization) error {
 	for _, instance := range l.wanted.Instances {
 		for _, static := range instance.Statics {
-			if static.Call != "" && l.constructorOf(static) == nil {
+			if static.Call != "" && l.ssa.Package(l.Target().Types).Func(static.Call) == nil {
 				return l.refuse(l.entry.Pos(), "there is no function %s to make %s", static.Call, static.Parameter)
 			}
 		}
 	}
 	shared := l.sharedGlue()
-	first := []byte(l.glue.header() + shared)
+	first := []byte(l.glue.Header() + shared)
 	lowered.TestsOverlap = len(l.overlapTests()) > 0
-	for i, original := range l.originals() {
-		second, _ := original.Compose(nil)
-		lowered.Instances[i].Glue, lowered.Instances[i].Original = gofile.JoinGlue(first, second), original
+	for i, ways := range l.originals() {
+		second, _ := ways.Compose(nil)
+		lowered.Instances[i].Glue, lowered.Instances[i].Original = gofile.JoinGlue(first, second), ways
 	}
 	return nil
 }
+
+// originals returns, for each instance, the ways to call the original.
+func (j *job) originals() []golowered.Original {
+	return original.Write(original.Input{
+		Program: j.Program, Standard: j.standard, Constancy: j.constancy,
+		Wanted: j.wanted, Entry: j.entry, Heaps: j.heaps,
+		StaticPosition: j.staticPosition, ArgumentName: j.argumentName, IsFrozen: j.isFrozen, LiteralAt: j.literalAt,
+	})
+}
+
+// parameters lists those of the entry. A method's receiver is the first.
+func (j *job) parameters() []*types.Var { return goinput.ParametersOf(j.entry.Object().(*types.Func)) }
 
 // signature returns the generated function's parameters and results, and the arguments
 // with which it passes on its own.
 func (l *lowering) signature() (signature, arguments string) {
 	var params, names, results []string
-	original := l.entry.Signature
-	for i := range original.Params().Len() {
-		param := original.Params().At(i)
+	for i, param := range l.parameters() {
 		if l.staticPosition(param) >= 0 {
 			continue
 		}
-		name, spelled := l.argumentName(i), l.glue.spell(param.Type()).text
+		name, spelled := l.argumentName(i), l.glue.Type(param.Type())
 		if l.isVariadic(i) {
 			params, names = append(params, name+" ..."+strings.TrimPrefix(spelled, "[]")), append(names, name+"...")
 		} else {
 			params, names = append(params, name+" "+spelled), append(names, name)
 		}
 	}
-	for result := range original.Results().Variables() {
-		results = append(results, l.glue.spell(result.Type()).text)
+	for result := range l.entry.Signature.Results().Variables() {
+		results = append(results, l.glue.Type(result.Type()))
 	}
 	return code("(%s) (%s)", strings.Join(params, ", "), strings.Join(results, ", ")), strings.Join(names, ", ")
 }
 
 func (j *job) isVariadic(position int) bool {
-	return j.entry.Signature.Variadic() && position == j.entry.Signature.Params().Len()-1
+	return j.entry.Signature.Variadic() && position == len(j.parameters())-1
 }
 
 // returning makes a statement that returns what a call gives.
@@ -98,7 +109,7 @@ func (l *lowering) sharedGlue() string {
 	}
 	text.WriteString("}\n\n")
 	if len(tests) > 0 {
-		text.WriteString(template(overlapFunction, l.glue.imported("unsafe")))
+		text.WriteString(template(overlapFunction, l.glue.Import("unsafe")))
 	}
 	return text.String() + l.glue.declarations()
 }

@@ -1,4 +1,4 @@
-package golower
+package original
 
 import (
 	"go/constant"
@@ -63,9 +63,9 @@ func (r *readable) addKeys(keys *knownKeys, v ssa.Value, function *ssa.Function,
 	case *ssa.ChangeType:
 		return r.addKeys(keys, v.X, function, seen)
 	case *ssa.Parameter:
-		if function == r.entry {
+		if function == r.Entry {
 			param := v.Object().(*types.Var)
-			if r.staticPosition(param) < 0 || !r.decidesForAll(param) {
+			if r.StaticPosition(param) < 0 || !r.decidesForAll(param) {
 				return false
 			}
 			keys.parameters = append(keys.parameters, param)
@@ -82,7 +82,7 @@ func (r *readable) addKeys(keys *knownKeys, v ssa.Value, function *ssa.Function,
 func (r *readable) has(keys *knownKeys, key constant.Value, heap *goinput.Heap) bool {
 	text := key.ExactString()
 	return keys.constants[text] || slices.ContainsFunc(keys.parameters, func(param *types.Var) bool {
-		return asConstant(heap.Parameter(r.staticPosition(param), param.Type())).ExactString() == text
+		return asConstant(heap.Parameter(r.StaticPosition(param), param.Type())).ExactString() == text
 	})
 }
 

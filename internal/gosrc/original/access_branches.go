@@ -1,4 +1,4 @@
-package golower
+package original
 
 import (
 	"go/constant"
@@ -71,8 +71,8 @@ func (d *decidedBranches) constantOf(v ssa.Value) constant.Value {
 // recordedAt returns the value on a path of fields and pointers, if nothing on the way to it can be changed.
 func (d *decidedBranches) recordedAt(path *access) (goinput.Value, bool) {
 	for position, root := range d.roots {
-		if param := d.entry.Signature.Params().At(position); root == path {
-			return d.heap.Parameter(d.staticPosition(param), param.Type()), d.decidesForAll(param)
+		if param := d.params[position]; root == path {
+			return d.heap.Parameter(d.StaticPosition(param), param.Type()), d.decidesForAll(param)
 		}
 	}
 	if path.above == nil || path.above.isLeft || path.above.isWritten {
@@ -129,9 +129,9 @@ func (d *decidedBranches) onlyArgument(param *ssa.Parameter, depth int) (only ho
 	function := param.Parent()
 	position, sites := slices.Index(function.Params, param), d.sites[function]
 	switch {
-	case d.isIndirect[function], function == d.entry && len(sites) > 0:
+	case d.isIndirect[function], function == d.Entry && len(sites) > 0:
 		return holding{}
-	case function == d.entry:
+	case function == d.Entry:
 		return holding{param, d.roots[position], false}
 	}
 	for i, site := range sites {
@@ -163,7 +163,7 @@ func initializerOf(variable *ssa.Alloc) *ssa.Store {
 // decidesForAll reports whether a static parameter's recorded value may say what the copies leave out. One that is
 // made by the user's code may be made again in another build, and differ there, while another is still copied.
 func (r *readable) decidesForAll(param *types.Var) bool {
-	isComputed := func(instance goinput.Instance) bool { return instance.Statics[r.staticPosition(param)].Call != "" }
-	return len(r.wanted.Instances[0].Statics) == 1 ||
-		!slices.ContainsFunc(r.wanted.Instances, isComputed) && len(r.decodersOf(param.Type())) == 0
+	isComputed := func(instance goinput.Instance) bool { return instance.Statics[r.StaticPosition(param)].Call != "" }
+	return len(r.Wanted.Instances[0].Statics) == 1 ||
+		!slices.ContainsFunc(r.Wanted.Instances, isComputed) && len(r.decodersOf(param.Type())) == 0
 }

@@ -1,4 +1,4 @@
-package golower
+package original
 
 import (
 	"go/types"
@@ -36,7 +36,7 @@ func (b *rebuilder) declarations() string {
 	for _, r := range b.readers {
 		if r.possible {
 			text.WriteString(template("func $shared_read%d($local_s *$shared_stream, $local_v *%s) {\n%s}\n\n",
-				r.number, b.spell(r.t).text, b.readerBody(r)))
+				r.number, b.Type(r.t), b.readerBody(r)))
 		}
 	}
 	return text.String()
@@ -57,14 +57,14 @@ func (b *rebuilder) readingPart(t types.Type, address string) string {
 }
 
 func (b *rebuilder) readerBody(r *reader) string {
-	name := b.spell(r.t).text
+	name := b.Type(r.t)
 	var body strings.Builder
 	switch t := r.t.Underlying().(type) {
 	case *types.Basic:
 		return b.readBasic(t, name)
 	case *types.Struct:
 		for _, i := range r.fields {
-			if field := t.Field(i); b.canSelect(field) {
+			if field := t.Field(i); b.CanSelect(field) {
 				body.WriteString(b.readingPart(field.Type(), template("&$local_v.%s", field.Name())))
 			}
 		}
@@ -73,7 +73,7 @@ func (b *rebuilder) readerBody(r *reader) string {
 		return b.readElements(t.Elem())
 	case *types.Signature:
 		for i, function := range r.functions {
-			body.WriteString(template("case %d:\n*$local_v = %s\n", i+1, b.object(function)))
+			body.WriteString(template("case %d:\n*$local_v = %s\n", i+1, b.Object(function)))
 		}
 		return template("switch $shared_number($local_s) {\n%s}\n", &body)
 	}
@@ -106,19 +106,19 @@ func (b *rebuilder) readContent(r *reader, name string) string {
 	remember := template("$local_s.made[$local_id] = *$local_v\n")
 	switch t := r.t.Underlying().(type) {
 	case *types.Pointer:
-		return template("var $local_target %s\n*$local_v = &$local_target\n", b.spell(t.Elem()).text) + remember +
+		return template("var $local_target %s\n*$local_v = &$local_target\n", b.Type(t.Elem())) + remember +
 			b.readingPart(t.Elem(), template("&$local_target"))
 	case *types.Slice:
 		return template(readSlice, name, b.readElements(t.Elem()))
 	case *types.Map:
 		return template("*$local_v = %s{}\n", name) + remember +
-			template(readEntries, b.spell(t.Key()).text, b.spell(t.Elem()).text,
+			template(readEntries, b.Type(t.Key()), b.Type(t.Elem()),
 				b.readingPart(t.Key(), template("&$local_key")), b.readingPart(t.Elem(), template("&$local_element")))
 	}
 	var cases strings.Builder
 	for i, held := range r.held {
 		cases.WriteString(template("case %d:\nvar $local_held %s\n%s*$local_v = $local_held\n",
-			i, b.spell(held.t).text, b.readingPart(held.t, template("&$local_held"))))
+			i, b.Type(held.t), b.readingPart(held.t, template("&$local_held"))))
 	}
 	return template("switch $shared_number($local_s) {\n%s}\n", &cases) + remember
 }
@@ -126,7 +126,7 @@ func (b *rebuilder) readContent(r *reader, name string) string {
 func (b *rebuilder) readElements(element types.Type) string {
 	statement := b.readingPart(element, template("&(*$local_v)[$local_i]"))
 	if isKind(element, types.Byte) {
-		statement = template("(*$local_v)[$local_i] = %s($shared_next($local_s, 1)[0])\n", b.spell(element).text)
+		statement = template("(*$local_v)[$local_i] = %s($shared_next($local_s, 1)[0])\n", b.Type(element))
 	}
 	if statement == "" {
 		return ""
@@ -151,9 +151,9 @@ func (b *rebuilder) readBasic(t *types.Basic, name string) string {
 	case types.String:
 		read = template("$shared_next($local_s, %s)", read)
 	case types.Float64:
-		read = code("%s.Float64frombits(%s)", b.imported("math"), read)
+		read = code("%s.Float64frombits(%s)", b.Import("math"), read)
 	case types.Float32:
-		read = code("%s.Float32frombits(uint32(%s))", b.imported("math"), read)
+		read = code("%s.Float32frombits(uint32(%s))", b.Import("math"), read)
 	}
 	return template("*$local_v = %s(%s)\n", name, read)
 }

@@ -1,4 +1,4 @@
-package golower
+package original
 
 import (
 	"go/constant"
@@ -39,6 +39,9 @@ type access struct {
 
 // inside is the step to what a pointer points to, and to the elements of an array, a slice or a map.
 const inside = -1
+
+// mostPaths is how many paths are followed before all further ones are left to the types.
+const mostPaths = 2000
 
 // byTypes is the access to all that is below one that is left to the types.
 var byTypes = &access{isUsed: true, isLeft: true}
@@ -109,14 +112,14 @@ func (r *readable) findAccesses(heap *goinput.Heap) map[int]*access {
 
 func (r *readable) searchAccesses(runs func(*ssa.BasicBlock) bool) *accessSearch {
 	s := &accessSearch{readable: r, roots: map[int]*access{}, holdings: map[holding]bool{}, runs: runs}
-	for position, param := range r.entry.Params {
-		if r.staticPosition(r.entry.Signature.Params().At(position)) < 0 {
+	for position, param := range r.Entry.Params {
+		if r.StaticPosition(r.params[position]) < 0 {
 			continue
 		}
 		root := s.newAccess(nil, inside, param.Type())
-		root.isLeft = root.isLeft || r.variantsOf(r.entry) != nil
+		root.isLeft = root.isLeft || r.variantsOf(r.Entry) != nil
 		s.follow(holding{param, root, false})
-		s.roots[position], root.isUsed = root, root.isUsed || r.variantsOf(r.entry) != nil
+		s.roots[position], root.isUsed = root, root.isUsed || r.variantsOf(r.Entry) != nil
 	}
 	return s
 }
@@ -124,7 +127,7 @@ func (r *readable) searchAccesses(runs func(*ssa.BasicBlock) bool) *accessSearch
 func (s *accessSearch) newAccess(above *access, step int, t types.Type) *access {
 	s.paths++
 	a := &access{above: above, step: step, typ: s.key(t), below: map[int]*access{}}
-	a.isLeft = s.paths > mostPlaces || s.others.hasMethodOf(t)
+	a.isLeft = s.paths > mostPaths || s.others.hasMethodOf(t)
 	// A recursive type would make paths without end.
 	for ; above != nil; above = above.above {
 		a.isLeft = a.isLeft || above.typ == a.typ
@@ -269,7 +272,7 @@ func (s *accessSearch) useAsResult(h holding, in *ssa.Return) bool {
 			}
 		}
 	}
-	return in.Parent() != s.entry && !s.isIndirect[in.Parent()]
+	return in.Parent() != s.Entry && !s.isIndirect[in.Parent()]
 }
 
 func (s *accessSearch) useInCall(h holding, call *ssa.CallCommon) bool {

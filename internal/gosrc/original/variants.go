@@ -1,4 +1,4 @@
-package golower
+package original
 
 import (
 	"go/ast"
@@ -32,16 +32,16 @@ type declaredName struct {
 	receiver, name string
 }
 
-func (s *source) readOtherBuilds() *otherBuilds {
+func (j *job) readOtherBuilds() *otherBuilds {
 	o := &otherBuilds{
 		functions: map[declaredName][]*ast.FuncDecl{}, varying: map[types.Object]bool{},
 		variesIn: map[*ssa.Function]bool{},
 	}
-	for _, checked := range s.Packages {
-		if s.standard[checked.Types] {
+	for _, checked := range j.Packages {
+		if j.Standard[checked.Types] {
 			continue
 		}
-		for _, file := range s.constancy.Unbuilt(checked.Types) {
+		for _, file := range j.Constancy.Unbuilt(checked.Types) {
 			if !strings.HasSuffix(file.Name, "_test.go") {
 				// If it has syntax errors, what can be read of it counts.
 				syntax, _ := parser.ParseFile(token.NewFileSet(), file.Name, file.Text, parser.SkipObjectResolution)

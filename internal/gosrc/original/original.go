@@ -1,4 +1,4 @@
-package golower
+package original
 
 import (
 	"go/ast"
@@ -10,20 +10,19 @@ import (
 	"github.com/nauxflow/nauxflow/internal/gofile"
 	"github.com/nauxflow/nauxflow/internal/goinput"
 	"github.com/nauxflow/nauxflow/internal/golowered"
+	"github.com/nauxflow/nauxflow/internal/gosrc/constancy"
+	"github.com/nauxflow/nauxflow/internal/gosrc/spell"
 )
-
-// This file writes the function that calls the original, for a fall-back or for another build. The user's
-// program has to make the static values for it, without the files and the environment that nauxflow had, and
-// the generated file must hold nothing that the entry cannot read. There are two ways: rebuild.go copies the
-// recorded value, and repeat.go runs the gocall again.
 
 // An originalWriter writes the glue's second file, for all the instances of a job.
 type originalWriter struct {
-	*glue
+	*file
 	// rebuilder is made when it is first needed.
 	rebuilder *rebuilder
 	// accesses remembers what findAccesses gives for each instance.
 	accesses map[*goinput.Heap]map[int]*access
+	// doubts remembers the answers of whyNotRepeatable.
+	doubts map[*types.Func]*constancy.Doubt
 }
 
 // A staticValue is one static parameter of one instance.
@@ -35,17 +34,21 @@ type staticValue struct {
 	recorded         goinput.Value
 }
 
-// originals returns, for each instance, the ways to call the original.
-func (j *job) originals() []golowered.Original {
-	originals := make([]golowered.Original, len(j.heaps))
-	if j.wanted.StandAlone {
+// Write returns, for each instance, the ways to call the original.
+func Write(input Input) []golowered.Original {
+	j := &job{Input: input, params: goinput.ParametersOf(input.Entry.Object().(*types.Func))}
+	originals := make([]golowered.Original, len(j.Heaps))
+	if j.Wanted.StandAlone {
 		return originals
 	}
-	w := &originalWriter{glue: newGlue(j), accesses: map[*goinput.Heap]map[int]*access{}}
-	for i, heap := range j.heaps {
-		for position, param := range slices.Collect(j.entry.Signature.Params().Variables()) {
-			if number := j.staticPosition(param); number >= 0 {
-				static := j.wanted.Instances[i].Statics[number]
+	f := &file{j, spell.New(j.Program, j.Standard, false)}
+	w := &originalWriter{
+		file: f, accesses: map[*goinput.Heap]map[int]*access{}, doubts: map[*types.Func]*constancy.Doubt{},
+	}
+	for i, heap := range j.Heaps {
+		for position, param := range j.params {
+			if number := j.StaticPosition(param); number >= 0 {
+				static := j.Wanted.Instances[i].Statics[number]
 				value := staticValue{static, number, position, heap, heap.Parameter(number, param.Type())}
 				originals[i].Statics = append(originals[i].Statics, w.ways(value))
 			}
@@ -55,7 +58,7 @@ func (j *job) originals() []golowered.Original {
 	if w.rebuilder != nil {
 		call += w.rebuilder.declarations()
 	}
-	file := []byte(w.header() + call)
+	file := []byte(w.Header() + call)
 	for i := range originals {
 		originals[i].Call = file
 	}
@@ -73,7 +76,7 @@ func (w *originalWriter) ways(value staticValue) golowered.Static {
 		}
 	}
 	if w.rebuilder == nil {
-		w.rebuilder = newRebuilder(w.glue)
+		w.rebuilder = newRebuilder(w.file)
 	}
 	if w.accesses[value.heap] == nil {
 		w.accesses[value.heap] = w.rebuilder.readable.findAccesses(value.heap)
@@ -127,30 +130,34 @@ const madeValue = gofile.Local + "value"
 
 // making returns the declarations that give a static value, from one of the forms above and statements that set it.
 func (w *originalWriter) making(value staticValue, form, statements string) golowered.Making {
-	t := w.writtenParameter(w.entry.Object(), value.position)
+	t := w.writtenParameter(w.Entry.Object(), value.position)
 	function := code("() (%s %s) {\n%sreturn\n}\n", madeValue, t, statements)
-	return golowered.Making{Go: []byte(template(form, value.number, t, w.imported("sync"), function))}
+	return golowered.Making{Go: []byte(template(form, value.number, t, w.Import("sync"), function))}
 }
 
 // call returns the function that calls the original.
 func (w *originalWriter) call() string {
 	var params, arguments, results []string
-	for i, param := range slices.Collect(w.entry.Signature.Params().Variables()) {
-		name, t, dots := w.argumentName(i), w.writtenParameter(w.entry.Object(), i), ""
-		if w.isVariadic(i) {
+	for i, param := range w.params {
+		name, t, dots := w.ArgumentName(i), w.writtenParameter(w.Entry.Object(), i), ""
+		if w.Entry.Signature.Variadic() && i == len(w.params)-1 {
 			t, dots = "..."+strings.TrimPrefix(t, "[]"), "..."
 		}
-		if number := w.staticPosition(param); number >= 0 {
+		if number := w.StaticPosition(param); number >= 0 {
 			name = template("$static%d()", number)
 		} else {
 			params = append(params, name+" "+t)
 		}
 		arguments = append(arguments, name+dots)
 	}
-	for _, t := range typesOfFields(w.declarationOf(w.entry.Object()).Type.Results) {
+	for _, t := range typesOfFields(w.declarationOf(w.Entry.Object()).Type.Results) {
 		results = append(results, w.written(t))
 	}
-	body := code("%s(%s)", w.object(w.entry.Object()), strings.Join(arguments, ", "))
+	callee := w.Object(w.Entry.Object())
+	if w.Entry.Signature.Recv() != nil {
+		callee, arguments = arguments[0]+"."+w.Entry.Name(), arguments[1:]
+	}
+	body := code("%s(%s)", callee, strings.Join(arguments, ", "))
 	if len(results) > 0 {
 		body = "return " + body
 	}
@@ -167,7 +174,7 @@ func (j *job) declarationOf(function types.Object) *ast.FuncDecl {
 			}
 		}
 	}
-	panic("golower: no declaration of " + function.Name())
+	panic("original: no declaration of " + function.Name())
 }
 
 // typesOfFields returns the type of each parameter or result.
@@ -182,37 +189,38 @@ func typesOfFields(list *ast.FieldList) []ast.Expr {
 	return all
 }
 
-// writtenParameter returns the type of a function's parameter, which is a slice if it is variadic.
-func (g *glue) writtenParameter(function types.Object, position int) string {
-	t := typesOfFields(g.declarationOf(function).Type.Params)[position]
+// writtenParameter returns the type of a function's parameter, which is a slice if it is variadic. A receiver counts.
+func (f *file) writtenParameter(function types.Object, position int) string {
+	declaration := f.declarationOf(function)
+	t := append(typesOfFields(declaration.Recv), typesOfFields(declaration.Type.Params)...)[position]
 	if variadic, ok := t.(*ast.Ellipsis); ok {
-		return "[]" + g.written(variadic.Elt)
+		return "[]" + f.written(variadic.Elt)
 	}
-	return g.written(t)
+	return f.written(t)
 }
 
-// written returns a type as the source package writes it. Unlike what spell gives, that is right also in
+// written returns a type as the source package writes it. Unlike what Type gives, that is right also in
 // a build where an alias or a constant in it stands for something else.
-func (g *glue) written(t ast.Expr) string {
+func (f *file) written(t ast.Expr) string {
 	isSelected := map[*ast.Ident]bool{}
 	for node := range ast.Preorder(t) {
 		if selector, ok := node.(*ast.SelectorExpr); ok {
 			isSelected[selector.Sel] = true
 		}
 		word, _ := node.(*ast.Ident)
-		object := g.Target().Info.Uses[word]
+		object := f.Target().Info.Uses[word]
 		if object == nil || object.Pkg() == nil || isSelected[word] {
 			continue
 		}
 		// The syntax is renamed only while it is printed.
 		defer func(name string) { word.Name = name }(word.Name)
 		if imported, ok := object.(*types.PkgName); ok {
-			word.Name = g.imported(imported.Imported().Path())
+			word.Name = f.Import(imported.Imported().Path())
 		} else if object.Parent() == object.Pkg().Scope() {
-			word.Name = g.object(object)
+			word.Name = f.Object(object)
 		}
 	}
 	var text strings.Builder
-	_ = printer.Fprint(&text, g.Fset, t) // a Builder takes any write
+	_ = printer.Fprint(&text, f.Fset, t) // a Builder takes any write
 	return text.String()
 }

@@ -1,4 +1,4 @@
-package golower
+package original
 
 import (
 	"go/token"
@@ -59,11 +59,11 @@ func findReadable(j *job) *readable {
 		invoked: map[*types.Func]bool{}, passes: map[[2]types.Type]bool{},
 	}
 	r.others = j.readOtherBuilds()
-	r.reach(j.entry)
+	r.reach(j.Entry)
 	r.reachRecordedCode()
-	r.escape(j.entry.Signature.Results())
-	for param := range j.entry.Signature.Params().Variables() {
-		if j.staticPosition(param) < 0 {
+	r.escape(j.Entry.Signature.Results())
+	for _, param := range j.params {
+		if j.StaticPosition(param) < 0 {
 			r.addOutside(param.Type())
 		}
 	}
@@ -110,8 +110,8 @@ func (r *readable) reachIndirectly(function *ssa.Function) {
 
 // reachRecordedCode adds the types in interfaces, and the functions, that the snapshots hold.
 func (r *readable) reachRecordedCode() {
-	for i, heap := range r.heaps {
-		snapshot, holders, held := &r.wanted.Instances[i].Snapshot, map[types.Type]bool{}, map[goinput.TypeID]bool{}
+	for i, heap := range r.Heaps {
+		snapshot, holders, held := &r.Wanted.Instances[i].Snapshot, map[types.Type]bool{}, map[goinput.TypeID]bool{}
 		for _, object := range snapshot.Objects {
 			r.addInterfacesIn(heap.Type(object.Type), holders)
 		}
@@ -121,12 +121,12 @@ func (r *readable) reachRecordedCode() {
 				held[reference.Type] = true
 			case function == nil:
 			case function.Literal != goinput.Place{}:
-				r.reachIndirectly(r.literalAt(function.Literal))
+				r.reachIndirectly(r.LiteralAt(function.Literal))
 			case function.Receiver != 0:
 				pkg := r.Package(function.Package).Types
 				r.reachIndirectly(r.method(heap.Type(function.Receiver), pkg, function.Name))
 			default:
-				r.reachIndirectly(r.ssa.Package(r.Package(function.Package).Types).Func(function.Name))
+				r.reachIndirectly(r.Entry.Prog.Package(r.Package(function.Package).Types).Func(function.Name))
 			}
 		}
 		for holder := range holders {
@@ -231,7 +231,7 @@ func (r *readable) visitOperands(instruction ssa.Instruction) {
 				r.reachIndirectly(used)
 			}
 		case *ssa.Global:
-			if !r.standard[used.Pkg.Pkg] || !r.isStandard(instruction.Parent()) {
+			if !r.Standard[used.Pkg.Pkg] || !r.isStandard(instruction.Parent()) {
 				r.addOutside(pointee(used.Type()))
 			}
 		}

@@ -1,4 +1,4 @@
-package golower
+package original
 
 import (
 	"encoding/binary"
@@ -20,7 +20,7 @@ import (
 
 // A rebuilder copies the static values of all the instances of a job.
 type rebuilder struct {
-	*glue
+	*file
 	readable *readable
 	readers  []*reader
 	readerOf map[types.Type]*reader
@@ -43,8 +43,8 @@ type reader struct {
 	functions []*types.Func
 }
 
-func newRebuilder(g *glue) *rebuilder {
-	return &rebuilder{glue: g, readable: findReadable(g.job), readerOf: map[types.Type]*reader{}}
+func newRebuilder(f *file) *rebuilder {
+	return &rebuilder{file: f, readable: findReadable(f.job), readerOf: map[types.Type]*reader{}}
 }
 
 func (b *rebuilder) reader(t types.Type) *reader {
@@ -59,7 +59,7 @@ func (b *rebuilder) reader(t types.Type) *reader {
 }
 
 func (b *rebuilder) newReader(t types.Type) *reader {
-	r := &reader{t: t, number: len(b.readers), possible: b.canName(t)}
+	r := &reader{t: t, number: len(b.readers), possible: b.CanName(t)}
 	b.readers = append(b.readers, r)
 	pointer := b.readable.key(types.NewPointer(t))
 	r.showsAddress = b.Sizes.Sizeof(t) > 0 && (b.readable.escapes[pointer] || b.readable.compared[pointer])
@@ -72,10 +72,10 @@ func (b *rebuilder) newReader(t types.Type) *reader {
 		}
 	case *types.Pointer, *types.Slice, *types.Array, *types.Map:
 		for _, part := range componentsOf(t) {
-			r.possible = r.possible && b.canName(part)
+			r.possible = r.possible && b.CanName(part)
 		}
 	case *types.Basic:
-		r.possible = r.possible && scalarType(t) != nil
+		r.possible = r.possible && is(t, types.IsBoolean|types.IsOrdered)
 	case *types.Chan:
 		r.possible = false
 	}
@@ -165,7 +165,7 @@ func (c *valueCopy) write(v goinput.Value, path *access) {
 	if r.showsAddress && path == byTypes {
 		place := copiedPlace{v.Address, r}
 		if c.placed[place] {
-			c.giveUp("it reaches one %s in two ways, and %s can tell by its address", describe(r.t), c.wanted.Entry)
+			c.giveUp("it reaches one %s in two ways, and %s can tell by its address", describe(r.t), c.Wanted.Entry)
 		}
 		c.placed[place] = true
 	}
@@ -208,7 +208,7 @@ func (c *valueCopy) writeBasic(v goinput.Value, path *access) {
 func (c *valueCopy) writeFields(v goinput.Value, path *access, r *reader, record *types.Struct) {
 	for _, i := range r.fields {
 		switch field := record.Field(i); {
-		case c.canSelect(field):
+		case c.CanSelect(field):
 			c.write(v.Field(i), path.at(i))
 		case path.at(i) != nil && !isZero(v.Field(i)):
 			c.giveUp("it holds a %s, whose field %s is not exported", describe(r.t), field.Name())
@@ -224,7 +224,7 @@ func (c *valueCopy) writeElements(v goinput.Value, path *access, n int64) {
 	first := v.Index(0)
 	if isKind(first.Type, types.Byte) {
 		if c.reader(first.Type).showsAddress && path.at(inside) == byTypes {
-			c.giveUp("%s can tell its bytes by their addresses", c.wanted.Entry)
+			c.giveUp("%s can tell its bytes by their addresses", c.Wanted.Entry)
 		}
 		c.data = append(c.data, c.readable.bytesRead(v, path, n, c.value.heap)...)
 		return
@@ -305,7 +305,7 @@ func (c *valueCopy) writeMap(v goinput.Value, path *access) {
 
 func (c *valueCopy) writeHeld(held goinput.Value, path *access, r *reader) {
 	dynamic := c.reader(held.Type)
-	if !c.canName(held.Type) {
+	if !c.CanName(held.Type) {
 		c.giveUp("it holds a %s, which the generated file cannot name", describe(held.Type))
 		return
 	}
@@ -322,7 +322,7 @@ func (c *valueCopy) writeFunction(recorded *goinput.Function, r *reader) {
 		return
 	}
 	function := c.Package(recorded.Package).Types.Scope().Lookup(recorded.Name).(*types.Func)
-	if !c.canRefer(function) {
+	if !c.CanRefer(function) {
 		c.giveUp("it holds the function %s, which the generated file cannot name", function.FullName())
 		return
 	}
@@ -338,7 +338,7 @@ func (b *rebuilder) mayBeInVariable(pointer types.Type) bool {
 	if b.inVariables == nil {
 		b.inVariables = map[types.Type]bool{}
 		for _, checked := range b.Packages {
-			scope, isStandard := checked.Types.Scope(), b.standard[checked.Types]
+			scope, isStandard := checked.Types.Scope(), b.Standard[checked.Types]
 			for _, name := range scope.Names() {
 				if variable, ok := scope.Lookup(name).(*types.Var); ok && (!isStandard || variable.Exported()) {
 					b.addInVariables(variable.Type(), isStandard)
@@ -362,7 +362,7 @@ func mayBeIn(set map[types.Type]bool, held types.Type) bool {
 // addInVariables adds a type and all that it reaches. The standard library's interfaces hold nothing of the user's.
 func (b *rebuilder) addInVariables(t types.Type, isStandard bool) {
 	if named, ok := types.Unalias(t).(*types.Named); ok && !types.IsInterface(t) && named.TypeArgs() == nil {
-		isStandard = isStandard || b.standard[named.Obj().Pkg()]
+		isStandard = isStandard || b.Standard[named.Obj().Pkg()]
 	}
 	if types.IsInterface(t) {
 		t = t.Underlying()

@@ -1,4 +1,4 @@
-package golower
+package original
 
 import (
 	"bytes"

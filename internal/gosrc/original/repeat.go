@@ -1,4 +1,4 @@
-package golower
+package original
 
 import (
 	"encoding/json"
@@ -8,6 +8,7 @@ import (
 
 	"github.com/nauxflow/nauxflow/internal/goinput"
 	"github.com/nauxflow/nauxflow/internal/golowered"
+	"github.com/nauxflow/nauxflow/internal/gosrc/constancy"
 )
 
 // This file makes a static value in the user's program as the helper program did: by its gocall, or by
@@ -20,8 +21,9 @@ func (w *originalWriter) repeated(value staticValue, found texts) golowered.Maki
 	}
 	constructor, run := w.constructorOf(value.Static), w.runFor(value)
 	for _, function := range run {
-		if reason := w.whyNotRepeatable(w.ssa.FuncValue(function)); reason != "" {
-			return golowered.Making{WhyNot: code("%s%s", function.Name(), strings.TrimPrefix(reason, "it"))}
+		if doubt := w.whyNotRepeatable(function); doubt != nil {
+			at := w.Fset.PositionFor(doubt.Pos, false)
+			return golowered.Making{WhyNot: code("%s %s (%s:%d)", function.Name(), doubt.Reason, at.Filename, at.Line)}
 		}
 	}
 	args := value.Args
@@ -31,15 +33,24 @@ func (w *originalWriter) repeated(value staticValue, found texts) golowered.Maki
 	}
 	if place := found.unreadIn(args); place != "" {
 		const format = "that would put the value of %s, which %s never reads, into the generated file"
-		return golowered.Making{WhyNot: code(format, place, w.wanted.Entry)}
+		return golowered.Making{WhyNot: code(format, place, w.Wanted.Entry)}
 	}
 	if constructor == nil {
-		t := w.writtenParameter(w.entry.Object(), value.position)
+		t := w.writtenParameter(w.Entry.Object(), value.position)
 		return w.making(value, madeOnce, w.decoding(madeValue, t, args[0]))
 	}
 	making := w.making(value, madeOnce, w.calling(constructor, args))
 	making.HoldsArguments = slices.ContainsFunc(args, isMoreThanNumber)
 	return making
+}
+
+// whyNotRepeatable says why a function that makes a static value cannot be called again in the user's
+// program. It is nil if the function gives the same value in every process.
+func (w *originalWriter) whyNotRepeatable(function *types.Func) *constancy.Doubt {
+	if _, isKnown := w.doubts[function]; !isKnown {
+		w.doubts[function] = w.Constancy.FollowConstructor(w.Entry.Prog.FuncValue(function), w.IsFrozen).NotRepeatable
+	}
+	return w.doubts[function]
 }
 
 // isMoreThanNumber reports whether an argument is anything but one number, bool or null.
@@ -76,7 +87,7 @@ func (w *originalWriter) calling(constructor *types.Func, args []goinput.Data) s
 		names = append(names, template("$local_argument%d", i))
 		statements.WriteString(code("var %s %s\n%s", names[i], t, w.decoding(names[i], t, data)))
 	}
-	call := code("%s(%s)", w.object(constructor), strings.Join(names, ", "))
+	call := code("%s(%s)", w.Object(constructor), strings.Join(names, ", "))
 	if signature.Results().Len() == 1 {
 		return statements.String() + code("%s = %s\n", madeValue, call)
 	}
@@ -90,7 +101,7 @@ func (w *originalWriter) decoding(variable, t string, data goinput.Data) string 
 		return code("%s = (%s)(%+q)\n", variable, t, data.Bytes)
 	}
 	return template("if $local_err := %s.Unmarshal([]byte(%+q), &%s); $local_err != nil {\npanic($local_err)\n}\n",
-		w.imported("encoding/json"), data.Bytes, variable)
+		w.Import("encoding/json"), data.Bytes, variable)
 }
 
 // decodersOf returns the methods outside the standard library that decoding a type from JSON may call.
@@ -107,7 +118,7 @@ func (j *job) decodersOf(t types.Type) []*types.Func {
 		for _, name := range []string{"UnmarshalJSON", "UnmarshalText"} {
 			found, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
 			method, ok := found.(*types.Func)
-			if ok && !j.standard[method.Pkg()] && !types.IsInterface(method.Signature().Recv().Type()) {
+			if ok && !j.Standard[method.Pkg()] && !types.IsInterface(method.Signature().Recv().Type()) {
 				methods = append(methods, method.Origin())
 			}
 		}
