@@ -7,6 +7,7 @@ const (
 	ProgramDomain   Domain = nauxPrefix + "semantic:v1"
 	X1ProgramDomain Domain = ownPrefix + "program:x1:v1"
 	X2ProgramDomain Domain = ownPrefix + "program:x2:v1"
+	X3ProgramDomain Domain = ownPrefix + "program:x3:v1"
 )
 
 const schemaName = "core-n0"
@@ -47,6 +48,9 @@ func EncodeProgram(p *core.Program) []byte {
 
 func (w *writer) programHeader(p *core.Program) {
 	switch {
+	case p.NeedsX3():
+		w.domain(X3ProgramDomain)
+		w.typeNumbers = map[core.TypeKey]int{}
 	case p.NeedsX2():
 		w.domain(X2ProgramDomain)
 		w.typeNumbers = map[core.TypeKey]int{}

@@ -8,7 +8,11 @@ import (
 // DecodeProgram reads a program of any profile. It does not verify it.
 func DecodeProgram(b []byte) (*core.Program, error) {
 	r := &reader{b: b}
-	r.profileDomain(ProgramDomain, X1ProgramDomain, X2ProgramDomain)
+	if r.x3 = DomainOf(b) == X3ProgramDomain; r.x3 {
+		r.profileDomain(ProgramDomain, X1ProgramDomain, X3ProgramDomain) // which is written as X2 is
+	} else {
+		r.profileDomain(ProgramDomain, X1ProgramDomain, X2ProgramDomain)
+	}
 	r.numbersTypes = r.x2
 	if !r.x1 {
 		if name, version := r.str(), r.version(); name != schemaName || version != schemaVersion {
@@ -22,6 +26,9 @@ func DecodeProgram(b []byte) (*core.Program, error) {
 	p := &core.Program{Entry: core.FunctionID(r.u32()), Functions: readList(r, r.function), Deep: r.x2}
 	if r.x1 && r.err == nil && !r.usedX1 && core.CheckP1V0(p) == nil {
 		r.malformed("a program that fits P1V0 is encoded as X1")
+	}
+	if r.x3 && r.err == nil && !p.NeedsX3() {
+		r.malformed("a program that fits X2 is encoded as X3")
 	}
 	return decoded(r, p)
 }
@@ -168,8 +175,11 @@ func (r *reader) constructedSum() *core.Type {
 func (r *reader) operation() *core.Operation {
 	name := r.take(uint64(r.u32()))
 	operation := core.OperationNamed(string(name))
-	if operation == nil {
+	switch {
+	case operation == nil:
 		r.malformed("%.40q is no operation", name)
+	case operation.NeedsX3() && !r.x3:
+		r.malformed("%s is an operation of profile X3", operation)
 	}
 	return operation
 }

@@ -21,6 +21,8 @@ type reader struct {
 	x1, usedX1 bool
 	// x2 and usedX2 say the same of X2. Whatever may hold X2 may hold X1.
 	x2, usedX2 bool
+	// x3 says whether it may hold the operations or the patterns of X3.
+	x3 bool
 	// numbersTypes is set for an X2 program, whose types with parts are then listed in numbered.
 	numbersTypes bool
 	numbered     []*core.Type

@@ -1,16 +1,18 @@
 package canon
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/nauxflow/nauxflow/core"
 )
 
-// A [Witness] is encoded under WitnessV2Domain only if it has callers, lengths, Text,
-// views or buffers.
+// A [Witness] is encoded under the first domain that fits it. Version 2 adds callers, lengths, Text,
+// views and buffers. Version 3 adds kept calls, objects, and the patterns of references.
 const (
 	WitnessDomain   Domain = ownPrefix + "equiv-witness:v1"
 	WitnessV2Domain Domain = ownPrefix + "equiv-witness:v2"
+	WitnessV3Domain Domain = ownPrefix + "equiv-witness:v3"
 )
 
 // MaxHeldElements is how many elements of a buffer can be set before the checker stops
@@ -34,6 +36,11 @@ type KeptCall struct {
 	Call uint32
 	// Opaque has bit i set if nothing is known of argument i. Arguments past the 64th do not count.
 	Opaque uint64
+}
+
+// Compare gives the order of [Witness.Kept].
+func (k KeptCall) Compare(other KeptCall) int {
+	return cmp.Or(cmp.Compare(k.Call, other.Call), cmp.Compare(k.Opaque, other.Opaque))
 }
 
 // An Object is a virtual object of the source, which a call hands over to its callee.
@@ -135,12 +142,25 @@ func (p *Witness) needsV2() bool {
 	return slices.ContainsFunc(p.Patterns, patternNeedsV2) || slices.ContainsFunc(p.Claims, claimNeedsV2)
 }
 
+func (p *Witness) needsV3() bool {
+	return len(p.Kept) > 0 ||
+		slices.ContainsFunc(p.Patterns, func(p Pattern) bool { return p.Kind > BufferPattern }) ||
+		slices.ContainsFunc(p.Claims, func(c Claim) bool { return len(c.Objects) > 0 })
+}
+
+func (p *Witness) domain() Domain {
+	switch {
+	case p.needsV3():
+		return WitnessV3Domain
+	case p.needsV2():
+		return WitnessV2Domain
+	}
+	return WitnessDomain
+}
+
 // Encode returns the encoding of p.
 func (p *Witness) Encode() []byte {
-	domain := WitnessDomain
-	if p.needsV2() {
-		domain = WitnessV2Domain
-	}
+	domain := p.domain()
 	w := newWriter(domain)
 	writeList(w, p.Patterns, w.pattern)
 	writeList(w, p.Claims, func(c Claim) {
@@ -148,12 +168,34 @@ func (p *Witness) Encode() []byte {
 		w.u32(uint32(c.Source))
 		writeList(w, c.Arguments, w.u32)
 		writeList(w, c.Hints, func(h Hint) { w.u32(uint32(h)) })
-		if domain == WitnessV2Domain {
+		if domain != WitnessDomain {
 			writeList(w, c.Callers, w.caller)
 			writeList(w, c.Lengths, w.leastLength)
 		}
+		if domain == WitnessV3Domain {
+			writeList(w, c.Objects, w.object)
+		}
 	})
+	if domain == WitnessV3Domain {
+		writeList(w, p.Kept, func(k KeptCall) {
+			w.u32(k.Call)
+			w.u64(k.Opaque)
+		})
+	}
 	return w.b
+}
+
+func (w *writer) object(o Object) {
+	w.u32(o.New)
+	w.u32(o.Count)
+	writeList(w, o.Cells, func(c Cell) {
+		writeList(w, c.Path, func(step PathStep) {
+			w.u32(step.Glue)
+			w.u32(step.Index)
+		})
+		w.u32(c.Store)
+		w.u32(c.Value)
+	})
 }
 
 func (w *writer) caller(c Caller) {
@@ -172,11 +214,11 @@ func (w *writer) pattern(p Pattern) {
 	switch p.Kind {
 	case KnownPattern:
 		w.value(p.Value)
-	case ParameterPattern, StaticPattern:
+	case ParameterPattern, StaticPattern, ObjectPattern:
 		w.u32(p.Index)
 	case TuplePattern:
 		writeList(w, p.Parts, w.u32)
-	case ConstructorPattern:
+	case ConstructorPattern, WrapPattern:
 		w.u32(p.Index)
 		writeList(w, p.Parts, w.u32)
 	case FieldPattern:
@@ -199,11 +241,11 @@ func (w *writer) pattern(p Pattern) {
 // those within patterns point backwards.
 func DecodeWitness(b []byte) (*Witness, error) {
 	domain := WitnessDomain
-	if DomainOf(b) == WitnessV2Domain {
-		domain = WitnessV2Domain
+	if found := DomainOf(b); found == WitnessV2Domain || found == WitnessV3Domain {
+		domain = found
 	}
 	r := newReader(b, domain)
-	r.x1, r.x2 = true, domain == WitnessV2Domain
+	r.x1, r.x2, r.x3 = true, domain != WitnessDomain, domain == WitnessV3Domain
 	var defined uint32
 	reference := func() uint32 {
 		position := r.u32()
@@ -218,10 +260,29 @@ func DecodeWitness(b []byte) (*Witness, error) {
 		return p
 	})
 	witness := &Witness{Patterns: patterns, Claims: readList(r, func() Claim { return r.claim(reference) })}
-	if r.x2 && !witness.needsV2() {
-		r.malformed("a witness that fits version 1 is encoded as version 2")
+	if r.x3 {
+		witness.Kept = r.keptCalls()
+	}
+	if witness.domain() != domain {
+		r.malformed("a witness that fits an earlier version is encoded as a later one")
 	}
 	return decoded(r, witness)
+}
+
+func (r *reader) keptCalls() []KeptCall {
+	kept := readList(r, func() KeptCall { return KeptCall{r.u32(), r.u64()} })
+	for i := 1; i < len(kept); i++ {
+		if kept[i-1].Compare(kept[i]) >= 0 {
+			r.malformed("the kept calls are out of order")
+		}
+	}
+	return kept
+}
+
+func (r *reader) object(reference func() uint32) Object {
+	step := func() PathStep { return PathStep{r.u32(), r.u32()} }
+	cell := func() Cell { return Cell{readList(r, step), r.u32(), reference()} }
+	return Object{r.u32(), r.u32(), readList(r, cell)}
 }
 
 func (r *reader) claim(reference func() uint32) Claim {
@@ -235,12 +296,18 @@ func (r *reader) claim(reference func() uint32) Claim {
 		})
 		c.Lengths = readList(r, func() LeastLength { return LeastLength{r.u32(), r.u32()} })
 	}
+	if r.x3 {
+		c.Objects = readList(r, func() Object { return r.object(reference) })
+	}
 	return c
 }
 
 func (r *reader) pattern(reference func() uint32) Pattern {
 	last := AnyPattern
-	if r.x2 {
+	switch {
+	case r.x3:
+		last = ObjectPattern
+	case r.x2:
 		last = BufferPattern
 	}
 	p := Pattern{Kind: PatternKind(r.tag("pattern tag", uint8(last)+1))}
@@ -252,11 +319,11 @@ func (r *reader) pattern(reference func() uint32) Pattern {
 		} else {
 			p.Value = r.array(tag)
 		}
-	case ParameterPattern, StaticPattern:
+	case ParameterPattern, StaticPattern, ObjectPattern:
 		p.Index = r.u32()
 	case TuplePattern:
 		p.Parts = readList(r, reference)
-	case ConstructorPattern:
+	case ConstructorPattern, WrapPattern:
 		p.Index, p.Parts = r.u32(), readList(r, reference)
 	case FieldPattern:
 		p.Index, p.Parts = r.u32(), []uint32{reference()}

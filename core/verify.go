@@ -34,7 +34,8 @@ const reportsPerCode = 5
 func Verify(p *Program) error {
 	v := verifier{functions: make(map[FunctionID]*Function, len(p.Functions)), reported: map[diag.Code]int{}}
 	v.inX2 = p.NeedsX2()
-	v.foreignCalls = map[int64]*Type{}
+	v.inX3 = p.NeedsX3()
+	v.foreignCalls, v.glueRoles, v.payloads = map[int64]*Type{}, map[int64]glueRole{}, map[int64]*Type{}
 	for i, f := range p.Functions {
 		if i > 0 && f.ID <= p.Functions[i-1].ID {
 			v.fail(NonCanonicalOrder, "function ids must increase, but %d follows %d", f.ID, p.Functions[i-1].ID)
@@ -67,8 +68,13 @@ type verifier struct {
 	reported  map[diag.Code]int
 	terms     int
 	inX2      bool
+	inX3      bool
 	// foreignCalls has, as a tuple, the types that each foreign function takes and gives.
 	foreignCalls map[int64]*Type
+	// glueRoles has what each foreign function of an X3 program is for.
+	glueRoles map[int64]glueRole
+	// payloads has, as a tuple, the types that each wrap is made of and is unwrapped to.
+	payloads map[int64]*Type
 
 	current *Function
 	// node is the number of the node being checked, or -1 in the signature.
@@ -337,6 +343,9 @@ func (v *verifier) operation(r *RValue, declared *Type) *Type {
 	}
 	if r.Operation.namesGlue {
 		v.foreignCall(r.Args[0], TupleOf(append(args, result)...))
+	}
+	if v.inX3 {
+		v.heapOperation(r, args, result)
 	}
 	return result
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/nauxflow/nauxflow/diag"
 )
 
-// operationUsage has the operations of X2 that are called by their plain names, with how to call each. That is all
+// operationUsage has the operations that are called by their plain names, with how to call each. That is all
 // but len, get and those of Go's library.
 var operationUsage = map[string]string{
 	"take":            "take(array, count), on a read-only array or Text",
@@ -36,6 +36,21 @@ var operationUsage = map[string]string{
 	"bytes_of":        "bytes_of(Text)",
 	"foreign":         "let x: T = foreign(number, arguments...), with no tuple, sum or buffer among the arguments",
 	"foreign_step":    "let x: T = foreign_step(number, arguments...), where T holds no buffer",
+	"foreign_effect":  "let x: T = foreign_effect(number, arguments...), with no tuple, sum or buffer among them",
+	"zero":            "let r: Foreign<N> = zero(0)",
+	"wrap":            "let r: Foreign<N> = wrap(number, site, payload...)",
+	"new":             "let r: Foreign<N> = new(number, count)",
+	"field":           "let r: Foreign<N> = field(number, reference, length)",
+	"element":         "let r: Foreign<N> = element(number, reference, index)",
+	"load":            "let x: T = load(number, reference), where T is no tuple, sum or buffer",
+	"store":           "let done: () = store(number, reference, value)",
+	"same":            "let b: Bool = same(number, reference, reference)",
+	"require":         "let done: () = require(number, Bool, arguments...)",
+	"kind":            "let n: I64 = kind(reference)",
+	"unwrap":          "let parts: (I64, T...) = unwrap(number, reference)",
+	"holds":           "let b: Bool = holds(reference, I64)",
+	"known":           "let b: Bool = known(I64)",
+	"keep":            "let b: Bool = keep(number, Bool, arguments...)",
 }
 
 // libraries has the operations that stand for functions of Go, by package and name.
@@ -81,7 +96,7 @@ func (b *builder) operate(e *expr, op *core.Operation, args []*expr, want typ) c
 	values := make([]value, len(args))
 	for i, arg := range args {
 		switch {
-		case op.IsForeign() && i == 0:
+		case op.NamesGlue() && i == 0:
 			values[i] = b.literalNumber(arg, "the number of a foreign function")
 		case takesBytesAt(op, i):
 			values[i] = b.hold(b.compute(arg, byteArrayType))

@@ -18,7 +18,7 @@ func Print(p *core.Program, names *core.Names) string {
 		arrays: map[*core.Array]string{}, functions: map[core.FunctionID]string{}, visited: map[core.TypeKey]bool{},
 	}
 	if p.NeedsX2() {
-		w.reserveNamesOfX2()
+		w.reserveBuiltInNames(p.NeedsX3())
 	}
 	withoutDeep := core.Program{Functions: p.Functions}
 	if p.Deep && !withoutDeep.NeedsX2() {

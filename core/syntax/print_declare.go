@@ -42,11 +42,13 @@ func isUsableName(text string) bool {
 	return isName && !hasMeaning && len(text) <= longest
 }
 
-// reserveNamesOfX2 keeps the program's own declarations from hiding what X2 has built in.
-func (w *printer) reserveNamesOfX2() {
+// reserveBuiltInNames keeps the program's own declarations from hiding what X2, or X3, has built in.
+func (w *printer) reserveBuiltInNames(inX3 bool) {
 	w.builtIn.taken["Text"], w.builtIn.taken["raise"] = 1, 1
 	for operation := range operationUsage {
-		w.builtIn.taken[operation] = 1
+		if inX3 || !core.OperationNamed(operation).NeedsX3() {
+			w.builtIn.taken[operation] = 1
+		}
 	}
 	for library := range libraries {
 		w.builtIn.taken[library] = 1

@@ -128,18 +128,18 @@ func (placed *placement) findCallers(p *core.Program) (reached []int) {
 
 // placeLoop adds a loop to the group of its callers, or else to new groups.
 func (placed *placement) placeLoop(p *core.Program, loop []int) {
-	nodes, makesBuffer := 0, false
+	nodes, allocates := 0, false
 	for _, member := range loop {
 		nodes += p.Functions[member].Body.NodeCount()
-		makesBuffer = makesBuffer || hasLet(p.Functions[member], isMake)
+		allocates = allocates || hasLet(p.Functions[member], isMaker)
 	}
 	if nodes > maxLoopNodes && len(loop) > 1 {
 		placed.splitLoop(p, loop)
 		return
 	}
-	// Go puts on the heap a buffer that is made below a loop's label, so its maker starts a group.
+	// Go puts on the heap a buffer or an object that is made below a loop's label, so its maker starts a group.
 	g := placed.onlyTailCaller(loop)
-	if g == nil || g.nodes > 0 && (makesBuffer || g.nodes+nodes > maxGroupNodes) {
+	if g == nil || g.nodes > 0 && (allocates || g.nodes+nodes > maxGroupNodes) {
 		g = placed.newGroup()
 	}
 	for _, member := range loop {
@@ -218,4 +218,6 @@ func hasLet(f *core.Function, matches func(*core.Let) bool) bool {
 	return false
 }
 
-func isMake(let *core.Let) bool { return let.Value.Operation == core.OpMake }
+func isMaker(let *core.Let) bool {
+	return let.Value.Operation == core.OpMake || let.Value.Operation == core.OpNew
+}

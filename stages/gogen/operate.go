@@ -47,7 +47,12 @@ func (b *body) operate(operation *core.Operation, args []value, result *core.Typ
 		return b.decodeRune(b.variable(args[0].atoms[0]), result)
 	case operation.Library() != nil:
 		return b.libraryCall(operation, atomsOf(args), result)
-	case operation.IsForeign():
+	case operation == core.OpZero:
+		return b.zeros(result)
+	case operation == core.OpRequire:
+		b.require(args[0].atoms[0].number, args[1].atoms[0], atomsOf(args[2:]))
+		return nil
+	case operation.NamesGlue():
 		return b.foreignCall(args[0].atoms[0].number, atomsOf(args[1:]), result)
 	case operation == core.OpMake:
 		return b.makeBuffer(args[0].atoms[0], args[1], result)
@@ -213,6 +218,14 @@ func (b *body) foreignCall(number int64, args []*atom, result *core.Type) []*ato
 	}
 	b.outline(name, "func "+name+signature(parameters, b.goTypes(result)))
 	return b.define(name+"("+commas(useAll(args))+")", b.goTypes(result)...)
+}
+
+// require calls its glue only to panic. The panic that follows tells the compiler that the path ends.
+func (b *body) require(number int64, condition *atom, args []*atom) {
+	b.braces("if !"+condition.use()+" ", func() {
+		b.foreignCall(number, args, core.Unit)
+		b.raise(core.Panic)
+	})
 }
 
 func (p *program) foreignType(t *core.Type) string {

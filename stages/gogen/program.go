@@ -6,6 +6,7 @@ import (
 
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/core"
+	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/internal/gofile"
 	"github.com/nauxflow/nauxflow/stages/internal/layer"
 )
@@ -39,6 +40,10 @@ func decodeProgram(given gofile.Program) (*program, error) {
 	if err != nil {
 		return nil, layer.Place("residual", err)
 	}
+	if slices.ContainsFunc(verified.Functions, func(f *core.Function) bool { return hasLet(f, isQuestion) }) {
+		return nil, diag.New(core.UnsupportedProfileFeature, "the program asks what is known ahead of time").
+			In("residual").Try("specialize it first: only a residual of profile X3 can be printed")
+	}
 	names := &core.Names{}
 	if given.Names != nil {
 		if names, err = canon.DecodeNames(given.Names); err != nil {
@@ -52,6 +57,10 @@ func decodeProgram(given gofile.Program) (*program, error) {
 	}
 	p.countsDepth = p.recursive && !p.embedded
 	return p, nil
+}
+
+func isQuestion(let *core.Let) bool {
+	return let.Value.Kind == core.Operate && let.Value.Operation.IsQuestion()
 }
 
 func usesForeign(p *core.Program) bool {

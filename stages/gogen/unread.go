@@ -10,9 +10,9 @@ import (
 // returns whole structs, of which it may use one field. The proof keeps every read that may fail
 // and every result, so the residual still has the other fields, which may be secrets.
 //
-// A part of a value is needed if the entry returns it, a branch or a foreign step looks at it, it
-// decides whether an operation fails, or a needed part is computed from it. Each constant that is
-// not needed becomes zero. That changes only parts that are not needed.
+// A part of a value is needed if the entry returns it, a branch, a foreign step or an operation of
+// the heap looks at it, it decides whether an operation fails, or a needed part is computed from it.
+// Each constant that is not needed becomes zero. That changes only parts that are not needed.
 
 // A part is a scalar, the tag of a sum, or the length or the elements of an array. A buffer has
 // the parts of one element, which stand for all.
@@ -260,7 +260,7 @@ func (d *demand) operation(r *core.RValue, result parted, args []parted) parted 
 		d.observe(args[1])
 		flow(result.parts, first)
 		flow(result.parts, args[2].parts)
-	case len(r.Faults()) > 0:
+	case len(r.Faults()) > 0, r.Kind == core.Operate && r.Operation.NeedsX3():
 		d.observe(args...)
 	default:
 		all := &part{}

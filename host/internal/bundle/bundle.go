@@ -39,8 +39,12 @@ func IsGo(name string) bool { return strings.HasSuffix(name, ".go") }
 
 // IsProgram reports whether content opens as a program does, in any profile.
 func IsProgram(content []byte) bool {
-	domain := canon.DomainOf(content)
-	return domain == canon.ProgramDomain || domain == canon.X1ProgramDomain || domain == canon.X2ProgramDomain
+	switch canon.DomainOf(content) {
+	case canon.ProgramDomain, canon.X1ProgramDomain, canon.X2ProgramDomain, canon.X3ProgramDomain:
+		return true
+	default:
+		return false
+	}
 }
 
 // IsReport reports whether content is a stage's account of its work, and nothing else.

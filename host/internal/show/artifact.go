@@ -50,7 +50,7 @@ func Of(file []byte) (*Artifact, error) {
 	a := &Artifact{Identity: canon.IdentityOf(file)}
 	unsealed, _ := canon.Unseal(file)
 	switch domain := canon.DomainOf(file); domain {
-	case canon.ProgramDomain, canon.X1ProgramDomain, canon.X2ProgramDomain:
+	case canon.ProgramDomain, canon.X1ProgramDomain, canon.X2ProgramDomain, canon.X3ProgramDomain:
 		return describe(a, sdk.KindProgram, canon.DecodeVerified, file, a.program)
 	case canon.ValueDomain, canon.X1ValueDomain, canon.X2ValueDomain:
 		return describe(a, sdk.KindValue, canon.DecodeValue, file, a.value)
@@ -68,7 +68,7 @@ func Of(file []byte) (*Artifact, error) {
 		return describe(a, sdk.KindEvidence, canon.DecodeEvidence, unsealed, a.evidence)
 	case canon.DeclarationDomain:
 		return describe(a, sdk.KindDeclaration, canon.DecodeDeclaration, file, a.declaration)
-	case canon.WitnessDomain, canon.WitnessV2Domain:
+	case canon.WitnessDomain, canon.WitnessV2Domain, canon.WitnessV3Domain:
 		return describe(a, sdk.KindWitness, canon.DecodeWitness, file, a.witness)
 	case canon.VerdictDomain:
 		return describe(a, sdk.KindVerdict, canon.DecodeVerdict, file, a.verdict)
@@ -223,6 +223,12 @@ func (a *Artifact) witness(w *canon.Witness) {
 		case canon.BufferPattern:
 			text = fmt.Sprintf("buffer of %d, with patterns %v at %v and pattern %d elsewhere",
 				p.Length, p.Parts[1:], p.Indexes, p.Parts[0])
+		case canon.ZeroPattern:
+			text = "the zero of a foreign type"
+		case canon.WrapPattern:
+			text = fmt.Sprintf("reference that glue %d makes of patterns %v", p.Index, p.Parts)
+		case canon.ObjectPattern:
+			text = fmt.Sprintf("object %d of the claim", p.Index)
 		case canon.AnyPattern:
 		}
 		a.add("pattern", "%d: %s", i, text)
@@ -238,6 +244,15 @@ func (a *Artifact) witness(w *canon.Witness) {
 		for _, least := range c.Lengths {
 			a.add("assumes", "parameter %d has at least %d elements", least.Parameter, least.Length)
 		}
+		for i, object := range c.Objects {
+			a.add("object", "%d: made by glue %d, with %d elements", i, object.New, object.Count)
+			for _, cell := range object.Cells {
+				a.add("cell", "%v holds pattern %d, and is set by glue %d", cell.Path, cell.Value, cell.Store)
+			}
+		}
+	}
+	for _, kept := range w.Kept {
+		a.add("kept", "call %d, where the mask of opaque arguments is %#b", kept.Call, kept.Opaque)
 	}
 }
 

@@ -101,7 +101,8 @@ func (m mutation) changeOperation(let *core.Let) {
 	}
 	misfits := func(o *core.Operation) bool {
 		result := o.Result(args, let.Type)
-		return result == nil || !result.Equal(let.Type) || o.IsForeign() != let.Value.Operation.IsForeign()
+		return result == nil || !result.Equal(let.Type) || o.NeedsX3() != let.Value.Operation.NeedsX3() ||
+			o.IsForeign() != let.Value.Operation.IsForeign()
 	}
 	let.Value.Operation = inputs.Pick(m.Source, slices.DeleteFunc(core.Operations(), misfits))
 }

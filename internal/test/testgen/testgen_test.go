@@ -49,7 +49,7 @@ func TestEveryOperationIsGenerated(t *testing.T) {
 		}
 	}
 	for _, o := range core.Operations() {
-		if !used[o] {
+		if !used[o] && !o.NeedsX3() {
 			t.Errorf("no program has %s", o)
 		}
 	}
