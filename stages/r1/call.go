@@ -25,8 +25,10 @@ type sourceCall struct {
 	args   []value
 	// waiting gets the result. It is nil if the variant itself gives that result.
 	waiting *frame
+	offers  *offer
 
-	lets            int
+	// changes is the length of the trail.
+	lets, changes   int
 	unfolded, steps uint64
 }
 
@@ -48,7 +50,7 @@ type rejoinPoint struct {
 
 // call unfolds a call whose arguments are in r.args, or else leaves it to the residual.
 func (r *run) call(at *term, id core.FunctionID, waiting *frame) error {
-	c := sourceCall{at, &r.functions[id], r.args, waiting, len(r.out.lets), r.unfolded, r.steps}
+	c := sourceCall{at, &r.functions[id], r.args, waiting, r.offers, len(r.out.lets), len(r.trail), r.unfolded, r.steps}
 	if err := r.admitArguments(c); err != nil || r.closed {
 		return err
 	}
@@ -59,7 +61,7 @@ func (r *run) call(at *term, id core.FunctionID, waiting *frame) error {
 		return tooDeep(at, r.callLimit)
 	case depth > r.callLimit:
 		return r.leave(c, inlineNone)
-	case len(r.out.lets) >= mostLetsInARun, !inevitable && r.steps-r.firstStep > r.patience:
+	case r.shouldCutAt(c.callee, inevitable):
 		return r.leave(c, inlineAll)
 	case c.callee.costlyToUndo && r.branching[string(r.keyOf(c.callee, c.args))]:
 		return r.leave(c, inlineWanted)
@@ -77,9 +79,21 @@ func (r *run) call(at *term, id core.FunctionID, waiting *frame) error {
 		r.noteUnfolded(c)
 		c = sourceCall{}
 	}
-	r.frame = frame{block: r.functions[id].body, slots: slots, caller: waiting, depth: depth, entered: c}
+	r.frame = frame{block: r.functions[id].body, slots: slots, caller: waiting, depth: depth, offers: r.offers, entered: c}
 	r.unfolded++
+	r.lastCall = at
 	return nil
+}
+
+// shouldCutAt reports whether the run has grown so long that the rest should go to another function.
+// In profile X3 most calls are of small helpers. A run waits for the next turn of a loop instead, where
+// a later cut can meet this one.
+func (r *run) shouldCutAt(callee *function, isInevitable bool) bool {
+	lets := len(r.out.lets)
+	if lets < mostLetsInARun && (isInevitable || r.steps-r.firstStep <= r.patience) {
+		return false
+	}
+	return !r.inX3 || callee.loops || callee.cycle.mayRecur || lets >= mostLetsInARun+mostLetsInARun/2
 }
 
 // isPartOfVariant reports whether a call need never be undone: the variant's own function
@@ -103,7 +117,7 @@ func depthAbove(waiting *frame) int {
 func (r *run) canRejoinAt(c sourceCall) bool {
 	isTailCall := c.at.site == nil && (c.waiting == nil || !c.waiting.canUndo())
 	isJoin := len(c.callee.marks) > 0 || c.callee.cycle.isInterpreter && c.callee.callers > 1
-	return r.height > 0 && isTailCall && isJoin && !allKnown(c.args)
+	return r.height > 0 && isTailCall && isJoin && !allSettled(c.args)
 }
 
 func (r *run) leaveAtRejoinPoint() error {
@@ -179,7 +193,7 @@ func (r *run) callThatComputes(condition *local, c sourceCall) sourceCall {
 		switch {
 		case last.callee != nil && last.waiting == waiting && last.lets < c.lets && r.lastOutputEnd == c.lets:
 			return last
-		case waiting == nil || !waiting.canUndo() || !r.inlines(waiting.site(), inlineWanted):
+		case waiting == nil || !waiting.canUndo() || !r.inlines(waiting.site(), inlineWanted, false):
 			return c
 		case waiting.entered.lets < c.lets:
 			return waiting.entered
@@ -207,8 +221,12 @@ const (
 func (r *run) leave(c sourceCall, inline inlining) error {
 	r.lets -= len(r.out.lets) - c.lets
 	r.out.lets = r.out.lets[:c.lets]
+	r.rollBack(c.changes)
 	if r.rejoin.callee != nil && c.steps < r.rejoin.steps {
 		r.rejoin = rejoinPoint{}
+	}
+	if err := r.noteRecursion(c.waiting); err != nil {
+		return err
 	}
 	stack, waiting, err := r.stackFor(c, inline)
 	if err != nil {
@@ -225,6 +243,14 @@ func (r *run) leave(c sourceCall, inline inlining) error {
 	residual := &call{
 		at: c.at, stack: stack, values: values, context: r.current.context, unfolded: c.unfolded,
 		isCut: inline == inlineAll, caller: r.current, evaluation: r.current.evaluation,
+	}
+	if r.inX3 {
+		residual.offers = append(make([]*offer, 0, 1+len(stack.sites)), c.offers)
+		for f := c.waiting; f != waiting; f = f.caller {
+			residual.offers = append(residual.offers, f.offers)
+		}
+		residual.outerSites = append(suspectSites(waiting), r.current.outerSites...)
+		r.handOver(residual, waiting)
 	}
 	r.unfolded, r.lastOutput = 0, sourceCall{}
 	if waiting == nil {
@@ -251,12 +277,18 @@ func (r *run) leave(c sourceCall, inline inlining) error {
 // stackFor returns the stack for a residual call, and the first caller that is not in it.
 func (r *run) stackFor(c sourceCall, inline inlining) (*stack, *frame, error) {
 	stacks, callers := []*stack{c.callee.stack}, []*frame{c.waiting}
-	for f := c.waiting; f != nil && r.inlines(f.site(), inline); f = f.caller {
+	sharers := r.sharers(c)
+	for f := c.waiting; f != nil; f = f.caller {
+		inlined := len(stacks) - 1
+		sharesObjects := inlined < len(sharers) && sharers[inlined] > inlined
+		if !r.inlines(f.site(), inline, sharesObjects) {
+			break
+		}
 		stacks, callers = append(stacks, stacks[len(stacks)-1].within(f.site())), append(callers, f.caller)
 	}
 	r.steps += uint64(len(stacks) / operandsPerStep)
 	for i, k := range slices.Backward(stacks) {
-		admitted, err := r.admitStack(k)
+		admitted, err := r.admitStack(k, sharers != nil)
 		if admitted || err != nil {
 			return k, callers[i], err
 		}
@@ -264,9 +296,9 @@ func (r *run) stackFor(c sourceCall, inline inlining) (*stack, *frame, error) {
 	panic("r1: a stack with no callers is always admitted")
 }
 
-func (r *run) inlines(site *callSite, inline inlining) bool {
+func (r *run) inlines(site *callSite, inline inlining, sharesObjects bool) bool {
 	if inline == inlineAll {
 		return !site.demoted
 	}
-	return inline == inlineWanted && !r.inliningStopped && site.wantsInlining()
+	return inline == inlineWanted && !r.inliningStopped && site.wantsInlining(sharesObjects)
 }

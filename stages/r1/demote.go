@@ -70,10 +70,18 @@ func (s *specializer) checkVariants(f *function) error {
 func (s *specializer) demoteOr(refusal error) error {
 	const mostBudgets = 4 // spent over all attempts
 	if s.stepsOfEarlierAttempts > mostBudgets*s.declaration.R0.Steps {
-		return refusal
+		return s.keepOfferOr(refusal)
 	}
 	mostCopied := s.busiest(func(f *function) uint64 { return uint64(f.variants) })
 	if s.losePatience() || s.demoteBusiestLeaf(nil) || s.shareContext(mostCopied) || s.stopInlining() {
+		return errStartAgain
+	}
+	return s.keepOfferOr(refusal)
+}
+
+func (s *specializer) keepOfferOr(refusal error) error {
+	const mostBudgets = 12
+	if s.stepsOfEarlierAttempts <= mostBudgets*s.declaration.R0.Steps && s.keepCostliestOffer() {
 		return errStartAgain
 	}
 	return refusal
@@ -127,7 +135,7 @@ func (s *specializer) shareContext(f *function) bool {
 
 // admitStack reports whether a callee may be inlined in a stack of callers, and counts
 // the stack if it is new.
-func (s *specializer) admitStack(k *stack) (bool, error) {
+func (s *specializer) admitStack(k *stack, sharesObjects bool) (bool, error) {
 	if k.site == nil || s.admitted[k] {
 		return true, nil
 	}
@@ -141,7 +149,7 @@ func (s *specializer) admitStack(k *stack) (bool, error) {
 	} else {
 		copies.plain++
 		limit := mostCopies
-		if k.callee.Result.HasBuffer() { // whose elements a call would put back in memory
+		if sharesObjects || k.callee.Result.HasBuffer() { // whose elements a call would put back in memory
 			limit += s.mostRecursiveCopies()
 		}
 		if copies.plain > limit {

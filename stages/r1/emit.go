@@ -43,7 +43,7 @@ func (s *specializer) emit(variants []*variant) (*core.Program, *canon.Witness) 
 		claim.Hints = e.hints
 		program.Functions, witness.Claims = append(program.Functions, f), append(witness.Claims, claim)
 	}
-	witness.Patterns = e.patterns.all
+	witness.Patterns, witness.Kept = e.patterns.all, s.keptCalls()
 	// The residual must allow calls to nest as deep as its source does.
 	program.Deep = s.inX2 && e.nestsCalls || e.terms > core.MaxTerms
 	return program, witness
@@ -103,7 +103,7 @@ func (e *emitter) let(l *local, unfolded uint64) core.Let {
 
 // canInline reports whether a tail call's variant can be written in the call's place.
 func (e *emitter) canInline(c *call, depth int) bool {
-	return c != nil && !c.isCut && len(c.callee.calls) == 1 &&
+	return c != nil && !c.isCut && !c.losesKnowledge && len(c.callee.callers) == 1 &&
 		depth+c.callee.height <= core.MaxDepth && e.terms-e.firstTerm < mostInlinedTerms
 }
 

@@ -14,6 +14,8 @@ type frame struct {
 	// caller waits for this frame's result, with depth-1 frames behind it.
 	caller *frame
 	depth  int
+	// offers are those that were entered around the frame.
+	offers *offer
 
 	// entered is the call that made the frame, if that can still be undone. The frames
 	// that a variant starts with have none.
@@ -92,6 +94,9 @@ func (r *run) step() error {
 		r.stepsOfLongRuns++
 	}
 	if r.steps >= r.declaration.R0.Steps || r.hasTooManyLets() {
+		if err := r.charge(r.offers, r.steps-r.firstStep); err != nil {
+			return err
+		}
 		return r.demoteOr(r.overBudget(r.term()))
 	}
 	if r.let < len(r.block.Lets) {
@@ -152,6 +157,7 @@ func (r *run) doExit(exit *core.Exit) error {
 	case core.Raise:
 		r.note(r.term(), canon.Kept)
 		r.raise(exit.Fault, literal(v.known))
+		r.out.offers = r.offers
 		return nil
 	case core.Return:
 		r.note(r.term(), fateOf(v))
@@ -190,6 +196,7 @@ func (r *run) doReturn(result value) {
 
 // finish ends the block by returning v.
 func (r *run) finish(v value) {
+	r.demand = demand{offers: r.offers, isResult: true}
 	r.out.operand, r.out.exit = r.build(v, r.current.stack.result), core.Return
 	r.closed = true
 }
@@ -202,7 +209,7 @@ func (r *run) raise(fault core.Fault, place operand) {
 // branch ends the block with the source's own branch, and makes each arm.
 func (r *run) branch(on *local) error {
 	r.note(r.term(), canon.Kept)
-	exit, out, unfolded := &r.block.Exit, r.out, r.unfolded
+	exit, out, unfolded, changes := &r.block.Exit, r.out, r.unfolded, len(r.trail)
 	out.exit, out.operand, out.arms = exit.Kind, operand{local: on}, make([]arm, len(exit.Arms))
 	r.closed = true
 	for i := range out.arms {
@@ -220,6 +227,7 @@ func (r *run) branch(on *local) error {
 		if err := r.complete(inner, &arm.body, r.height+1); err != nil {
 			return err
 		}
+		r.rollBack(changes)
 	}
 	return nil
 }

@@ -22,6 +22,10 @@ type numbering struct {
 	aggregates map[core.Value]uint64
 	// choices has the number of what appendChoices gives for a known tuple or sum.
 	choices map[core.Value]uint64
+
+	// keyWalk marks the objects that are in the key being made, and objectsInKey counts them.
+	keyWalk      mark
+	objectsInKey int
 }
 
 func newNumbering() numbering {
@@ -72,10 +76,16 @@ func (s *specializer) remember(table map[core.Value]uint64, v core.Value, number
 	s.steps += uint64(len(v.Fields()))
 }
 
+// startKey returns an empty key, which takes the memory of the last.
+func (s *specializer) startKey() []byte {
+	s.keyWalk, s.objectsInKey = s.newMark(), 0
+	return s.scratch[:0]
+}
+
 // keyOf returns bytes that are equal for two calls exactly when the same is known of
 // them. They are good until the next key is made.
 func (s *specializer) keyOf(callee *function, values []value) []byte {
-	s.scratch = binary.AppendUvarint(s.scratch[:0], uint64(callee.ID))
+	s.scratch = binary.AppendUvarint(s.startKey(), uint64(callee.ID))
 	for _, v := range values {
 		s.scratch = s.appendAllKnown(s.scratch, v)
 	}
@@ -90,10 +100,13 @@ func (s *specializer) appendAllKnown(key []byte, v value) []byte {
 	switch {
 	case v.isKnown():
 		return binary.AppendUvarint(append(key, '='), s.number(v.known))
-	case v.isUnknown():
+	case v.isOpaque():
 		return append(key, '_')
 	}
 	key = appendOutline(key, v.parts.outline)
+	if v.isObject() {
+		return s.appendObject(key, v.parts.object)
+	}
 	for _, index := range v.parts.indexes {
 		key = binary.AppendUvarint(append(key, '@'), uint64(index))
 	}
@@ -103,7 +116,24 @@ func (s *specializer) appendAllKnown(key []byte, v value) []byte {
 	return key
 }
 
+func (s *specializer) appendObject(key []byte, o *object) []byte {
+	if !o.visit(s.keyWalk) {
+		return binary.AppendUvarint(append(key, '^'), uint64(o.number))
+	}
+	o.number = s.objectsInKey
+	s.objectsInKey++
+	for _, c := range o.cells {
+		if !c.value.isZero() {
+			key = s.appendAllKnown(binary.AppendUvarint(append(key, '@'), uint64(c.path.number)), c.value)
+		}
+	}
+	return append(key, ')')
+}
+
 func appendOutline(key []byte, o outline) []byte {
+	if o.glue != nil {
+		key = binary.AppendVarint(append(key, '&'), o.glue.number)
+	}
 	return binary.AppendUvarint(append(key, '('), uint64(o.constructor)+uint64(o.length))
 }
 
@@ -123,6 +153,8 @@ func (s *specializer) appendChoices(key []byte, v value, t *core.Type) []byte {
 	switch {
 	case t.Kind() == core.KindI64 || t.Kind() == core.KindF64:
 		return key
+	case t.Kind() == core.KindForeign && s.inX3:
+		return append(s.appendReferenceChoices(key, v), ';')
 	case !hasOutline || o.isBuffer:
 		return s.appendOutermost(key, v)
 	}
@@ -139,4 +171,42 @@ func (s *specializer) appendChoices(key []byte, v value, t *core.Type) []byte {
 		s.remember(s.choices, v.known, number)
 	}
 	return binary.AppendUvarint(key[:start], number)
+}
+
+// appendReferenceChoices appends the glue of the distinct wraps in v, and the choices in the cells that
+// are not elements. It appends nothing for the zero, for what is opaque, or for a bare virtual object,
+// so that those merge.
+func (s *specializer) appendReferenceChoices(key []byte, v value) []byte {
+	switch {
+	case !v.isReference():
+	case v.parts.isDistinct:
+		key = appendOutline(key, v.parts.outline)
+		for i, field := range v.parts.fields {
+			key = s.appendChoices(key, field, v.parts.glue.Params[i])
+		}
+	case !v.isObject():
+		for _, field := range v.parts.fields {
+			key = s.appendReferenceChoices(key, field)
+		}
+	case v.parts.object.visit(s.keyWalk):
+		for _, c := range v.parts.object.cells {
+			if !c.path.inArray && !c.value.isZero() {
+				key = s.appendCellChoices(key, c)
+			}
+		}
+	}
+	return key
+}
+
+func (s *specializer) appendCellChoices(key []byte, c cell) []byte {
+	start := len(key)
+	if t := c.path.cellType(); t.Kind() == core.KindForeign {
+		key = s.appendReferenceChoices(key, c.value)
+	} else {
+		key = s.appendChoices(key, c.value, t)
+	}
+	if len(key) == start {
+		return key
+	}
+	return binary.AppendUvarint(append(key, '@'), uint64(c.path.number))
 }

@@ -15,6 +15,11 @@ func markLive(variants []*variant) {
 		param.live = true // the entry's are as declared
 	}
 	for _, v := range variants {
+		for _, param := range v.params {
+			if param.required {
+				need(param)
+			}
+		}
 		v.body.each(func(b *block) {
 			for _, let := range b.lets {
 				if let.required {
@@ -28,12 +33,15 @@ func markLive(variants []*variant) {
 		l := work[len(work)-1]
 		work = work[:len(work)-1]
 		if l.owner != nil {
-			for _, c := range l.owner.calls {
+			for _, c := range l.owner.callers {
 				need(c.args[l.index].local)
 			}
 		}
 		for _, arg := range l.args {
 			need(arg.local)
+		}
+		for _, store := range l.stores {
+			need(store)
 		}
 	}
 }

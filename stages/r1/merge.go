@@ -9,15 +9,24 @@ import (
 )
 
 // A common is what all the calls of a variant have in common at one leaf: a known value,
-// an outline with a common for each field, or nothing, which leaves a hole.
+// an outline with a common for each field, a virtual object, or nothing, which leaves a hole.
 type common struct {
 	known core.Value
 	outline
 	fields []common
+	object *commonObject
 	hole   *hole
 }
 
-func (c *common) isKnown() bool { return c.fields == nil && c.hole == nil }
+func (c *common) isKnown() bool { return c.fields == nil && c.object == nil && c.hole == nil }
+
+// outlined returns a value that has the outline of a common which is not a hole, and perhaps no more.
+func (c *common) outlined() value {
+	if c.isKnown() {
+		return value{known: c.known}
+	}
+	return value{parts: &parts{outline: c.outline}}
+}
 
 // A hole becomes a parameter of its variant.
 type hole struct {
@@ -51,13 +60,15 @@ type merger struct {
 	variant *variant
 	call    *call
 	changed bool
+	walk    mark
 	// holeOf has the first hole for each local, while the variant's first call is taken in.
 	holeOf map[*local]*hole
 }
 
 // merge reports whether the variant must be made, or made again, to serve the call.
 func (s *specializer) merge(v *variant, c *call) bool {
-	m := merger{specializer: s, variant: v, call: c}
+	s.findEscapes(v, c)
+	m := merger{specializer: s, variant: v, call: c, walk: s.newMark()}
 	if v.commons == nil {
 		v.commons = make([]common, len(c.values))
 		for i, arg := range c.values {
@@ -85,6 +96,8 @@ func (m *merger) first(v value, at *leaf) common {
 		c.hole.sameAs = m.holeOf[v.local]
 		m.holeOf[v.local] = cmp.Or(c.hole.sameAs, c.hole)
 		return c
+	case v.isObject():
+		return m.firstObject(v, at)
 	}
 	return m.byFields(v, at)
 }
@@ -107,11 +120,12 @@ func (m *merger) add(c *common, v value, at *leaf) {
 	if c.isKnown() && v.isKnown() && (c.known == v.known || m.number(c.known) == m.number(v.known)) {
 		return
 	}
-	before := value{known: c.known}
-	if !c.isKnown() {
-		before = value{parts: &parts{outline: c.outline}}
+	if c.object != nil && !c.object.escapes {
+		m.addObject(c, v.parts.object, at)
+		return
 	}
-	if !canMergeFields(before, v) {
+	before := c.outlined()
+	if c.object != nil || !canMergeFields(before, v) {
 		*c = common{hole: &hole{variant: m.variant, leaf: at, changedBy: m.call.at}}
 		m.fill(c.hole, before)
 		m.fill(c.hole, v)
@@ -145,6 +159,9 @@ func canMergeFields(a, b value) bool {
 	first, firstHasOne := a.outline()
 	second, secondHasOne := b.outline()
 	if !firstHasOne || !secondHasOne || first.constructor != second.constructor || first.length != second.length {
+		return false
+	}
+	if first.glue != second.glue {
 		return false
 	}
 	count := len(first.indexes)
@@ -192,6 +209,7 @@ func (m *merger) fill(h *hole, v value) {
 	case v.isMerged():
 		h.sources = append(h.sources, v.local)
 	case v.isUnknown() || v.isHeld() || h.disagreed:
+	case v.isReference() && !v.parts.isDistinct && !v.isZero():
 	case h.firstKnown == "":
 		h.firstKnown = string(m.appendOutermost(nil, v))
 	default:
@@ -205,7 +223,7 @@ func (m *merger) fill(h *hole, v value) {
 }
 
 // valueOf returns a common as its variant's body sees it: each hole is a new parameter.
-func (v *variant) valueOf(c *common, t *core.Type) value {
+func (s *specializer) valueOf(v *variant, c *common, t *core.Type, walk mark) value {
 	switch {
 	case c.isKnown():
 		return value{known: c.known}
@@ -219,21 +237,17 @@ func (v *variant) valueOf(c *common, t *core.Type) value {
 			param.demoted = c.hole.leaf
 		}
 		return value{local: param}
+	case c.object != nil:
+		return s.objectOf(v, c, walk)
+	case c.glue == zeroReference.parts.glue:
+		return zeroReference
 	}
 	fields := make([]value, len(c.fields))
 	for i := range fields {
-		fields[i] = v.valueOf(&c.fields[i], c.fieldType(t, i))
+		fields[i] = s.valueOf(v, &c.fields[i], c.fieldType(t, i), walk)
+	}
+	if c.glue != nil {
+		return s.reference(c.glue, fields, c.madeIn)
 	}
 	return compound(t, c.outline, fields)
-}
-
-// appendArguments appends an operand for each hole in c, given the value that a call passes.
-func (s *specializer) appendArguments(args []operand, c *common, v value, t *core.Type) []operand {
-	if c.hole != nil && c.hole.sameAs == nil {
-		return append(args, s.build(v, t))
-	}
-	for i := range c.fields {
-		args = s.appendArguments(args, &c.fields[i], c.fieldIn(v, i), c.fieldType(t, i))
-	}
-	return args
 }

@@ -91,6 +91,8 @@ func (r *run) promoteAccess(array, index value) error {
 func (r *run) operate(let *core.Let, args []value) error {
 	op := let.Value.Operation
 	switch {
+	case op.NeedsX3():
+		return r.operateOnHeap(let, args)
 	case op.IsForeign():
 	case op == core.OpMake:
 		return r.makeBuffer(let, args)
@@ -124,6 +126,8 @@ var accesses = []*core.Operation{core.OpLen, core.OpGet, core.OpTake, core.OpDro
 
 func (r *run) keepOperation(let *core.Let, args []value) {
 	op, types := let.Value.Operation, r.term().argTypes
+	required := len(op.Faults()) > 0 || slices.ContainsFunc(args, needsBuilding)
+	r.demand = demand{offers: r.offers}
 	operands := make([]operand, len(args))
 	for i, arg := range args {
 		if arg.isHeld() {
@@ -131,7 +135,6 @@ func (r *run) keepOperation(let *core.Let, args []value) {
 		}
 		operands[i] = r.build(arg, types[i])
 	}
-	required := len(op.Faults()) > 0
 	result := r.keep(&local{typ: let.Type, kind: core.Operate, operation: op, args: operands, required: required})
 	if op == core.OpGet || op == core.OpDrop {
 		r.noteRead(args[0], args[1], result)

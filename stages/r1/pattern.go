@@ -1,6 +1,7 @@
 package r1
 
 import (
+	"encoding/binary"
 	"slices"
 
 	"github.com/nauxflow/nauxflow/canon"
@@ -14,6 +15,12 @@ type patternTable struct {
 	known   map[knownKey]uint32
 	simple  map[simplePattern]uint32
 	origins map[knownKey]origin
+	// wraps has the patterns of references, by their glue and their parts.
+	wraps map[string]uint32
+
+	// The objects of the claim being made, and the position of each.
+	objects   []canon.Object
+	positions map[*object]uint32
 }
 
 // A knownKey is an array by its identity, or any other value as it is.
@@ -41,7 +48,10 @@ type origin struct {
 }
 
 func newPatternTable(statics []core.Value) *patternTable {
-	t := &patternTable{known: map[knownKey]uint32{}, simple: map[simplePattern]uint32{}, origins: map[knownKey]origin{}}
+	t := &patternTable{
+		known: map[knownKey]uint32{}, simple: map[simplePattern]uint32{}, origins: map[knownKey]origin{},
+		wraps: map[string]uint32{}, positions: map[*object]uint32{},
+	}
 	for i, static := range statics {
 		t.recordOrigins(static, origin{index: uint32(i)})
 	}
@@ -91,6 +101,8 @@ func (t *patternTable) claim(v *variant) canon.Claim {
 		caller := canon.Caller{Function: site.function.original.ID, Call: site.number, Locals: locals}
 		claim.Callers = append(claim.Callers, caller)
 	}
+	claim.Objects, t.objects = t.objects, nil
+	clear(t.positions)
 	return claim
 }
 
@@ -100,6 +112,12 @@ func (t *patternTable) of(v value, typ *core.Type) uint32 {
 		return t.addOnce(canon.ParameterPattern, uint32(v.local.emitted.Local()))
 	case v.isUnknown():
 		return t.addOnce(canon.AnyPattern, 0)
+	case v.isObject():
+		return t.addOnce(canon.ObjectPattern, t.object(v.parts))
+	case v.isMadeBy(core.OpZero):
+		return t.addOnce(canon.ZeroPattern, 0)
+	case v.isReference():
+		return t.wrap(v.parts)
 	case v.parts != nil:
 		return t.compound(v, typ)
 	}
@@ -149,4 +167,43 @@ func (t *patternTable) compound(v value, typ *core.Type) uint32 {
 		p.Parts = append(p.Parts, t.of(v.field(i), o.fieldType(typ, i)))
 	}
 	return t.add(p)
+}
+
+// wrap returns the pattern of a wrap, a field or an element.
+func (t *patternTable) wrap(reference *parts) uint32 {
+	p := canon.Pattern{Kind: canon.WrapPattern, Index: uint32(reference.glue.number)}
+	key := binary.AppendUvarint(nil, uint64(p.Index))
+	for i, field := range reference.fields {
+		p.Parts = append(p.Parts, t.of(field, reference.glue.Params[i]))
+		key = binary.AppendUvarint(key, uint64(p.Parts[i]))
+	}
+	position, ok := t.wraps[string(key)]
+	if !ok {
+		position = t.add(p)
+		t.wraps[string(key)] = position
+	}
+	return position
+}
+
+// object returns the position of an object among those of the claim, and lists it on first need.
+func (t *patternTable) object(whole *parts) uint32 {
+	position, isListed := t.positions[whole.object]
+	if isListed {
+		return position
+	}
+	position = uint32(len(t.objects))
+	t.positions[whole.object] = position
+	t.objects = append(t.objects, canon.Object{New: uint32(whole.glue.number), Count: whole.length})
+	var cells []canon.Cell
+	for _, c := range whole.object.cells {
+		var steps []canon.PathStep
+		for p := c.path; p.parent != nil; p = p.parent {
+			steps = append(steps, canon.PathStep{Glue: uint32(p.glue.number), Index: p.index})
+		}
+		slices.Reverse(steps)
+		content := t.of(c.value, c.path.cellType())
+		cells = append(cells, canon.Cell{Path: steps, Store: uint32(c.path.store.number), Value: content})
+	}
+	t.objects[position].Cells = cells
+	return position
 }

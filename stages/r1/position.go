@@ -66,7 +66,7 @@ func (s *specializer) newPosition(parent *position, callee *function) *position 
 }
 
 func (s *specializer) childFor(p *position, c *call) (*position, error) {
-	s.scratch = s.scratch[:0]
+	s.scratch = s.startKey()
 	v, present := p.split.in(c.values)
 	if p.split.marked {
 		s.scratch = s.appendAllKnown(s.scratch, v)
@@ -89,9 +89,9 @@ func (s *specializer) childFor(p *position, c *call) (*position, error) {
 // every loop there are only so many calls, so there the numbers among the arguments count too.
 func (s *specializer) versionFor(p *position, c *call) *variant {
 	callee := c.stack.callee
-	inLoop := callee.cycle.recurs ||
-		slices.ContainsFunc(c.stack.sites, func(site *callSite) bool { return site.function.cycle.recurs })
-	choices := s.scratch[:0]
+	inLoop := callee.repeats() ||
+		slices.ContainsFunc(c.stack.sites, func(site *callSite) bool { return site.function.repeats() })
+	choices := s.startKey()
 	for i, v := range c.values {
 		if i < len(callee.params) && !inLoop {
 			choices = s.appendAllKnown(choices, v)
@@ -107,7 +107,7 @@ func (s *specializer) versionFor(p *position, c *call) *variant {
 	case len(p.versions) > s.mostVersions:
 		return p.versions[s.mostVersions]
 	}
-	v := &variant{stack: c.stack, context: c.context, position: p, choices: string(choices)}
+	v := &variant{stack: c.stack, context: c.context, position: p, choices: string(choices), outerSites: c.outerSites}
 	p.versions = append(p.versions, v)
 	callee.variants++
 	s.variants++

@@ -36,12 +36,18 @@ func (s *specializer) promote(v value, use use) error {
 		p := h.variant.position
 		h.leaf.guidesData = h.leaf.guidesData || use == forData
 		if p.split == nil && !p.isSplitOn(h.leaf) {
+			preferSplit(p, h.leaf)
 			orphans = append(orphans, s.splitPosition(p, h.leaf)...)
 		}
 		// A variant that only handed the value on is made again, if anything still calls it.
 		s.discardBody(h.variant)
 		s.enqueue(h.variant)
 	}
+	return s.dispatchAgain(orphans)
+}
+
+// dispatchAgain is for the calls of positions that were split. If all goes well, it returns errSplit.
+func (s *specializer) dispatchAgain(orphans []*call) error {
 	for _, c := range orphans {
 		if !c.isCurrent() {
 			continue
@@ -90,12 +96,16 @@ func (s *specializer) splitPosition(p *position, on *leaf) (orphans []*call) {
 	callee.variants -= len(p.versions)
 	s.variants -= len(p.versions)
 	p.split, p.versions = on, nil
+	return orphans
+}
 
-	// Where a function is in its static data tells most about the rest, so that goes first.
+// preferSplit is for a position that is about to be split. It may have the function's other positions split
+// on that leaf from the start. Where a function is in its static data tells most about the rest, so that goes first.
+func preferSplit(p *position, on *leaf) {
+	callee := p.versions[0].stack.callee
 	first := callee.firstSplit
 	isFirst := p.level == len(callee.marks) && (first == nil || first.demoted)
 	if on.parameter != nil && (isFirst || on.guidesData && first != nil && !first.guidesData) {
 		callee.firstSplit, callee.cycle.isInterpreter = on, true
 	}
-	return orphans
 }

@@ -28,6 +28,11 @@ func unknownForMarked(at *term, p *parameter, unknown *local) error {
 	return d.Try("the value depends on the dynamic input: remove the mark, and R1 keeps it known where it can")
 }
 
+func notThatWrap(at *term) error {
+	return diag.New(residualRejected, "the source unwraps a reference that is not such a wrap").At(at.place()).
+		Try("ask for the reference's kind first")
+}
+
 func dynamicForMarked(p *parameter) error {
 	return diag.New(unknownStatic, "%s is marked static, but the specialization gives it no value", p.place()).
 		At(p.place()).Try("give it a value in `static`, or remove the mark")

@@ -27,6 +27,11 @@ type local struct {
 	primitive core.Primitive
 	// required says that the Let may raise or not end, so it stays even if nothing reads it.
 	required bool
+	// isForArgument says that connect added the Let.
+	isForArgument bool
+	// stores fill the object that the Let allocates, and are needed if it is.
+	stores   []*local
+	obstacle *obstacle
 
 	// merged says that the local is unknown only because known values were merged.
 	merged bool
@@ -57,6 +62,16 @@ type call struct {
 	// isCut says that the call is there only to keep a function small.
 	isCut bool
 
+	// In profile X3, offers has those around each frame of the stack, innermost first.
+	offers []*offer
+	// outerSites wait outside the stack, and are not yet known to be recursive.
+	outerSites []*callSite
+	// published has the objects that were built because a caller outside the stack shares them.
+	published []*local
+	// losesKnowledge says that the callee knows less than the call. Were it written in the call's place,
+	// the checker would know more than R1 did, and might answer a question differently.
+	losesKnowledge bool
+
 	// caller has the call in the body that it made in that evaluation.
 	caller     *variant
 	evaluation uint32
@@ -76,6 +91,8 @@ type block struct {
 	call    *call
 	operand operand
 	arms    []arm
+	// offers are those around a Raise.
+	offers *offer
 }
 
 type arm struct {
@@ -162,6 +179,8 @@ func (s *specializer) build(v value, t *core.Type) operand {
 	switch {
 	case v.local != nil:
 		return operand{local: v.local}
+	case v.isReference():
+		return s.buildReference(v.parts, t)
 	case t.IsScalar():
 		return literal(v.known)
 	case t.Kind() == core.KindArray:

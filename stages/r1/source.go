@@ -19,6 +19,9 @@ type function struct {
 	blocks int
 	// cycle is shared by the functions that can each lead to a call of the other.
 	cycle *cycle
+	// loops says that tail calls alone can lead back to it.
+	loops bool
+	inX3  bool
 	// callers counts the places that call it.
 	callers int
 	// marks are the parameters marked static.
@@ -46,7 +49,8 @@ type functionTally struct {
 }
 
 type cycle struct {
-	recurs bool
+	// mayRecur says that the cycle has a call within it. In profile X3, recurs is set only once that is seen.
+	mayRecur, recurs bool
 	// isInterpreter says that some function of the cycle is specialized for each value of
 	// an argument, so that paths should rejoin as early as they can.
 	isInterpreter bool
@@ -79,11 +83,22 @@ type term struct {
 	function *function
 	// node is its number in the function.
 	node int
-	// A Let has a site if it is a call, and argTypes if it is an operation.
+	// A Let has a site if it is a call, and argTypes if it is an operation, which may name glue.
+	glue     *glue
 	site     *callSite
 	argTypes []*core.Type
+	// callOperands are those of a call, in tail position or not.
+	callOperands []core.Operand
 	// noted has, for each of the two fates, the last evaluation that gave it to the term.
 	noted [2]uint32
+}
+
+// operands returns those of a call, or none if t is nil.
+func (t *term) operands() []core.Operand {
+	if t == nil {
+		return nil
+	}
+	return t.callOperands
 }
 
 func (t *term) place() string { return t.function.original.PathOf(t.node).String() }
@@ -92,9 +107,10 @@ func (t *term) place() string { return t.function.original.PathOf(t.node).String
 func prepare(source *core.Program, marks []core.Mark) (functions []function, entry *function, err error) {
 	linked, entryIndex := core.Link(source)
 	functions = make([]function, len(linked))
+	inX3, glues := source.NeedsX3(), gluesOf(source)
 	for i := range functions {
 		f := &functions[i]
-		f.Linked, f.original = linked[i], source.Functions[i]
+		f.Linked, f.original, f.inX3 = linked[i], source.Functions[i], inX3
 		f.stack = &stack{callee: f, result: f.Result}
 		f.params = make([]parameter, len(f.Params))
 		for j, param := range f.Params {
@@ -107,7 +123,7 @@ func prepare(source *core.Program, marks []core.Mark) (functions []function, ent
 	findCycles(functions)
 	for i := range functions {
 		f := &functions[i]
-		reader := blockReader{functions: functions, function: f}
+		reader := blockReader{functions: functions, function: f, glues: glues}
 		for number, n := range numberedNodes(&f.Function) {
 			if n.Kind == core.TermNode {
 				reader.termNumbers = append(reader.termNumbers, number)
@@ -143,12 +159,15 @@ func numberedNodes(f *core.Function) func(yield func(int, core.Node) bool) {
 }
 
 func findCycles(functions []function) {
-	callees := make([][]int, len(functions))
+	callees, tailCallees := make([][]int, len(functions)), make([][]int, len(functions))
 	for i := range functions {
 		for n := range functions[i].Nodes() {
 			if callee, _, ok := n.Callee(); ok {
 				callees[i] = append(callees[i], int(callee))
 				functions[callee].callers++
+				if n.Exit != nil {
+					tailCallees[i] = append(tailCallees[i], int(callee))
+				}
 			}
 		}
 	}
@@ -158,9 +177,13 @@ func findCycles(functions []function) {
 		functions[i].cycle = &cycles[component]
 		for _, callee := range callees[i] {
 			if components[callee] == component {
-				cycles[component].recurs = true
+				cycles[component].mayRecur, cycles[component].recurs = true, !functions[i].inX3
 			}
 		}
+	}
+	loops := graph.Components(tailCallees)
+	for i, loop := range loops {
+		functions[i].loops = slices.ContainsFunc(tailCallees[i], func(callee int) bool { return loops[callee] == loop })
 	}
 }
 
@@ -168,6 +191,7 @@ func findCycles(functions []function) {
 type blockReader struct {
 	functions []function
 	function  *function
+	glues     map[int64]*glue
 	// termNumbers has the node numbers of the terms that are still to come.
 	termNumbers []int
 	sites       uint32
@@ -185,16 +209,24 @@ func (r *blockReader) read(b *core.Block, scope []*core.Type) *sourceBlock {
 	for i := range b.Lets {
 		switch let := &b.Lets[i]; let.Value.Kind {
 		case core.Call:
+			inCycle := r.functions[let.Value.Callee].cycle == r.function.cycle
+			block.terms[i].callOperands = let.Value.Args
 			block.terms[i].site = &callSite{
 				function: r.function, block: block, let: i, number: r.sites, scope: scope,
-				recursive: r.functions[let.Value.Callee].cycle == r.function.cycle,
+				inCycle: inCycle, recursive: inCycle && !r.function.inX3,
 			}
 			r.sites++
 		case core.Operate:
 			block.terms[i].argTypes = typesOf(let.Value.Args, scope)
+			if let.Value.Operation.NamesGlue() {
+				block.terms[i].glue = r.glues[let.Value.Args[0].Value().I64()]
+			}
 		default:
 		}
 		scope = append(scope, b.Lets[i].Type)
+	}
+	if b.Exit.Kind == core.TailCall {
+		block.terms[len(b.Lets)].callOperands = b.Exit.Args
 	}
 	for i := range b.Exit.Arms {
 		var bindings []*core.Type

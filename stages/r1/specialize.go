@@ -14,7 +14,7 @@ type specializer struct {
 	entryFunction *function
 	declaration   *canon.Declaration
 	statics       []core.Value
-	inX2          bool
+	inX2, inX3    bool
 	callLimit     int
 	staticSize    int
 
@@ -27,6 +27,13 @@ type specializer struct {
 	scratch   []byte
 	// fates gathers those of the variant being made.
 	fates []fate
+
+	// paths counts those that lead into objects.
+	paths    int
+	lastMark mark
+	// allChoices has the values of choiceOf, in the order that they were met.
+	choiceOf   map[canon.KeptCall]*choice
+	allChoices []*choice
 
 	// patience is how many steps a run under an unknown branch may take before it is cut.
 	patience uint64
@@ -54,6 +61,9 @@ type attempt struct {
 	admitted               map[*stack]bool
 	copies                 map[*function]copyCounts
 	hasInlined             bool
+	roundsOfSplits         int
+	// isOutdated says that a choice was made which has since turned out badly.
+	isOutdated bool
 
 	// The variant being made, and the block of it.
 	current *variant
@@ -63,6 +73,10 @@ type attempt struct {
 	// unfolded counts the source calls unfolded on this path, since the last
 	// residual call or else the start of the variant.
 	unfolded uint64
+	// trail has the changes to objects on this path, and lastCall is the call that it made last.
+	trail    []change
+	lastCall *term
+	demand   demand
 }
 
 type result struct {
@@ -80,6 +94,7 @@ func specialize(source *core.Program, d *canon.Declaration) (*result, error) {
 	s := &specializer{
 		functions: functions, entryFunction: entry, declaration: d,
 		inX2: source.NeedsX2(), callLimit: source.CallLimit(), staticSize: staticSize(source, d.Slots),
+		inX3: source.NeedsX3(), choiceOf: map[canon.KeptCall]*choice{},
 		mostVersions: usualVersions, patience: d.R0.Steps / 4, numbering: newNumbering(),
 		constants: map[core.ArrayIdentity]*core.Array{}, lastBuilt: map[core.ArrayIdentity]builtArray{},
 	}
@@ -107,17 +122,13 @@ func (s *specializer) makeAttempt() (*result, error) {
 	for i := range s.functions {
 		s.functions[i].functionTally = functionTally{}
 	}
-	if err := s.makeVariants(); err != nil {
-		return nil, err
+	for _, c := range s.allChoices {
+		c.choiceInAttempt = choiceInAttempt{}
 	}
-	variants, err := s.connect()
+	variants, err := s.makeResidual()
 	if err != nil {
 		return nil, err
 	}
-	if s.steps > s.declaration.R0.Steps {
-		return nil, s.demoteOr(s.overBudget(&s.entryFunction.body.terms[0]))
-	}
-	markLive(variants)
 	residual, witness := s.emit(variants)
 	report := s.report(variants)
 	s.roots, s.entry.body = nil, block{} // the rest needs the memory
@@ -132,6 +143,35 @@ func (s *specializer) makeAttempt() (*result, error) {
 			Try("make fewer parameters static")
 	}
 	return &result{residual, witness, report}, nil
+}
+
+// makeResidual returns the variants that the residual needs, connected and with their live locals marked.
+func (s *specializer) makeResidual() ([]*variant, error) {
+	s.enqueue(s.entry)
+	for {
+		if err := s.makeVariants(); err != nil {
+			return nil, err
+		}
+		variants, err := s.connect()
+		if err != nil {
+			return nil, err
+		}
+		if s.steps > s.declaration.R0.Steps {
+			return nil, s.demoteOr(s.overBudget(&s.entryFunction.body.terms[0]))
+		}
+		markLive(variants)
+		if !s.inX3 {
+			return variants, nil
+		}
+		err = s.remedy(variants)
+		if err != nil && !errors.Is(err, errSplit) {
+			return nil, err
+		}
+		if err == nil && !cutWithBails(variants) {
+			return variants, nil
+		}
+		disconnect(variants)
+	}
 }
 
 // declareEntry gives the entry its values. It is like no other variant, and is never

@@ -16,8 +16,9 @@ type callSite struct {
 	// number counts among the function's call sites.
 	number uint32
 	// scope has the type of each slot that is in scope there.
-	scope     []*core.Type
-	recursive bool
+	scope []*core.Type
+	// inCycle says that the callee can lead back to the site. In profile X3 that does not yet make it recursive.
+	inCycle, recursive bool
 
 	// promoted says that the result is used as a position. demoted says that inlining made
 	// too much code, and wins.
@@ -30,12 +31,12 @@ func (c *callSite) resultType() *core.Type { return c.block.Lets[c.let].Type }
 
 // wantsInlining holds where the caller is likely to gain from knowing the result. Each
 // level of a recursion would need its own copy, so that takes a better reason.
-func (c *callSite) wantsInlining() bool {
+func (c *callSite) wantsInlining(sharesObjects bool) bool {
 	const mostSlots = 2000 // each claim lists them all
 	switch {
 	case c.demoted || len(c.scope) > mostSlots:
 		return false
-	case c.promoted || c.resultType().HasBuffer():
+	case c.promoted || sharesObjects || c.resultType().HasBuffer():
 		return true
 	}
 	return !c.recursive && c.resultSteersControl()
@@ -48,12 +49,14 @@ func (c *callSite) resultSteersControl() bool {
 }
 
 // steersControl reports whether a value of type t could choose a branch or a position.
-func steersControl(t *core.Type) bool {
+func (f *function) steersControl(t *core.Type) bool {
 	switch t.Kind() {
-	case core.KindUnit, core.KindF64, core.KindForeign:
+	case core.KindUnit, core.KindF64:
 		return false
+	case core.KindForeign:
+		return f.inX3
 	case core.KindTuple:
-		return slices.ContainsFunc(t.Fields(), steersControl)
+		return slices.ContainsFunc(t.Fields(), f.steersControl)
 	default:
 		return true
 	}
@@ -81,7 +84,7 @@ func (c *callSite) findUses() {
 			case int(o.Local()) < len(c.scope):
 				c.live = append(c.live, int(o.Local()))
 			case !onlyProjects && partsOfResult[o.Local()] != nil:
-				c.steers = c.steers || steersControl(partsOfResult[o.Local()])
+				c.steers = c.steers || c.function.steersControl(partsOfResult[o.Local()])
 			}
 		}
 	}
@@ -171,11 +174,19 @@ type leaf struct {
 	guidesData bool
 }
 
-// A step leads to a field of a tuple or a constructor, or to a buffer's element or fill.
+// A step leads to a field of a tuple or a constructor, to a buffer's element or fill, to an operand
+// of a reference, or to a cell of an object.
 type step struct {
 	constructor uint32
 	index       int64
+	glue        *glue
+	cell        *path
 }
+
+func stepToCell(made *glue, cell *path) step { return step{glue: made, cell: cell} }
+
+// deepestLeaf bounds the splitting of positions on references, which a loop can nest without end.
+const deepestLeaf = 16
 
 const fillIndex = -1
 
@@ -183,7 +194,7 @@ const fillIndex = -1
 func (o *outline) stepTo(i int) step {
 	switch {
 	case !o.isBuffer:
-		return step{o.constructor, int64(i)}
+		return step{constructor: o.constructor, index: int64(i), glue: o.glue}
 	case i == 0:
 		return step{index: fillIndex}
 	}
@@ -196,6 +207,7 @@ func (l *leaf) child(to step) *leaf {
 			l.children = map[step]*leaf{}
 		}
 		l.children[to] = &leaf{root: l.root, path: slices.Concat(l.path, []step{to}), parameter: l.parameter}
+		l.children[to].demoted = to.glue != nil && len(l.path) >= deepestLeaf
 	}
 	return l.children[to]
 }
@@ -206,8 +218,10 @@ func (l *leaf) in(values []value) (value, bool) {
 	for _, to := range l.path {
 		o, ok := v.outline()
 		switch {
-		case !ok || o.constructor != to.constructor:
+		case !ok || o.constructor != to.constructor || o.glue != to.glue:
 			return value{}, false
+		case to.cell != nil:
+			v = v.parts.object.load(to.cell, to.cell.cellType())
 		case !o.isBuffer:
 			v = v.field(int(to.index))
 		case to.index == fillIndex:

@@ -10,7 +10,7 @@ import (
 
 // A value is known, unknown, or has parts with an unknown among them. A tuple is never
 // unknown: it is split into its fields as soon as it appears. A buffer is never known:
-// it is unknown, or else held as its parts.
+// it is unknown, or else held as its parts. Nor is a reference (reference.go).
 type value struct {
 	// known is the value if local and parts are both nil.
 	known core.Value
@@ -25,21 +25,36 @@ type parts struct {
 	// fields are those of a tuple or a sum. Those of a buffer are its fill, and then the
 	// element at each of its indexes.
 	fields []value
+	// A reference that is a place, or was one, has an object and a path in it.
+	object *object
+	path   *path
 }
 
-// An outline is what is known of a tuple, a sum or a held buffer, apart from its fields.
+// An outline is what is known of a tuple, a sum, a held buffer or a reference, apart from its fields.
 type outline struct {
 	constructor uint32
-	// A buffer has a length, and the indexes that have been set, in order.
-	isBuffer bool
+	// A buffer has a length, and the indexes that have been set, in order. An object has a length too.
 	length   uint32
 	indexes  []uint32
+	isBuffer bool
+
+	// hasObject says that the value is an object, or has one among its parts.
+	hasObject bool
+	// isDistinct says that the value is a wrap that is worth a variant of its own. A buildable wrap of a
+	// virtual object is not, or a slice that grows on some paths would never let them rejoin.
+	isDistinct bool
+	// A reference has the glue that made it, and the offers that were around its making.
+	glue   *glue
+	madeIn *offer
 }
 
 // fieldType returns the type of field i of a value that has type t and this outline.
 func (o *outline) fieldType(t *core.Type, i int) *core.Type {
 	if o.isBuffer {
 		return t.ElementRead()
+	}
+	if o.glue != nil {
+		return o.glue.Params[i]
 	}
 	return t.FieldsOf(o.constructor)[i]
 }
@@ -55,7 +70,7 @@ func (v value) isKnownArray() bool { return v.isKnown() && v.known.Kind() == cor
 // isMerged reports whether v is unknown only because known values were merged.
 func (v value) isMerged() bool { return v.isUnknown() && v.local.merged }
 
-// outline returns v's, if v is a held buffer, a tuple, or a sum whose arm is known.
+// outline returns v's, if v is a held buffer, a reference, a tuple, or a sum whose arm is known.
 func (v value) outline() (outline, bool) {
 	switch {
 	case v.parts != nil:
@@ -92,6 +107,7 @@ func (p *parts) element(index uint32) value {
 // withElement returns a copy of a held buffer in which one element is different.
 func (p *parts) withElement(index uint32, element value) value {
 	changed := &parts{outline: p.outline}
+	changed.hasObject = p.hasObject || element.hasObject()
 	i, isSet := slices.BinarySearch(p.indexes, index)
 	if isSet {
 		changed.fields = slices.Clone(p.fields)
@@ -114,12 +130,17 @@ func (v value) arm() (int, bool) {
 // compound returns the value of type t with this outline, which keeps the slice.
 func compound(t *core.Type, o outline, fields []value) value {
 	if o.isBuffer || !allKnown(fields) {
-		return value{parts: &parts{o, fields}}
+		return withParts(o, fields)
 	}
 	if t.Kind() == core.KindTuple {
 		return value{known: core.TupleValue(knownValues(fields)...)}
 	}
 	return value{known: core.SumValue(o.constructor, knownValues(fields)...)}
+}
+
+func withParts(o outline, fields []value) value {
+	o.hasObject = anyHasObject(fields)
+	return value{parts: &parts{outline: o, fields: fields}}
 }
 
 func allKnown(values []value) bool {
@@ -177,6 +198,8 @@ func (v value) describe(t *core.Type) string {
 	switch {
 	case v.isUnknown():
 		return "_"
+	case v.isReference():
+		return v.parts.glue.Operation.String()
 	case v.isHeld():
 		return fmt.Sprintf("[%d variables]", v.parts.length)
 	case t.IsScalar(), t.Kind() == core.KindArray && t.Element().Kind() == core.KindChar:

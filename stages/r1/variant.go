@@ -16,7 +16,12 @@ type variant struct {
 	// commons has one entry for each of the stack's values.
 	commons []common
 	// calls has those that it serves. Until the last variant is made, some may not be current.
-	calls []*call
+	// Once the residual is connected, callers has those that the entry reaches.
+	calls, callers []*call
+	// objects has those of its commons, and some that have escaped.
+	objects []*commonObject
+	// outerSites are those of its first call.
+	outerSites []*callSite
 
 	isMade, isQueued, discarded bool
 	// evaluation numbers the last making of the body.
@@ -60,9 +65,8 @@ func (s *specializer) discardBody(v *variant) {
 	v.isMade, v.variantBody = false, variantBody{}
 }
 
-// makeVariants makes the entry, and then each variant whose calls ask for more than it has.
+// makeVariants makes what is queued, and then each variant whose calls ask for more than it has.
 func (s *specializer) makeVariants() error {
-	s.enqueue(s.entry)
 	for len(s.queue) > 0 {
 		v := s.queue[0]
 		s.queue, v.isQueued = s.queue[1:], false
@@ -86,8 +90,13 @@ func (s *specializer) makeVariant(v *variant) error {
 	v.evaluation = s.evaluations
 	s.current, s.out, s.unfolded, s.arms, s.lets = v, &v.body, 0, 0, 0
 	s.fates, v.values = s.fates[:0], make([]value, 0, len(v.commons))
+	s.trail, s.lastCall = s.trail[:0], nil
+	if len(v.calls) > 0 {
+		s.lastCall = v.calls[0].at
+	}
+	walk := s.newMark()
 	for i := range v.commons {
-		v.values = append(v.values, v.valueOf(&v.commons[i], v.stack.types[i]))
+		v.values = append(v.values, s.valueOf(v, &v.commons[i], v.stack.types[i], walk))
 	}
 	if err := s.countEffort(v); err != nil {
 		return err
@@ -96,7 +105,18 @@ func (s *specializer) makeVariant(v *variant) error {
 	if v == s.entry {
 		values = s.declareEntry()
 	}
-	if err := s.complete(v.stack.firstFrame(values), &v.body, 0); err != nil {
+	first, firstStep := v.stack.firstFrame(values), s.steps
+	if s.inX3 {
+		f := &first
+		for _, chain := range offersAround(v) {
+			f.offers, f = chain, f.caller
+		}
+	}
+	if err := s.complete(first, &v.body, 0); err != nil {
+		return err
+	}
+	s.rollBack(0) // the claim describes the objects as the variant gets them
+	if err := s.charge(first.offers, s.steps-firstStep); err != nil {
 		return err
 	}
 	v.isMade, v.size, v.fates = true, s.lets, slices.Clone(s.fates)
@@ -125,44 +145,4 @@ func (k *stack) firstFrame(values []value) frame {
 	slots := make([]value, k.callee.Slots)
 	copy(slots, values)
 	return frame{block: k.callee.body, slots: slots, caller: waiting, depth: depthAbove(waiting)}
-}
-
-// connect returns the variants that the entry reaches, and gives each call its arguments.
-func (s *specializer) connect() ([]*variant, error) {
-	all := []*variant{s.entry}
-	for i := 0; i < len(all); i++ {
-		if all[i].refusal != nil {
-			return nil, all[i].refusal
-		}
-		for _, c := range all[i].body.calls() {
-			if !c.callee.reached {
-				c.callee.reached, c.callee.calls = true, nil
-				all = append(all, c.callee)
-			}
-			c.callee.calls = append(c.callee.calls, c)
-		}
-		all[i].body.each(s.addArguments)
-	}
-	return all, nil
-}
-
-// addArguments builds each call's arguments just before the call.
-func (s *specializer) addArguments(b *block) {
-	build := func(c *call) {
-		for i, v := range c.values {
-			c.args = s.appendArguments(c.args, &c.callee.commons[i], v, c.stack.types[i])
-		}
-		c.values = nil
-	}
-	lets := b.lets
-	s.out, b.lets = b, make([]*local, 0, len(lets))
-	for _, let := range lets {
-		if let.call != nil {
-			build(let.call)
-		}
-		b.lets = append(b.lets, let)
-	}
-	if b.call != nil {
-		build(b.call)
-	}
 }

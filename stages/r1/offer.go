@@ -1,0 +1,260 @@
+package r1
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/nauxflow/nauxflow/canon"
+	"github.com/nauxflow/nauxflow/core"
+)
+
+// This file answers core.OpKeep, by which the source offers to leave a call to the host. The checker
+// looks the answer up by the call's number and by which arguments are opaque, so within one attempt
+// all offers with such a key get the same answer.
+
+// A choice is what is decided for the offers that have one key.
+type choice struct {
+	key canon.KeptCall
+	// mustKeep and mustEnter were learned in earlier attempts. The first wins.
+	mustKeep, mustEnter bool
+	choiceInAttempt
+}
+
+type choiceInAttempt struct {
+	isMade, keeps bool
+	// cost counts the steps that were spent inside these offers, and allowance those that their
+	// static arguments account for.
+	cost, allowance uint64
+	// canKeep says that some offer was entered that could have been kept.
+	canKeep bool
+}
+
+// An offer is one that was entered, and is a link in the chain of those around some piece of code.
+type offer struct {
+	choice *choice
+	// canKeep says that the residual could build the arguments.
+	canKeep bool
+	outer   *offer
+
+	// A link with no choice stands for the offers around a frame that a variant starts with. Those
+	// differ from call to call, and outer has them for just one.
+	variant *variant
+	frame   int
+}
+
+// keepsCall takes the operands of core.OpKeep.
+func (r *run) keepsCall(operands []value) bool {
+	key, isAdvised, args := canon.KeptCall{Call: uint32(operands[0].known.I64())}, operands[1].known.Bool(), operands[2:]
+	for i, arg := range args[:min(len(args), 64)] {
+		if arg.isOpaque() {
+			key.Opaque |= 1 << i
+		}
+	}
+	c := r.choiceFor(key)
+	canKeep := !slices.ContainsFunc(args, func(arg value) bool { return r.finds(arg, isUnbuildable) })
+	static := r.staticContentOf(args)
+	hasGoodReason := !canKeep || static.hasReference
+	switch {
+	case !c.isMade:
+		isWorthEntering := isAdvised || hasGoodReason || static.size > 0 || len(args) > 0 && allSettled(args)
+		c.isMade, c.keeps = true, c.mustKeep || !c.mustEnter && !isWorthEntering
+	case c.keeps && !c.mustKeep && hasGoodReason:
+		c.mustEnter, r.isOutdated = true, true
+	}
+	if !c.keeps {
+		c.canKeep = c.canKeep || canKeep
+		c.allowance = max(c.allowance, r.allowanceFor(static, isAdvised))
+		r.offers = &offer{choice: c, canKeep: canKeep, outer: r.offers}
+	}
+	return c.keeps
+}
+
+func (s *specializer) choiceFor(key canon.KeptCall) *choice {
+	if s.choiceOf[key] == nil {
+		s.choiceOf[key] = &choice{key: key}
+		s.allChoices = append(s.allChoices, s.choiceOf[key])
+	}
+	return s.choiceOf[key]
+}
+
+func isUnbuildable(v value) bool {
+	return v.isMadeBy(core.OpWrap) && !isBuildableSite(v.field(0)) && !v.field(0).isMerged()
+}
+
+// A staticContent measures what is known of a call's arguments.
+type staticContent struct {
+	// size counts numbers and elements.
+	size int
+	// hasReference says that there is a wrap of known numbers, which may lead to any part of the static data.
+	hasReference bool
+}
+
+// staticContentOf is for the arguments of the offer that the run is at. A number that the caller wrote
+// as a literal, such as a base or a bit size, does not count.
+func (r *run) staticContentOf(args []value) (content staticContent) {
+	operands, written := r.block.Lets[r.let].Value.Args[2:], r.lastCall.operands()
+	walk := r.newMark()
+	for i, arg := range args {
+		o := operands[i]
+		isLiteral := !o.IsLocal() || int(o.Local()) < len(written) && !written[o.Local()].IsLocal()
+		if !isLiteral {
+			content.add(arg, walk)
+		}
+	}
+	return content
+}
+
+func (c *staticContent) add(v value, walk mark) {
+	switch {
+	case v.isKnownArray():
+		c.size += v.known.Array().Len()
+	case isStaticNumber(v):
+		c.size++
+	case v.isObject():
+		if o := v.parts.object; o.isVirtual() && o.visit(walk) {
+			for _, set := range o.cells {
+				if !set.value.isZero() {
+					c.add(set.value, walk)
+				}
+			}
+		}
+	case v.isMadeBy(core.OpWrap):
+		c.addPayload(v.parts, walk)
+	case v.isReference() && !v.isZero():
+		c.add(v.field(0), walk)
+	}
+}
+
+// addPayload leaves out the numbers beside a reference or an array, which only say what part of it is meant.
+func (c *staticContent) addPayload(wrap *parts, walk mark) {
+	payload, onlyScalars := wrap.fields[1:], true
+	for i, v := range payload {
+		if !wrap.glue.Params[1+i].IsScalar() {
+			onlyScalars = false
+			c.add(v, walk)
+		}
+	}
+	if onlyScalars && (len(payload) == 0 || slices.ContainsFunc(payload, isStaticNumber)) {
+		c.size++
+		c.hasReference = true
+	}
+}
+
+func isStaticNumber(v value) bool {
+	if v.isKnown() {
+		return v.known.Kind() == core.KindI64 || v.known.Kind() == core.KindF64
+	}
+	return v.isMerged() && v.local.typ.Kind() == core.KindI64
+}
+
+// allowanceFor returns how many steps an offer may cost before it is better kept.
+func (s *specializer) allowanceFor(static staticContent, isAdvised bool) uint64 {
+	const forAnyOffer, forEachElement = 400_000, 40_000
+	if isAdvised || static.hasReference {
+		return s.declaration.R0.Steps
+	}
+	return forAnyOffer + forEachElement*uint64(static.size)
+}
+
+// charge counts steps against the offers of a chain. It keeps the innermost that has used up its allowance.
+func (s *specializer) charge(chain *offer, steps uint64) error {
+	const mostLinks = 64 // a recursion can make a chain of any length
+	var charged []*choice
+	for o, links := chain, 0; o != nil && links < mostLinks; o, links = o.outer, links+1 {
+		if c := o.choice; c != nil && !slices.Contains(charged, c) {
+			charged = append(charged, c)
+			c.cost += steps
+		}
+	}
+	for _, c := range charged {
+		if c.canKeep && c.cost > c.allowance {
+			c.mustKeep = true
+			return errStartAgain
+		}
+	}
+	return nil
+}
+
+// keepCostliestOffer is a remedy for a budget that is used up. Of offers that cost about the same, one
+// is likely to be inside the others, and that is the one that was met last.
+func (s *specializer) keepCostliestOffer() bool {
+	most := uint64(0)
+	for _, c := range s.allChoices {
+		if c.canKeep {
+			most = max(most, c.cost)
+		}
+	}
+	for _, c := range slices.Backward(s.allChoices) {
+		if c.canKeep && c.cost >= most-most/4 {
+			c.mustKeep = true
+			return true
+		}
+	}
+	return false
+}
+
+// offersAround returns a chain for each frame that a variant starts with, innermost first.
+func offersAround(v *variant) []*offer {
+	chains := make([]*offer, 1+len(v.stack.sites))
+	if len(v.calls) == 0 {
+		return chains
+	}
+	for i, outer := range v.calls[0].offers {
+		if outer != nil && outer.choice == nil {
+			outer = outer.outer
+		}
+		chains[i] = &offer{variant: v, frame: i, outer: outer}
+	}
+	return chains
+}
+
+// A keeper has offers kept from the next attempt on.
+type keeper struct {
+	// found says, for each frame of a variant that has been asked, whether an offer was around it.
+	found map[frameOfVariant]bool
+}
+
+type frameOfVariant struct {
+	variant *variant
+	frame   int
+}
+
+// keepInnermost keeps the innermost offer that can be kept, on each way to a piece of code. It reports
+// whether there was any.
+func (k keeper) keepInnermost(chain *offer) bool {
+	for ; chain != nil && chain.choice != nil; chain = chain.outer {
+		if chain.canKeep {
+			chain.choice.mustKeep = true
+			return true
+		}
+	}
+	if chain == nil {
+		return false
+	}
+	if !chain.variant.reached {
+		return k.keepInnermost(chain.outer)
+	}
+	at := frameOfVariant{chain.variant, chain.frame}
+	if _, isAsked := k.found[at]; !isAsked {
+		k.found[at] = false
+		for _, c := range chain.variant.callers {
+			if k.keepInnermost(c.offers[chain.frame]) {
+				k.found[at] = true
+			}
+		}
+	}
+	return k.found[at]
+}
+
+// keptCalls lists the answers of this attempt for the witness.
+func (s *specializer) keptCalls() (kept []canon.KeptCall) {
+	for _, c := range s.allChoices {
+		if c.keeps {
+			kept = append(kept, c.key)
+		}
+	}
+	slices.SortFunc(kept, func(a, b canon.KeptCall) int {
+		return cmp.Or(cmp.Compare(a.Call, b.Call), cmp.Compare(a.Opaque, b.Opaque))
+	})
+	return kept
+}
