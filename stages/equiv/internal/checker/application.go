@@ -17,6 +17,8 @@ type applicationKey struct {
 	primitive core.Primitive
 	operation *core.Operation
 	a, b      term
+	// epoch is that in which the elements of an array are looked at, if they can change.
+	epoch uint32
 }
 
 // A role says what an applicationKey stands for.
@@ -42,6 +44,7 @@ func (ts *terms) intern(key applicationKey, t *core.Type, parts ...term) term {
 	if n == nil {
 		n = &node{form: application, primitive: key.primitive, operation: key.operation, typ: t}
 		n.parts = slices.Clone(parts)
+		n.isWild = slices.ContainsFunc(parts, func(part term) bool { return !part.isKnown() && part.node.isWild })
 		ts.applications[key] = n
 	}
 	return term{node: n}
@@ -54,12 +57,20 @@ func (ts *terms) apply(p core.Primitive, a, b term) term {
 
 // element returns the term for a read of an unknown array at a known index that is in range.
 func (ts *terms) element(array, index term) term {
-	key := applicationKey{role: readRole, operation: core.OpPeek, a: array, b: index}
+	key := applicationKey{role: readRole, operation: core.OpPeek, a: array, b: index, epoch: ts.epochOf(array)}
 	return ts.intern(key, array.node.typ.ElementRead(), array, index)
 }
 
+// epochOf returns the current epoch for an array that may be real memory, and 0 for any other term.
+func (ts *terms) epochOf(t term) uint32 {
+	if t.isOpaque() && t.node.typ.Kind() == core.KindArray && t.node.typ.Element().Kind() != core.KindChar {
+		return ts.epoch
+	}
+	return 0
+}
+
 // operandList returns one term for all the operands of an operation that cannot be done here and now.
-func (ts *terms) operandList(args []term, result *core.Type) term {
+func (ts *terms) operandList(op *core.Operation, args []term, result *core.Type) term {
 	if ts.emptyLists[result.Key()] == nil {
 		ts.emptyLists[result.Key()] = &node{form: symbol}
 	}
@@ -68,7 +79,11 @@ func (ts *terms) operandList(args []term, result *core.Type) term {
 		if arg.isKnown() && arg.known.Kind() == core.KindArray {
 			arg.known = ts.representative(arg.known)
 		}
-		list = ts.intern(applicationKey{role: operandsRole, a: list, b: arg}, nil)
+		key := applicationKey{role: operandsRole, a: list, b: arg.resolved()}
+		if op != core.OpCap && op != core.OpClip { // which look at no element
+			key.epoch = ts.epochOf(arg)
+		}
+		list = ts.intern(key, nil)
 	}
 	return list
 }
@@ -92,6 +107,8 @@ func (ts *terms) split(whole term) term {
 }
 
 func integer(n int64) term { return term{known: core.I64Value(n)} }
+
+func boolean(b bool) term { return term{known: core.BoolValue(b)} }
 
 // An arrayTable picks one value to stand for all the known arrays that are alike.
 type arrayTable struct {

@@ -65,16 +65,23 @@ type checker struct {
 	// The residual function being checked, and the numbers of its calls.
 	current int
 	calls   map[*core.FunctionID]int
+
+	// claim is the one whose patterns are being read. objects has each of its objects that has been
+	// made or found so far, and handovers those that were found.
+	claim     *canon.Claim
+	objects   []*object
+	handovers []handover
 }
 
 // CheckGuided is Check with a guide in place of the witness's hints.
 func CheckGuided(p Problem, w *canon.Witness, guide Guide) (uint64, error) {
-	ts := &terms{}
+	ts := &terms{budget: p.Declaration.Proof.ProofSteps, kept: w.Kept, zeros: map[core.TypeKey]*node{}}
 	ts.emptyLists = map[core.TypeKey]*node{}
 	ts.arrayTable = arrayTable{map[core.ArrayIdentity]canon.Hash{}, map[arrayKey]core.Value{}}
 	c := &checker{terms: ts, patterns: w.Patterns, claims: w.Claims, guide: guide, callSites: map[int][]callSite{}}
-	c.source.prepare(ts, p.Source, p.Declaration.Proof.ProofSteps)
-	entry := c.residual.prepare(ts, p.Residual, p.Declaration.Proof.ProofSteps)
+	c.source.prepare(ts, p.Source)
+	entry := c.residual.prepare(ts, p.Residual)
+	c.residual.isResidual = true
 
 	if len(c.claims) != len(p.Residual.Functions) {
 		return 0, badWitness("there are %d claims for %d residual functions", len(c.claims), len(p.Residual.Functions))
@@ -104,7 +111,7 @@ func CheckGuided(p Problem, w *canon.Witness, guide Guide) (uint64, error) {
 func (c *checker) eachClaim(do func(int) error) error {
 	for i := range c.claims {
 		err := do(i)
-		if c.spent > c.source.budget {
+		if c.spent > c.budget {
 			return c.outOfSteps(err)
 		}
 		if err != nil {

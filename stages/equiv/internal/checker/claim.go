@@ -7,11 +7,18 @@ import (
 	"github.com/nauxflow/nauxflow/core"
 )
 
+// read makes a claim the one whose patterns are read from now on.
+func (c *checker) read(claim *canon.Claim) {
+	c.spent += uint64(len(claim.Objects)) / 8
+	c.claim, c.objects, c.handovers = claim, make([]*object, len(claim.Objects)), nil
+}
+
 // admitClaim checks that claim i is about residual function i and a state of the
 // source, and that it is well typed.
 func (c *checker) admitClaim(i int) error {
 	claim, residual := &c.claims[i], c.residual.program.Functions[i]
 	source := c.source.program.Function(claim.Source)
+	c.read(claim)
 	switch {
 	case claim.Residual != residual.ID:
 		return badWitness("claim %d is for residual function %d, and must be for function %d",
@@ -43,6 +50,11 @@ func (c *checker) admitClaim(i int) error {
 			residual.ID, residual.Result, source.ID.Place(), result)
 	}
 
+	for j, described := range claim.Objects {
+		if !c.isWellFormed(described, residual.Params) {
+			return badWitness("object %d of claim %d is not one that the source could have", j, i)
+		}
+	}
 	for _, assumed := range claim.Lengths {
 		exists := int64(assumed.Parameter) < int64(len(residual.Params))
 		if !exists || residual.Params[assumed.Parameter].Type.Kind() != core.KindArray {
@@ -54,11 +66,13 @@ func (c *checker) admitClaim(i int) error {
 
 // instanceOf reports whether the source, at a call, is about to do what a residual call
 // is claimed to do. It returns the source's frame that waits for the result of all that.
+// It hands over the claim's objects, and publishes those that the residual passes.
 func (c *checker) instanceOf(source *machine, s, r event) (waiting *frame, ok bool) {
 	claim := &c.claims[r.callee]
 	if c.source.program.Functions[s.callee].ID != claim.Source {
 		return nil, false
 	}
+	c.read(claim)
 	if !c.matchAll(claim.Arguments, func(i int) term { return s.args[i] }, r.args) {
 		return nil, false
 	}
@@ -67,7 +81,8 @@ func (c *checker) instanceOf(source *machine, s, r event) (waiting *frame, ok bo
 			return nil, false
 		}
 	}
-	return c.matchCallers(claim.Callers, source.waiting(), r.args)
+	waiting, ok = c.matchCallers(claim.Callers, source.waiting(), r.args)
+	return waiting, ok && c.matchHandovers(r.args)
 }
 
 // admitEntry checks that the claim for the residual's entry is the declared question.
@@ -88,6 +103,7 @@ func (c *checker) admitEntry(slots []canon.Slot, entry int) error {
 	case len(claim.Callers) > 0 || len(claim.Lengths) > 0:
 		return badWitness("the claim for the residual's entry has callers, or assumes a length")
 	}
+	c.read(claim)
 	args := c.freshAll(dynamic)
 	rest := args
 	for i, slot := range slots {

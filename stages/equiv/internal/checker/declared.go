@@ -17,17 +17,25 @@ type foreignUse struct {
 	number int64
 	// signature has the types of a call's operands, and then of its result.
 	signature core.TypeKey
+	// length is that of a field.
+	length int64
 }
+
+const bailing = "Bail at place"
 
 // admitDeclarations checks that the residual names nothing of the host language that the
 // source does not, and that its entry declares no fault that it has no right to.
 func admitDeclarations(source, residual *core.Program) error {
 	allowed := map[foreignUse]bool{}
-	for _, use := range foreignUses(source) {
+	for _, use := range surveyOf(source).uses {
 		allowed[use] = true
 	}
-	for _, use := range foreignUses(residual) {
-		if !allowed[use] {
+	found, bailsAnywhere := surveyOf(residual), source.NeedsX3()
+	if found.question != nil {
+		return stillAsks(found.question)
+	}
+	for _, use := range found.uses {
+		if !allowed[use] && (!bailsAnywhere || use.what != bailing || use.number < 0) {
 			return notOfSource(use)
 		}
 	}
@@ -59,9 +67,11 @@ func leastEffects(p *core.Program) []core.Fault {
 type survey struct {
 	uses      []foreignUse
 	seenTypes map[core.TypeKey]bool
+	// question is one that the program asks, or nil.
+	question *core.Operation
 }
 
-func foreignUses(p *core.Program) []foreignUse {
+func surveyOf(p *core.Program) survey {
 	s := survey{seenTypes: map[core.TypeKey]bool{}}
 	for _, f := range p.Functions {
 		s.addTypes(typesOf(f.Params))
@@ -72,29 +82,25 @@ func foreignUses(p *core.Program) []foreignUse {
 				s.addLet(&block.Lets[i], locals)
 			}
 			if block.Exit.Fault == core.Bail {
-				s.uses = append(s.uses, foreignUse{what: "Bail at place", number: block.Exit.Args[0].Value().I64()})
+				s.uses = append(s.uses, foreignUse{what: bailing, number: block.Exit.Args[0].Value().I64()})
 			}
 		}
 	}
-	return s.uses
+	return s
 }
 
 func (s *survey) addLet(let *core.Let, locals map[core.Local]*core.Type) {
 	s.addTypes([]*core.Type{let.Type})
 	r := &let.Value
-	if r.Kind != core.Operate || !r.Operation.IsForeign() {
-		return
+	switch {
+	case r.Kind != core.Operate:
+	case r.Operation.IsQuestion():
+		s.question = r.Operation
+	case r.Operation.NamesGlue():
+		glue := core.GlueOf(let, locals)
+		signature := core.TupleOf(append(glue.Params, glue.Result)...).Key()
+		s.uses = append(s.uses, foreignUse{r.Operation.String(), r.Args[0].Value().I64(), signature, glue.Length})
 	}
-	var types []*core.Type
-	for _, arg := range r.Args {
-		if arg.IsLocal() {
-			types = append(types, locals[arg.Local()])
-		} else {
-			types = append(types, arg.Value().ScalarType())
-		}
-	}
-	signature := core.TupleOf(append(types, let.Type)...).Key()
-	s.uses = append(s.uses, foreignUse{r.Operation.String(), r.Args[0].Value().I64(), signature})
 }
 
 // addTypes looks into each type once, since types can share their parts.

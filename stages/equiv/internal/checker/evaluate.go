@@ -1,6 +1,10 @@
 package checker
 
-import "github.com/nauxflow/nauxflow/core"
+import (
+	"slices"
+
+	"github.com/nauxflow/nauxflow/core"
+)
 
 // An outcome is what an rvalue comes to: a term, a fault that is certain, or neither.
 type outcome struct {
@@ -36,6 +40,9 @@ func (m *machine) evaluate(let *core.Let) outcome {
 	}
 
 	args := m.readArgs(r.Args)
+	if r.Kind == core.Operate && r.Operation.NeedsX3() {
+		return m.heapOperation(let, args)
+	}
 	isRead := isCheckedRead(r, args) || r.Operation == core.OpPeek
 	switch {
 	case isRead && !args[0].isKnown() && m.covers(args[0], args[1]):
@@ -68,10 +75,10 @@ func (s *side) operation(op *core.Operation, args []term, result *core.Type) out
 	case known && !op.IsForeign():
 		s.spent += op.Cost(values)
 		return computed(op.Apply(values, result))
-	case len(op.Faults()) > 0:
+	case len(op.Faults()) > 0, slices.ContainsFunc(args, term.isBuilt):
 		return undecided
 	}
-	operands := s.operandList(args, result)
+	operands := s.operandList(op, args, result)
 	if op.IsForeign() || op == core.OpTextJoin {
 		s.errands.add(errand{operation: op, operands: operands})
 	}

@@ -27,8 +27,8 @@ func badWitness(format string, args ...any) error {
 
 // outOfSteps takes the place of whatever else a check found once its steps were used up.
 func (c *checker) outOfSteps(found error) diag.Diagnostic {
-	raise := canon.RaiseOr("max_proof_steps", c.source.budget+1, canon.MaxProofBudget().ProofSteps)
-	d := diag.New(Unknown, "the proof used up its %d steps", c.source.budget).
+	raise := canon.RaiseOr("max_proof_steps", c.budget+1, canon.MaxProofBudget().ProofSteps)
+	d := diag.New(Unknown, "the proof used up its %d steps", c.budget).
 		Try("%smake fewer parameters static; the residual may also have dropped a call that never ends", raise)
 	if faults := diag.From(found); len(faults) > 0 {
 		d.Place = faults[0].Place
@@ -61,13 +61,34 @@ func (c *checker) didMore(source, residual *machine, added *core.Operation) erro
 	).At(source.path().String()).Try(blame)
 }
 
-func (c *checker) uncoveredRead(m *machine, e event) error {
+func stillAsks(question *core.Operation) error {
+	return diag.New(FalseDeclaration, "the residual has the question %s, which only a source may ask", question).
+		In("residual").Try(blame)
+}
+
+func (c *checker) builtMore(source, residual *machine, added *node) error {
+	return diag.New(NotEquivalent, "the programs part: before %s the residual makes %s, which is not needed at %s",
+		residual.place(), describeAll([]term{{node: added}}, 3), source.path(),
+	).At(source.path().String()).Try(blame)
+}
+
+func (c *checker) stuck(m *machine, e event) error {
 	where := m.place()
 	if m.side == &c.source {
 		where = m.path().String()
 	}
-	return diag.New(UncheckedRead, "at %s, peek(%s) is not known to be in range", where, describeAll(e.args, 3)).
-		Try(blame)
+	op, args := e.let.Value.Operation, describeAll(e.args, 3)
+	switch {
+	case op == core.OpPeek:
+		return diag.New(UncheckedRead, "at %s, peek(%s) is not known to be in range", where, args).Try(blame)
+	case op == core.OpUnwrap:
+		return diag.New(NotEquivalent, "at %s, unwrap(%s) is not of such a wrap", where, args).Try(blame)
+	case op == core.OpWrap && m.isResidual && !isBuildable(e.args[1]):
+		return diag.New(NotEquivalent, "at %s, wrap(%s) has no known negative site, so cannot be built", where, args).
+			Try(blame)
+	}
+	return diag.New(Unknown, "at %s, the proof met references nested more than %d deep", where, maxNesting).
+		Try("make fewer parameters static")
 }
 
 func (c *checker) gaveUp(source, residual *machine) error {
@@ -138,6 +159,17 @@ func describe(e event, p *core.Program, isSource bool) string {
 	}
 }
 
+func describeObject(o *object) string {
+	state := "handed over"
+	switch {
+	case o.isVirtual:
+		state = "virtual"
+	case o.published != nil:
+		state = fmt.Sprintf("published as x%d", o.published.number)
+	}
+	return fmt.Sprintf("new(%d, %d) [%s; %d cells set]", o.root.glue, o.root.length, state, len(o.cells))
+}
+
 func nameOf(operation *core.Operation, primitive core.Primitive) string {
 	if operation != nil {
 		return operation.String()
@@ -169,6 +201,12 @@ func describeAll(all []term, depth int) string {
 				nameOf(n.operation, n.primitive), describeAll(operands, depth-1)))
 		case n.form == held:
 			texts = append(texts, fmt.Sprintf("a buffer of %d", n.buffer.length))
+		case n.form == zero:
+			texts = append(texts, "zero")
+		case n.form == wrapped:
+			texts = append(texts, fmt.Sprintf("%s(%d, %s)", n.operation, n.number, describeAll(n.parts, depth-1)))
+		case n.form == allocated:
+			texts = append(texts, describeObject(n.place.object))
 		case n.form == tuple:
 			texts = append(texts, fmt.Sprintf("(%s)", describeAll(n.parts, depth-1)))
 		default:

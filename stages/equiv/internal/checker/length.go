@@ -90,6 +90,12 @@ func (ts *terms) passed(let *core.Let, args []term) term {
 		return ts.element(args[0], args[1])
 	}
 	result := ts.fresh(let.Type)
+	switch r.Operation {
+	case core.OpStore, core.OpForeignEffect:
+		ts.epoch++
+	case core.OpRequire:
+		ts.learnFromBranch(args[1].node, true)
+	}
 	if r.Operation == core.OpTake && args[1].isKnown() {
 		ts.learn(result, args[1].known.I64())
 	}

@@ -53,10 +53,16 @@ type side struct {
 	*terms
 	program   *core.Program
 	functions []core.Linked
-	budget    uint64
 	callLimit int
-	args      []term
-	errands   errands
+	// glues is empty unless the program is in profile X3.
+	glues      map[int64]core.Glue
+	inX3       bool
+	isResidual bool
+
+	args    []term
+	errands errands
+	// unaccounted has the objects and references that the residual has made since the last event.
+	unaccounted []*node
 	// spare has, by depth, slots that nothing reads any longer.
 	spare [core.MaxCallDepthX2 + 2][]term
 }
@@ -65,8 +71,11 @@ type side struct {
 const maxApplications = 2 * core.MaxTerms
 
 // prepare links a program, and returns the position of its entry.
-func (s *side) prepare(ts *terms, p *core.Program, budget uint64) (entry int) {
-	s.terms, s.program, s.budget, s.callLimit = ts, p, budget, p.CallLimit()
+func (s *side) prepare(ts *terms, p *core.Program) (entry int) {
+	s.terms, s.program, s.callLimit, s.inX3 = ts, p, p.CallLimit(), p.NeedsX3()
+	if s.inX3 {
+		s.glues = p.Glues()
+	}
 	s.errands.done = map[errand]bool{}
 	s.functions, entry = core.Link(p)
 	return entry

@@ -22,8 +22,15 @@ func (c *checker) resolve(slots []canon.Slot) error {
 		c.statics[i] = canon.ToCore(slot.Static)
 	}
 	c.constants = make([]constant, len(c.patterns))
+	nesting := make([]int, len(c.patterns))
 	for i, p := range c.patterns {
 		c.spent++
+		for _, part := range p.Parts {
+			nesting[i] = max(nesting[i], nesting[part]+1)
+		}
+		if nesting[i] > maxNesting {
+			return badWitness("pattern %d nests more than %d deep", i, maxNesting)
+		}
 		switch p.Kind {
 		case canon.KnownPattern:
 			c.constants[i].value = canon.ToCore(p.Value)
@@ -64,7 +71,7 @@ func (c *checker) haveTypes(patterns []uint32, types []*core.Type, params []core
 // it stops when the steps are used up.
 func (c *checker) hasType(pattern uint32, t *core.Type, params []core.Param) bool {
 	c.spent++
-	if c.spent > c.source.budget {
+	if c.spent > c.budget {
 		return false
 	}
 	switch p := &c.patterns[pattern]; p.Kind {
@@ -81,6 +88,16 @@ func (c *checker) hasType(pattern uint32, t *core.Type, params []core.Param) boo
 	case canon.BufferPattern:
 		return t.Kind() == core.KindBuffer &&
 			c.haveTypes(p.Parts, slices.Repeat([]*core.Type{t.ElementRead()}, len(p.Parts)), params)
+	case canon.ZeroPattern:
+		return t.Kind() == core.KindForeign
+	case canon.WrapPattern:
+		return c.wrapHasType(p, t, params)
+	case canon.ObjectPattern:
+		if int64(p.Index) >= int64(len(c.claim.Objects)) {
+			return false
+		}
+		glue, ok := c.glueOf(c.claim.Objects[p.Index].New, core.OpNew)
+		return ok && glue.Result.Equal(t)
 	default:
 		return true // the wildcard
 	}
@@ -102,7 +119,7 @@ func (c *checker) instantiate(pattern uint32, t *core.Type, args []term) term {
 	case canon.ParameterPattern:
 		return args[p.Index]
 	case canon.AnyPattern:
-		return c.fresh(t)
+		return c.wildcard(t)
 	case canon.TuplePattern:
 		return compound(tuple, 0, c.instantiateAll(p.Parts, t.Fields(), args))
 	case canon.ConstructorPattern:
@@ -114,6 +131,13 @@ func (c *checker) instantiate(pattern uint32, t *core.Type, args []term) term {
 			b.elements[int64(index)] = c.instantiate(p.Parts[1+i], t.ElementRead(), args)
 		}
 		return b.term()
+	case canon.ZeroPattern:
+		return c.zero(t)
+	case canon.WrapPattern:
+		glue := c.source.glues[int64(p.Index)]
+		return c.reference(glue.Operation, p.Index, t, c.instantiateAll(p.Parts, glue.Params, args))
+	case canon.ObjectPattern:
+		return c.objects[p.Index].root.reference
 	default:
 		return term{known: c.constants[pattern].value}
 	}
@@ -145,6 +169,12 @@ func (c *checker) matches(pattern uint32, t term, args []term) bool {
 		return known && arm == int(p.Index) && c.matchAll(p.Parts, t.field, args)
 	case canon.BufferPattern:
 		return heldBufferOf(t) != nil && c.matchesBuffer(p, heldBufferOf(t), args)
+	case canon.ZeroPattern:
+		return t.is(zero)
+	case canon.WrapPattern:
+		return t.is(wrapped) && t.node.number == p.Index && c.matchAll(p.Parts, t.field, args)
+	case canon.ObjectPattern:
+		return c.matchesObject(p.Index, t)
 	default:
 		return c.equal(t, term{known: c.constants[pattern].value})
 	}

@@ -12,11 +12,14 @@ func (c *checker) proveClaim(i int) error {
 	c.current, c.calls = i, numberCalls(&f.Function)
 	c.applications, c.leastLengths, c.symbols = map[applicationKey]*node{}, map[*node]int64{}, 0
 	c.source.errands.keepFirst(0)
+	c.epoch, c.trail = 0, trail{}
+	c.read(claim)
 
 	args := c.freshAll(typesOf(f.Params))
 	for _, assumed := range claim.Lengths {
 		c.learn(args[assumed.Parameter], int64(assumed.Length))
 	}
+	c.instantiateObjects(args)
 	claimed, _ := c.source.program.Index(claim.Source)
 	sourceArgs := c.instantiateAll(claim.Arguments, typesOf(c.source.functions[claimed].Params), args)
 	callers := c.instantiateCallers(claim.Callers, args)
@@ -28,40 +31,28 @@ func (c *checker) follow(source, residual machine) error {
 	s, r := source.next(), residual.next()
 	for {
 		r = c.runKnownCalls(&residual, r)
-		for s.kind == calls && !c.wantsPairing(&source, s, &residual, r) {
+		for s.kind == calls && !c.mayBail(r) && !c.wantsPairing(&source, s, &residual, r) {
 			source.unfold(s)
 			s = source.next()
 		}
-		switch {
-		case s.kind == exhausted || r.kind == exhausted:
-			return c.gaveUp(&source, &residual)
-		case isUncheckedRead(s):
-			return c.uncoveredRead(&source, s)
-		case isUncheckedRead(r):
-			return c.uncoveredRead(&residual, r)
-		case s.kind != r.kind, s.kind != calls && !c.agree(s, r):
-			return c.parted(&source, s, &residual, r)
-		case residual.deepest > source.deepest:
-			return c.deeper(&source, &residual)
-		}
-		if added := c.addedErrand(); added != nil {
-			return c.didMore(&source, &residual, added)
+		waiting, err := c.meet(&source, s, &residual, r)
+		if err != nil {
+			return err
 		}
 		source.deepest, residual.deepest = source.depth, residual.depth
 
 		switch r.kind {
 		case mayRaise:
+			if r.let.Value.Operation == core.OpRequire && r.args[1].isKnown() {
+				return nil // it is false, so both sides have panicked
+			}
 			result := c.passed(r.let, r.args)
 			source.bind(result)
 			residual.bind(result)
 			s, r = source.next(), residual.next()
 		case calls:
-			waiting, isInstance := c.instanceOf(&source, s, r)
-			if !isInstance {
-				return c.parted(&source, s, &residual, r)
-			}
-			if !residual.atExit() && waiting == nil {
-				return c.deeper(&source, &residual)
+			if c.source.inX3 {
+				c.epoch++
 			}
 			result := c.fresh(c.residual.functions[r.callee].Result)
 			s, r = source.skip(waiting, result), residual.skip(residual.waiting(), result)
@@ -73,11 +64,56 @@ func (c *checker) follow(source, residual machine) error {
 	}
 }
 
-func isUncheckedRead(e event) bool { return e.kind == mayRaise && e.let.Value.Operation == core.OpPeek }
+// meet checks that both sides are at the same event, and that the residual has added nothing on the way
+// there. At a call, it returns the source's frame that waits for the result.
+func (c *checker) meet(source *machine, s event, residual *machine, r event) (waiting *frame, err error) {
+	var agreed bool
+	switch {
+	case s.kind == exhausted || r.kind == exhausted:
+		return nil, c.gaveUp(source, residual)
+	case c.mayBail(r):
+		agreed = true
+	case isStuck(s):
+		return nil, c.stuck(source, s)
+	case isStuck(r):
+		return nil, c.stuck(residual, r)
+	case s.kind == calls && r.kind == calls:
+		waiting, agreed = c.instanceOf(source, s, r)
+	default:
+		agreed = s.kind == r.kind && c.agree(s, r)
+	}
+	switch {
+	case !agreed:
+		return nil, c.parted(source, s, residual, r)
+	case residual.deepest > source.deepest, r.kind == calls && !residual.atExit() && waiting == nil:
+		return nil, c.deeper(source, residual)
+	}
+	if added := c.addedErrand(); added != nil {
+		return nil, c.didMore(source, residual, added)
+	}
+	if added := c.addedReference(); added != nil {
+		return nil, c.builtMore(source, residual, added)
+	}
+	return waiting, nil
+}
+
+// mayBail reports whether the residual bails where it may, whatever the source does next. That is anywhere
+// in profile X3, once the source has done all the residual's errands.
+func (c *checker) mayBail(r event) bool {
+	return c.source.inX3 && r.fault == core.Bail && c.addedErrand() == nil
+}
+
+// neverEvents are the operations that must be silent. Where one cannot be, the proof is stuck.
+var neverEvents = []*core.Operation{core.OpPeek, core.OpWrap, core.OpField, core.OpElement, core.OpUnwrap}
+
+func isStuck(e event) bool {
+	return e.kind == mayRaise && slices.Contains(neverEvents, e.let.Value.Operation)
+}
 
 // wantsPairing asks the guide whether the source's call is the one for the residual's.
 func (c *checker) wantsPairing(source *machine, s event, residual *machine, r event) bool {
 	fits := func() bool {
+		defer c.undoTo(c.mark())
 		_, isInstance := c.instanceOf(source, s, r)
 		return isInstance
 	}
@@ -125,7 +161,10 @@ func sameOperation(a, b *core.Let) bool {
 func (c *checker) followArms(source, residual *machine, on *node) error {
 	source.shared, residual.shared = source.depth, residual.depth
 	factsBefore, errandsBefore := c.lengthFacts, len(source.errands.order)
+	epochBefore, heapBefore := c.epoch, c.mark()
 	for arm := range residual.block.Exit.Arms {
+		c.epoch = epochBefore
+		c.undoTo(heapBefore)
 		c.lengthFacts = c.forArm(factsBefore)
 		source.errands.keepFirst(errandsBefore)
 		c.learnFromBranch(on, arm == 0)

@@ -3,6 +3,7 @@ package checker
 import (
 	"slices"
 
+	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/core"
 )
 
@@ -16,6 +17,8 @@ type term struct {
 
 func (t term) isKnown() bool { return t.node == nil }
 
+func (t term) is(f form) bool { return t.node != nil && t.node.form == f }
+
 type form uint8
 
 const (
@@ -23,27 +26,45 @@ const (
 	application             // of something total; made once, so also equal only to itself
 	tuple
 	construction
-	held // a buffer whose elements are terms
+	held      // a buffer whose elements are terms
+	zero      // of a foreign type; made once
+	wrapped   // a wrap, a field or an element
+	allocated // an object
 )
 
 type node struct {
 	form form
+	// isWild marks a wildcard of a claim, or an application to one. It may stand for a virtual object.
+	isWild bool
+	// isMatched marks a wrapped term that has been found equal to one of the other side's.
+	isMatched bool
+	// nesting is how deep a wrapped term has others inside it.
+	nesting uint32
 	// An application is of an operation, or else of a primitive.
 	primitive core.Primitive
 	operation *core.Operation
-	// number is a construction's constructor, or what a symbol is called in messages.
+	// number is a construction's constructor, a wrapped term's glue, or what a symbol is called in messages.
 	number uint32
-	// parts are the operands of an application, or the fields of a tuple or a construction.
+	// parts are the operands of an application or a wrapped term, or the fields of a tuple or a construction.
 	parts []term
-	// typ is the type of a symbol or an application.
+	// typ is the type of any node but a tuple, a construction or a held buffer.
 	typ    *core.Type
 	buffer *heldBuffer
+	// place is what a reference refers to, if it was made of an object that was virtual.
+	place *place
 }
 
 // terms makes and compares terms, and keeps account of the work.
 type terms struct {
-	spent   uint64
-	symbols uint32
+	spent, budget uint64
+	symbols       uint32
+	zeros         map[core.TypeKey]*node
+	kept          []canon.KeptCall
+	// epoch advances whenever real memory may change.
+	epoch uint32
+	// uncompared has the pairs of objects that are being published.
+	uncompared [][2]*object
+	trail
 	applicationTable
 	arrayTable
 	lengthFacts
@@ -69,6 +90,22 @@ func (ts *terms) freshAll(types []*core.Type) []term {
 		all[i] = ts.fresh(t)
 	}
 	return all
+}
+
+// wildcard is fresh for a value that may also be, or lead to, a virtual object.
+func (ts *terms) wildcard(t *core.Type) term {
+	if t.Kind() == core.KindTuple {
+		fields := make([]term, len(t.Fields()))
+		for i, field := range t.Fields() {
+			fields[i] = ts.wildcard(field)
+		}
+		return compound(tuple, 0, fields)
+	}
+	wild := ts.fresh(t)
+	if !wild.isKnown() {
+		wild.node.isWild = true
+	}
+	return wild
 }
 
 // compound returns a tuple or a construction, which keeps the slice.
@@ -110,9 +147,11 @@ func (t term) arm() (int, bool) {
 	return int(t.node.number), t.node.form == construction
 }
 
-// equal reports whether two terms of one type certainly denote the same value.
+// equal reports whether two terms of one type certainly denote the same value. It publishes the
+// objects that they lead to, so one term must be the residual's and one the source's, or a constant.
 func (ts *terms) equal(a, b term) bool {
 	ts.spent++
+	a, b = a.resolved(), b.resolved()
 	switch {
 	case a.isKnown() != b.isKnown():
 		return false
@@ -128,6 +167,10 @@ func (ts *terms) equal(a, b term) bool {
 		return m.number == n.number && slices.EqualFunc(m.parts, n.parts, ts.equal)
 	case held:
 		return ts.equalBuffers(m.buffer, n.buffer)
+	case wrapped:
+		return ts.equalWraps(m, n)
+	case allocated:
+		return ts.publish(m.place.object, n.place.object)
 	default:
 		return false
 	}
