@@ -21,6 +21,10 @@ type analysis struct {
 	// coversOtherBuilds says that the answer must also hold where a function has another body. A generated file is
 	// only for the builds that have the code which it was made from, but that leaves out code that could merely write.
 	coversOtherBuilds bool
+	// handOut, if set, follows what the outside can do with an object that has escaped.
+	handOut func(*object, *Doubt)
+	// mostEntered bounds the instructions that are read. Past it, no call that leaves the home packages is entered.
+	mostEntered int
 
 	// later is the context of all code that does not belong to one step of initialization.
 	later *context
@@ -39,6 +43,11 @@ type analysis struct {
 	// effects has each instruction that writes memory or hands a reference to the outside.
 	effects []effect
 	callees map[ssa.Instruction][]*ssa.Function
+	// loaded has each place that any code loads, and wholeReads each object that it reads in some other way.
+	loaded     map[*place]bool
+	wholeReads objectSet
+	// unordered has the fields that are set to what may depend on the order of a map.
+	unordered []unorderedField
 }
 
 // A context is one step of a package's initialization, one call of a constructor, or all the rest. A function is
@@ -55,6 +64,12 @@ type context struct {
 	recovers bool
 	// dying is the context of its code that ends the process, and on which no later value thus depends.
 	dying *context
+	// aside is the context of its calls that depend on the order of a map, and only fill a field.
+	aside *context
+	// isAside says that it is such a context. What it loads can show only in what varies anyway.
+	isAside bool
+	// inverted has the loops that give the same in any order only if the elements of their maps differ.
+	inverted []*site
 	// handsOutCode says that the outside may call code of the home package from this step on.
 	handsOutCode bool
 	// callsGenerated says that the context calls a generated function.
@@ -82,6 +97,8 @@ type frameKey struct {
 	function *ssa.Function
 	// context is nil for the calls from outside.
 	context *context
+	// origin, if set, is the call by which code of a home package led to it.
+	origin ssa.Instruction
 }
 
 // A frame is a function in one context.
@@ -91,6 +108,7 @@ type frame struct {
 	results  value
 	// calledFrom is where code of a home package first led to it, if it is not such code itself.
 	calledFrom token.Pos
+	origin     ssa.Instruction
 	// handsOutResults says that they have been given to the outside.
 	handsOutResults bool
 }
@@ -118,7 +136,8 @@ func (p *Program) newAnalysis() *analysis {
 		panics: value{node: &node{}},
 		frames: map[frameKey]*frame{}, literals: map[*ssa.Function]*object{},
 		callees: map[ssa.Instruction][]*ssa.Function{},
-		watched: func() []*object { return nil },
+		watched: func() []*object { return nil }, mostEntered: mostInstructions,
+		wholeReads: objectSet{}, loaded: map[*place]bool{},
 	}
 	a.outside, a.standard, a.constants = a.newRegion(), a.newRegion(), a.newRegion()
 	a.outside.escape = &Doubt{Reason: "it holds memory that other code made"}
@@ -143,7 +162,13 @@ func (s *site) vary(format string, args ...any) {
 	}
 }
 
+// noteRead notes that any part of an object may be read.
 func (s *site) noteRead(o *object) {
+	s.wholeReads[o] = true
+	s.dependOn(o)
+}
+
+func (s *site) dependOn(o *object) {
 	if s.context.varies != nil || s.context.isRead[o] {
 		return
 	}
@@ -164,7 +189,7 @@ func (s *site) noteWrite(o *object, stored value) {
 // allocate returns a new object.
 func (s *site) allocate() *object {
 	made := s.newObject()
-	made.writes = []write{{s.context, s}}
+	made.madeBy, made.writes = s.instruction, []write{{s.context, s}}
 	return made
 }
 
@@ -176,7 +201,8 @@ func (s *site) through(reference typed, use func(*place)) {
 }
 
 func (s *site) load(from *place, into typed) {
-	s.noteRead(from.object)
+	s.loaded[from] = s.loaded[from] || !s.context.isAside
+	s.dependOn(from.object)
 	loaded := into.nodes()
 	for i, stored := range s.valueAt(from, into.typ).nodes() {
 		s.each(stored, func(p *place) {
@@ -219,6 +245,10 @@ func (s *site) escapeObject(o *object, how *Doubt) {
 	o.escape = how
 	if !o.immutable {
 		s.add(o.filling, s.outside.root)
+	}
+	if s.handOut != nil {
+		s.handOut(o, how)
+		return
 	}
 	s.each(o.holds, func(p *place) { s.escapeObject(p.object, how) })
 

@@ -10,8 +10,13 @@ import (
 
 // This file finds what a call may run, and decides whether to enter it.
 
-// mostInstructions bounds one analysis. Past it, no call that leaves the home packages is entered.
-const mostInstructions = 1_000_000
+const (
+	// mostInstructions is the usual bound on the instructions that one analysis reads.
+	mostInstructions = 1_000_000
+	// Until it has read mostApart of them, each call that leaves the home packages has frames of its own. So what
+	// one call of bytes.TrimSpace is given is not taken to come out of another.
+	mostApart = 20_000
+)
 
 // A call is one function that an instruction may call.
 type call struct {
@@ -86,7 +91,7 @@ func (s *site) invoke(receiver typed, method *types.Func, args []typed, results 
 		}
 		contents := p.object.region.contents
 		if !contents.isComplete(receiver.typ) {
-			s.callInRegion(p.object, method.Name(), args, results)
+			s.callMethodInRegion(p.object, method, args, results)
 			return
 		}
 		for _, held := range contents.Types {
@@ -95,6 +100,14 @@ func (s *site) invoke(receiver typed, method *types.Func, args []typed, results 
 			}
 		}
 	})
+}
+
+// callMethodInRegion calls a method whose code is not known.
+func (s *site) callMethodInRegion(o *object, method *types.Func, args []typed, results value) {
+	if s.isWriterMethod(method) {
+		args = s.readBytes(args)
+	}
+	s.callInRegion(o, method.Name(), args, results)
 }
 
 // callInRegion calls a function value or a method whose code is not known.
@@ -131,10 +144,14 @@ func (s *site) callFunction(c call) {
 }
 
 func (s *site) enter(c call) {
-	key := frameKey{c.function, s.context}
+	key := frameKey{c.function, s.context, s.originOf(c.function)}
+	if s.frames[key] == nil && s.entered > mostApart {
+		key.origin = nil
+	}
 	called := s.frames[key]
 	if called == nil {
 		called = s.newFrame(c.function)
+		called.origin = key.origin
 		s.frames[key] = called
 		s.readFrame(called, s.context)
 	}
@@ -146,6 +163,17 @@ func (s *site) enter(c call) {
 	}
 	s.bind(called, c.closure)
 	s.flow(called.results, c.results)
+}
+
+// originOf returns the call by which code of a home package leads from here to a function outside them, or nil.
+func (s *site) originOf(function *ssa.Function) ssa.Instruction {
+	switch {
+	case s.frame == nil || s.home[packageOf(function)]:
+		return nil
+	case s.home[packageOf(s.frame.function)]:
+		return s.instruction
+	}
+	return s.frame.origin
 }
 
 // bind gives a frame the free variables of a closure.
@@ -164,6 +192,9 @@ func (s *site) skip(c call) {
 	name, args := c.function.String(), c.args
 	if c.closure != nil && len(c.function.FreeVars) > 0 {
 		args = append(slices.Clone(args), typed{s.pointerTo(c.closure.object), c.function.Signature})
+	}
+	if s.onlyReadsBytes(c.function) {
+		args = s.readBytes(args)
 	}
 	if s.isTrusted && !hasBody(c.function) {
 		// The deterministic packages call the runtime only for what does not show in their results.
@@ -198,14 +229,14 @@ func (s *site) callUnknown(name string, args []typed, results value) {
 // solve runs until every call has been entered or left to the outside.
 func (a *analysis) solve() {
 	for a.settle(); len(a.waiting) > 0 && !a.gaveUp(); a.settle() {
-		waiting, leading := a.waiting, a.leadingTo(a.watched())
+		waiting, leading := a.waiting, leadingTo(a.watched(), a.objects)
 		a.waiting = nil
 		var unwanted []waitingCall
 		for _, w := range waiting {
 			switch {
 			case !w.matters(leading):
 				unwanted = append(unwanted, w)
-			case hasBody(w.function) && a.entered < mostInstructions:
+			case hasBody(w.function) && a.entered < a.mostEntered:
 				w.at.enter(w.call)
 			default:
 				w.at.skip(w.call)

@@ -30,7 +30,9 @@ func (s *site) read() {
 	switch instruction := s.instruction.(type) {
 	case *ssa.Call:
 		s.dropsResults = len(*instruction.Referrers()) == 0
-		s.call(instruction.Common(), s.operand(instruction))
+		if !s.callAside(instruction) {
+			s.call(instruction.Common(), s.operand(instruction))
+		}
 	case *ssa.Defer:
 		s.dropsResults = true
 		s.call(instruction.Common(), typed{})
@@ -177,7 +179,7 @@ func (s *site) next(v *ssa.Next, result typed) {
 	}
 	s.through(s.operand(v.Iter.(*ssa.Range).X), func(p *place) {
 		if !s.isTrusted && !s.context.isConstructor {
-			s.vary("ranges over a map, in an order that differs from run to run")
+			s.rangeOverMap(v)
 		}
 		s.load(p.part(0), result.member(1))
 		s.load(p.part(1), result.member(2))
@@ -268,8 +270,10 @@ func (s *site) append(first ssa.Value, args []typed, result typed) {
 	s.copyElements(args[0], grown)
 	s.copyElements(args[1], grown)
 	s.flow(grown.value, result.value)
-	// With nothing to add, even a slice that is full is returned as it is.
-	s.flow(args[0].value, result.value)
+	// With nothing to add, even a slice that is full is returned as it is. But one with no capacity leads nowhere.
+	if !hasNoCapacity(first) {
+		s.flow(args[0].value, result.value)
+	}
 	if !isFull(first) {
 		s.copyElements(args[1], args[0])
 	}
@@ -284,6 +288,15 @@ func isFull(slice ssa.Value) bool {
 	high, highIsConstant := cut.High.(*ssa.Const)
 	limit, limitIsConstant := cut.Max.(*ssa.Const)
 	return cut.High == cut.Max || highIsConstant && limitIsConstant && high.Int64() == limit.Int64()
+}
+
+// hasNoCapacity reports whether a slice is written as s[:0:0].
+func hasNoCapacity(slice ssa.Value) bool {
+	if !isFull(slice) {
+		return false
+	}
+	limit, isConstant := slice.(*ssa.Slice).Max.(*ssa.Const)
+	return isConstant && limit.Int64() == 0
 }
 
 // copyElements copies from a slice or a string to a slice.

@@ -3,6 +3,7 @@ package constancy_test
 import (
 	"go/types"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -67,21 +68,51 @@ func TestVariables(t *testing.T) {
 	}
 }
 
+// leadsToWrite reports whether a function has a write, or calls one that does.
+func leadsToWrite(function *ssa.Function, writes constancy.Writes, seen map[*ssa.Function]bool) bool {
+	seen[function] = true
+	calleeDoes := func(callee *ssa.Function) bool { return !seen[callee] && leadsToWrite(callee, writes, seen) }
+	for _, block := range function.Blocks {
+		for _, instruction := range block.Instrs {
+			if writes.At[instruction] || slices.ContainsFunc(writes.Callees[instruction], calleeDoes) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func TestStaticValues(t *testing.T) {
 	s := load(t, "statics")
 	promised := s.pkg.Pkg.Scope().Lookup("promised").(*types.Var)
 	isPromised := func(variable *types.Var) bool { return variable == promised }
-	hookType := types.NewSignatureType(nil, nil, nil, nil, nil, false)
+	contents := constancy.Contents{
+		Unknown: []types.Type{types.NewSignatureType(nil, nil, nil, nil, nil, false)},
+		Types: []types.Type{
+			types.NewPointer(s.loaded.Program.Package("errors").Types.Scope().Lookup("errorString").Type()),
+			types.NewPointer(s.pkg.Type("rule").Type()), s.pkg.Type("tally").Type(),
+		},
+	}
+	for _, maker := range []string{"above", "counting", "revealing"} {
+		literal := s.pkg.Func(maker).AnonFuncs[0]
+		contents.Functions = append(contents.Functions, constancy.FunctionValue{Type: literal.Signature, Function: literal})
+	}
 	for name, member := range s.pkg.Members {
 		function, _ := member.(*ssa.Function)
 		switch {
 		case strings.HasPrefix(name, "writes") || strings.HasPrefix(name, "reads"):
 			writes := s.FindWrites(&constancy.Statics{
-				Entry: function, Parameters: []int{0}, Promised: []*types.Var{promised},
-				Contents: constancy.Contents{Unknown: []types.Type{hookType}},
+				Entry: function, Parameters: []int{0}, Promised: []*types.Var{promised}, Contents: contents,
 			})
-			if (len(writes.At) > 0) != strings.HasPrefix(name, "writes") {
-				t.Errorf("%s writes at %v", name, writes.At)
+			isRight := len(writes.At) == 0
+			if strings.HasPrefix(name, "writes") {
+				isRight = leadsToWrite(function, writes, map[*ssa.Function]bool{})
+			}
+			if !isRight || writes.Unknown {
+				t.Errorf("%s writes at %d places", name, len(writes.At))
+				for at := range writes.At {
+					t.Log(at, " in ", at.Parent(), " at ", s.loaded.Program.Fset.Position(at.Pos()))
+				}
 			}
 		case strings.HasPrefix(name, "repeats") || strings.HasPrefix(name, "varies"):
 			doubt := s.FollowConstructor(function, isPromised).NotRepeatable

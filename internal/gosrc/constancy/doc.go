@@ -16,6 +16,9 @@
 // as holding anything. A reference from the outside can thus point only to objects that have escaped already. So it
 // is always right not to enter a call, and the analysis enters only those that can matter (call.go).
 //
+// order.go and rounds.go show that a loop over a map leaves the same behind in any order. sealed.go finds the static
+// values that give their holder no way to write.
+//
 // Two things are taken on trust. The standard library keeps to its documentation, which library.go sums up for some
 // of its functions. And a file that is not part of this build is read without its types (unchecked.go).
 package constancy

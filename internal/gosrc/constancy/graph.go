@@ -22,6 +22,9 @@ type object struct {
 	// region is set if the object is memory of many types, whose making was not followed.
 	region *region
 
+	// madeBy is the instruction that allocates it, if there is one.
+	madeBy ssa.Instruction
+
 	// escape says how the object first got to the outside, if it has.
 	escape *Doubt
 	// writes has the first write in each context. Allocating the object is one.
@@ -52,6 +55,16 @@ type place struct {
 	content *node
 }
 
+// contains reports whether a place is another, or has it as a part.
+func (p *place) contains(other *place) bool {
+	for _, part := range p.parts {
+		if part.contains(other) {
+			return true
+		}
+	}
+	return p == other
+}
+
 func (p *place) part(i int) *place {
 	if p.parts == nil {
 		p.parts = map[int]*place{}
@@ -79,6 +92,8 @@ func (p *place) as(t types.Type) *place {
 
 // A node is the set of places that a reference may point to.
 type node struct {
+	// typ is the type of the reference, if the node is that of a value and not of memory.
+	typ    types.Type
 	places []*place
 	has    map[*place]bool
 	// Each of the first passed places has been given to every watcher.
@@ -125,6 +140,8 @@ type graph struct {
 	grown []*node
 	// work counts the times that a watcher was given a place, and other steps by what they cost beside that.
 	work int
+	// standIn, if set, gives the place that a reference of some type points to in place of another.
+	standIn func(types.Type, *place) *place
 }
 
 // mostWork bounds one analysis, whose time could be cubic in the size of the code. One that passes it shows nothing.
@@ -173,7 +190,7 @@ func (g *graph) newValue(t types.Type) value {
 		made.parts = append(made.parts, g.newValue(part))
 	}
 	if made.parts == nil {
-		made.node = &node{}
+		made.node = &node{typ: innermost(t)}
 	}
 	return made
 }
@@ -186,6 +203,9 @@ func (g *graph) valueWith(t types.Type, p *place) value {
 }
 
 func (g *graph) add(n *node, p *place) {
+	if g.standIn != nil && n.typ != nil {
+		p = g.standIn(n.typ, p)
+	}
 	if n.has[p] {
 		return
 	}
@@ -289,10 +309,10 @@ func reachedFrom(roots ...*object) []*object {
 // An objectSet is some objects.
 type objectSet map[*object]bool
 
-// leadingTo returns some objects and all that lead to them.
-func (g *graph) leadingTo(targets []*object) objectSet {
+// leadingTo returns some objects, and all of the others that lead to them.
+func leadingTo(targets, others []*object) objectSet {
 	holders := map[*object][]*object{}
-	for _, o := range g.objects {
+	for _, o := range others {
 		for _, p := range o.holds.places {
 			holders[p.object] = append(holders[p.object], o)
 		}

@@ -37,7 +37,58 @@ func (p *Program) isStandardTable(variable *types.Var) bool {
 	case "encoding/base32", "encoding/base64", "hash/crc32":
 		return variable.Exported()
 	}
-	return variable.Pkg().Path() == "time" && variable.Name() == "UTC"
+	return fullName(variable) == "time.UTC" || fullName(variable) == "time.utcLoc"
+}
+
+// exportedName returns the variable by which an importer reaches one of the standard library's tables.
+func exportedName(table *types.Var) *types.Var {
+	if fullName(table) == "time.utcLoc" {
+		return table.Pkg().Scope().Lookup("UTC").(*types.Var)
+	}
+	return table
+}
+
+// isSealed reports whether a pointer is to a type of the standard library which has no exported field, and no
+// method that changes it. An error among them may wrap another.
+func isSealed(pointer *types.Pointer) bool {
+	const sealed = "errors.errorString fmt.wrapError time.Location net/netip.addrDetail"
+	return slices.Contains(strings.Fields(sealed), types.Unalias(pointer.Elem()).String())
+}
+
+// isWriterMethod reports whether a method is the Write of io.Writer or its like, which may neither change nor keep
+// what it is given.
+func (p *Program) isWriterMethod(method *types.Func) bool {
+	params, results := method.Signature().Params(), method.Signature().Results()
+	return p.isStandard(method.Pkg()) && method.Name() == "Write" &&
+		params.Len() == 1 && isBytes(params.At(0).Type()) && results.Len() == 2
+}
+
+// onlyReadsBytes reports whether a function neither changes nor keeps the byte slices that it is given.
+func (p *Program) onlyReadsBytes(function *ssa.Function) bool {
+	declared, _ := function.Object().(*types.Func)
+	if declared == nil || !p.isStandard(declared.Pkg()) {
+		return false
+	}
+	const readers = `os.WriteFile crypto/aes.NewCipher crypto/ed25519.Verify crypto/hmac.Equal crypto/hmac.New
+		net/http.DetectContentType`
+	return declared.Signature().Recv() != nil && p.isWriterMethod(declared) ||
+		slices.Contains(strings.Fields(readers), function.String())
+}
+
+func isBytes(t types.Type) bool {
+	return types.Identical(t.Underlying(), types.NewSlice(types.Typ[types.Byte]))
+}
+
+// readBytes reads the byte slices among some arguments, and returns the others.
+func (s *site) readBytes(args []typed) (others []typed) {
+	for _, arg := range args {
+		if isBytes(arg.typ) {
+			s.through(arg, func(p *place) { s.noteRead(p.object) })
+		} else {
+			others = append(others, arg)
+		}
+	}
+	return others
 }
 
 // endsProcess reports whether an instruction is a call that never returns, and runs no deferred function.
@@ -73,6 +124,7 @@ type summary struct {
 var (
 	formatting = []string{"Error", "Format", "GoString", "String"}
 	encoding   = []string{"AppendText", "IsZero", "MarshalJSON", "MarshalText", "MarshalXML", "MarshalXMLAttr"}
+	logging    = slices.Concat(formatting, encoding, []string{"LogValue"})
 	decoding   = []string{
 		"Read", "ReadByte", "ReadRune", "Scan", "UnreadRune",
 		"UnmarshalJSON", "UnmarshalText", "UnmarshalXML", "UnmarshalXMLAttr",
@@ -87,6 +139,9 @@ var summaries = []struct {
 	{"fmt.Sprint", summary{calls: formatting, givesText: true}},
 	{"fmt.Errorf fmt.Print log.Print log.Fatal log.Panic", summary{calls: formatting}},
 	{"(*log.Logger).Print (*log.Logger).Fatal (*log.Logger).Panic", summary{calls: formatting}},
+	{"log/slog.Any log/slog.Debug log/slog.Info log/slog.Warn log/slog.Error", summary{calls: logging}},
+	{"(*log/slog.Logger).Debug (*log/slog.Logger).Info", summary{calls: logging}},
+	{"(*log/slog.Logger).Warn (*log/slog.Logger).Error", summary{calls: logging}},
 	{"fmt.Fprint", summary{calls: formatting, writesTo: true, givesText: true}},
 	{"fmt.Sscan", summary{calls: decoding, fillsFrom: 2}},
 	{"fmt.Fscan (*encoding/json.Decoder). (*encoding/xml.Decoder).Decode", summary{calls: decoding, fillsFrom: 1}},
@@ -99,7 +154,6 @@ var summaries = []struct {
 	{"internal/abi.NoEscape internal/bytealg. reflect.DeepEqual time.Date time.FixedZone", summary{}},
 	// sort.Slice and errors.Is use these.
 	{"internal/reflectlite.TypeOf internal/reflectlite.ValueOf (internal/reflectlite.Value).Len", summary{}},
-	{"internal/reflectlite.Swapper", summary{fillsFrom: 1}},
 	// No residual can read the state of a lock, so taking one is no write.
 	{"(*sync.Mutex).Lock (*sync.Mutex).Unlock (*sync.RWMutex).Lock (*sync.RWMutex).Unlock", summary{}},
 	{"(*sync.RWMutex).RLock (*sync.RWMutex).RUnlock", summary{}},
@@ -152,6 +206,12 @@ func (s *site) callLibrary(c call) bool {
 		s.callOnce(c.args[0], c.args[1])
 	case strings.HasPrefix(name, "maps.Clone["):
 		s.cloneMap(c.args[0], c.results.part(0))
+	case name == "internal/reflectlite.Swapper":
+		s.swapElements(c.args[0])
+		s.addToAll(c.results, s.ownRegion().root)
+	case s.isSortedAtOnce(c.function):
+		s.through(c.args[0], func(p *place) { s.noteRead(p.object) })
+		s.addToAll(c.results, s.ownRegion().root)
 	case s.isTrusted && strings.HasPrefix(name, "(*sync.Pool)."):
 		// These packages take from a pool only scratch memory, and never write through what it last pointed to.
 		s.addToAll(c.results, s.ownRegion().root)
@@ -175,6 +235,20 @@ func (s *site) callOnce(once, function typed) {
 		}
 	})
 	s.callValue(function, nil, value{})
+}
+
+// swapElements reorders the slice that an interface holds. That changes nothing which its elements lead to.
+func (s *site) swapElements(boxed typed) {
+	s.each(boxed.node, func(p *place) {
+		if held := p.object.boxed; held != nil {
+			s.through(typed{s.valueAt(p, held), held}, func(p *place) {
+				s.noteRead(p.object)
+				s.noteWrite(p.object, value{})
+			})
+		} else {
+			s.noteWrite(p.object, value{})
+		}
+	})
 }
 
 func (s *site) cloneMap(original typed, result value) {
@@ -211,14 +285,20 @@ func (s *site) callSummarized(by summary, c call) {
 // keptBy lists the arguments of a summarized function that its result may lead to.
 func (s *site) keptBy(c call) []typed {
 	switch c.function.Name() {
-	case "Date", "NewDecoder", "NewEncoder", "ValueOf":
+	case "Any", "AnyValue", "Date", "NewDecoder", "NewEncoder", "ValueOf":
 		return c.args
 	case "Errorf":
 		if s.formatMayHold("w") {
 			anyType := targetOf(c.args[1].typ)
 			operands := typed{s.newValue(anyType), anyType}
 			s.through(c.args[1], func(p *place) { s.load(p, operands) })
-			return []typed{operands}
+			wrapped := typed{s.newValue(errorType), errorType}
+			s.each(operands.node, func(p *place) {
+				if p.object.boxed == nil || types.AssignableTo(p.object.boxed, errorType) {
+					s.add(wrapped.node, p)
+				}
+			})
+			return []typed{wrapped}
 		}
 	}
 	return nil

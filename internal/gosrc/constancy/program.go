@@ -117,16 +117,19 @@ func (p *Program) holdsReference(t types.Type) bool {
 	return holds
 }
 
-// withoutArrays returns the underlying type of t, or of its elements. One element stands for all of an array.
-func withoutArrays(t types.Type) types.Type {
+// innermost returns t, or the type of its elements. One element stands for all of an array.
+func innermost(t types.Type) types.Type {
 	for {
 		array, isArray := t.Underlying().(*types.Array)
 		if !isArray {
-			return t.Underlying()
+			return t
 		}
 		t = array.Elem()
 	}
 }
+
+// withoutArrays returns the underlying type of t, or of its elements.
+func withoutArrays(t types.Type) types.Type { return innermost(t).Underlying() }
 
 // partsOf lists the types of a struct's fields or a tuple's members. It gives nil for any other type.
 func partsOf(t types.Type) (parts []types.Type) {

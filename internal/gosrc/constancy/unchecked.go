@@ -145,6 +145,9 @@ func (a *packageAnalysis) useUnchecked(
 ) {
 	s, memory := a.from(a.later, name.Pos()), a.memory[variable]
 	part, user := widen(name, around)
+	if !isTest {
+		a.readAll(memory)
+	}
 	partType, method := typeOfPart(part, variable)
 	switch {
 	case isWrittenBy(user, part):

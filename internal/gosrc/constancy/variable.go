@@ -25,7 +25,7 @@ func (p *Program) decide(variable *types.Var) *Doubt {
 	pkg := variable.Pkg()
 	switch {
 	case p.isStandardTable(variable):
-		return p.writeInAnotherPackage(variable)
+		return p.writeInAnotherPackage(exportedName(variable))
 	case isOpen(variable):
 		return doubtAt(variable.Pos(), "it is exported, so any package that imports this one can change it")
 	case !p.packages[pkg].Bodies:
@@ -166,6 +166,11 @@ func (a *packageAnalysis) followInitialization() {
 	a.solve()
 
 	for _, c := range contexts {
+		if c.aside != nil {
+			contexts = append(contexts, c.aside)
+		}
+	}
+	for _, c := range contexts {
 		for _, part := range []*context{c, c.dying} {
 			if part != nil && (part.callsGenerated || part.handsOutCode && a.later.callsGenerated) {
 				a.firstUse = min(a.firstUse, c.first)
@@ -180,6 +185,7 @@ func (a *packageAnalysis) followInitialization() {
 		a.callEntries()
 		a.solve()
 	}
+	a.checkInversions(contexts)
 	a.findVaryingSteps(contexts)
 	for _, c := range contexts {
 		c.hasEnded = c.varies == nil // one that varies may have started a goroutine
@@ -206,6 +212,7 @@ func (a *packageAnalysis) findVaryingSteps(contexts []*context) {
 				if a.varying[c] == nil && a.spoiled(r.of) != nil {
 					a.varying[c] = doubtAt(r.at.pos, "its initialization reads %s", a.describeUnsteady(r.of))
 					a.varying[c].Differs, grew = a.spoiled(r.of).Differs, true
+					a.varying[c] = cmp.Or(a.readOfUnordered(r.of), a.varying[c])
 				}
 			}
 		}
@@ -230,6 +237,9 @@ func (a *packageAnalysis) spoiled(o *object) *Doubt {
 		if w.by == a.later {
 			return doubtAt(w.at.pos, "it is written here, which can be after initialization")
 		}
+	}
+	if doubt := a.readOfUnordered(o); doubt != nil {
+		return doubt
 	}
 	for _, w := range o.writes {
 		if a.varying[w.by] != nil {

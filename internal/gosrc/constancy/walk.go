@@ -91,9 +91,18 @@ func (w *walk) callMethods(p *place, t types.Type) {
 	w.work += workOfALookup
 	pointer := types.NewPointer(t)
 	for _, method := range w.methodsOf(pointer) {
+		if w.onlyFormats(method) {
+			continue
+		}
 		receiver := typed{w.valueWith(pointer, p), pointer}
 		args := w.argumentsFor(method.Type().(*types.Signature), w.ownRegion().root)
-		w.callFunction(call{function: w.ssa.MethodValue(method), args: append([]typed{receiver}, args...)})
+		called := call{function: w.ssa.MethodValue(method), args: append([]typed{receiver}, args...)}
+		if method.Obj().Name() == "LogValue" {
+			// What this gives is logged in turn, which is not followed.
+			called.results = w.newValue(called.function.Signature.Results())
+			w.escape(called.results, "LogValue hands it to its callers")
+		}
+		w.callFunction(called)
 	}
 	if array, isArray := t.Underlying().(*types.Array); isArray {
 		w.callMethods(p, array.Elem())
@@ -102,6 +111,13 @@ func (w *walk) callMethods(p *place, t types.Type) {
 	for i, part := range partsOf(t) {
 		w.callMethods(p.part(i), part)
 	}
+}
+
+// onlyFormats reports whether a method is one with which a type of the standard library prints or encodes itself, and
+// whose source is not read. It does no more than the walk.
+func (w *walk) onlyFormats(method *types.Selection) bool {
+	pkg := method.Obj().Pkg()
+	return w.isStandard(pkg) && !w.packages[pkg].Bodies && slices.Contains(logging, method.Obj().Name())
 }
 
 func (w *walk) methodsOf(t types.Type) (methods []*types.Selection) {

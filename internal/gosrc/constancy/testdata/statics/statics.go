@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 	"unsafe"
 )
 
@@ -29,6 +30,15 @@ type config struct {
 	byName  map[string]int
 	pattern *regexp.Regexp
 	hook    func()
+	names   []string
+	key     []byte
+	since   time.Time
+	err     error
+	value   any
+	tally   fmt.Stringer
+	test    func(int) bool
+	count   func() int
+	reveal  func() *int
 }
 
 type byName struct{ rules []*rule }

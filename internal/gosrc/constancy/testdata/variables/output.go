@@ -21,6 +21,7 @@ var logger = log.New(os.Stderr, "", 0)
 
 var (
 	served   = []rule{{Name: "a"}}          // constant
+	banner   = []byte{1}                    // constant
 	cloned   = map[string]int{"a": 1}       // constant
 	searched = []string{"a"}                // constant
 	checked  = mustDecode(raw)              // constant
@@ -38,6 +39,9 @@ var (
 
 func Serve(w io.Writer) {
 	json.NewEncoder(w).Encode(served)
+	w.Write(banner)
+	os.Stdout.Write(banner)
+	slog.Info("serving", "rules", served, slog.Any("searched", searched))
 	logger.Printf("%v", served)
 	maps.Clone(cloned)["a"]++
 	maps.Clone(shallow)["a"].n++

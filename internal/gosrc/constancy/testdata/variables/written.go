@@ -46,7 +46,7 @@ var (
 	byScan         int                       // written here
 	byLongest      = regexp.MustCompile("a") // written here
 	byLibrary      = lib.NewTree("a")        // written here
-	byWriter       = []byte{1}               // given to Write
+	byReader       = []byte{1}               // given to Read
 	byUnwrap       = &cause{}                // taken out of an error
 	byEntry        = []int{1}                // entry hands it to its callers
 	byPanic        = &counter{}              // thrown by a panic
@@ -78,7 +78,7 @@ func Table() []int   { return handedOut }
 func entry() []int   { return byEntry }
 func Throw()         { panic(byPanic) }
 
-func Change(w io.Writer) {
+func Change(r io.Reader) {
 	bySetter = 1
 	backing[1]++
 	once.Do(func() { byOnce = []int{1} })
@@ -88,7 +88,7 @@ func Change(w io.Writer) {
 	fmt.Sscan("1", &byScan)
 	byLongest.Longest()
 	byLibrary.Add("b")
-	w.Write(byWriter)
+	r.Read(byReader)
 	errors.Unwrap(fmt.Errorf("%w", byUnwrap)).(*cause).n++
 }
 
