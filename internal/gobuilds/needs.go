@@ -51,15 +51,27 @@ func (n *needs) own() iter.Seq[goload.Declaration] {
 	}
 }
 
-// nodesOf yields the syntax of a declaration that counts.
-func nodesOf(declared goload.Declaration) iter.Seq[ast.Node] {
-	if !declared.TypeOnly {
-		return ast.Preorder(declared.Node)
+// rootOf returns the syntax of a declaration that counts, or nil if none does.
+func rootOf(declared goload.Declaration) ast.Node {
+	if declared.TypeOnly {
+		return declared.Node.(*ast.ValueSpec).Type
 	}
-	if written := declared.Node.(*ast.ValueSpec).Type; written != nil {
-		return ast.Preorder(written)
+	return declared.Node
+}
+
+// nodesOf yields each node of that syntax.
+func nodesOf(declared goload.Declaration) iter.Seq[ast.Node] {
+	if root := rootOf(declared); root != nil {
+		return ast.Preorder(root)
 	}
 	return func(func(ast.Node) bool) {}
+}
+
+// inspect visits each node of that syntax, with those that enclose it. It goes into a node if the visit gives true.
+func inspect(declared goload.Declaration, visit func(node ast.Node, enclosing []ast.Node) bool) {
+	if root := rootOf(declared); root != nil {
+		ast.PreorderStack(root, nil, visit)
+	}
 }
 
 // mentionsOf yields the objects that a declaration names.

@@ -35,10 +35,7 @@ func (n *needs) addOverflows(job *goload.Job) {
 	for before := -1; before != len(s.large); {
 		before = len(s.large)
 		for s.declared = range n.own() {
-			for root := range nodesOf(s.declared) {
-				ast.PreorderStack(root, nil, s.visit)
-				break
-			}
+			inspect(s.declared, s.visit)
 		}
 	}
 	name := s.hiddenBy

@@ -47,13 +47,10 @@ func (n *needs) addWordSize(depends wordTest) {
 }
 
 func dependsAnywhere(declared goload.Declaration, depends wordTest) (found bool) {
-	for root := range nodesOf(declared) {
-		ast.PreorderStack(root, nil, func(node ast.Node, enclosing []ast.Node) bool {
-			found = found || showsWordSize(node, declared.Info) || depends(node, enclosing, declared.Info)
-			return !found
-		})
-		break
-	}
+	inspect(declared, func(node ast.Node, enclosing []ast.Node) bool {
+		found = found || showsWordSize(node, declared.Info) || depends(node, enclosing, declared.Info)
+		return !found
+	})
 	return found
 }
 
