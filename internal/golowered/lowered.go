@@ -46,6 +46,8 @@ type Specialization struct {
 // An Unfolded is a package-level variable that is not shown constant.
 type Unfolded struct {
 	Name string
+	// Foreign is the number of the glue function that gives its address.
+	Foreign int64
 	// Reason says why not, as a clause, and Position where that is seen.
 	Reason   string
 	Position Position
@@ -60,6 +62,8 @@ type Instance struct {
 	Glue []byte
 	// Original has the ways to call the original.
 	Original Original
+	// Routes lead to its static values at run time. The glue lacks them until the host adds those that are needed.
+	Routes Routes
 }
 
 // A Position is a line of one of the request's files. It is zero for code that

@@ -10,56 +10,6 @@ import (
 
 // This file finds what the static values lead to in the snapshots, whether or not the lowered code goes there.
 
-// eachReached visits the references that some values lead to, each once.
-func eachReached(roots []goinput.Value, heap *goinput.Heap, visit func(reference goinput.Value)) {
-	seen := map[int]bool{}
-	for pending := slices.Clone(roots); len(pending) > 0; {
-		v := pending[len(pending)-1]
-		pending = pending[:len(pending)-1]
-		if isReference(v.Type) {
-			if v.IsNil() || seen[v.Identity()] {
-				continue
-			}
-			seen[v.Identity()] = true
-			visit(v)
-		}
-		pending = appendNeighbours(pending, v, heap)
-	}
-}
-
-// appendNeighbours appends the parts of a value, or what it refers to, as far as those hold references.
-func appendNeighbours(list []goinput.Value, v goinput.Value, heap *goinput.Heap) []goinput.Value {
-	if !holds(v.Type, isReference) || isReference(v.Type) && v.Opaque() != "" {
-		return list
-	}
-	switch t := v.Type.Underlying().(type) {
-	case *types.Struct:
-		for i := range t.NumFields() {
-			list = append(list, v.Field(i))
-		}
-	case *types.Array:
-		for i := range t.Len() {
-			list = append(list, v.Index(i))
-		}
-	case *types.Slice:
-		for i := int64(0); i < v.Cap() && holds(t.Elem(), isReference); i++ {
-			list = append(list, v.Index(i))
-		}
-	case *types.Map:
-		for i := range v.Len() {
-			key, element := v.Entry(i)
-			list = append(list, key, element)
-		}
-	case *types.Signature:
-		for _, captured := range v.Function().Captured {
-			list = append(list, heap.At(captured.Address, heap.Type(captured.Type)))
-		}
-	default:
-		list = append(list, v.Elem())
-	}
-	return list
-}
-
 // A piece is an object of a snapshot, or a map, that code can write.
 type piece struct {
 	isMap  bool
@@ -78,25 +28,17 @@ func (j *job) piecesOf(roots []goinput.Value, heap *goinput.Heap) map[piece]bool
 	for _, root := range roots {
 		add(root)
 	}
-	eachReached(roots, heap, func(reference goinput.Value) {
-		if reference.Opaque() != "" {
-			return
-		}
+	for reference := range heap.Reached(roots) {
 		switch reference.Type.Underlying().(type) {
-		case *types.Pointer:
-			add(reference.Elem())
-		case *types.Slice:
-			if reference.Cap() > 0 {
-				add(reference.Index(0))
-			}
+		case *types.Interface: // what it holds cannot be written
 		case *types.Map:
 			pieces[piece{isMap: true, number: reference.Identity()}] = true
-		case *types.Signature:
-			for _, captured := range reference.Function().Captured {
-				add(heap.At(captured.Address, heap.Type(captured.Type)))
+		default:
+			for _, target := range heap.Targets(reference) {
+				add(target)
 			}
 		}
-	})
+	}
 	return pieces
 }
 
@@ -172,9 +114,9 @@ func (l *lowering) describeStatics() *constancy.Statics {
 	}
 	variables := slices.Concat(statics.Shown, statics.Promised)
 	for _, layout := range l.statics.layouts {
-		eachReached(l.staticRoots(layout.heap, variables), layout.heap, func(reference goinput.Value) {
+		for reference := range layout.heap.Reached(l.staticRoots(layout.heap, variables)) {
 			l.addContent(&statics.Contents, reference, layout)
-		})
+		}
 	}
 	return statics
 }

@@ -33,13 +33,13 @@ func (l *lowering) addGlue(lowered *golowered.Specialization) error {
 	lowered.TestsOverlap = len(l.overlapTests()) > 0
 	for i, ways := range l.originals() {
 		second, _ := ways.Compose(nil)
-		lowered.Instances[i].Glue, lowered.Instances[i].Original = gofile.JoinGlue(first, second), ways
+		lowered.Instances[i].Glue, lowered.Instances[i].Original = gofile.JoinGlue(first, second), ways.Original
 	}
 	return nil
 }
 
 // originals returns, for each instance, the ways to call the original.
-func (j *job) originals() []golowered.Original {
+func (j *job) originals() []original.Instance {
 	return original.Write(original.Input{
 		Program: j.Program, Standard: j.standard, Constancy: j.constancy,
 		Wanted: j.wanted, Entry: j.entry, Heaps: j.heaps,

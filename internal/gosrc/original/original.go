@@ -11,6 +11,7 @@ import (
 	"github.com/nauxflow/nauxflow/internal/goinput"
 	"github.com/nauxflow/nauxflow/internal/golowered"
 	"github.com/nauxflow/nauxflow/internal/gosrc/constancy"
+	"github.com/nauxflow/nauxflow/internal/gosrc/route"
 	"github.com/nauxflow/nauxflow/internal/gosrc/spell"
 )
 
@@ -34,10 +35,17 @@ type staticValue struct {
 	recorded         goinput.Value
 }
 
+// An Instance has the ways to call the original with one set of static values.
+type Instance struct {
+	golowered.Original
+	// Parameters are those of the values that are made once, and so can be the roots of routes.
+	Parameters []route.Parameter
+}
+
 // Write returns, for each instance, the ways to call the original.
-func Write(input Input) []golowered.Original {
+func Write(input Input) []Instance {
 	j := &job{Input: input, params: goinput.ParametersOf(input.Entry.Object().(*types.Func))}
-	originals := make([]golowered.Original, len(j.Heaps))
+	originals := make([]Instance, len(j.Heaps))
 	if j.Wanted.StandAlone {
 		return originals
 	}
@@ -50,7 +58,8 @@ func Write(input Input) []golowered.Original {
 			if number := j.StaticPosition(param); number >= 0 {
 				static := j.Wanted.Instances[i].Statics[number]
 				value := staticValue{static, number, position, heap, heap.Parameter(number, param.Type())}
-				originals[i].Statics = append(originals[i].Statics, w.ways(value))
+				ways, copied := w.ways(value)
+				originals[i].add(value, ways, copied)
 			}
 		}
 	}
@@ -65,14 +74,24 @@ func Write(input Input) []golowered.Original {
 	return originals
 }
 
-// ways returns the ways to make a static value.
-func (w *originalWriter) ways(value staticValue) golowered.Static {
-	static := golowered.Static{Parameter: value.Parameter}
+func (i *Instance) add(value staticValue, ways golowered.Static, copied route.Part) {
+	i.Statics = append(i.Statics, ways)
+	if canRepeat := ways.Repeated.Go != nil; canRepeat || copied != nil {
+		i.Parameters = append(i.Parameters, route.Parameter{
+			Name: value.Parameter, Value: value.recorded, Address: template("$staticAt%d()", value.number),
+			Copy: copied, CanRepeat: canRepeat,
+		})
+	}
+}
+
+// ways returns the ways to make a static value. If one is a copy that is made once, copied says what that has.
+func (w *originalWriter) ways(value staticValue) (static golowered.Static, copied route.Part) {
+	static = golowered.Static{Parameter: value.Parameter}
 	if value.Call != "" && len(value.Args) == 0 {
 		// Calling it again gives nothing away, and is right in any build.
 		static.Repeated = w.repeated(value, texts{})
 		if static.Repeated.Go != nil {
-			return static
+			return static, nil
 		}
 	}
 	if w.rebuilder == nil {
@@ -89,18 +108,19 @@ func (w *originalWriter) ways(value staticValue) golowered.Static {
 	}
 	if path == nil {
 		static.Rebuilt = w.making(value, madeEachTime, "")
-		return static
+		return static, nil
 	}
 	if literal := plainLiteral(value.recorded, path); literal != "" {
 		static.Rebuilt = w.making(value, madeEachTime, code("%s = %s\n", madeValue, literal))
-		return static
+		return static, nil
 	}
 	statement, whyNot := w.rebuilder.rebuild(value, path)
 	static.Rebuilt = w.making(value, madeOnce, statement)
 	if whyNot != "" {
 		static.Rebuilt = golowered.Making{WhyNot: whyNot}
+		return static, nil
 	}
-	return static
+	return static, part{w.rebuilder.readable, value.heap, path}
 }
 
 // Each of these declares $staticN, which gives a static value. They take N, the value's type, the
@@ -113,12 +133,14 @@ const (
 
 var $made%[1]d *%[2]s
 
-func $static%[1]d() %[2]s {
+func $static%[1]d() %[2]s { return *$staticAt%[1]d() }
+
+func $staticAt%[1]d() *%[2]s {
 	$once%[1]d.Do(func() {
 		$local_value := $make%[1]d()
 		$made%[1]d = &$local_value
 	})
-	return *$made%[1]d
+	return $made%[1]d
 }
 
 func $make%[1]d%[4]s

@@ -425,6 +425,10 @@ func (r *readable) readsField(record types.Type, number int) bool {
 	return r.escapes[key] || r.compared[key] || r.fields[structField{key, number}]
 }
 
-func (r *readable) readsSpare(slice types.Type, path *access) bool {
-	return (path.isLeft || path.showsSpare) && (r.escapes[r.key(slice)] || r.spare[r.key(slice)])
+// capacityRead returns how many elements of a slice on a path the original can reach.
+func (r *readable) capacityRead(slice goinput.Value, path *access) int64 {
+	if (path.isLeft || path.showsSpare) && (r.escapes[r.key(slice.Type)] || r.spare[r.key(slice.Type)]) {
+		return slice.Cap()
+	}
+	return slice.Len()
 }

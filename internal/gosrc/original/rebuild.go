@@ -247,9 +247,7 @@ func (c *valueCopy) writeReference(v goinput.Value, path *access, r *reader) {
 		c.writeFunction(v.Function(), r)
 		return
 	}
-	if _, isPointer := r.t.Underlying().(*types.Pointer); isPointer && path.at(inside) == byTypes {
-		path = byTypes // so that it is one pointer on all such paths
-	}
+	path = sharedPath(r.t, path)
 	key := copiedReference{v.Identity(), r, path}
 	if c.numbers[key] == 0 {
 		c.numbers[key] = uint64(len(c.numbers) + 1)
@@ -277,11 +275,16 @@ func (c *valueCopy) writeReference(v goinput.Value, path *access, r *reader) {
 	c.isMade[number] = true
 }
 
-func (c *valueCopy) writeSlice(v goinput.Value, path *access) {
-	capacity := v.Len()
-	if c.readable.readsSpare(v.Type, path) {
-		capacity = v.Cap()
+// sharedPath makes a pointer one and the same on all the paths that leave its target to the types.
+func sharedPath(reference types.Type, path *access) *access {
+	if _, isPointer := reference.Underlying().(*types.Pointer); isPointer && path.at(inside) == byTypes {
+		return byTypes
 	}
+	return path
+}
+
+func (c *valueCopy) writeSlice(v goinput.Value, path *access) {
+	capacity := c.readable.capacityRead(v, path)
 	c.size += capacity * c.Sizes.Sizeof(elementOf(v.Type))
 	c.number(uint64(v.Len()))
 	c.number(uint64(capacity))

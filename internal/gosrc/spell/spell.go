@@ -22,7 +22,7 @@ type Namer struct {
 	standard   map[*types.Package]bool
 	standAlone bool
 
-	imports   []string // by number
+	imports   []string
 	spellings map[types.Type]spelling
 }
 
@@ -53,12 +53,12 @@ func (n *Namer) Object(object types.Object) string {
 	return n.qualified(object)
 }
 
-// Import returns the name under which the glue imports a package.
+// Import returns the name under which the glue imports a package. It is the same in every file.
 func (n *Namer) Import(path string) string {
 	if !slices.Contains(n.imports, path) {
 		n.imports = append(n.imports, path)
 	}
-	return fmt.Sprintf("%spackage%d", gofile.Placeholder, slices.Index(n.imports, path))
+	return fmt.Sprintf("%spackage_%x", gofile.Placeholder, path)
 }
 
 // Header opens the file. It is asked for last, when all the imports are known.
