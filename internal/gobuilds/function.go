@@ -81,7 +81,7 @@ func (s *Source) whereDeclared(name string, statics []goinput.Static) Set {
 			if nameOf(function) != name {
 				continue
 			}
-			signature := s.signatureOf(f, function.Type, statics)
+			signature := s.signatureOf(f, function, statics)
 			if _, known := builds[signature]; !known {
 				builds[signature] = none
 			}
@@ -95,9 +95,10 @@ func (s *Source) whereDeclared(name string, statics []goinput.Static) Set {
 }
 
 // signatureOf returns a text that is the same for signatures that are written alike, in any file.
-func (s *Source) signatureOf(f *file, signature *ast.FuncType, statics []goinput.Static) string {
+func (s *Source) signatureOf(f *file, function *ast.FuncDecl, statics []goinput.Static) string {
 	var text strings.Builder
-	for _, list := range []*ast.FieldList{signature.TypeParams, signature.Params, signature.Results} {
+	signature := function.Type
+	for _, list := range []*ast.FieldList{function.Recv, signature.TypeParams, signature.Params, signature.Results} {
 		text.WriteString(";")
 		if list == nil {
 			continue
@@ -105,7 +106,8 @@ func (s *Source) signatureOf(f *file, signature *ast.FuncType, statics []goinput
 		for _, field := range list.List {
 			for i := range max(len(field.Names), 1) {
 				isIt := func(static goinput.Static) bool { return static.Parameter == field.Names[i].Name }
-				if list == signature.Params && field.Names != nil && slices.ContainsFunc(statics, isIt) {
+				isParameter := list == signature.Params || list == function.Recv
+				if isParameter && field.Names != nil && slices.ContainsFunc(statics, isIt) {
 					text.WriteString(field.Names[i].Name + " ")
 				}
 				text.WriteString(s.typeText(f, field.Type) + ",")

@@ -55,7 +55,7 @@ type File struct {
 // A Specialization is one block of the HCL file.
 type Specialization struct {
 	Name string
-	// Entry is the function to specialize, and Func the one to generate.
+	// Entry is the function or the method to specialize (see [Program.Entry]), and Func the function to generate.
 	Entry, Func string
 	// Package is the name in the generated file's package clause.
 	Package string

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/internal/goinput"
@@ -12,7 +13,7 @@ import (
 // bind finds a job's entry and constructors, checks that the static values suit them,
 // and puts those in the order of the parameters.
 func (p *Package) bind(job *Job) error {
-	entry, err := p.function(job.Entry, "UnknownEntry")
+	entry, err := p.findEntry(job.Entry)
 	if err != nil {
 		return err
 	}
@@ -30,6 +31,54 @@ func (p *Package) bind(job *Job) error {
 	return nil
 }
 
+// findEntry finds a function or a method of the package that is not generic.
+func (p *Package) findEntry(name string) (*types.Func, error) {
+	entry := p.Program.Entry(name)
+	if entry == nil {
+		return nil, p.noSuchEntry(name, entryNames(p.Program.Target().Types.Scope()))
+	}
+	if signature := entry.Signature(); signature.TypeParams().Len()+signature.RecvTypeParams().Len() > 0 {
+		return nil, hasTypeParameters(name, codeEntry)
+	}
+	return entry, nil
+}
+
+// codeEntry is that of an entry that cannot be found.
+const codeEntry diag.Code = "UnknownEntry"
+
+// entryNames lists a package's functions and methods, for a suggestion.
+func entryNames(scope *types.Scope) []string {
+	names := functionNames(scope)
+	for _, name := range scope.Names() {
+		declared, isType := scope.Lookup(name).(*types.TypeName)
+		if !isType {
+			continue
+		}
+		if named, ok := declared.Type().(*types.Named); ok {
+			for method := range named.Methods() {
+				names = append(names, name+"."+method.Name())
+			}
+		}
+	}
+	return names
+}
+
+func (p *Package) noSuchEntry(name string, entries []string) error {
+	if !strings.Contains(name, ".") {
+		// The name of a method alone is more likely than a slip of the pen.
+		isIt := func(entry string) bool { return strings.HasSuffix(entry, "."+name) }
+		if at := slices.IndexFunc(entries, isIt); at >= 0 {
+			return diag.New(codeEntry, "%s is a method", name).Try("write entry = %q", entries[at])
+		}
+		return p.noSuchFunction(name, codeEntry, entries)
+	}
+	fault := diag.New(codeEntry, "package %s has no method %.80q", p.root.Name, name)
+	if bare := strings.NewReplacer("(", "", "*", "", ")", "").Replace(name); slices.Contains(entries, bare) {
+		return fault.Try("write entry = %q, whether or not the receiver is a pointer", bare)
+	}
+	return fault.Try("%s (a promoted method goes by the type that declares it)", diag.Suggest(name, entries))
+}
+
 // function finds a function of the package that is not generic.
 func (p *Package) function(name string, code diag.Code) (*types.Func, error) {
 	scope := p.Program.Target().Types.Scope()
@@ -38,20 +87,41 @@ func (p *Package) function(name string, code diag.Code) (*types.Func, error) {
 		return nil, p.noSuchFunction(name, code, functionNames(scope))
 	}
 	if function.Signature().TypeParams().Len() > 0 {
-		return nil, diag.New(code, "%s has type parameters", name).
-			Try("write a function that calls it with the types that you want, and name that")
+		return nil, hasTypeParameters(name, code)
 	}
 	return function, nil
 }
 
+func hasTypeParameters(name string, code diag.Code) error {
+	return diag.New(code, "%s has type parameters", name).
+		Try("write a function that calls it with the types that you want, and name that")
+}
+
 func (p *Package) noSuchFunction(name string, code diag.Code, functions []string) error {
-	return diag.New(code, "package %s has no function %.80q", p.root.Name, name).
-		Try("%s (for a method, write a function that calls it)", diag.Suggest(name, functions))
+	fault := diag.New(code, "package %s has no function %.80q", p.root.Name, name)
+	if strings.Contains(name, ".") {
+		return fault.Try("only an entry can be a method, so write a function that calls it")
+	}
+	return fault.Try("%s", diag.Suggest(name, functions))
+}
+
+// callee returns the Go for a job's entry as a function. For a method it is a method
+// expression, which takes the receiver as its first parameter.
+func (job *Job) callee() string {
+	receiver := job.entry.Signature().Recv()
+	if receiver == nil {
+		return job.Entry
+	}
+	typeName, _, _ := strings.Cut(job.Entry, ".")
+	if _, isPointer := types.Unalias(receiver.Type()).(*types.Pointer); isPointer {
+		typeName = "(*" + typeName + ")"
+	}
+	return typeName + "." + job.entry.Name()
 }
 
 func (job *Job) parameterNames() []string {
 	var names []string
-	for parameter := range job.entry.Signature().Params().Variables() {
+	for _, parameter := range goinput.ParametersOf(job.entry) {
 		names = append(names, parameter.Name())
 	}
 	return names
@@ -66,7 +136,7 @@ func (job *Job) position(name string) int {
 }
 
 func (job *Job) parameterType(name string) types.Type {
-	return job.entry.Signature().Params().At(job.position(name)).Type()
+	return goinput.ParametersOf(job.entry)[job.position(name)].Type()
 }
 
 func (p *Package) checkStatic(job *Job, static goinput.Static) error {

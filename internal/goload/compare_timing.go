@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/nauxflow/nauxflow/diag"
+	"github.com/nauxflow/nauxflow/internal/goinput"
 	"github.com/nauxflow/nauxflow/internal/gosrc/compare"
 )
 
@@ -49,7 +50,7 @@ func (b *comparisonBuild) time(ctx context.Context, runner Runner) error {
 func (g *goText) loops(job *Job) string {
 	generated := g.signature(job.generatedSignature())
 	var statics, fields, filled, dynamic, all []string
-	for parameter := range job.entry.Signature().Params().Variables() {
+	for _, parameter := range goinput.ParametersOf(job.entry) {
 		typeName := g.typeName(parameter.Type())
 		if job.isStatic(parameter.Name()) {
 			all = append(all, fmt.Sprint("nauxflowStatic", len(statics)))
@@ -67,7 +68,7 @@ func (g *goText) loops(job *Job) string {
 		spread = "..."
 	}
 	return fmt.Sprintf(loopsFormat, strings.Join(fields, ""), strings.Join(filled, ", "), strings.Join(statics, ""),
-		job.Entry, generated.Parameters, generated.Results,
+		job.callee(), generated.Parameters, generated.Results,
 		strings.Join(all, ", ")+spread, strings.Join(dynamic, ", ")+generated.Spread)
 }
 

@@ -5,6 +5,8 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+
+	"github.com/nauxflow/nauxflow/internal/goinput"
 )
 
 // A goText writes the names of types and variables for a file that joins the source package.
@@ -148,7 +150,7 @@ func (job *Job) generatedSignature() *types.Signature {
 	entry := job.entry.Signature()
 	var dynamic []*types.Var
 	isVariadic := false
-	for parameter := range entry.Params().Variables() {
+	for _, parameter := range goinput.ParametersOf(job.entry) {
 		isVariadic = entry.Variadic() && !job.isStatic(parameter.Name())
 		if !job.isStatic(parameter.Name()) {
 			dynamic = append(dynamic, parameter)

@@ -30,7 +30,7 @@ func (p *Package) hookText(h hook) []byte {
 		for _, name := range job.constructors() {
 			fmt.Fprintf(&constructors, "%q: %s, ", name, name)
 		}
-		fields := fmt.Sprintf("Entry: %s, Constructors: nauxflowHelper.Functions{%s}", job.Entry, &constructors)
+		fields := fmt.Sprintf("Entry: %s, Constructors: nauxflowHelper.Functions{%s}", job.callee(), &constructors)
 		fmt.Fprintf(&text, "func nauxflowStubStatics%d(nauxflowKey string) ([]interface{}, bool) {\n"+
 			"return nauxflowHelper.StubStatics(%[1]d, nauxflowKey, nauxflowHelper.Job{%s})\n}\n", number, fields)
 		if generated, ok := h.generated[job]; ok {

@@ -5,11 +5,13 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/nauxflow/nauxflow/diag"
+	"github.com/nauxflow/nauxflow/internal/gofile"
 	"github.com/nauxflow/nauxflow/internal/goinput"
 )
 
@@ -49,9 +51,9 @@ func (p *Package) withStubs(files []goinput.File, style stubStyle, generated map
 			return string(file.Text[fset.Position(node.Pos()).Offset:fset.Position(node.End()).Offset])
 		}
 		for _, one := range parsed.Decls {
-			if function, ok := one.(*ast.FuncDecl); ok && function.Recv == nil {
-				declarations[function.Name.Name] = declaration{i, function, text}
-				names = append(names, function.Name.Name)
+			if function, ok := one.(*ast.FuncDecl); ok {
+				name := strings.TrimPrefix(gofile.ReceiverOf(function)+"."+function.Name.Name, ".")
+				declarations[name], names = declaration{i, function, text}, append(names, name)
 			}
 		}
 	}
@@ -62,24 +64,39 @@ func (p *Package) withStubs(files []goinput.File, style stubStyle, generated map
 		switch {
 		case !job.needsStub() || generated[job] != "":
 		case !found:
-			job.Err = p.noSuchFunction(job.Entry, "UnknownEntry", names)
+			job.Err = p.noSuchEntry(job.Entry, names)
 		case taken:
 			holder := filepath.Base(files[declarations[job.Func].file].Name)
 			job.Err = diag.New("NameTaken", "%s already declares %s", holder, job.Func).
 				Try("give the go block another func, or delete that file if it was generated under an old name")
-		case entry.syntax.Type.TypeParams == nil:
-			stub := job.stub(number, entry.syntax.Type, entry.text, style)
+		case isGenericFunction(entry.syntax):
+			job.Err = hasTypeParameters(job.Entry, codeEntry)
+		default:
+			stub := job.stub(number, entry.syntax, entry.text, style)
 			files[entry.file].Text = slices.Concat(files[entry.file].Text, []byte(stub))
 		}
 	}
 	return files
 }
 
+// isGenericFunction reports whether a function has type parameters, or is a method of a type that has.
+func isGenericFunction(function *ast.FuncDecl) bool {
+	for _, receiver := range eachField(function.Recv) {
+		for node := range ast.Preorder(receiver) {
+			switch node.(type) {
+			case *ast.IndexExpr, *ast.IndexListExpr:
+				return true
+			}
+		}
+	}
+	return function.Type.TypeParams != nil
+}
+
 // stub returns the declarations that the job's generated file would hold.
-func (job *Job) stub(number int, entry *ast.FuncType, text func(ast.Node) string, style stubStyle) string {
+func (job *Job) stub(number int, entry *ast.FuncDecl, text func(ast.Node) string, style stubStyle) string {
 	var parameters, arguments, results []string
 	statics := 0
-	for name, declared := range eachField(entry.Params) {
+	for name, declared := range eachField(entry.Recv, entry.Type.Params) {
 		variadic := ""
 		valueType, isVariadic := strings.CutPrefix(text(declared), "...")
 		if isVariadic {
@@ -94,11 +111,15 @@ func (job *Job) stub(number int, entry *ast.FuncType, text func(ast.Node) string
 		parameters = append(parameters, parameter+" "+text(declared))
 		arguments = append(arguments, parameter+variadic)
 	}
-	for _, declared := range eachField(entry.Results) {
+	for _, declared := range eachField(entry.Type.Results) {
 		results = append(results, text(declared))
 	}
 	signature := fmt.Sprintf("(%s) (%s)", strings.Join(parameters, ", "), strings.Join(results, ", "))
-	call := fmt.Sprintf("%s(%s)", job.Entry, strings.Join(arguments, ", "))
+	callee := entry.Name.Name
+	for _, receiver := range eachField(entry.Recv) {
+		callee = "(" + text(receiver) + ")." + callee
+	}
+	call := fmt.Sprintf("%s(%s)", callee, strings.Join(arguments, ", "))
 	if len(results) > 0 {
 		call = "return " + call
 	}
@@ -136,12 +157,15 @@ func (job *Job) isStatic(parameter string) bool {
 }
 
 // eachField yields the name and type of each parameter or result.
-func eachField(list *ast.FieldList) func(yield func(string, ast.Expr) bool) {
-	return func(yield func(string, ast.Expr) bool) {
-		if list == nil {
-			return
+func eachField(lists ...*ast.FieldList) iter.Seq2[string, ast.Expr] {
+	var fields []*ast.Field
+	for _, list := range lists {
+		if list != nil {
+			fields = append(fields, list.List...)
 		}
-		for _, field := range list.List {
+	}
+	return func(yield func(string, ast.Expr) bool) {
+		for _, field := range fields {
 			if len(field.Names) == 0 && !yield("_", field.Type) {
 				return
 			}

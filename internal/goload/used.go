@@ -61,10 +61,12 @@ func (p *Package) Used(job *Job, folded []string) []Declaration {
 	return u.sorted()
 }
 
-// UsedToMake returns what a function of the package, called as a gocall, makes its result from.
-func (p *Package) UsedToMake(constructor string) []Declaration {
+// UsedToMake returns what a function or a method of the package, called early as a gocall is, makes its result from.
+func (p *Package) UsedToMake(name string) []Declaration {
 	u := p.newUsage()
-	u.use(p.Program.Target().Types.Scope().Lookup(constructor), true)
+	if function := p.Program.Entry(name); function != nil {
+		u.use(function, true)
+	}
 	u.settle()
 	return u.sorted()
 }

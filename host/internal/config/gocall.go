@@ -79,7 +79,7 @@ func (l *loader) noteGoSource(spec *Spec) {
 	if spec.Entry == "" {
 		l.fail(spec.attributes["source"].Expr.Range(),
 			diag.New("UnknownEntry", "the source is a folder, so a Go package, and there is no entry").
-				Try(`add entry = "NAME", the function to specialize, or name a .nx file`))
+				Try(`add entry = "NAME", the function or method to specialize, or name a .nx file`))
 	}
 }
 

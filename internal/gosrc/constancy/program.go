@@ -53,7 +53,9 @@ func NewProgram(request *goinput.Request, source *goinput.Program, built *ssa.Pr
 	}
 	target := built.Package(source.Target().Types)
 	for _, wanted := range request.Specializations {
-		p.entries = appendFunction(p.entries, target.Func(wanted.Entry))
+		if entry := source.Entry(wanted.Entry); entry != nil {
+			p.entries = appendFunction(p.entries, built.FuncValue(entry))
+		}
 		for _, instance := range wanted.Instances {
 			for _, static := range instance.Statics {
 				p.constructors = appendFunction(p.constructors, target.Func(static.Call))
@@ -65,7 +67,7 @@ func NewProgram(request *goinput.Request, source *goinput.Program, built *ssa.Pr
 
 // appendFunction adds a function to a list, unless it is missing, generic or there already.
 func appendFunction(list []*ssa.Function, function *ssa.Function) []*ssa.Function {
-	if function == nil || function.TypeParams().Len() > 0 || slices.Contains(list, function) {
+	if function == nil || isGeneric(function) || slices.Contains(list, function) {
 		return list
 	}
 	return append(list, function)

@@ -39,7 +39,7 @@ func (c *Contents) isComplete(t types.Type) bool {
 // Statics describes the memory that a generated function takes never to change.
 type Statics struct {
 	Entry *ssa.Function
-	// Parameters has the positions of the entry's static parameters.
+	// Parameters has the positions of the entry's static parameters. A receiver is the first.
 	Parameters []int
 	// Promised has the variables whose memory only the user's word keeps constant, and Shown those that are
 	// shown constant. Contents covers them both, and the parameters.
