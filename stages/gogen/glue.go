@@ -112,10 +112,8 @@ func (p *program) printReached(g *glue, name, comment string) (string, error) {
 	return strings.TrimPrefix(signature.String(), "func"), err
 }
 
-// neverGos are Go's words that the lowering has no use for. In the glue, one can only be a type of the user's.
-var neverGos = strings.Fields("close comparable complex delete imag iota max min print println real")
-
 // keepGosWords makes sure that each of Go's own words in a declaration means what it does in Go.
+// A name of the user's is never taken for one, since it is still under its placeholder.
 func (f *file) keepGosWords(declaration ast.Decl) error {
 	// The names of fields, methods and parameters are not looked up in the package.
 	isMember := map[ast.Expr]bool{}
@@ -130,7 +128,7 @@ func (f *file) keepGosWords(declaration ast.Decl) error {
 				isMember[name] = true
 			}
 		case *ast.Ident:
-			if isMember[node] || slices.Contains(neverGos, node.Name) {
+			if isMember[node] {
 				continue
 			}
 			if node.Name == "any" && f.isDeclared("any") {

@@ -24,6 +24,8 @@ type group struct {
 	// entries are the members that are called from outside it.
 	entries []int
 	nodes   int
+	// hasCycle says that a goto in it can lead back.
+	hasCycle bool
 	// door is set if there is more than one entry, or if the group is a part of a split loop.
 	door *door
 	// part counts from 1 among the parts of a split loop, and is otherwise 0.
@@ -137,11 +139,14 @@ func (placed *placement) placeLoop(p *core.Program, loop []int) {
 		placed.splitLoop(p, loop)
 		return
 	}
-	// Go puts on the heap a buffer or an object that is made below a loop's label, so its maker starts a group.
+	// Go takes all that is below a cycle's label to be inside the cycle. What is made there and passed to a goto would
+	// go on the heap, so its maker starts a group. Within a cycle, that would gain nothing.
+	isCycle := len(loop) > 1 || slices.Contains(placed.callers[loop[0]], caller{loop[0], true})
 	g := placed.onlyTailCaller(loop)
-	if g == nil || g.nodes > 0 && (allocates || g.nodes+nodes > maxGroupNodes) {
+	if g == nil || allocates && g.hasCycle && !isCycle || g.nodes > 0 && g.nodes+nodes > maxGroupNodes {
 		g = placed.newGroup()
 	}
+	g.hasCycle = g.hasCycle || isCycle
 	for _, member := range loop {
 		placed.add(p, g, member)
 	}
@@ -170,7 +175,7 @@ func (placed *placement) splitLoop(p *core.Program, loop []int) {
 		if part == nil || part.nodes >= maxGroupNodes {
 			part = placed.newGroup()
 			shared.parts = append(shared.parts, part)
-			part.door, part.part = shared, len(shared.parts)
+			part.door, part.part, part.hasCycle = shared, len(shared.parts), true
 		}
 		placed.add(p, part, member)
 	}

@@ -46,12 +46,7 @@ func (n *Namer) Type(t types.Type) string { return n.spell(t).text }
 
 // Object names something that the generated file can refer to. A name of the user's is marked as such, since it
 // may be one of Go's own words too.
-func (n *Namer) Object(object types.Object) string {
-	if n.IsOwn(object.Pkg()) {
-		return gofile.Users + object.Name()
-	}
-	return n.qualified(object)
-}
+func (n *Namer) Object(object types.Object) string { return n.qualified(object) }
 
 // Import returns the name under which the glue imports a package. It is the same in every file.
 func (n *Namer) Import(path string) string {
@@ -110,8 +105,11 @@ func (n *Namer) canImport(pkg *types.Package) bool {
 
 // qualified names an object that the generated file can refer to.
 func (n *Namer) qualified(object types.Object) string {
-	if object.Pkg() == nil || n.IsOwn(object.Pkg()) {
+	switch {
+	case object.Pkg() == nil:
 		return object.Name()
+	case n.IsOwn(object.Pkg()):
+		return gofile.Users + object.Name()
 	}
 	return n.Import(object.Pkg().Path()) + "." + object.Name()
 }
