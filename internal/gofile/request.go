@@ -57,6 +57,7 @@ import (
 	"fmt"
 	"go/build/constraint"
 	"go/token"
+	"regexp"
 	"slices"
 
 	"github.com/nauxflow/nauxflow/diag"
@@ -85,6 +86,14 @@ func JoinGlue(glue, original []byte) []byte {
 func SplitGlue(glue []byte) (first, original []byte) {
 	first, original, _ = bytes.Cut(glue, []byte(glueDivider))
 	return first, original
+}
+
+// MergeGlue returns the first file of some glue with all of the second in it, for a first that uses more of that
+// than the original. Each has a package clause, then one import on each line, and then the rest.
+func MergeGlue(first, original []byte) []byte {
+	head := regexp.MustCompile(`\A(package .*\n)((?:import .*\n|\n)*)`)
+	inFirst, inOriginal := head.FindSubmatch(first), head.FindSubmatch(original)
+	return slices.Concat(inFirst[0], inOriginal[2], first[len(inFirst[0]):], original[len(inOriginal[0]):])
 }
 
 // A Request asks for one Go file.

@@ -35,6 +35,8 @@ type Specialization struct {
 	Writes []Write
 	// TestsOverlap says that the glue calls the original if some of the caller's slices overlap.
 	TestsOverlap bool
+	// Guard is lacking from the glue until the host adds what of it is needed.
+	Guard Guard
 	// Variables lists the package-level variables that are folded, as "import/path.Name", sorted.
 	Variables []string
 	// Unfolded lists those that are read at run time instead, by name.

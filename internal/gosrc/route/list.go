@@ -28,6 +28,7 @@ func Body(form int) string { return spell.Template("return $find%d(a, c, d, e)",
 // A Column is the places, all of one type, that a static column has a row for.
 type Column struct {
 	Number, Rows int64
+	Type         types.Type
 	PlaceAt      func(row int64) goinput.Value
 }
 
@@ -55,9 +56,7 @@ func (f *Finder) List(forms []Form, columns []Column) (golowered.Routes, []*type
 		})
 	}
 	for _, column := range columns {
-		if column.Rows > 0 {
-			l.addColumn(forms, column)
-		}
+		l.addColumn(forms, column)
 	}
 	l.routes.Declarations = f.declarations.String() +
 		spell.Template(helpers, f.names.Import("reflect"), f.names.Import("unsafe")) +
@@ -66,7 +65,7 @@ func (f *Finder) List(forms []Form, columns []Column) (golowered.Routes, []*type
 }
 
 func (l *listing) addColumn(forms []Form, column Column) {
-	place := column.PlaceAt(0).Type
+	place := column.Type
 	toPlaces := sync.OnceValue(func() []golowered.Segment { return l.segments(column, l.find) })
 	toHeld := sync.OnceValue(func() []golowered.Segment { return l.segments(column, l.findHeld) })
 	for i, form := range forms {

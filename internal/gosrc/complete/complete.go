@@ -1,0 +1,173 @@
+// Package complete finishes an instance's glue for one residual. The lowering cannot know which static values the
+// residual will need as real ones, nor which hidden fields it will use. So it lists the routes to them all, and the
+// guards for them all, and this adds those that are needed.
+//
+// It is trusted. It is right because it looks at every operation of the residual, reachable or not, and takes an
+// operand that is not a literal to have any value. A route that it missed would be a function that is not declared.
+package complete
+
+import (
+	"bytes"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/nauxflow/nauxflow/core"
+	"github.com/nauxflow/nauxflow/internal/gofile"
+	"github.com/nauxflow/nauxflow/internal/golowered"
+	"github.com/nauxflow/nauxflow/internal/gosrc/route"
+	"github.com/nauxflow/nauxflow/internal/gosrc/spell"
+)
+
+// Needs are what one residual needs beside the glue that the lowering wrote.
+type Needs struct {
+	// Foreigns has the numbers of the glue functions that it names.
+	Foreigns map[int64]bool
+
+	guard    golowered.Guard
+	instance *golowered.Instance
+	routes   route.Written
+	tests    []string
+}
+
+// Glue returns the whole glue for a residual, with the original that is right in the build that was loaded.
+func Glue(lowered *golowered.Specialization, instance *golowered.Instance, residual *core.Program) ([]byte, error) {
+	needs, err := NeedsOf(lowered, instance, residual)
+	if err != nil {
+		return nil, err
+	}
+	glue, whyNot := needs.Glue(nil)
+	if glue == nil {
+		return nil, errors.New(whyNot)
+	}
+	return glue, nil
+}
+
+// NeedsOf reads off a residual what it needs. It fails if that is a static value to which there is no route.
+func NeedsOf(lowered *golowered.Specialization, instance *golowered.Instance, residual *core.Program) (*Needs, error) {
+	n := &Needs{Foreigns: map[int64]bool{}, guard: lowered.Guard, instance: instance}
+	var err error
+	if n.routes, err = route.Write(instance.Routes, n.read(residual)); err != nil {
+		return nil, err
+	}
+	isNamed := func(foreign int64) bool { return n.Foreigns[foreign] }
+	for _, cast := range n.guard.Casts {
+		if cast.InEntry || slices.ContainsFunc(cast.Foreigns, isNamed) {
+			n.tests = append(n.tests, cast.Tests...)
+		}
+	}
+	if n.routes.InLibrary {
+		n.tests = append(n.tests, n.guard.SameRelease)
+	}
+	slices.Sort(n.tests)
+	n.tests = slices.Compact(n.tests)
+	return n, nil
+}
+
+// read notes the glue functions of a residual, and returns the static values that it makes.
+func (n *Needs) read(residual *core.Program) (values []route.Need) {
+	formOf := map[int64]int{}
+	for number, form := range n.instance.Routes.Forms {
+		for _, foreign := range form.Foreigns {
+			formOf[foreign] = number
+		}
+	}
+	for _, function := range residual.Functions {
+		for block := range function.Body.Blocks() {
+			for i := range block.Lets {
+				value := &block.Lets[i].Value
+				if !namesGlue(value) {
+					continue
+				}
+				foreign := value.Args[0].Value().I64()
+				n.Foreigns[foreign] = true
+				if form, isStatic := formOf[foreign]; isStatic {
+					values = append(values, n.valuesOf(form, value.Args[1:])...)
+				}
+			}
+		}
+	}
+	return values
+}
+
+func namesGlue(value *core.RValue) bool {
+	op := value.Operation
+	return value.Kind == core.Operate && (op.NamesGlue() || op == core.OpForeign || op == core.OpForeignStep)
+}
+
+// valuesOf returns what a static wrap may stand for. Its operands are as [route.Body] says.
+func (n *Needs) valuesOf(form int, operands []core.Operand) (values []route.Need) {
+	site, first, last := operands[0], operands[2], operands[4]
+	row, isSlice := int64(route.AnyRow), n.instance.Routes.Forms[form].IsSlice
+	switch {
+	case isSlice && !last.IsLocal() && last.Value().I64() == 0:
+		row = route.NoRow
+	case isSlice && !first.IsLocal():
+		row = first.Value().I64()
+	case !first.IsLocal() && !last.IsLocal():
+		row = first.Value().I64() + last.Value().I64()
+	}
+	if !site.IsLocal() {
+		return []route.Need{{Form: form, Column: -1 - site.Value().I64(), Row: row}}
+	}
+	for column, listed := range n.instance.Routes.Forms[form].Columns {
+		if len(listed.Segments) > 0 {
+			values = append(values, route.Need{Form: form, Column: column, Row: route.AnyRow})
+		}
+	}
+	return append(values, route.Need{Form: form, Row: route.NoRow}) // so that the form is declared in any case
+}
+
+// MakesStatics reports whether the generated file makes the static values even if the residual never bails.
+func (n *Needs) MakesStatics() bool { return len(n.routes.Parameters) > 0 || len(n.tests) > 0 }
+
+// MustRepeat adds, to some parameters for which a copy will not do, those for which the routes say so.
+func (n *Needs) MustRepeat(others map[string]string) map[string]string {
+	all := map[string]string{}
+	for parameter, reason := range n.routes.Parameters {
+		if reason != "" {
+			all[parameter] = reason
+		}
+	}
+	maps.Copy(all, others)
+	return all
+}
+
+// Glue returns the whole glue. mustRepeat is as for [golowered.Original.Compose]. If there can be no original, whyNot
+// says why; and if the routes start from its static values, there is then no glue either.
+func (n *Needs) Glue(mustRepeat map[string]string) (glue []byte, whyNot string) {
+	original, whyNot := n.instance.Original.Compose(n.MustRepeat(mustRepeat))
+	first, _ := gofile.SplitGlue(n.instance.Glue)
+	first = slices.Concat(n.guarded(first, len(original) > 0), []byte(n.routes.Declarations))
+	if len(n.routes.Parameters) > 0 {
+		if whyNot != "" {
+			return nil, whyNot
+		}
+		first = gofile.MergeGlue(first, original)
+	}
+	return gofile.JoinGlue(first, original), whyNot
+}
+
+// The variable is false until it is initialized. A call before that goes to the original, or makes the tests itself.
+const (
+	guardDeclarations = "var $fits = $testFit()\n\nfunc $testFit() bool {\nreturn %s\n}\n\n"
+	guardWithOriginal = "if !$fits {\n%s\n}\n"
+	guardAlone        = `if !$fits && !$testFit() {
+	panic("this function was generated for another version of Go or of a package; run nauxflow generate again")
+}
+`
+)
+
+// guarded returns the glue's first file with the guard in it.
+func (n *Needs) guarded(first []byte, hasOriginal bool) []byte {
+	if len(n.tests) == 0 {
+		return first
+	}
+	statement := spell.Template(guardAlone)
+	if hasOriginal {
+		statement = spell.Template(guardWithOriginal, n.guard.CallOriginal)
+	}
+	first = bytes.Replace(first, []byte(golowered.GuardMark), []byte(statement), 1)
+	return append(first, spell.Template(guardDeclarations, strings.Join(n.tests, " &&\n"))...)
+}
