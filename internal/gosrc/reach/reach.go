@@ -42,6 +42,14 @@ func New(input original.Input) *Statics {
 	return s
 }
 
+// VariablesOf lists the variables that one instance's snapshot has.
+func (s *Statics) VariablesOf(heap *goinput.Heap) []*types.Var {
+	return slices.DeleteFunc(slices.Clone(s.Variables), func(variable *types.Var) bool {
+		_, isRecorded := heap.Variable(variable)
+		return !isRecorded
+	})
+}
+
 // roots returns an instance's static parameters, and those of some variables that it has.
 func (s *Statics) roots(heap *goinput.Heap, variables []*types.Var) (roots []goinput.Value) {
 	for _, param := range s.params {
