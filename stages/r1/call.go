@@ -54,6 +54,7 @@ func (r *run) call(at *term, id core.FunctionID, waiting *frame) error {
 	if err := r.admitArguments(c); err != nil || r.closed {
 		return err
 	}
+	r.noteArguments(c)
 	inevitable := r.isInevitable()
 	depth := depthAbove(waiting)
 	switch {

@@ -79,9 +79,15 @@ func (s *specializer) demoteOr(refusal error) error {
 	return s.keepOfferOr(refusal)
 }
 
+// keepOfferOr has the last remedies of profile X3: to leave a call to the host, and then to give up all at once.
 func (s *specializer) keepOfferOr(refusal error) error {
 	const mostBudgets = 12
 	if s.stepsOfEarlierAttempts <= mostBudgets*s.declaration.R0.Steps && s.keepCostliestOffer() {
+		return errStartAgain
+	}
+	if s.inX3 && !s.hasGivenUpAll {
+		s.hasGivenUpAll, s.inliningStopped, s.mostVersions = true, true, 1
+		s.demoteAllLeaves()
 		return errStartAgain
 	}
 	return refusal
@@ -142,7 +148,7 @@ func (s *specializer) admitStack(k *stack, sharesObjects bool) (bool, error) {
 	copies := s.copies[k.callee]
 	if repeated := k.repeatedSite(); repeated != nil {
 		copies.recursive++
-		if copies.recursive > s.mostRecursiveCopies() {
+		if copies.recursive > s.mostRecursiveCopies() || k.followsInput(repeated) {
 			repeated.demoted = true
 			return false, errStartAgain
 		}

@@ -21,6 +21,15 @@
 // then splits the positions that merged it, to have a variant for each value (promote.go).
 // If there turn out to be too many, it gives that up and starts again (demote.go, effort.go).
 //
+// # The heap
+//
+// In profile X3 an object that the source allocates is virtual: R1 holds its cells as values
+// (object.go, reference.go, heap.go), and builds it only on a path where the host needs it
+// (publish.go). A residual call hands over the objects that only it can reach (handover.go),
+// and those stay virtual in the variant if all its calls have them alike (escape.go). Where
+// the source offers to leave a call to the host, R1 enters it if something in it is static
+// (offer.go). What the residual cannot build is dealt with last (remedy.go, bail.go).
+//
 // # Writing the residual
 //
 // What nothing uses is dropped (live.go), and the variants are written out as functions

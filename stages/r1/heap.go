@@ -90,9 +90,24 @@ func (r *run) compare(let *core.Let, args []value) {
 	case a.isPlace() && b.isPlace():
 		r.fold(truth(a.parts.object == b.parts.object && a.parts.path == b.parts.path))
 	case a.isPlace() && !b.leadsToVirtual(), b.isPlace() && !a.leadsToVirtual():
+		r.keepAlive(a)
+		r.keepAlive(b)
 		r.fold(truth(false))
 	default:
 		r.keepOperation(let, args)
+	}
+}
+
+// keepAlive has the residual read each unknown in v. A claim leaves out what nothing reads, and for all that the
+// checker could then tell, it might be a virtual object.
+func (r *run) keepAlive(v value) {
+	switch {
+	case v.isUnknown() && !v.local.required:
+		r.keep(&local{typ: v.local.typ, kind: core.Use, args: []operand{{local: v.local}}, required: true})
+	case v.isReference():
+		for _, field := range v.parts.fields {
+			r.keepAlive(field)
+		}
 	}
 }
 

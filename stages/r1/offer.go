@@ -1,7 +1,6 @@
 package r1
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/nauxflow/nauxflow/canon"
@@ -253,8 +252,6 @@ func (s *specializer) keptCalls() (kept []canon.KeptCall) {
 			kept = append(kept, c.key)
 		}
 	}
-	slices.SortFunc(kept, func(a, b canon.KeptCall) int {
-		return cmp.Or(cmp.Compare(a.Call, b.Call), cmp.Compare(a.Opaque, b.Opaque))
-	})
+	slices.SortFunc(kept, canon.KeptCall.Compare)
 	return kept
 }

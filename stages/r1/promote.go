@@ -21,7 +21,7 @@ const (
 // merged them, and returns errSplit. If it comes from a recursive call that was not
 // inlined, promote has that call inlined, and returns errStartAgain.
 func (s *specializer) promote(v value, use use) error {
-	if !v.isMerged() {
+	if !v.isMerged() || s.hasGivenUpAll {
 		return nil
 	}
 	holes, sites := originsOf(v.local)

@@ -41,5 +41,33 @@ func suspectSites(waiting *frame) (sites []*callSite) {
 	return sites
 }
 
+// mostArgumentKeys is how many different calls show that the static data guides a recursion.
+const mostArgumentKeys = 64
+
+// noteArguments is for each call that the source makes.
+func (r *run) noteArguments(c sourceCall) {
+	site := c.at.site
+	if !r.inX3 || site == nil || !site.inCycle || len(site.argumentKeys) == mostArgumentKeys {
+		return
+	}
+	if site.argumentKeys == nil {
+		site.argumentKeys = map[string]bool{}
+	}
+	site.argumentKeys[string(r.keyOf(c.callee, c.args))] = true
+}
+
+// followsInput reports whether a site waits in a stack more often than it has had different arguments. Two of
+// those calls then look alike, so only the input can end the recursion, and inlining it would never end.
+func (k *stack) followsInput(site *callSite) bool {
+	waits := 0
+	for at := k; at.site != nil; at = at.inner {
+		if at.site == site {
+			waits++
+		}
+	}
+	keys := len(site.argumentKeys)
+	return keys > 0 && keys < mostArgumentKeys && waits > keys
+}
+
 // repeats reports whether f is known to be part of a loop or a recursion.
 func (f *function) repeats() bool { return f.loops || f.cycle.recurs }

@@ -40,6 +40,7 @@ type specializer struct {
 	// mostVersions and inliningStopped are given up if the residual grows too large.
 	mostVersions           int
 	inliningStopped        bool
+	hasGivenUpAll          bool
 	stepsOfEarlierAttempts uint64
 	evaluations            uint32
 	attempt

@@ -19,6 +19,8 @@ type callSite struct {
 	scope []*core.Type
 	// inCycle says that the callee can lead back to the site. In profile X3 that does not yet make it recursive.
 	inCycle, recursive bool
+	// argumentKeys has the different things that were known of its arguments, if it is in a cycle of profile X3.
+	argumentKeys map[string]bool
 
 	// promoted says that the result is used as a position. demoted says that inlining made
 	// too much code, and wins.
