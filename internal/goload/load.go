@@ -20,6 +20,7 @@ import (
 	"go/version"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -143,6 +144,12 @@ func (p *Package) Name() string { return p.root.Name }
 // Request returns the packages, with no specialization yet.
 func (p *Package) Request() *goinput.Request {
 	return &goinput.Request{GoVersion: p.toolchain.GOVERSION, GOARCH: p.toolchain.GOHOSTARCH, Packages: p.sources}
+}
+
+// IsOwn reports whether a file of the request is the user's own, which it is if it is in a main module.
+func (p *Package) IsOwn(name string) bool {
+	listed := p.listed[path.Dir(name)]
+	return listed == p.root || listed != nil && listed.Module != nil && listed.Module.Main
 }
 
 // Path returns where on disk a file of the request is, or the name itself if it is no such file.

@@ -32,7 +32,7 @@ func (g *Generation) keepProgram(admitted Admitted) error {
 	}
 	program := gofile.Program{Key: spec.Key, Core: residual}
 	if instance := g.tools.Sources.Instance(spec); instance != nil {
-		program.Glue = instance.Glue
+		program.Glue = instance.Glue()
 	} else {
 		// The labels are the host's own, whatever the pipeline has published.
 		program.Names = canon.EncodeNames(admitted.Declared.Source.NamesFor(spec.Title, admitted.Declared.Slots))

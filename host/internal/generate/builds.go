@@ -99,8 +99,8 @@ func (f *goFunction) callingOriginal(builds gobuilds.Set, otherUnicode bool) (_ 
 
 // warnOfArguments says so if a gocall is made again in the user's program, since that takes all its arguments.
 func (f *goFunction) warnOfArguments() diag.List {
-	for i, program := range f.requested.Programs {
-		f.exposed = append(f.exposed, f.instances[i].ExposedByFallBack(program.Core)...)
+	for _, instance := range f.instances {
+		f.exposed = append(f.exposed, instance.ExposedByFallBack()...)
 	}
 	if len(f.exposed) == 0 {
 		return nil

@@ -3,9 +3,7 @@ package gosource
 import (
 	"bytes"
 
-	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/internal/gobuilds"
-	"github.com/nauxflow/nauxflow/internal/gofile"
 )
 
 // Builds says in which builds an instance's function is right. All the keys of a block have the same.
@@ -40,23 +38,23 @@ func (i *Instance) GlueFor(function *gobuilds.Function, builds gobuilds.Set, oth
 			}
 		}
 	}
-	original, whyNot := i.lowered.Original.Compose(mustRepeat)
+	whole, whyNot := i.needs.Glue(mustRepeat)
 	if whyNot != "" {
 		return Glue{}, whyNot
 	}
-	return Glue{gofile.JoinGlue(i.Glue, original), i.lowered.Original.Exposed(mustRepeat)}, ""
+	return Glue{whole, i.lowered.Original.Exposed(i.needs.MustRepeat(mustRepeat))}, ""
 }
 
-// ExposedByFallBack is Glue.Exposed for the original that a residual calls itself, if it ever does.
-func (i *Instance) ExposedByFallBack(residual []byte) []string {
-	exposed := i.lowered.Original.Exposed(nil)
-	if len(exposed) == 0 || i.group.lowered.TestsOverlap {
-		return exposed
+// Glue returns what joins the instance's residual to the user's types, once [Instance.Review] has passed that.
+func (i *Instance) Glue() []byte {
+	glue, _ := i.needs.Glue(nil)
+	return glue
+}
+
+// ExposedByFallBack is Glue.Exposed for the static values that the generated function makes itself, if it ever does.
+func (i *Instance) ExposedByFallBack() []string {
+	if !i.fallsBack && !i.needs.MakesStatics() {
+		return nil
 	}
-	if program, err := canon.DecodeProgram(residual); err == nil {
-		if _, raised := inspect(program, nil); len(raised) == 0 {
-			return nil
-		}
-	}
-	return exposed
+	return i.lowered.Original.Exposed(i.needs.MustRepeat(nil))
 }

@@ -2,6 +2,7 @@ package gosource
 
 import (
 	"context"
+	"go/types"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -47,6 +48,7 @@ func (s *Sources) Compare(ctx context.Context, files map[string][]byte, timed bo
 		runner, err := s.helpers(p.limits)
 		extras := goload.Extras{Time: timed}
 		for _, g := range groups {
+			g.job.ReadErrors = g.readErrors()
 			if g.instances[0].spec.Go.Test {
 				extras.Keep = append(extras.Keep, g.job)
 			}
@@ -62,6 +64,18 @@ func (s *Sources) Compare(ctx context.Context, files map[string][]byte, timed bo
 		}
 	}
 	return results
+}
+
+// readErrors lists the exported errors that the residual of any key reads.
+func (g *group) readErrors() (all []*types.Var) {
+	for _, instance := range g.instances {
+		for _, variable := range instance.exportedErrors() {
+			if !slices.Contains(all, variable) {
+				all = append(all, variable)
+			}
+		}
+	}
+	return all
 }
 
 func (g *group) comparison(err error) Comparison {

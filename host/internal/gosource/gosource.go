@@ -17,6 +17,7 @@ import (
 	"github.com/nauxflow/nauxflow/host/internal/quota"
 	"github.com/nauxflow/nauxflow/internal/goload"
 	"github.com/nauxflow/nauxflow/internal/golowered"
+	"github.com/nauxflow/nauxflow/internal/gosrc/complete"
 )
 
 // Sources holds the Go packages of one command. It is safe for concurrent use.
@@ -51,15 +52,12 @@ type group struct {
 	instances []*Instance
 	lowered   *golowered.Specialization
 	source    *declare.Source
-	warnings  diag.List
-	// assumed has what the user has promised, and notes what else a run says of the block.
-	assumed, notes []string
+	// assumed has what the user has promised.
+	assumed []string
 }
 
 // An Instance is one specialization of a Go source.
 type Instance struct {
-	// Glue joins its printed residual to the user's types.
-	Glue []byte
 	// Doc is what its static values say of themselves, in paragraphs.
 	Doc []string
 
@@ -69,7 +67,10 @@ type Instance struct {
 	declaration []byte
 	// lowered is the rest of what the lowering gave for it.
 	lowered golowered.Instance
-	err     error
+	// needs and fallsBack are of its residual, once that has been reviewed.
+	needs     *complete.Needs
+	fallsBack bool
+	err       error
 }
 
 // Declare returns the lowered source and the static values of a chosen specialization.

@@ -219,7 +219,7 @@ func (s *Sources) lower(ctx context.Context, p *sourcePackage) error {
 	builds := gobuilds.NewSource(p.loaded)
 	for i, g := range asked {
 		g.lowered = &result.Specializations[i]
-		p.describeVariables(g)
+		g.assumeFrozen()
 		if builds.PromisesAnyIntSize(g.job.Entry) {
 			g.assumed = append(g.assumed, "no int needs more than 32 bits, as the comment of "+g.job.Entry+" promises")
 		}
@@ -228,7 +228,7 @@ func (s *Sources) lower(ctx context.Context, p *sourcePackage) error {
 			instance.err = cmp.Or(instance.err, err)
 			if instance.sound() {
 				lowered := g.lowered.Instances[next]
-				instance.declaration, instance.Glue = lowered.Declaration, lowered.Glue
+				instance.declaration = lowered.Declaration
 				lowered.Declaration = nil
 				instance.lowered = lowered
 				next++
@@ -264,7 +264,7 @@ func (i *Instance) declare() (*declare.Declared, error) {
 	i.declaration = nil
 	source := i.group.source
 	d := &declare.Declared{Spec: i.spec, Source: source, Params: source.Params(), Slots: declaration.Slots}
-	d.Warnings, d.Assumed = i.group.warnings, i.group.assumed
+	d.Assumed = i.group.assumed
 	return d, nil
 }
 

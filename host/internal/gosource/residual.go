@@ -7,124 +7,168 @@ import (
 	"github.com/nauxflow/nauxflow/core"
 )
 
-// none is the number of no site and of no step.
+// This file reads off a residual whether its fall-backs are safe. The checker lets a residual bail anywhere, so this
+// alone keeps the original from repeating an effect.
+
+// none is the number of no glue function.
 const none = -1
 
-// A conduct is what a residual function may do, on any path. It only grows as more is known of the callees.
+// A conduct is what a residual may do, on any path.
 type conduct struct {
 	returns bool
-	// write is a step that writes the caller's memory and may be followed by a return.
-	write int64
-	// bail is a site that it may raise.
-	bail int64
-	// lateBail is a site that it may raise after the step earlyWrite.
-	lateBail, earlyWrite int64
+	// bails has each site that it may raise, with the glue function of an effect that may come first, or none.
+	bails map[int64]int64
 }
 
-var nothingYet = conduct{write: none, bail: none, lateBail: none, earlyWrite: none}
+func (c conduct) sites() []int64 { return slices.Sorted(maps.Keys(c.bails)) }
 
-// An inspection reads off a residual whether its fall-backs are safe.
+// A summary is what is known so far of one function. It only grows.
+type summary struct {
+	returns bool
+	// before is an effect that may come before the function is called, and during one of its own before it returns.
+	before, during int64
+	// shared has the parameters that may refer to memory that the call of the entry did not allocate.
+	shared  map[core.Local]bool
+	callers map[core.FunctionID]bool
+}
+
 type inspection struct {
-	// writes has the foreign steps that the caller can see.
-	writes   map[int64]bool
-	conducts map[core.FunctionID]conduct
-	callers  map[core.FunctionID]map[core.FunctionID]bool
-	sites    map[int64]bool
-	pending  []core.FunctionID
+	program   *core.Program
+	summaries map[core.FunctionID]*summary
+	bails     map[int64]int64
+	pending   []core.FunctionID
+	isPending map[core.FunctionID]bool
 }
 
-// inspect returns the conduct of a program's entry, and every site that it may raise, in order.
-func inspect(program *core.Program, writes map[int64]bool) (conduct, []int64) {
+func inspect(program *core.Program) conduct {
 	in := &inspection{
-		writes: writes, conducts: map[core.FunctionID]conduct{program.Entry: nothingYet},
-		callers: map[core.FunctionID]map[core.FunctionID]bool{}, sites: map[int64]bool{},
-		pending: []core.FunctionID{program.Entry},
+		program: program, summaries: map[core.FunctionID]*summary{}, bails: map[int64]int64{},
+		isPending: map[core.FunctionID]bool{},
+	}
+	entry := in.summaryOf(program.Entry)
+	for _, param := range program.Function(program.Entry).Params {
+		entry.shared[param.Local] = true
 	}
 	for len(in.pending) > 0 {
-		id := in.pending[0]
-		in.pending = in.pending[1:]
-		found := in.conducts[id]
-		in.block(id, &program.Function(id).Body, none, &found)
-		if found != in.conducts[id] {
-			in.conducts[id] = found
-			in.pending = append(in.pending, slices.Sorted(maps.Keys(in.callers[id]))...)
+		function := program.Function(in.pending[0])
+		in.pending, in.isPending[function.ID] = in.pending[1:], false
+		v := &visit{inspection: in, id: function.ID, summary: in.summaries[function.ID], own: map[core.Local]bool{}}
+		for _, param := range function.Params {
+			v.own[param.Local] = !v.shared[param.Local]
 		}
+		v.block(&function.Body, none)
 	}
-	return in.conducts[program.Entry], slices.Sorted(maps.Keys(in.sites))
+	return conduct{entry.returns, in.bails}
 }
 
-// block adds to a function's conduct. written is a step that may have written by the block's start.
-func (in *inspection) block(id core.FunctionID, block *core.Block, written int64, found *conduct) {
-	for i := range block.Lets {
-		value := &block.Lets[i].Value
-		switch {
-		case value.Kind == core.Call:
-			callee := in.call(id, value.Callee, written, found)
-			if !callee.returns {
-				return
-			}
-			keepFirst(&written, callee.write)
-		case value.Operation == core.OpForeignStep:
-			if step := value.Args[0].Value().I64(); in.writes[step] {
-				keepFirst(&written, step)
-			}
+func (in *inspection) summaryOf(id core.FunctionID) *summary {
+	if in.summaries[id] == nil {
+		in.summaries[id] = &summary{
+			before: none, during: none, shared: map[core.Local]bool{}, callers: map[core.FunctionID]bool{},
 		}
+		in.revisit(id)
+	}
+	return in.summaries[id]
+}
+
+func (in *inspection) revisit(id core.FunctionID) {
+	if !in.isPending[id] {
+		in.pending, in.isPending[id] = append(in.pending, id), true
+	}
+}
+
+// A visit is one walk through a function.
+type visit struct {
+	*inspection
+	*summary
+	id core.FunctionID
+	// own has the locals that refer to memory which this call of the entry allocated. The caller can reach that only
+	// after some other effect, so a store to it is none.
+	own map[core.Local]bool
+}
+
+func (v *visit) isOwn(operand core.Operand) bool { return operand.IsLocal() && v.own[operand.Local()] }
+
+// block takes an effect that the function may have had by the block's start.
+func (v *visit) block(block *core.Block, effect int64) {
+	for i := range block.Lets {
+		let := &block.Lets[i]
+		if let.Value.Kind != core.Call {
+			effect = firstOf(effect, v.effectOf(let))
+			continue
+		}
+		callee := v.call(let.Value.Callee, let.Value.Args, effect)
+		if !callee.returns {
+			return
+		}
+		effect = firstOf(effect, callee.during)
 	}
 	switch exit := &block.Exit; exit.Kind {
 	case core.Return:
-		found.addReturn(written)
+		v.addReturn(effect)
 	case core.TailCall:
-		if callee := in.call(id, exit.Callee, written, found); callee.returns {
-			keepFirst(&written, callee.write)
-			found.addReturn(written)
+		if callee := v.call(exit.Callee, exit.Args, effect); callee.returns {
+			v.addReturn(firstOf(effect, callee.during))
 		}
 	case core.Raise:
-		if exit.Fault == core.Bail {
-			site := exit.Args[0].Value().I64()
-			in.sites[site] = true
-			found.addBail(site, written)
+		site := exit.Args[0].Value().I64()
+		if earlier, isKnown := v.bails[site]; exit.Fault == core.Bail && (!isKnown || earlier == none) {
+			v.bails[site] = firstOf(v.before, effect)
 		}
 	case core.If, core.Case:
 		for i := range exit.Arms {
-			in.block(id, &exit.Arms[i].Body, written, found)
+			v.block(&exit.Arms[i].Body, effect)
 		}
 	}
 }
 
-// call adds what a callee may raise to its caller's conduct, and returns what is known of the callee so far.
-func (in *inspection) call(caller, id core.FunctionID, written int64, found *conduct) conduct {
-	callee, met := in.conducts[id]
-	if !met {
-		callee, in.conducts[id] = nothingYet, nothingYet
-		in.pending = append(in.pending, id)
+// effectOf returns the glue function of a Let whose work the caller may see, or none.
+func (v *visit) effectOf(let *core.Let) int64 {
+	switch args := let.Value.Args; let.Value.Operation {
+	case core.OpNew, core.OpZero:
+		v.own[let.Local] = true
+	case core.OpField, core.OpElement:
+		v.own[let.Local] = v.isOwn(args[1])
+	case core.OpStore:
+		if !v.isOwn(args[1]) {
+			return args[0].Value().I64()
+		}
+	case core.OpForeignEffect:
+		return args[0].Value().I64()
 	}
-	if in.callers[id] == nil {
-		in.callers[id] = map[core.FunctionID]bool{}
+	return none
+}
+
+// call tells a callee how it is called, and returns what is known of it so far.
+func (v *visit) call(id core.FunctionID, args []core.Operand, effect int64) *summary {
+	callee := v.summaryOf(id)
+	callee.callers[v.id] = true
+	if effect = firstOf(v.before, effect); callee.before == none && effect != none {
+		callee.before = effect
+		v.revisit(id)
 	}
-	in.callers[id][caller] = true
-	if callee.bail != none {
-		found.addBail(callee.bail, written)
-	}
-	if callee.lateBail != none {
-		found.addBail(callee.lateBail, callee.earlyWrite)
+	for i, param := range v.program.Function(id).Params {
+		if !v.isOwn(args[i]) && !callee.shared[param.Local] {
+			callee.shared[param.Local] = true
+			v.revisit(id)
+		}
 	}
 	return callee
 }
 
-func (c *conduct) addReturn(written int64) {
-	c.returns = true
-	keepFirst(&c.write, written)
-}
-
-func (c *conduct) addBail(site, written int64) {
-	keepFirst(&c.bail, site)
-	if c.lateBail == none && written != none {
-		c.lateBail, c.earlyWrite = site, written
+func (v *visit) addReturn(effect int64) {
+	if v.returns && (v.during != none || effect == none) {
+		return
+	}
+	v.returns, v.during = true, effect
+	for _, caller := range slices.Sorted(maps.Keys(v.callers)) {
+		v.revisit(caller)
 	}
 }
 
-func keepFirst(kept *int64, number int64) {
-	if *kept == none {
-		*kept = number
+func firstOf(a, b int64) int64 {
+	if a == none {
+		return b
 	}
+	return a
 }

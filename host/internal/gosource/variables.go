@@ -1,11 +1,13 @@
 package gosource
 
 import (
+	"fmt"
 	"go/types"
 	"slices"
 	"strings"
 
 	"github.com/nauxflow/nauxflow/diag"
+	"github.com/nauxflow/nauxflow/internal/golowered"
 )
 
 const codeUnknownVariable diag.Code = "UnknownVariable"
@@ -49,30 +51,75 @@ func (p *sourcePackage) variableNames() (names []string) {
 	return names
 }
 
-// describeVariables says what the user has promised, and names each variable that is read at run time. An exported
-// error is one in most programs, and costs no speed, so it gets a note rather than a warning.
-func (p *sourcePackage) describeVariables(g *group) {
+// assumeFrozen notes what the user has promised.
+func (g *group) assumeFrozen() {
 	for _, variable := range g.job.Frozen {
 		g.assumed = append(g.assumed, variable+" is frozen: it, and all that it reaches, is always as it is here")
 	}
-	var exportedErrors []string
-	for _, unfolded := range g.lowered.Unfolded {
-		if variable := p.variableNamed(unfolded.Name); variable.Exported() && variable.Type().String() == "error" {
-			exportedErrors = append(exportedErrors, unfolded.Name)
-			g.job.ReadErrors = append(g.job.ReadErrors, variable)
-			continue
-		}
-		warning := diag.New("NotFolded", "%s is read at run time, because %s", unfolded.Name, unfolded.Reason).
-			Try("that is right, but may be slower; if it is always as it is here, add frozen = [%q]", unfolded.Name)
-		warning.Place = p.place(unfolded.Position)
-		g.warnings = append(g.warnings, warning)
-	}
-	if exportedErrors != nil {
-		g.notes = append(g.notes, "read at run time, as any importer can set an exported error: "+
-			strings.Join(exportedErrors, ", "))
-	}
 }
 
-// Notes returns what a run says of the instance: what its static values say of themselves, and what its block
-// reads at run time.
-func (i *Instance) Notes() []string { return slices.Concat(i.Doc, i.group.notes) }
+// unfolded lists the variables that an instance's residual reads or writes at run time.
+func (i *Instance) unfolded() (list []golowered.Unfolded) {
+	for _, unfolded := range i.group.lowered.Unfolded {
+		if i.needs != nil && i.needs.Foreigns[unfolded.Foreign] {
+			list = append(list, unfolded)
+		}
+	}
+	return list
+}
+
+// exportedErrors lists those of them that are exported errors. Most programs have one, and it costs no speed.
+func (i *Instance) exportedErrors() (list []*types.Var) {
+	for _, unfolded := range i.unfolded() {
+		if variable := i.owner.variableNamed(unfolded.Name); isExportedError(variable) {
+			list = append(list, variable)
+		}
+	}
+	return list
+}
+
+func isExportedError(variable *types.Var) bool {
+	return variable.Exported() && variable.Type().String() == "error"
+}
+
+// warnOfVariables names the others.
+func (i *Instance) warnOfVariables() (warnings diag.List) {
+	for _, unfolded := range i.unfolded() {
+		if isExportedError(i.owner.variableNamed(unfolded.Name)) {
+			continue
+		}
+		warning := diag.New("NotFolded", "%s is read at run time\n%s", unfolded.Name, fill("because "+unfolded.Reason)).
+			Try("that is right, but may be slower; %s", freezingHint(unfolded.Name))
+		warning.Place = i.owner.place(unfolded.Position)
+		warnings = append(warnings, warning)
+	}
+	return warnings
+}
+
+func freezingHint(variable string) string {
+	return fmt.Sprintf("if it is always as it is here, add\nfrozen = [%q]", variable)
+}
+
+// variableOf returns the variable that a site is about, if that is not folded.
+func (i *Instance) variableOf(site golowered.Site) string {
+	for _, unfolded := range i.group.lowered.Unfolded {
+		if strings.Contains(site.Reason, " "+unfolded.Name+",") {
+			return unfolded.Name
+		}
+	}
+	return ""
+}
+
+// Notes returns what a run says of the instance: what its static values say of themselves, and which errors its
+// residual reads at run time.
+func (i *Instance) Notes() []string {
+	var names []string
+	for _, variable := range i.exportedErrors() {
+		names = append(names, variable.Pkg().Path()+"."+variable.Name())
+	}
+	if names == nil {
+		return i.Doc
+	}
+	note := "read at run time, as any importer can set an exported error: " + strings.Join(names, ", ")
+	return append(slices.Clone(i.Doc), note)
+}

@@ -137,8 +137,10 @@ func (p *Printer) diagnostics(colour Colour, severity, subject string, list diag
 			p.Printf("  --> %s", place)
 		}
 		p.snippet(d.Place)
-		if d.Hint != "" {
-			p.Printf("  %s %s", p.Paint(Yellow, "hint:"), d.Hint)
+		label := p.Paint(Yellow, "hint:")
+		for line := range strings.Lines(d.Hint) {
+			p.Printf("  %s %s", label, strings.TrimSuffix(line, "\n"))
+			label = "     "
 		}
 	}
 }

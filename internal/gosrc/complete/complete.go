@@ -97,26 +97,38 @@ func namesGlue(value *core.RValue) bool {
 }
 
 // valuesOf returns what a static wrap may stand for. Its operands are as [route.Body] says.
-func (n *Needs) valuesOf(form int, operands []core.Operand) (values []route.Need) {
-	site, first, last := operands[0], operands[2], operands[4]
-	row, isSlice := int64(route.AnyRow), n.instance.Routes.Forms[form].IsSlice
-	switch {
-	case isSlice && !last.IsLocal() && last.Value().I64() == 0:
-		row = route.NoRow
-	case isSlice && !first.IsLocal():
-		row = first.Value().I64()
-	case !first.IsLocal() && !last.IsLocal():
-		row = first.Value().I64() + last.Value().I64()
-	}
+func (n *Needs) valuesOf(number int, operands []core.Operand) []route.Need {
+	form, site := n.instance.Routes.Forms[number], operands[0]
 	if !site.IsLocal() {
-		return []route.Need{{Form: form, Column: -1 - site.Value().I64(), Row: row}}
+		rows := rowsOf(operands[2], operands[3], operands[4], form.IsSlice)
+		return []route.Need{{Form: number, Column: -1 - site.Value().I64(), Rows: rows}}
 	}
-	for column, listed := range n.instance.Routes.Forms[form].Columns {
+	values := []route.Need{{Form: number}} // so that the form is declared in any case
+	for column, listed := range form.Columns {
 		if len(listed.Segments) > 0 {
-			values = append(values, route.Need{Form: form, Column: column, Row: route.AnyRow})
+			values = append(values, route.Need{Form: number, Column: column, Rows: route.AllRows})
 		}
 	}
-	return append(values, route.Need{Form: form, Row: route.NoRow}) // so that the form is declared in any case
+	return values
+}
+
+// rowsOf returns the rows that a static reference may start at. A slice has its capacity as the index.
+func rowsOf(first, count, index core.Operand, isSlice bool) route.Rows {
+	row := first.Value().I64()
+	switch {
+	case isSlice && !index.IsLocal() && index.Value().I64() == 0:
+		return route.Rows{}
+	case first.IsLocal():
+		return route.AllRows
+	case isSlice:
+		return route.Rows{First: row, End: row + 1}
+	case !index.IsLocal():
+		row += index.Value().I64()
+		return route.Rows{First: row, End: row + 1}
+	case !count.IsLocal():
+		return route.Rows{First: row, End: row + count.Value().I64()}
+	}
+	return route.AllRows
 }
 
 // MakesStatics reports whether the generated file makes the static values even if the residual never bails.

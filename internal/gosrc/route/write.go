@@ -1,8 +1,11 @@
 package route
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -24,15 +27,15 @@ const (
 type Need struct {
 	Form   int
 	Column int64
-	// Row is the one that it is made from, or AnyRow, or NoRow for a slice that has no capacity.
-	Row int64
+	// Rows are those that it may be made from. There are none for a slice that has no capacity.
+	Rows Rows
 }
 
-// What a [Need] has in place of a row.
-const (
-	AnyRow = -1
-	NoRow  = -2
-)
+// Rows are those of a column from First up to End.
+type Rows struct{ First, End int64 }
+
+// AllRows has every row of any column.
+var AllRows = Rows{0, math.MaxInt64}
 
 // Written is the Go for some needs.
 type Written struct {
@@ -66,13 +69,13 @@ type tableNode struct {
 func Write(routes golowered.Routes, needs []Need) (Written, error) {
 	w := &writer{Routes: routes, numbers: map[tableNode]int{}, caseOf: map[string]int{}}
 	w.Parameters = map[string]string{}
-	rows := map[int]map[int64][]int64{}
+	rows := map[int]map[int64][]Rows{}
 	for _, need := range needs {
 		if rows[need.Form] == nil {
-			rows[need.Form] = map[int64][]int64{}
+			rows[need.Form] = map[int64][]Rows{}
 		}
-		if need.Row != NoRow {
-			rows[need.Form][need.Column] = append(rows[need.Form][need.Column], need.Row)
+		if need.Rows.First < need.Rows.End {
+			rows[need.Form][need.Column] = append(rows[need.Form][need.Column], need.Rows)
 		}
 	}
 	for _, form := range slices.Sorted(maps.Keys(rows)) {
@@ -114,14 +117,14 @@ func $rest%[1]d($local_site, $local_row int64) %[2]s {
 )
 
 // writeForm writes the function that gives one form, for some rows of some columns.
-func (w *writer) writeForm(number int, rows map[int64][]int64) error {
+func (w *writer) writeForm(number int, rows map[int64][]Rows) error {
 	form := w.Forms[number]
 	var choices []choice
 	for _, column := range slices.Sorted(maps.Keys(rows)) {
 		listed := form.Columns[column]
 		segments, ok := narrow(listed.Segments, rows[column])
 		if !ok {
-			return fmt.Errorf("the residual needs a value of static column %d, to which there is no route", column)
+			return errors.New("it hands out a part of a static value, to which the generated file has no way")
 		}
 		statements := w.writtenOut(form, listed.Conversion, segments)
 		if statements == "" {
@@ -158,28 +161,30 @@ type piece struct {
 	skipped int64
 }
 
-// narrow returns the pieces that have some rows. It reports false if one is missing.
-func narrow(segments []golowered.Segment, rows []int64) (pieces []piece, ok bool) {
-	if slices.Contains(rows, AnyRow) {
-		for _, segment := range segments {
-			pieces = append(pieces, piece{Segment: segment})
-		}
-		return pieces, len(pieces) > 0
-	}
-	slices.Sort(rows)
-	for _, row := range slices.Compact(rows) {
-		for len(segments) > 0 && segments[0].Row+segments[0].Count <= row {
+// narrow returns the pieces of some segments that are wanted. It reports false if no row of a stretch has a route.
+func narrow(segments []golowered.Segment, wanted []Rows) (pieces []piece, ok bool) {
+	slices.SortFunc(wanted, func(a, b Rows) int { return cmp.Compare(a.First, b.First) })
+	done := int64(0) // the rows before this have been dealt with
+	for _, rows := range slices.Compact(wanted) {
+		for len(segments) > 0 && segments[0].Row+segments[0].Count <= rows.First {
 			segments = segments[1:]
 		}
-		if len(segments) == 0 || segments[0].Row > row {
+		if len(segments) == 0 || segments[0].Row >= rows.End {
 			return nil, false
 		}
-		whole := segments[0]
-		if last := len(pieces) - 1; row > whole.Row && last >= 0 && pieces[last].Row+pieces[last].Count == row {
-			pieces[last].Count++
-		} else {
-			pieces = append(pieces, piece{golowered.Segment{Row: row, Count: 1, Node: whole.Node}, row - whole.Row})
+		for i := 0; i < len(segments) && segments[i].Row < rows.End; i++ {
+			whole := segments[i]
+			first, end := max(whole.Row, rows.First, done), min(whole.Row+whole.Count, rows.End)
+			switch last := len(pieces) - 1; {
+			case first >= end:
+			case first > whole.Row && last >= 0 && pieces[last].Row+pieces[last].Count == first:
+				pieces[last].Count += end - first
+			default:
+				part := golowered.Segment{Row: first, Count: end - first, Node: whole.Node}
+				pieces = append(pieces, piece{part, first - whole.Row})
+			}
 		}
+		done = max(done, rows.End)
 	}
 	return pieces, true
 }
