@@ -3,134 +3,122 @@ package golower
 import (
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/nauxflow/nauxflow/core"
 )
 
-// This file lowers calls. The variant of a function value names its code, so a call of one
-// is a direct call for each variant. In SSA a closure holds pointers to its free
-// variables, so it shares them with the function around it.
-
-type (
-	// closureKind's payload is the function's free variables.
-	closureKind struct{ function *ssa.Function }
-	// staticClosureKind's payload is that of a pointer to the closure, below which its free variables are.
-	staticClosureKind struct {
-		function *ssa.Function
-		at       *staticPlace
-	}
-	// staticMethodKind is a method value. Its payload is that of a pointer to the receiver.
-	staticMethodKind struct {
-		method   *ssa.Function
-		receiver *staticPlace
-	}
-)
-
-func (closureKind) label() string       { return "Closure" }
-func (staticClosureKind) label() string { return "StaticClosure" }
-func (staticMethodKind) label() string  { return "StaticMethod" }
+// This file lowers calls. If the generated file can name the callee, the code offers both the lowered function and a
+// call of the real one. They mean the same, so the specializer may take either.
 
 func (b *builder) lowerCall(v *ssa.Call) value {
 	call := v.Common()
 	if builtin, ok := call.Value.(*ssa.Builtin); ok {
-		return b.callBuiltin(builtin.Name(), call.Args)
+		return b.callBuiltin(builtin.Name(), v)
 	}
-	var results value
+	args := slices.Concat(b.valuesOf(call.Args)...)
+	if function, ok := call.Value.(*ssa.Function); ok {
+		return b.call(function, args)
+	}
 	if call.IsInvoke() {
-		results = b.invoke(b.valueOf(call.Value), call.Method.Pkg(), call.Method.Name(), b.valuesOf(call.Args))
-	} else {
-		results = b.callValue(b.valueOf(call.Value), b.valuesOf(call.Args))
+		return b.invoke(b.leafOf(call.Value), call.Value.Type(), call.Method, args)
 	}
-	if call.Signature().Results().Len() == 1 {
-		return results.parts[0]
-	}
-	return results
+	return b.callValue(b.leafOf(call.Value), call.Value.Type(), args)
 }
 
-func (b *builder) callValue(function value, args []value) value {
-	return b.match(function, func(one value) value {
-		switch kind := one.kind().(type) {
-		case nilKind:
-			b.panicOnNil()
-		case closureKind:
-			return b.call(kind.function, slices.Concat(one.parts, args))
-		case staticClosureKind:
-			var free []value
-			for i, variable := range kind.function.FreeVars {
-				place := b.statics.freeVariableAt(kind.at, i, variable)
-				free = append(free, b.refer(staticPointerKind{place}, one.parts...))
-			}
-			return b.call(kind.function, slices.Concat(free, args))
-		case staticMethodKind:
-			receiver := b.loadStatic(kind.receiver, one.parts)
-			return b.call(kind.method, append([]value{receiver}, args...))
-		}
-		b.bail("a call to a dynamic function value")
-		return value{}
-	})
-}
-
-// call calls a known function, and returns a record of its results.
-func (b *builder) call(function *ssa.Function, args []value) value {
-	if isFromBits(function) {
-		return record(b.plain(b.floatOf(b.look(args[0]))))
-	}
-	if results, ok := b.callInPlace(function, args); ok {
-		return results
-	}
+// call calls a known function, with its free variables and then its arguments.
+func (b *builder) call(function *ssa.Function, args value) value {
 	if results, ok := b.callLibrary(function, args); ok {
 		return results
 	}
-	if !hasBody(function) {
-		b.bail("a call to %s", b.nameOf(function))
+	canKeep := b.canKeep(function)
+	switch canEnter := b.isEntered(function) && hasBody(function); {
+	case !canEnter && !canKeep:
+		return b.bail("a call to %s", b.nameOf(function))
+	case !canEnter:
+		return b.keep(function, args)
+	case isIndicator(function):
+		return value{b.operate(core.OpBoolToI64, args[0])}
+	case !canKeep || b.writes.canFollow(function):
+		return b.callCore(b.startOf(function), args)
 	}
-	if isIndicator(function) {
-		return record(b.plain(b.operate(core.OpBoolToI64, b.look(args[0]))))
-	}
-	b.checkOrderPastBails(function, args)
-	return b.callRoutine(function, args)
+	start := b.startOf(function)
+	return b.help(helper{name: code("offer %d", start.ID), results: start.results, body: func(b *builder, args value) value {
+		question := slices.Concat(value{integer(int64(start.ID)), truth(b.isWorthEntering(function))}, args)
+		b.when(b.operateAs(core.Bool, core.OpKeep, question...), func() value { return b.keep(function, args) })
+		return b.jump(start, args)
+	}}, args...)
 }
 
-func (b *builder) callBuiltin(name string, args []ssa.Value) value {
-	if name == "ssa:deferstack" {
-		return lost("a defer statement")
+// isWrapper reports whether SSA has made a function only to call a method.
+func isWrapper(function *ssa.Function) bool {
+	return strings.Contains(function.Synthetic, "wrapper for") || strings.HasPrefix(function.Synthetic, "thunk")
+}
+
+// canKeep reports whether the generated file can call a function.
+func (l *lowering) canKeep(function *ssa.Function) bool {
+	object, isDeclared := function.Object().(*types.Func)
+	signature := function.Signature
+	if !isDeclared || isWrapper(function) || seesItsCallers(function) {
+		return false
 	}
-	if len(args) == 0 {
-		b.bail("a call to %s", name)
+	named := slices.Concat(typesIn(signature.Params()), function.TypeArgs())
+	if signature.Recv() != nil {
+		named = append(named, signature.Recv().Type())
 	}
-	first, t := b.valueOf(args[0]), args[0].Type()
-	_, isMap := t.Underlying().(*types.Map)
-	_, isSlice := t.Underlying().(*types.Slice)
-	switch {
-	case name == "len" && isMap:
-		return b.plain(b.sizeOfMap(first))
-	case name == "len" && (isSlice || is(t, types.IsString)):
-		return b.plain(b.lengthOfSequence(b.sequenceOf(args[0])))
-	case name == "cap" && isSlice:
-		return b.plain(b.capacity(first))
-	case name == "append":
-		return b.append(first, b.sequenceOf(args[1]), elementOf(t))
-	case name == "copy":
-		return b.plain(b.copy(first, b.sequenceOf(args[1]), elementOf(t)))
-	case name == "clear" && isSlice:
-		b.clear(first, elementOf(t))
-		return record()
-	case name == "clear" || name == "delete":
-		b.changeMap(first)
-	case name == "min" || name == "max":
-		result := b.look(first)
-		for _, arg := range args[1:] {
-			result = b.extreme(name == "min", result, b.look(b.valueOf(arg)), t)
+	isHidden := func(t types.Type) bool { return !l.glue.CanName(t) }
+	if signature.Recv() != nil {
+		return l.glue.CanSelect(object) && !slices.ContainsFunc(named, isHidden)
+	}
+	return l.glue.CanRefer(object.Origin()) && !slices.ContainsFunc(named, isHidden)
+}
+
+// keep calls the real function.
+func (b *builder) keep(function *ssa.Function, args value) value {
+	object := function.Object()
+	if receiver := function.Signature.Recv(); receiver != nil {
+		return b.callReal(function.Signature, receiver.Type(), "(%s)."+object.Name(), args)
+	}
+	name := b.glue.Object(object)
+	if len(function.TypeArgs()) > 0 {
+		var names []string
+		for _, t := range function.TypeArgs() {
+			names = append(names, b.glue.name(t))
 		}
-		return b.plain(result)
-	case name == "ssa:wrapnilchk":
-		b.require(b.not(b.isNil(first)), b.panicOnNil)
-		return first
-	case types.Unsafe.Scope().Lookup(name) != nil:
-		name = "unsafe." + name
+		name += code("[%s]", commas(names))
 	}
-	b.bail("a call to %s", name)
-	return value{}
+	call := newCall(function.Signature, nil, name)
+	if b.hasNoEffect(function) {
+		call.operation = core.OpForeignStep
+	}
+	return b.makeCall(call, args)
+}
+
+// callReal calls something that is got from the first argument, whose type is first and which goes into the format.
+func (b *builder) callReal(signature *types.Signature, first types.Type, format string, args value) value {
+	return b.makeCall(newCall(signature, first, format), args)
+}
+
+func newCall(signature *types.Signature, first types.Type, format string) realCall {
+	leading := listOf(first)
+	return realCall{
+		operation: core.OpForeignEffect, hasRealResults: true,
+		params: append(leading, typesIn(signature.Params())...), results: typesIn(signature.Results()),
+		expression: func(args []string) string {
+			passed := commas(args[len(leading):])
+			if signature.Variadic() {
+				passed += "..."
+			}
+			return code("%s(%s)", formatted(format)(args[:len(leading)]), passed)
+		},
+	}
+}
+
+func (b *builder) makeCall(call realCall, args value) value {
+	if b.writer != nil {
+		return b.bailOnStaticWrite()
+	}
+	return b.inGo(call, args)
 }

@@ -9,50 +9,9 @@ import (
 	"github.com/nauxflow/nauxflow/internal/goinput"
 )
 
-// This file writes an instance's columns, as the static argument of Core's entry. The columns
-// of one type are joined in one array, and a directory has the start and the length of each. The
-// specializer knows the directory, so a residual holds a column only if it has to look in it.
-
-// A column has one aspect of a place, for each row of its region.
-type column struct {
-	place  *staticPlace
-	aspect aspect
-	// as is the type of the pointer, in a column of holders.
-	as types.Type
-}
-
-type aspect uint8
-
-const (
-	// numbers are the values of numbers and bools.
-	numbers aspect = iota
-	// floatBits stand in for them where nan.go says so.
-	floatBits
-	// addresses tell where each value is in the snapshot.
-	addresses
-	// tags are positions among the place's sorts.
-	tags
-	// starts are rows of the region that a reference or an array leads to, or positions in characters.
-	starts
-	lengths
-	capacities
-	// holders are positions among the ways to hand out a pointer to the place.
-	holders
-
-	// characters are the bytes of strings, not by row. Those of the rows i to j of one slice are all
-	// between earliestStarts[i] and latestEnds[j].
-	characters
-	earliestStarts
-	latestEnds
-
-	// maps.go has the rest. The last two are lists that are not by row.
-	bucketBits
-	firstBuckets
-	firstPositions
-	positionCounts
-	buckets
-	positions
-)
+// This file writes an instance's columns, as the static argument of Core's entry. A column has some facts and some
+// lists. The lists of one type are joined in one array, and a directory has the facts, among them the start and the
+// length of each list. The specializer knows the directory, so a residual holds a list only if it has to look in it.
 
 // The fields of the static argument.
 const (
@@ -65,31 +24,72 @@ const (
 
 var columnsType = core.TupleOf(integerArray, integerArray, floatArray, byteArray, core.Text)
 
-// arrayFor returns the Core array that holds values of a type, or nil if they are not numbers or bools.
-func arrayFor(t types.Type) *core.Type {
+// fieldFor returns the field that has the contents of a column.
+func fieldFor(t types.Type) int {
 	switch {
 	case isKind(t, types.Uint8) || is(t, types.IsBoolean):
-		return byteArray
-	case is(t, types.IsInteger):
-		return integerArray
-	case is(t, types.IsFloat):
-		return floatArray
-	}
-	return nil
-}
-
-// field returns the field of the static argument that a column is in.
-func (c column) field() int {
-	switch {
-	case c.aspect == characters:
-		return textField
-	case c.aspect == numbers && arrayFor(c.place.typ) == byteArray:
 		return bytesField
-	case c.aspect == numbers && arrayFor(c.place.typ) == floatArray:
+	case is(t, types.IsFloat):
 		return floatsField
+	case is(t, types.IsString):
+		return textField
 	}
 	return integersField
 }
+
+type listKind int
+
+// A list has a word for each row, unless it says otherwise.
+const (
+	// contents are numbers or bools, or all the bytes of strings.
+	contents listKind = iota
+	// targets are the numbers of other columns: one for each field of a struct, or for each sort of a reference.
+	targets
+	// cases has the number of a box or a closure for each sort.
+	cases
+	// tags say which sort a reference is of.
+	tags
+	// starts are rows of a target, positions in the bytes of strings, or the bits of floats.
+	starts
+	lengths
+	capacities
+	// addresses tell where each value is in the snapshot.
+	addresses
+	// The strings of the rows i to j of one slice are all between earliestStarts[i] and latestEnds[j].
+	earliestStarts
+	latestEnds
+	// hash.go describes the rest.
+	bucketBits
+	firstBuckets
+	firstPositions
+	positionCounts
+	buckets
+	positions
+	listCount
+)
+
+// The tags that are no sort. An odd reference is one that cannot be followed in the snapshot. It is used as a real one.
+const (
+	nilTag = -1
+	oddTag = -2
+)
+
+type fact int
+
+const (
+	rowCount fact = iota
+	// nilRows and oddRows count the rows with those tags. A float is odd if it is a marked NaN.
+	nilRows
+	oddRows
+	// placeSite is the site of a pointer or a slice into the column, and heldSite that of what a row holds.
+	placeSite
+	heldSite
+	firstListFact
+	factCount = firstListFact + 2*fact(listCount)
+)
+
+func (l listKind) start() fact  { return firstListFact + 2*fact(l) }
+func (l listKind) length() fact { return l.start() + 1 }
 
 // joined is the fields of the static argument.
 type joined struct {
@@ -98,33 +98,21 @@ type joined struct {
 	bytes, text         []byte
 }
 
-func (j *joined) length(field int) int64 {
-	return int64([]int{
-		integersField: len(j.integers), floatsField: len(j.floats), bytesField: len(j.bytes), textField: len(j.text),
-	}[field])
-}
-
-func (l *layout) columns() canon.Value {
+func (l *layout) encode() canon.Value {
 	var all joined
-	strings := map[*staticPlace][]byte{}
-	for _, c := range l.listed {
-		if c.aspect == characters {
-			strings[c.place] = l.layOutStrings(c.place)
+	for _, c := range l.columns {
+		c.facts[rowCount] = c.table.count
+		start, end := 0, 0
+		if c.typ != nil {
+			l.findSites(c)
+			start, end = l.addContents(&all, c)
 		}
-	}
-	for _, c := range l.listed {
-		start := all.length(c.field())
-		switch c.aspect {
-		case numbers:
-			l.appendNumbers(&all, c)
-		case characters:
-			all.text = append(all.text, strings[c.place]...)
-		case buckets, positions:
-			all.integers = append(all.integers, l.words[c]...)
-		default:
-			all.integers = append(all.integers, l.wordsOf(c)...)
+		c.facts[contents.start()], c.facts[contents.length()] = int64(start), int64(end-start)
+		for kind := contents + 1; kind < listCount; kind++ {
+			c.facts[kind.start()], c.facts[kind.length()] = int64(len(all.integers)), int64(len(c.lists[kind]))
+			all.integers = append(all.integers, c.lists[kind]...)
 		}
-		all.directory = append(all.directory, start, all.length(c.field())-start)
+		all.directory = append(all.directory, c.facts[:]...)
 	}
 	return canon.Tuple{
 		canon.ArrayI64(all.directory), canon.ArrayI64(all.integers), canon.ArrayF64(all.floats),
@@ -132,58 +120,59 @@ func (l *layout) columns() canon.Value {
 	}
 }
 
-// wordsOf returns a column that has a word for each row.
-func (l *layout) wordsOf(c column) []int64 {
-	words := make([]int64, l.rowsOf(c.place.region).count)
-	copy(words, l.words[c])
-	fill := func(word func(goinput.Value) int64) {
-		put := func(_ *layout, row int64, v goinput.Value) { words[row] = word(v) }
-		l.run(scan{c.place, put}, 0, int64(len(words)))
+// addContents returns where it has put them. It also fills in the lists that no other column depends on.
+func (l *layout) addContents(all *joined, c *column) (start, end int) {
+	if l.isNeeded(c.typ, needsAddress) {
+		for row, v := range c.values() {
+			c.set(addresses, row, int64(v.Address.Object)<<32+v.Address.Offset)
+		}
 	}
-	switch c.aspect {
-	case addresses:
-		fill(func(v goinput.Value) int64 { return int64(v.Address.Object)<<32 + v.Address.Offset })
-	case floatBits:
-		fill(func(v goinput.Value) int64 { return int64(math.Float64bits(v.Float())) })
-	default:
+	switch {
+	case scalarType(c.typ) == nil:
+		return 0, 0
+	case fieldFor(c.typ) == bytesField:
+		return appendEach(&all.bytes, c, func(v goinput.Value) byte { return v.Memory(1)[0] })
+	case fieldFor(c.typ) == floatsField:
+		c.noteMarkedNaNs()
+		return appendEach(&all.floats, c, goinput.Value.Float)
+	case fieldFor(c.typ) == integersField:
+		return appendEach(&all.integers, c, goinput.Value.Int)
 	}
-	return words
+	start, all.text = len(all.text), append(all.text, c.layOutStrings()...)
+	return start, len(all.text)
 }
 
-func (l *layout) appendNumbers(all *joined, c column) {
-	count, start := l.rowsOf(c.place.region).count, all.length(c.field())
-	var put func(l *layout, row int64, v goinput.Value)
-	switch c.field() {
-	case bytesField:
-		all.bytes = append(all.bytes, make([]byte, count)...)
-		put = func(_ *layout, row int64, v goinput.Value) { all.bytes[start+row] = v.Memory(1)[0] }
-	case floatsField:
-		all.floats = append(all.floats, make([]float64, count)...)
-		put = func(_ *layout, row int64, v goinput.Value) { all.floats[start+row] = v.Float() }
-	default:
-		all.integers = append(all.integers, make([]int64, count)...)
-		put = func(_ *layout, row int64, v goinput.Value) { all.integers[start+row] = v.Int() }
+func appendEach[T any](array *[]T, c *column, content func(goinput.Value) T) (start, end int) {
+	start = len(*array)
+	for _, v := range c.values() {
+		*array = append(*array, content(v))
 	}
-	l.run(scan{c.place, put}, 0, count)
+	return start, len(*array)
+}
+
+func (c *column) noteMarkedNaNs() {
+	for _, v := range c.values() {
+		if isMarkedNaN(v.Float()) {
+			c.facts[oddRows]++
+		}
+	}
+	if c.facts[oddRows] > 0 {
+		for row, v := range c.values() {
+			c.set(starts, row, int64(math.Float64bits(v.Float())))
+		}
+	}
 }
 
 // longestRepeated is the longest string whose bytes are written again for each row that has it.
 const longestRepeated = 128
 
-// layOutStrings returns the characters of a place, and fills in the columns that lead into them.
-func (l *layout) layOutStrings(p *staticPlace) (text []byte) {
-	set := func(a aspect, row, word int64) { l.set(column{place: p, aspect: a}, row, word) }
-	written := map[string]int64{}
-	for _, e := range l.rowsOf(p.region).extents {
-		if p.region.form == elementRows {
-			clear(written) // so that the texts of one slice stay together
-		}
-		rowStarts, latest := make([]int64, e.count), int64(len(text))
+// layOutStrings returns the bytes of a column's strings, and fills in the lists that lead into them.
+func (c *column) layOutStrings() (text []byte) {
+	for _, e := range c.table.extents {
+		written := map[string]int64{} // only within an extent, so that the strings of one slice stay together
+		latest := int64(len(text))
 		for i := range e.count {
-			s := ""
-			if v, ok := l.valueAt(p, e.first+i); ok {
-				s = v.Text()
-			}
+			s := c.valueIn(e.nth(i)).Text()
 			start, isWritten := written[s]
 			if !isWritten {
 				start, text = int64(len(text)), append(text, s...)
@@ -191,16 +180,44 @@ func (l *layout) layOutStrings(p *staticPlace) (text []byte) {
 			if len(s) > longestRepeated {
 				written[s] = start
 			}
-			rowStarts[i], latest = start, max(latest, start+int64(len(s)))
-			set(starts, e.first+i, start)
-			set(lengths, e.first+i, int64(len(s)))
-			set(latestEnds, e.first+i, latest)
+			latest = max(latest, start+int64(len(s)))
+			c.set(starts, e.first+i, start)
+			c.set(lengths, e.first+i, int64(len(s)))
+			c.set(latestEnds, e.first+i, latest)
 		}
 		earliest := latest
-		for i := e.count - 1; i >= 0; i-- {
-			earliest = min(earliest, rowStarts[i])
-			set(earliestStarts, e.first+i, earliest)
+		for row := e.first + e.count - 1; row >= e.first; row-- {
+			earliest = min(earliest, c.lists[starts][row])
+			c.set(earliestStarts, row, earliest)
 		}
 	}
 	return text
+}
+
+// findSites says whether references into a column have a real form. Their site then tells the host the column.
+func (l *layout) findSites(c *column) {
+	if site, isThere := l.siteOfWrite(c.variable); isThere {
+		c.facts[placeSite], c.facts[heldSite] = site, site
+		return
+	}
+	c.facts[placeSite], c.facts[heldSite] = -1-c.number, -1-c.number
+	noRoute := func() int64 {
+		return l.numberOf(site{origin: origin{pos: c.variable.Pos()}, reason: code(
+			"handing out a static %s from %s, to which the generated file has no way", describe(c.typ), c.variable.Name())})
+	}
+	for _, e := range c.table.extents {
+		if !l.canFind(l.heap, c.valueIn(e.nth(0))) {
+			c.facts[placeSite] = noRoute()
+			break
+		}
+	}
+	if !isA[*types.Map](c.typ) && !hidesItsTarget(c.typ) {
+		return
+	}
+	for row, v := range c.values() {
+		if c.lists[tags][row] >= 0 && !l.canFindHeld(l.heap, v) {
+			c.facts[heldSite] = noRoute()
+			break
+		}
+	}
 }

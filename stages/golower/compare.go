@@ -2,128 +2,154 @@ package golower
 
 import (
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/nauxflow/nauxflow/core"
 )
 
-// This file lowers ==. Where the answer rests on an address that Core does not have,
-// or that Go does not define, it bails.
+// This file lowers ==.
 
-// deepestComparison bounds how many interfaces within interfaces are compared.
-const deepestComparison = 2
-
-func (b *builder) lowerEqual(x, y ssa.Value) core.Operand {
+func (b *builder) lowerEqual(x, y ssa.Value) operand {
 	isNil := func(v ssa.Value) bool {
 		c, ok := v.(*ssa.Const)
-		return ok && c.Value == nil && isReference(c.Type())
+		return ok && c.IsNil()
 	}
 	switch {
+	case isNil(x) && isNil(y):
+		return truth(true)
 	case isNil(x):
-		return b.isNil(b.valueOf(y))
+		return b.isNil(b.leafOf(y), y.Type())
 	case isNil(y):
-		return b.isNil(b.valueOf(x))
+		return b.isNil(b.leafOf(x), x.Type())
 	}
-	return b.equal(b.valueOf(x), b.valueOf(y), x.Type(), 0)
+	return b.equal(b.valueOf(x), b.changeType(b.valueOf(y), y.Type(), x.Type()), x.Type())
 }
 
-func (b *builder) isNil(reference value) core.Operand {
-	return b.matchAny(reference, func(one value) value {
-		switch one.kind().(type) {
-		case nilKind:
-			return b.plain(truth(true))
-		case viewKind:
-			return one.parts[1]
-		case hostPointerKind, hostSliceKind, hostMapKind, hostInterfaceKind, hostFunctionKind:
-			return b.plain(b.pure(core.Bool, "return a == nil", one.parts[0].operand))
-		}
-		return b.plain(truth(false))
-	}).operand
-}
-
-// equal compares two values of a type, which are within depth interfaces.
-func (b *builder) equal(x, y value, t types.Type, depth int) core.Operand {
-	b.mustHold(x)
-	b.mustHold(y)
+// equal compares two values of a type.
+func (b *builder) equal(x, y value, t types.Type) operand {
 	switch scalarType(t) {
 	case core.Bool:
-		return b.operate(core.OpBoolEqual, x.operand, y.operand)
+		return b.operate(core.OpBoolEqual, x[0], y[0])
 	case core.I64:
-		return b.same(x.operand, y.operand)
+		return b.same(x[0], y[0])
 	case core.F64:
-		return b.apply(core.F64CmpEq, x.operand, y.operand)
+		return b.apply(core.F64CmpEq, x[0], y[0])
 	case core.Text:
-		return b.operate(core.OpTextEqual, x.operand, y.operand)
+		return b.operate(core.OpTextEqual, x[0], y[0])
 	}
-	if isReference(t) {
-		return b.match(x, func(x value) value {
-			return b.match(y, func(y value) value { return b.plain(b.equalReferences(x, y, t, depth)) })
-		}).operand
-	}
-	// The parts are compared in order, up to the first that differs, since a later one may panic.
-	all := truth(true)
-	parts, _ := partTypes(t)
-	for i, part := range parts {
-		if record, ok := t.Underlying().(*types.Struct); ok && record.Field(i).Name() == "_" {
-			continue
-		}
-		all = b.and(all, func() core.Operand { return b.equal(x.parts[i], y.parts[i], part, depth) })
-	}
-	return all
-}
-
-// equalReferences compares two pointers or two interfaces, each of one variant.
-func (b *builder) equalReferences(x, y value, t types.Type, depth int) core.Operand {
+	_, hasParts := b.glue.partsOf(t)
 	switch {
-	case x.kind() == nilKind{}:
-		return b.isNil(y)
-	case y.kind() == nilKind{}:
-		return b.isNil(x)
+	case hasParts:
+		return b.equalLeaves(x, y, t)
+	case b.glue.isLongArray(t):
+		return b.equalElements(x[0], y[0], t.Underlying().(*types.Array))
 	case types.IsInterface(t):
-		return b.equalInterfaces(x, y, t, depth)
-	case b.Sizes.Sizeof(pointee(t)) == 0:
-		b.bail("a comparison of pointers to values of no size")
+		return b.equalInterfaces(b.toAny(x[0], t), b.toAny(y[0], t))
+	case isA[*types.Pointer](t):
+		return b.equalPointers(x[0], y[0], pointee(t))
 	}
-	return b.equalPointers(x, y)
+	return b.pure(core.Bool, "return a == b", x[0], y[0])
 }
 
-func (b *builder) equalPointers(x, y value) core.Operand {
-	_, xIsLocal := x.kind().(localPointerKind)
-	_, yIsLocal := y.kind().(localPointerKind)
-	_, xIsOverSlice := x.kind().(arrayOverSliceKind)
-	_, yIsOverSlice := y.kind().(arrayOverSliceKind)
-	xStatic, xIsStatic := x.kind().(staticPointerKind)
-	yStatic, yIsStatic := y.kind().(staticPointerKind)
-	xHost, xIsHost := x.kind().(hostPointerKind)
-	yHost, yIsHost := y.kind().(hostPointerKind)
-	switch {
-	case xIsOverSlice || yIsOverSlice:
-	case xIsLocal || yIsLocal:
-		if x.kind() != y.kind() {
-			return truth(false)
+// equalLeaves compares them in order, up to the first that differs, since a later one may panic.
+func (b *builder) equalLeaves(x, y value, t types.Type) operand {
+	return b.help(helper{name: "equal", typ: t, results: givesBool, body: func(b *builder, args value) value {
+		x, y := args[:len(x)], args[len(x):]
+		leaves := b.glue.leavesOf(t)
+		return value{b.equalFrom(x, y, leaves)}
+	}}, slices.Concat(x, y)...)[0]
+}
+
+func (b *builder) equalFrom(x, y value, leaves []types.Type) operand {
+	for i, leaf := range leaves {
+		if b.depth >= deepestBlock {
+			return b.equalLeaves(x[i:], y[i:], tupleOf(leaves[i:]...))
 		}
-		return b.same(indexOf(x.parts), indexOf(y.parts))
-	case xIsStatic && yIsStatic:
-		return b.same(xStatic.read(b, addresses, x.parts), yStatic.read(b, addresses, y.parts))
-	case xIsHost && yIsHost && xHost.pointee == yHost.pointee:
-		return b.pure(core.Bool, "return a == b", x.parts[0].operand, y.parts[0].operand)
+		isEqual := b.equal(x[i:i+1], y[i:i+1], leaf)
+		if i == len(leaves)-1 {
+			return isEqual
+		}
+		b.giveIf(b.not(isEqual), truth(false))
 	}
-	b.bail("a comparison of pointers into memory of different kinds, or into a slice of numbers")
-	return core.Operand{}
+	return truth(true)
 }
 
-func (b *builder) equalInterfaces(x, y value, t types.Type, depth int) core.Operand {
-	xType, yType := dynamicType(x), dynamicType(y)
-	switch {
-	case xType == nil || yType == nil:
-		return b.step(core.Bool, "return a == b", b.toHost(x, anyType, nil), b.toHost(y, anyType, nil))
-	case xType != yType:
-		return truth(false)
-	case !types.Comparable(xType):
-		b.panicOnComparison(xType)
-	case depth == deepestComparison:
-		b.bail("a comparison of values of type %s that hold more interfaces", describe(t))
+func (b *builder) equalElements(x, y operand, t *types.Array) operand {
+	return b.help(helper{name: "equal", typ: t, results: givesBool, body: func(b *builder, args value) value {
+		x, y, i := args[0], args[1], args[2]
+		b.giveIf(b.not(b.less(i, integer(t.Len()))), truth(true))
+		at := func(array operand) value { return b.load(b.element(array, t.Elem(), i), t.Elem()) }
+		b.giveIf(b.not(b.equal(at(x), at(y), t.Elem())), truth(false))
+		return b.again(x, y, b.add(i, integer(1)))
+	}}, x, y, integer(0))[0]
+}
+
+// equalPointers compares pointers to values of type t.
+func (b *builder) equalPointers(x, y operand, t types.Type) operand {
+	pointer, name := b.glue.carriedAs(types.NewPointer(t)), "equal"
+	hasNoSize := b.Sizes.Sizeof(t) == 0
+	if hasNoSize {
+		name = b.here(name)
 	}
-	return b.equal(b.unbox(x), b.unbox(y), xType, depth+1)
+	b.need(t, needsAddress)
+	return b.help(helper{name: name, typ: pointer, results: givesBool, body: func(b *builder, args value) value {
+		x, y := b.examine(args[0]), b.examine(args[1])
+		b.when(b.isZero(x), func() value { return value{b.isNil(y.reference, pointer)} })
+		b.when(b.isZero(y), func() value { return value{b.isNil(x.reference, pointer)} })
+		if hasNoSize {
+			return b.bail("a comparison of pointers to values of no size")
+		}
+		same := func() value { return b.callGo(core.OpSame, givesBool, "return a == b", args...) }
+		b.whenStatic(x, pointer, func(left cells) value {
+			b.whenStatic(y, pointer, func(right cells) value {
+				return value{b.same(b.read(left, addresses), b.read(right, addresses))}
+			})
+			return same()
+		})
+		return same()
+	}}, x, y)[0]
+}
+
+// isPlain reports whether values of a type can be compared and hashed with no risk of a panic.
+func isPlain(t types.Type) bool { return types.Comparable(t) && !holds(t, types.IsInterface) }
+
+// isPlainlyComparable reports whether an empty interface is known to hold a plain type.
+func (b *builder) isPlainlyComparable(x operand) operand {
+	number, _ := b.caseOf(x, anyType)
+	return b.holdsSuch(number, "is plain", nil, isPlain)
+}
+
+// equalInterfaces compares two empty ones.
+func (b *builder) equalInterfaces(x, y operand) operand {
+	h := helper{name: "equal", typ: anyType, results: givesBool, isDispatch: true}
+	h.body = func(b *builder, args value) value {
+		x, y := args[0], args[1]
+		inGo := func() value { return value{b.step(core.Bool, "return a == b", x, y)} }
+		xCase, xTarget := b.caseOf(x, anyType)
+		yCase, yTarget := b.caseOf(y, anyType)
+		b.when(b.same(xCase, integer(core.KindOfZero)), func() value { return value{b.isNil(y, anyType)} })
+		b.when(b.same(yCase, integer(core.KindOfZero)), func() value { return value{b.isNil(x, anyType)} })
+		b.when(b.same(xCase, integer(core.KindOfOther)), func() value {
+			b.when(b.same(yCase, integer(core.KindOfOther)), inGo)
+			return b.again(y, x)
+		})
+		return b.eachBox(xCase, anyBox, func(t types.Type) value {
+			b.when(b.same(yCase, integer(core.KindOfOther)), func() value {
+				if scalarType(t) == nil || !b.glue.CanName(t) {
+					return inGo()
+				}
+				asserted := b.assert(y, t)
+				b.giveIf(b.not(asserted[1]), truth(false))
+				return value{b.equal(b.unbox(x, xTarget, t), asserted, t)}
+			})
+			b.giveIf(b.not(b.same(xCase, yCase)), truth(false))
+			if !types.Comparable(t) {
+				return inGo() // which panics
+			}
+			return value{b.equal(b.unbox(x, xTarget, t), b.unbox(y, yTarget, t), t)}
+		})
+	}
+	return b.help(h, x, y)[0]
 }

@@ -1,34 +1,30 @@
 // Package golower lowers a Go function, with all that it calls, from go/ssa to Core.
 //
-// The proof starts from what this stage writes, so the stage is trusted. It has one rule:
-// a construct is either right, or it becomes the fault Bail, for which the generated
-// function calls the original. It is plain rather than clever. It leaves every choice
-// in the program, and the specializer removes those that the static values decide.
+// # Why it is right
 //
-// # Values
+// The proof starts from what this stage writes, so the stage is trusted. It is a transcription, which decides nothing
+// about where memory lives or which calls are entered. Each instruction becomes Core that does what Go does, or a line
+// of Go in the glue that is the instruction itself. What is neither becomes the fault Bail, for which the generated
+// function calls the original.
 //
-// A number, a bool or a string is one Core value. A struct or an array is its parts. A
-// pointer, slice, map, interface or function is a reference: one of a set of variants,
-// each of which says where the thing is and carries what is needed to find it (value.go).
-// Memory is of four kinds, with a file for each:
+// A reference stands for one real Go value, whatever form it has (heap.go). Where the code asks for the form, each
+// answer leads to the same result by another way, and the last way is always to let Go do it. So no answer can make
+// the program wrong. The same holds for a call that may be entered or kept (call.go).
 //
-//	local.go   what the function allocates, threaded through the program as values
-//	static.go  the snapshot, as constant columns for each access path (paths.go, layout.go, columns.go)
-//	view.go    slices of numbers that nothing writes, as Core's read-only arrays
-//	host.go    the rest of the caller's memory, reached through functions of the glue
+// Static memory is a copy of what the snapshot recorded. That is right for as long as nothing writes the real thing,
+// which package constancy shows for a variable, and writes.go holds the entry to.
 //
-// A package-level variable is static if it is shown constant or is frozen, and otherwise the caller's (variable.go).
+// # Its parts
 //
-// # Passes
-//
-// There is no analysis apart from the lowering. Wherever values meet (a parameter, a
-// result, a block with several predecessors, a variable in memory) a slot records the
-// shapes that have arrived, and they only grow. The whole program is lowered again until
-// no slot grows. In that last pass every value fits the slot that it goes to, so what is
-// written is right for all that can arrive, and Core's verifier checks that it is typed.
+//	routine.go, flow.go, order.go   control flow, in the order that the compiler gives to a statement
+//	instruction.go                  one case for each instruction, which leads to the file for its kind
+//	leaves.go, carry.go, mirror.go  a Go value as a list of Core values, and back
+//	static.go, layout.go            static memory, as columns of Core's arrays
+//	glue.go, wrapper.go, real.go    the Go that a residual is printed beside
+//	emit.go, helper.go              writing Core
 //
 // # Ending a path
 //
 // A Bail or a panic can turn up at any depth of the code that lowers an instruction.
-// [builder.end] then unwinds with a Go panic, to the [builder.attempt] that began the path.
+// [builder.end] then unwinds with a Go panic, to the [builder.follow] that began the path.
 package golower

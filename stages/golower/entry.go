@@ -1,7 +1,7 @@
 package golower
 
 import (
-	"go/token"
+	"cmp"
 	"go/types"
 	"slices"
 	"strings"
@@ -47,61 +47,50 @@ func (j *job) argumentName(position int) string {
 	return name
 }
 
+// viewOf returns the Core array in which a leaf of a dynamic argument is given, or nil if it is not a view.
+func viewOf(leaf types.Type) *core.Type {
+	if !isA[*types.Slice](leaf) {
+		return nil
+	}
+	return arrayOf(elementOf(leaf))
+}
+
 func (l *lowering) lowerEntry() {
-	if l.routines[nil] == nil {
-		l.routines[nil] = newRoutine(nil)
-	}
-	f := l.draft.newFunction(l.routines[nil])
-	b := &builder{
-		lowering: l, routine: f.routine, pos: l.entry.Pos(),
-		path:   path{block: &f.Body, memory: memory{}},
-		values: map[ssa.Value]value{},
-	}
-	b.columns = b.addParams(f, columnsType)[0]
-
-	params := l.parameters()
-	args := make([]value, len(params))
-	for i, param := range params {
+	var params []*core.Type
+	for _, param := range l.parameters() {
 		if l.staticPosition(param) < 0 {
-			in := b.intakeOf(l.argumentName(i), param.Type(), origin(i))
-			operands := b.addParams(f, in.types...)
-			args[i] = in.build(&operands)
-			l.draft.arguments = append(l.draft.arguments, in.expressions...)
-			if len(args[i].variants) == 1 && isView(args[i]) {
-				l.draft.views = append(l.draft.views, origin(i))
+			for _, leaf := range l.glue.leavesOf(param.Type()) {
+				params = append(params, cmp.Or(viewOf(leaf), l.glue.carrier(leaf)))
 			}
 		}
 	}
-	results := slices.Collect(l.entry.Signature.Results().Variables())
-	var carriers []*core.Type
-	for _, result := range results {
-		carriers = append(carriers, b.carrierOf(result.Type()))
-	}
-	f.Result = bundleType(carriers)
-
-	b.attempt(func() {
-		for i, param := range params {
-			if position := l.staticPosition(param); position >= 0 {
-				find := func(heap *goinput.Heap) (goinput.Value, bool) {
-					return heap.Parameter(position, param.Type()), true
+	f := l.newFunction(l.wanted.Entry, l.glue.coreTypes(l.entry.Signature.Results()))
+	b, given := l.begin(f, origin{pos: l.entry.Pos()}, params)
+	b.values = map[ssa.Value]value{}
+	b.follow(func() value {
+		var args value
+		for _, param := range l.parameters() {
+			if l.staticPosition(param) >= 0 {
+				args = append(args, b.load(b.root(param), param.Type())...)
+				continue
+			}
+			for _, leaf := range l.glue.leavesOf(param.Type()) {
+				if viewOf(leaf) != nil {
+					given[0] = b.newView(given[0], elementOf(leaf))
 				}
-				args[i] = b.load(b.root(param, find), param.Type())
+				args, given = append(args, given[0]), given[1:]
 			}
 		}
-		outcome := b.callRoutine(l.entry, args)
-		var given []core.Operand
-		copied := siteSet{}
-		for i, result := range results {
-			if result.Pos() != token.NoPos {
-				b.pos = result.Pos()
-			}
-			given = append(given, b.toHost(outcome.parts[i], result.Type(), copied))
-		}
-		b.close(core.Exit{Kind: core.Return, Args: []core.Operand{b.bundle(given)}})
+		return b.jump(b.startOf(l.entry), args)
 	})
 }
 
-func isView(one value) bool {
-	_, ok := one.kind().(viewKind)
-	return ok
+// entryArguments returns the Go for the dynamic arguments of Core's entry.
+func (l *lowering) entryArguments() (arguments []string) {
+	for i, param := range l.parameters() {
+		if l.staticPosition(param) < 0 {
+			arguments = append(arguments, l.glue.unpack(l.argumentName(i), param.Type())...)
+		}
+	}
+	return arguments
 }

@@ -15,19 +15,15 @@ type flow struct {
 	inputs [][]ssa.Value
 }
 
-func (s *source) flowOf(function *ssa.Function) *flow {
-	if s.flows[function] == nil {
-		s.flows[function] = newFlow(function)
-	}
-	return s.flows[function]
-}
-
 func newFlow(function *ssa.Function) *flow {
-	f := &flow{
-		code:   make([][]ssa.Instruction, len(function.Blocks)),
-		inputs: make([][]ssa.Value, len(function.Blocks)),
+	f := &flow{code: scheduled(function), inputs: make([][]ssa.Value, len(function.Blocks))}
+	home := map[ssa.Instruction]*ssa.BasicBlock{}
+	for _, block := range function.Blocks {
+		for _, instruction := range f.code[block.Index] {
+			home[instruction] = block
+		}
+		f.code[block.Index] = f.code[block.Index][len(phisOf(block)):]
 	}
-	home := f.placeInstructions(function)
 	type need struct {
 		block *ssa.BasicBlock
 		value ssa.Value
@@ -65,37 +61,6 @@ func newFlow(function *ssa.Function) *flow {
 	return f
 }
 
-// placeInstructions fills in the code, with each late address just before its store. It
-// returns the block that each instruction is then in.
-func (f *flow) placeInstructions(function *ssa.Function) map[ssa.Instruction]*ssa.BasicBlock {
-	before := map[ssa.Instruction][]ssa.Instruction{}
-	isLate := map[ssa.Instruction]bool{}
-	for _, block := range function.Blocks {
-		for _, instruction := range block.Instrs {
-			if store, ok := instruction.(*ssa.Store); ok {
-				before[store] = lateAddresses(store)
-			}
-			for _, address := range before[instruction] {
-				isLate[address] = true
-			}
-		}
-	}
-	home := map[ssa.Instruction]*ssa.BasicBlock{}
-	for _, block := range function.Blocks {
-		var code []ssa.Instruction
-		for _, instruction := range block.Instrs {
-			if !isLate[instruction] {
-				code = append(append(code, before[instruction]...), instruction)
-			}
-		}
-		for _, instruction := range code {
-			home[instruction] = block
-		}
-		f.code[block.Index] = withLateAllocations(code[len(phisOf(block)):])
-	}
-	return home
-}
-
 // isVariable reports whether v belongs to one call of a function, as a constant does not.
 func isVariable(v ssa.Value) bool {
 	switch v.(type) {
@@ -125,30 +90,6 @@ func operandsOf(instruction ssa.Instruction) []ssa.Value {
 	return operands
 }
 
-// withLateAllocations moves each allocation down to its first use in the block, which
-// nothing can notice. The variable that it replaces, such as that of a loop's last
-// round, is then more often out of use.
-func withLateAllocations(code []ssa.Instruction) []ssa.Instruction {
-	var moved []ssa.Instruction
-	var waiting []*ssa.Alloc
-	for i, instruction := range code {
-		if alloc, ok := instruction.(*ssa.Alloc); ok {
-			waiting = append(waiting, alloc)
-			continue
-		}
-		operands := operandsOf(instruction)
-		waiting = slices.DeleteFunc(waiting, func(alloc *ssa.Alloc) bool {
-			due := i == len(code)-1 || slices.Contains(operands, ssa.Value(alloc))
-			if due {
-				moved = append(moved, alloc)
-			}
-			return due
-		})
-		moved = append(moved, instruction)
-	}
-	return moved
-}
-
 // passedTo lists the values that the edge between two blocks gives to the second's inputs.
 func (f *flow) passedTo(from, to *ssa.BasicBlock) []ssa.Value {
 	passed := slices.Clone(f.inputs[to.Index])
@@ -158,27 +99,4 @@ func (f *flow) passedTo(from, to *ssa.BasicBlock) []ssa.Value {
 		}
 	}
 	return passed
-}
-
-// liveAcross returns the values that are made before an instruction and needed after it.
-func (f *flow) liveAcross(at ssa.Instruction) map[ssa.Value]bool {
-	block := at.Block()
-	live := map[ssa.Value]bool{}
-	for _, successor := range block.Succs {
-		for _, v := range f.passedTo(block, successor) {
-			live[v] = true
-		}
-	}
-	for _, instruction := range slices.Backward(f.code[block.Index]) {
-		if made, ok := instruction.(ssa.Value); ok {
-			delete(live, made)
-		}
-		if instruction == at {
-			break
-		}
-		for _, operand := range operandsOf(instruction) {
-			live[operand] = true
-		}
-	}
-	return live
 }

@@ -1,89 +1,230 @@
 package golower
 
 import (
+	"go/ast"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/nauxflow/nauxflow/core"
 )
 
-// This file lowers interfaces. The variant of one names its dynamic type, so a type
-// assertion is decided for each variant by go/types. An interface that holds a nil pointer
-// is a variant like any other, and is not nil.
+// This file lowers interfaces. All the work is done on empty ones, whose wraps are a box and a static value. One with
+// methods is static too, or is a wrap of an empty one. A box of a nil pointer is a box like any other, and is not nil.
 
-type (
-	// boxKind's payload is the value.
-	boxKind struct{ typ types.Type }
-	// staticBoxKind's payload is that of a pointer to its content.
-	staticBoxKind struct {
-		typ     types.Type
-		content *staticPlace
-	}
-)
-
-func (boxKind) label() string       { return "Box" }
-func (staticBoxKind) label() string { return "StaticBox" }
-
-// dynamicType returns the canonical type in an interface of one variant. It is nil for nil,
-// and for an interface of the caller's.
-func dynamicType(one value) types.Type {
-	switch kind := one.kind().(type) {
-	case boxKind:
-		return kind.typ
-	case staticBoxKind:
-		return kind.typ
-	}
-	return nil
+// A box is the wrap of an empty interface that holds a type. Its payload is the value.
+type box struct {
+	*wrapping
+	typ types.Type
 }
 
-func (b *builder) unbox(one value) value {
-	if static, ok := one.kind().(staticBoxKind); ok {
-		return b.loadStatic(static.content, one.parts)
+func (l *lowering) boxOf(t types.Type) *box {
+	t, count := l.canonical(t), len(l.wrappings)
+	payload := l.glue.coreTypes(t)
+	found := &box{typ: t, wrapping: l.wrappingFor(wrappingKey{"box", t}, anyType, payload, func() string {
+		if !l.glue.CanName(t) {
+			return ""
+		}
+		p := l.glue.newPacker(1, 1+len(payload))
+		content := p.pack(t)
+		return p.statements.String() + "return " + content
+	})}
+	if len(l.wrappings) > count {
+		l.boxes = append(l.boxes, found)
 	}
-	return one.parts[0]
+	return found
+}
+
+// siteIfHidden returns the site of a wrap whose real form needs the name of a type.
+func (b *builder) siteIfHidden(t types.Type) operand {
+	if b.glue.CanName(t) {
+		return buildable
+	}
+	return integer(b.siteHere("handing out a value of type %s, which the generated file cannot name", describe(t)))
+}
+
+func (b *builder) newBox(content value, t types.Type) operand {
+	return b.wrap(b.boxOf(t).wrapping, b.siteIfHidden(t), content...)
+}
+
+// unbox gives the content of an empty interface that holds a type, and is not real. target is from caseOf.
+func (b *builder) unbox(x, target operand, t types.Type) value {
+	return b.help(helper{name: "unbox", typ: t, results: b.glue.coreTypes(t), body: func(b *builder, args value) value {
+		b.whenStatic(b.examine(args[0]), anyType, func(at cells) value {
+			return b.load(b.staticPointer(b.rowIn(args[1], at), t), t)
+		})
+		_, content := b.unwrap(b.boxOf(t).wrapping, args[0])
+		return content
+	}}, x, target)
+}
+
+// narrowed is the wrap of an interface with methods. Its payload is an empty one that is not nil.
+func (l *lowering) narrowed(t types.Type) *wrapping {
+	return l.wrappingFor(wrappingKey{"narrowed", t}, t, l.glue.coreTypes(anyType), func() string {
+		if !l.glue.CanName(t) {
+			return ""
+		}
+		return code("return b.(%s)", l.glue.name(t))
+	})
+}
+
+// toAny converts an interface of type t to an empty one.
+func (b *builder) toAny(x operand, t types.Type) operand {
+	if isEmptyInterface(t) {
+		return x
+	}
+	results := b.glue.coreTypes(anyType)
+	return b.help(helper{name: "to any", typ: t, results: results, body: func(b *builder, args value) value {
+		s := b.examine(args[0])
+		b.when(b.isZero(s), func() value { return b.zero(anyType) })
+		b.whenWrap(s, b.narrowed(t), func(payload value) value { return payload })
+		b.when(b.isWrap(s, b.statics(t)), func() value {
+			site, payload := b.unwrap(b.statics(t), s.reference)
+			return value{b.wrap(b.statics(anyType), site, payload...)}
+		})
+		return value{b.pure(results[0], "return a", s.reference)}
+	}}, x)[0]
+}
+
+// fromAny converts an empty interface to one of type t, whose methods it has unless it is nil.
+func (b *builder) fromAny(x operand, t types.Type) operand {
+	if isEmptyInterface(t) {
+		return x
+	}
+	results := b.glue.coreTypes(t)
+	return b.help(helper{name: "from any", typ: t, results: results, body: func(b *builder, args value) value {
+		if b.glue.CanName(t) {
+			b.when(b.isOther(b.examine(args[0])), func() value {
+				return value{b.pure(results[0], code("v, _ := a.(%s)\nreturn v", b.glue.name(t)), args[0])}
+			})
+		}
+		b.when(b.isNil(args[0], anyType), func() value { return b.zero(t) })
+		return value{b.wrap(b.narrowed(t), args[1], args[0])}
+	}}, x, b.siteIfHidden(t))[0]
+}
+
+// eachBox writes a path for each of the boxes that pass a test, of which number must be one.
+func (b *builder) eachBox(number operand, test func(types.Type) bool, path func(t types.Type) value) value {
+	var numbers []int64
+	var held []types.Type
+	for _, box := range b.boxes {
+		if test(box.typ) {
+			numbers, held = append(numbers, box.number), append(held, box.typ)
+		}
+	}
+	return b.search(number, numbers, func(i int) value { return path(held[i]) })
+}
+
+func anyBox(types.Type) bool { return true }
+
+// holdsSuch reports whether the number of a case is that of a box whose type passes a test. The name and the type tell
+// the tests apart.
+func (b *builder) holdsSuch(number operand, name string, typ types.Type, test func(types.Type) bool) operand {
+	return b.help(helper{name: name, typ: typ, results: givesBool, isDispatch: true, body: func(b *builder, args value) value {
+		b.giveIf(b.less(args[0], integer(0)), truth(false))
+		return b.eachBox(args[0], anyBox, func(t types.Type) value { return value{truth(test(t))} })
+	}}, number)[0]
+}
+
+// bailIfReal comes before what cannot be done to an interface of which nothing is known.
+func (b *builder) bailIfReal(x operand, reason string) {
+	b.help(helper{name: b.here(reason), body: func(b *builder, args value) value {
+		number, _ := b.caseOf(args[0], anyType)
+		b.giveIf(b.not(b.same(number, integer(core.KindOfOther))))
+		return b.bail("%s", reason)
+	}}, x)
 }
 
 func (b *builder) lowerTypeAssert(v *ssa.TypeAssert) value {
-	return b.match(b.valueOf(v.X), func(one value) value {
-		asserted := b.assert(one, v.AssertedType)
-		if v.CommaOk {
-			return asserted
-		}
-		b.require(asserted.parts[1].operand, func() { b.panicOnAssertion(v, one) })
-		return asserted.parts[0]
-	})
+	x, t := b.toAny(b.leafOf(v.X), v.X.Type()), v.AssertedType
+	if !b.glue.CanName(t) {
+		b.bailIfReal(x, code("an assertion to the type %s, which the generated file cannot name", describe(t)))
+	}
+	asserted := b.assert(x, t)
+	if v.CommaOk {
+		return asserted
+	}
+	last := len(asserted) - 1
+	b.help(helper{name: b.here("assertion to"), typ: tupleOf(v.X.Type(), t), body: func(b *builder, args value) value {
+		b.giveIf(args[0])
+		return b.panicOnAssertion(v, args[1])
+	}}, asserted[last], b.leafOf(v.X))
+	return asserted[:last]
 }
 
-// assert is x.(t) for an interface of one variant. It gives the value and whether it is one.
-func (b *builder) assert(one value, t types.Type) value {
-	if one.kind() == (hostInterfaceKind{}) {
-		b.mustName(t)
-		return b.fromHostIfThere(t, code("a.(%s)", b.glue.name(t)), one.parts[0].operand)
-	}
-	dynamic := dynamicType(one)
-	wanted, wantsInterface := t.Underlying().(*types.Interface)
+// assert is x.(t) for an empty interface. It gives the value and whether it is one.
+func (b *builder) assert(x operand, t types.Type) value {
+	results := b.glue.coreTypes(t, boolType)
+	return b.help(helper{name: "assert", typ: t, results: results, body: func(b *builder, args value) value {
+		x := args[0]
+		number, target := b.caseOf(x, anyType)
+		if b.glue.CanName(t) {
+			b.when(b.same(number, integer(core.KindOfOther)), func() value {
+				return b.calculate("%s.("+b.glue.name(t)+")", list(anyType), tupleOf(t, boolType), args)
+			})
+		}
+		if methods, isInterface := t.Underlying().(*types.Interface); isInterface {
+			has := b.holdsSuch(number, "implements", t, func(held types.Type) bool { return types.Implements(held, methods) })
+			b.when(has, func() value { return value{b.fromAny(x, t), truth(true)} })
+		} else {
+			b.when(b.same(number, integer(b.boxOf(t).number)), func() value {
+				return append(b.unbox(x, target, t), truth(true))
+			})
+		}
+		return append(b.zero(t), truth(false))
+	}}, x)
+}
+
+// panicOnAssertion is for an interface that is not of the asserted type.
+func (b *builder) panicOnAssertion(v *ssa.TypeAssert, x operand) value {
+	from, to := v.X.Type(), v.AssertedType
 	switch {
-	case dynamic == nil:
-	case wantsInterface && types.Implements(dynamic, wanted):
-		return record(one, b.plain(truth(true)))
-	case types.Identical(dynamic, t):
-		return record(b.unbox(one), b.plain(truth(true)))
+	case types.Identical(from, to) && !isWrittenOut(v):
+		return b.panicOnNil()
+	case !types.AssertableTo(from.Underlying().(*types.Interface), to) || !b.glue.CanName(from) || !b.glue.CanName(to):
+		return b.bail("an assertion that fails, from %s to %s", describe(from), describe(to))
 	}
-	return record(b.zero(t), b.plain(truth(false)))
+	return b.panicBy(code("_ = %s.(%s)", b.glue.fromCore("a", from), b.glue.name(to)), x)
 }
 
-// invoke calls a method of an interface.
-func (b *builder) invoke(receiver value, declaredIn *types.Package, name string, args []value) value {
-	return b.match(receiver, func(one value) value {
-		switch one.kind().(type) {
-		case nilKind:
-			b.panicOnNil()
-		case hostInterfaceKind:
-			b.bail("a call to the method %s of a dynamic interface", name)
-		}
-		method := b.method(dynamicType(one), declaredIn, name)
-		if method == nil {
-			b.bail("an interface that the lowering cannot follow")
-		}
-		return b.call(method, append([]value{b.unbox(one)}, args...))
+// isWrittenOut tells x.(T) from the assertion by which SSA tests the receiver of a method value for nil.
+func isWrittenOut(v *ssa.TypeAssert) bool {
+	if v.Parent().Syntax() == nil {
+		return false
+	}
+	return slices.ContainsFunc(slices.Collect(ast.Preorder(v.Parent().Syntax())), func(node ast.Node) bool {
+		assertion, ok := node.(*ast.TypeAssertExpr)
+		return ok && assertion.Lparen == v.Pos()
 	})
+}
+
+// invoke calls a method of an interface of type t.
+func (b *builder) invoke(receiver operand, t types.Type, method *types.Func, args value) value {
+	signature, methods := method.Signature(), t.Underlying().(*types.Interface)
+	canCallReal := b.glue.CanSelect(method) && b.glue.CanName(signature)
+	if !canCallReal {
+		b.bailIfReal(b.toAny(receiver, t), code("a call to the method %s of a dynamic %s, which the generated file "+
+			"cannot name", method.Name(), describe(t)))
+	}
+	h := helper{name: "invoke " + method.Id(), typ: t, results: b.glue.coreTypes(signature.Results()), isDispatch: true}
+	h.body = func(b *builder, args value) value {
+		if canCallReal && b.glue.CanName(t) {
+			b.when(b.isOther(b.examine(args[0])), func() value { return b.callReal(signature, t, "%s."+method.Name(), args) })
+		}
+		x := b.toAny(args[0], t)
+		number, target := b.caseOf(x, anyType)
+		b.when(b.same(number, integer(core.KindOfZero)), b.panicOnNil)
+		if canCallReal {
+			b.when(b.same(number, integer(core.KindOfOther)), func() value {
+				justThat := b.glue.name(types.NewInterfaceType([]*types.Func{method}, nil).Complete())
+				return b.callReal(signature, anyType, code("%%s.(%s).%s", justThat, method.Name()), append(value{x}, args[1:]...))
+			})
+		}
+		implements := func(held types.Type) bool { return types.Implements(held, methods) }
+		return b.eachBox(number, implements, func(held types.Type) value {
+			return b.call(b.method(held, method.Pkg(), method.Name()), slices.Concat(b.unbox(x, target, held), args[1:]))
+		})
+	}
+	return b.help(h, append(value{receiver}, args...)...)
 }

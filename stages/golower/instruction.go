@@ -4,36 +4,30 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/nauxflow/nauxflow/core"
 )
 
+// lowerInstruction lowers any but the last of a block.
 func (b *builder) lowerInstruction(instruction ssa.Instruction) {
 	switch instruction := instruction.(type) {
 	case ssa.Value:
 		b.values[instruction] = b.compute(instruction)
-	case *ssa.If:
-		b.lowerIf(instruction)
-	case *ssa.Jump:
-		b.jump(instruction.Block(), instruction.Block().Succs[0])
-	case *ssa.Return:
-		b.lowerReturn(instruction)
 	case *ssa.Store:
 		b.lowerStore(instruction)
 	case *ssa.MapUpdate:
-		b.changeMap(b.valueOf(instruction.Map))
-	case *ssa.Panic:
-		b.lowerPanic(instruction)
+		b.changeMap("%s[%s] = %s", instruction.Map, instruction.Key, instruction.Value)
+	case *ssa.Send:
+		b.doInGo(core.OpForeignEffect, "%s <- %s", nil, instruction.Chan, instruction.X)
 	case *ssa.RunDefers:
 		// There are none, since every defer statement bails.
 	case *ssa.Defer:
 		b.bail("a defer statement")
 	case *ssa.Go:
 		b.bail("a go statement")
-	case *ssa.Send:
-		b.bail("a use of a channel")
 	default:
 		b.bail("the instruction %s", instruction)
 	}
@@ -43,35 +37,42 @@ func (b *builder) lowerInstruction(instruction ssa.Instruction) {
 func (b *builder) compute(v ssa.Value) value {
 	switch v := v.(type) {
 	case *ssa.BinOp:
-		return b.plain(b.binary(v))
+		return value{b.binary(v)}
 	case *ssa.UnOp:
 		return b.unary(v)
 	case *ssa.Convert:
-		return b.convert(b.valueOf(v.X), v.X.Type(), v.Type())
+		return b.convert(b.leafOf(v.X), v.X.Type(), v.Type())
 	case *ssa.ChangeType:
-		return b.valueOf(v.X)
+		return b.changeType(b.valueOf(v.X), v.X.Type(), v.Type())
 	case *ssa.Call:
 		return b.lowerCall(v)
 	case *ssa.Extract:
-		return b.valueOf(v.Tuple).part(v.Index)
+		return b.glue.partOf(b.valueOf(v.Tuple), typeOfValue(v.Tuple), v.Index)
 
 	case *ssa.Field:
-		return b.valueOf(v.X).part(v.Field)
+		if v.X.Type().Underlying().(*types.Struct).Field(v.Field).Name() == "_" {
+			return b.zero(v.Type())
+		}
+		return b.glue.partOf(b.valueOf(v.X), v.X.Type(), v.Field)
 	case *ssa.Index:
 		return b.lowerIndex(v)
 	case *ssa.Alloc:
-		return b.lowerAlloc(v)
+		return value{b.allocate(pointee(v.Type()))}
 	case *ssa.FieldAddr:
-		return b.field(b.valueOf(v.X), pointee(v.X.Type()), v.Field)
+		return value{b.field(b.leafOf(v.X), pointee(v.X.Type()), v.Field)}
 	case *ssa.IndexAddr:
-		return b.element(b.asSlice(v.X), elementOf(v.X.Type()), b.look(b.valueOf(v.Index)))
+		return value{b.element(b.asSlice(v.X), elementOf(v.X.Type()), b.leafOf(v.Index))}
 
 	case *ssa.MakeSlice:
-		return b.lowerMakeSlice(v)
+		return value{b.makeSlice(elementOf(v.Type()), b.leafOf(v.Len), b.leafOf(v.Cap))}
 	case *ssa.Slice:
-		return b.lowerSlice(v)
+		return value{b.lowerSlice(v)}
 	case *ssa.SliceToArrayPointer:
-		return b.sliceToArrayPointer(b.valueOf(v.X), pointee(v.Type()))
+		return value{b.sliceToArrayPointer(b.leafOf(v.X), pointee(v.Type()).Underlying().(*types.Array))}
+	case *ssa.MakeMap:
+		return b.makeInGo(v.Type(), v.Reserve)
+	case *ssa.MakeChan:
+		return b.makeInGo(v.Type(), v.Size)
 	case *ssa.Lookup:
 		return b.lowerLookup(v)
 	case *ssa.Range:
@@ -80,48 +81,51 @@ func (b *builder) compute(v ssa.Value) value {
 		return b.lowerNext(v)
 
 	case *ssa.MakeInterface:
-		return b.refer(boxKind{b.canonical(types.Default(v.X.Type()))}, b.valueOf(v.X))
+		return value{b.fromAny(b.newBox(b.valueOf(v.X), types.Default(v.X.Type())), v.Type())}
 	case *ssa.ChangeInterface:
-		return b.valueOf(v.X)
+		return b.changeType(b.valueOf(v.X), v.X.Type(), v.Type())
 	case *ssa.TypeAssert:
 		return b.lowerTypeAssert(v)
 	case *ssa.MakeClosure:
-		return b.refer(closureKind{v.Fn.(*ssa.Function)}, b.valuesOf(v.Bindings)...)
-
-	case *ssa.MakeMap:
-		b.bail("making a map")
-	case *ssa.MakeChan, *ssa.Select:
-		b.bail("a use of a channel")
+		return value{b.newClosure(v.Fn.(*ssa.Function), slices.Concat(b.valuesOf(v.Bindings)...))}
+	case *ssa.Select:
+		return b.bail("a select statement")
 	}
-	b.bail("the expression %s", v)
-	return value{}
+	return b.bail("the expression %s", v)
+}
+
+// makeInGo makes a map or a channel. The size may be missing.
+func (b *builder) makeInGo(t types.Type, size ssa.Value) value {
+	name := b.glue.name(b.glue.carriedAs(t))
+	if size == nil {
+		return value{b.step(b.glue.carrier(t), code("return make(%s)", name))}
+	}
+	return value{b.step(b.glue.carrier(t), code("return make(%s, a)", name), b.leafOf(size))}
 }
 
 func (b *builder) unary(v *ssa.UnOp) value {
 	b.panicIfRuntimeError(v.X)
-	x := b.valueOf(v.X)
-	switch v.Op {
-	case token.MUL:
-		return b.load(x, v.Type())
-	case token.ARROW:
-		b.bail("a use of a channel")
-	case token.NOT:
-		return b.plain(b.not(b.look(x)))
+	switch {
+	case v.Op == token.MUL:
+		return b.load(b.leafOf(v.X), v.Type())
+	case v.Op == token.ARROW:
+		return b.doInGo(core.OpForeignEffect, "<-%s", v.Type(), v.X)
+	case v.Op == token.NOT:
+		return value{b.not(b.leafOf(v.X))}
+	case is(v.Type(), types.IsComplex):
+		return b.doInGo(core.OpForeign, "-%s", v.Type(), v.X)
 	}
-	return b.plain(b.negate(v.Op, b.look(x), v.Type()))
+	return value{b.negate(v.Op, b.leafOf(v.X), v.Type())}
 }
 
-func (b *builder) binary(v *ssa.BinOp) core.Operand {
+func (b *builder) binary(v *ssa.BinOp) operand {
 	switch v.Op {
 	case token.EQL:
 		return b.lowerEqual(v.X, v.Y)
 	case token.NEQ:
 		return b.not(b.lowerEqual(v.X, v.Y))
 	}
-	x, y, t := b.look(b.valueOf(v.X)), b.look(b.valueOf(v.Y)), v.X.Type()
-	if b.routine.guarded[v] {
-		b.guard(v, y)
-	}
+	x, y, t := b.leafOf(v.X), b.leafOf(v.Y), v.X.Type()
 	switch v.Op {
 	case token.LSS:
 		return b.ordered(x, y, t)
@@ -139,8 +143,10 @@ func (b *builder) binary(v *ssa.BinOp) core.Operand {
 		return b.operate(core.OpTextJoin, x, y)
 	case core.F64:
 		return b.floatArithmetic(v.Op, x, y, t)
+	case core.I64:
+		return b.integerArithmetic(v.Op, x, y, t)
 	}
-	return b.integerArithmetic(v.Op, x, y, t)
+	return b.calculate("%s "+v.Op.String()+" %s", list(t, t), t, value{x}, value{y})[0] // they are complex
 }
 
 func (b *builder) valueOf(v ssa.Value) value {
@@ -148,9 +154,9 @@ func (b *builder) valueOf(v ssa.Value) value {
 	case *ssa.Const:
 		return b.constant(v)
 	case *ssa.Global:
-		return b.variable(v.Object().(*types.Var))
+		return value{b.variable(v.Object().(*types.Var))}
 	case *ssa.Function:
-		return b.refer(closureKind{v})
+		return value{b.newClosure(v, nil)}
 	}
 	known, ok := b.values[v]
 	if !ok {
@@ -158,6 +164,9 @@ func (b *builder) valueOf(v ssa.Value) value {
 	}
 	return known
 }
+
+// leafOf is valueOf for a type that is one leaf.
+func (b *builder) leafOf(v ssa.Value) operand { return b.valueOf(v)[0] }
 
 func (b *builder) valuesOf(list []ssa.Value) []value {
 	values := make([]value, len(list))
@@ -170,19 +179,34 @@ func (b *builder) valuesOf(list []ssa.Value) []value {
 func (b *builder) constant(c *ssa.Const) value {
 	t := c.Type()
 	switch {
-	case c.Value == nil || scalarType(t) == nil:
+	case c.Value == nil:
 		return b.zero(t)
 	case is(t, types.IsBoolean):
-		return b.plain(truth(constant.BoolVal(c.Value)))
+		return value{truth(constant.BoolVal(c.Value))}
 	case is(t, types.IsString):
-		return b.plain(b.text(constant.StringVal(c.Value)))
-	case isFloat32(t):
-		rounded, _ := constant.Float32Val(constant.ToFloat(c.Value))
-		return b.plain(float(float64(rounded)))
+		return value{b.text(constant.StringVal(c.Value))}
 	case is(t, types.IsFloat):
-		return b.plain(float(c.Float64()))
+		return value{floatConstant(c.Value, isFloat32(t))}
+	case is(t, types.IsComplex):
+		isShort := isKind(t, types.Complex64)
+		body := code("return %s(complex(a, b))", b.glue.name(b.glue.carriedAs(t)))
+		parts := value{floatConstant(constant.Real(c.Value), isShort), floatConstant(constant.Imag(c.Value), isShort)}
+		return value{b.pure(b.glue.carrier(t), body, parts...)}
 	case is(t, types.IsUnsigned):
-		return b.plain(integer(int64(c.Uint64())))
+		return value{integer(int64(c.Uint64()))}
 	}
-	return b.plain(integer(c.Int64()))
+	return value{integer(c.Int64())}
+}
+
+// floatConstant rounds a constant once, to a float32 or a float64. A constant is never a negative zero.
+func floatConstant(c constant.Value, isShort bool) operand {
+	rounded, _ := constant.Float64Val(constant.ToFloat(c))
+	if isShort {
+		short, _ := constant.Float32Val(constant.ToFloat(c))
+		rounded = float64(short)
+	}
+	if rounded == 0 {
+		return float(0)
+	}
+	return float(rounded)
 }

@@ -13,9 +13,7 @@ import (
 	"github.com/nauxflow/nauxflow/core"
 )
 
-// This file lowers the pure functions of the standard library that are better called than
-// entered, or that are not written in plain Go. Core has many as operations, which the
-// specializer can fold. The glue calls some more. All others are lowered from their source.
+// This file lowers the functions of the standard library that Core has as operations, which the specializer can fold.
 
 // sameAs maps the library's internal functions, most of them in assembly, to exported
 // ones that do the same.
@@ -28,17 +26,6 @@ var sameAs = map[string]string{
 	"internal/bytealg.IndexString":     "strings.Index",
 	"internal/stringslite.Clone":       "strings.Clone",
 	"internal/stringslite.Index":       "strings.Index",
-}
-
-// calledInGo lists functions that depend only on their arguments, keep none of them, and
-// give a number, a string or a new slice.
-var calledInGo = []string{
-	"math.Copysign", "math.Float32bits", "math.Float32frombits", "math.Float64bits", "math.Signbit",
-	"math.J0", "math.J1", "math.Jn", "math.Y0", "math.Y1", "math.Yn", "math.Nextafter32",
-	"strings.Clone", "strings.Fields", "strings.Repeat", "strings.Replace", "strings.ReplaceAll",
-	"strings.SplitAfter", "strings.SplitAfterN", "strings.SplitN",
-	"strings.Title", "strings.ToValidUTF8",
-	"bytes.Repeat", "bytes.ToLower", "bytes.ToTitle", "bytes.ToUpper",
 }
 
 // variesByMachine lists the operations whose last bits depend on the processor, since they are written in
@@ -55,47 +42,61 @@ var usesUnicode = []string{
 	"bytes.EqualFold",
 }
 
-// showsNaN has, for each function that can tell one NaN from another, the argument that it looks at.
-var showsNaN = map[string]int{"math.Copysign": 1, "math.Float32bits": 0, "math.Float64bits": 0, "math.Signbit": 0}
-
-// callLibrary reports false, and writes nothing, for a function that is not one of these.
-func (b *builder) callLibrary(function *ssa.Function, args []value) (results value, ok bool) {
-	if function.Pkg == nil || !b.standard[function.Pkg.Pkg] || function.Signature.Recv() != nil {
-		return value{}, false
+// callLibrary reports false, and writes nothing, for a function that is to be called like any other.
+func (b *builder) callLibrary(function *ssa.Function, args value) (results value, ok bool) {
+	if !b.isStandard(function) {
+		return nil, false
 	}
-	name := function.Pkg.Pkg.Path() + "." + function.Name()
+	name := function.String()
 	if exported, ok := sameAs[name]; ok {
 		name = exported
+	}
+	if i, ok := showsNaN[name]; ok {
+		b.bailIfNaN(args[i], name)
 	}
 	operation := core.OperationNamed(gopath.Base(name))
 	switch {
 	case name == "math.Abs":
-		return record(b.plain(b.apply(core.F64Abs, b.look(args[0])))), true
+		return value{b.apply(core.F64Abs, args[0])}, true
 	case name == "math.Sqrt":
-		return record(b.plain(b.apply(core.F64Sqrt, b.look(args[0])))), true
+		return value{b.apply(core.F64Sqrt, args[0])}, true
+	case name == "math.Float64frombits":
+		return value{b.floatOf(args[0])}, true
 	case name == "math.Pow":
-		// A whole power is made by multiplying, which every machine does alike.
-		operands := b.libraryArguments(args)
-		isWhole := b.apply(core.F64CmpEq, operands[1], b.operate(core.OperationNamed("math.Trunc"), operands[1]))
-		return record(b.ifElse(isWhole,
-			func() value { return b.plain(b.operate(operation, operands...)) },
-			func() value { return b.plain(b.callPure(name, operation, operands)) })), true
-	case slices.Contains(variesByMachine, name) || slices.Contains(usesUnicode, name) && !b.hasOwnUnicode():
-		return b.recordOf(b.callPure(name, operation, b.libraryArguments(args))), true
-	case operation != nil && strings.HasPrefix(name, operation.Library().ImportPath+"."):
-		return b.operateForResults(operation, b.libraryArguments(args)...), true
-	case name == "strings.Join":
-		list := b.copyToHost(args[0], types.Typ[types.String], b.length(args[0]))
-		joined := b.step(core.Text, code("return %s(a, b)", b.glue.Object(function.Object())), list, b.look(args[1]))
-		return record(b.plain(joined)), true
-	case name == "strings.Split":
-		operands := b.libraryArguments(args)
-		inGo := func() value { return b.callInGo(name, function, operands) }
-		return record(b.split(operands[0], operands[1], inGo)), true
-	case slices.Contains(calledInGo, name):
-		return record(b.callInGo(name, function, b.libraryArguments(args))), true
+		return b.power(operation, args), true
+	case operation == nil || !strings.HasPrefix(name, operation.Library().ImportPath+"."):
+		return b.standIn(name, function, args)
 	}
-	return value{}, false
+	args = slices.Clone(args)
+	for i, t := range typesIn(function.Signature.Params()) {
+		if isA[*types.Slice](t) {
+			args[i] = b.bytesOf(args[i], byteType)
+		}
+	}
+	if slices.Contains(usesUnicode, name) && !b.hasOwnUnicode() {
+		return b.callInGo(name, operation, core.OpForeignStep, args), true
+	}
+	if slices.Contains(variesByMachine, name) {
+		return b.callInGo(name, operation, core.OpForeign, args), true
+	}
+	return b.resultsOf(b.operate(operation, args...)), true
+}
+
+// power is math.Pow. A whole power is made by multiplying, which every machine does alike.
+func (b *builder) power(operation *core.Operation, args value) value {
+	return b.help(helper{name: "power", results: []*core.Type{core.F64}, body: func(b *builder, args value) value {
+		isWhole := b.apply(core.F64CmpEq, args[1], b.operate(core.OperationNamed("math.Trunc"), args[1]))
+		b.when(isWhole, func() value { return value{b.operate(operation, args...)} })
+		return b.callInGo("math.Pow", operation, core.OpForeign, args)
+	}}, args...)
+}
+
+// resultsOf gives one result, or the several in a tuple.
+func (b *builder) resultsOf(result operand) value {
+	if t := b.typeOf(result); t.Kind() == core.KindTuple {
+		return b.fieldsOf(result, t.Fields())
+	}
+	return value{result}
 }
 
 // hasOwnUnicode reports whether the user's Go has the Unicode tables that nauxflow was built with.
@@ -104,8 +105,8 @@ func (s *source) hasOwnUnicode() bool {
 	return ok && constant.StringVal(version.Val()) == unicode.Version
 }
 
-// callPure has the glue call a function that is an operation, so that the specializer leaves it to run time.
-func (b *builder) callPure(name string, operation *core.Operation, args []core.Operand) core.Operand {
+// callInGo has the glue call a function that is an operation, so that the specializer leaves it to run time.
+func (b *builder) callInGo(name string, operation, as *core.Operation, args value) value {
 	var params, names, converted []string
 	var results []*core.Type
 	for i := range args {
@@ -117,46 +118,7 @@ func (b *builder) callPure(name string, operation *core.Operation, args []core.O
 		converted = append(converted, conversion(b.glue.carrierName(results[i]), goType, names[i]))
 	}
 	importPath, own, _ := strings.Cut(name, ".")
-	body := code("%s := %s.%s(%s)\nreturn %s", strings.Join(names, ", "), b.glue.Import(importPath), own,
-		strings.Join(params, ", "), strings.Join(converted, ", "))
-	return b.bundle(b.callGo(core.OpForeign, results, body, args))
-}
-
-// operateForResults gives a record of the results of a function that is an operation.
-func (b *builder) operateForResults(operation *core.Operation, args ...core.Operand) value {
-	return b.recordOf(b.operate(operation, args...))
-}
-
-// recordOf gives a record of one result, or of the several in a tuple.
-func (b *builder) recordOf(result core.Operand) value {
-	if t := b.draft.typeOf(result); t.Kind() == core.KindTuple {
-		return record(b.plains(b.unbundle(result, t.Fields())...)...)
-	}
-	return record(b.plain(result))
-}
-
-func (b *builder) libraryArguments(args []value) []core.Operand {
-	operands := make([]core.Operand, len(args))
-	for i, arg := range args {
-		if arg.form == referenceForm {
-			operands[i] = b.bytesOf(arg)
-		} else {
-			operands[i] = b.look(arg)
-		}
-	}
-	return operands
-}
-
-func (b *builder) callInGo(name string, function *ssa.Function, args []core.Operand) value {
-	if i, ok := showsNaN[name]; ok {
-		isNumber := b.apply(core.F64CmpEq, args[i], args[i])
-		b.require(isNumber, func() { b.bail("a call to %s that may look at the bits of a NaN", name) })
-	}
-	var converted []string
-	for i := range args {
-		converted = append(converted, code("%s(%s)", function.Signature.Params().At(i).Type(), parameterName(i)))
-	}
-	importPath, own, _ := strings.Cut(name, ".")
-	call := code("%s.%s(%s)", b.glue.Import(importPath), own, strings.Join(converted, ", "))
-	return b.fromHost(function.Signature.Results().At(0).Type(), madeByGo, "", call, args...)
+	body := code("%s := %s.%s(%s)\nreturn %s", commas(names), b.glue.Import(importPath), own,
+		commas(params), commas(converted))
+	return b.callGo(as, results, body, args...)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/nauxflow/nauxflow/internal/goinput"
 	"github.com/nauxflow/nauxflow/internal/golowered"
 	"github.com/nauxflow/nauxflow/internal/gosrc/constancy"
+	"github.com/nauxflow/nauxflow/internal/gosrc/reach"
 )
 
 // unsupportedEntry is the code of a refusal to lower an entry at all.
@@ -49,43 +50,42 @@ type job struct {
 	entry  *ssa.Function
 	heaps  []*goinput.Heap // one for each instance
 
-	// sharing and makings remember the answers of sharesStaticMemory and makingOf.
-	sharing map[*types.Var]bool
+	// reached and makings remember the answers of staticMemory and makingOf.
+	reached *reach.Statics
 	makings map[*ssa.Function]constancy.Making
-
-	// The lowering starts with the cheapest way to hold each piece of memory. When it
-	// meets a use that needs a more general way, it notes that here and starts again.
-	pooled     map[ssa.Instruction]bool // allocations of which several are alive at once
-	notViewed  map[origin]bool          // slices that cannot be views
-	hostArrays map[*core.Type]bool      // the types of array that no slice of the caller's can be
 }
 
-// A lowering is one attempt at a job. What it holds only grows from pass to pass.
+// A lowering is the Core of a job, as far as that has been written.
 type lowering struct {
 	*job
-	glue     *glue
-	statics  *statics
-	routines map[*ssa.Function]*routine
-	sites    map[ssa.Instruction]*site
-	variants map[kind]*variant
-	// written lists the entry's slices through which the caller's memory is written.
-	written map[origin]bool
+	glue   *glue
+	writes staticWrites
 
-	// grew says that the pass under way has learned something, so it is not the last.
-	grew  bool
-	draft *draft
+	functions []*function
+	routines  map[*ssa.Function]*routine
+	helpers   map[helperKey]*function
+	// pending writes the functions that have no body yet, and dispatches writes the helpers with cases.
+	pending, dispatches []func()
+	weights             map[*ssa.Function]weight
+
+	sites       []site
+	siteNumbers map[site]int64
+	wrappings   map[wrappingKey]*wrapping
+	// boxes and closures are the cases, in the order of their numbers.
+	boxes    []*box
+	closures []*closure
+	// variables has the package-level variables that are used, each with the glue for its address if it is not folded.
+	variables map[*types.Var]int64
+
+	needs   staticNeeds
+	layouts []*layout // one for each instance
+	reals
 }
 
 func lowerSpecialization(program *source, wanted *goinput.Specialization) (*golowered.Specialization, error) {
-	j := &job{
-		source:     program,
-		wanted:     wanted,
-		entry:      program.ssa.Package(program.Target().Types).Func(wanted.Entry),
-		pooled:     map[ssa.Instruction]bool{},
-		notViewed:  map[origin]bool{},
-		hostArrays: map[*core.Type]bool{},
-
-		makings: map[*ssa.Function]constancy.Making{},
+	j := &job{source: program, wanted: wanted, makings: map[*ssa.Function]constancy.Making{}}
+	if entry := program.Entry(wanted.Entry); entry != nil {
+		j.entry = program.ssa.FuncValue(entry)
 	}
 	if err := j.checkEntry(); err != nil {
 		return nil, err
@@ -100,25 +100,17 @@ func lowerSpecialization(program *source, wanted *goinput.Specialization) (*golo
 		}
 		j.heaps = append(j.heaps, heap)
 	}
-	for {
-		l := j.newLowering()
-		if l.settle() {
-			return l.finish()
-		}
-	}
-}
-
-func (j *job) newLowering() *lowering {
 	l := &lowering{
-		job:      j,
-		glue:     newGlue(j),
-		routines: map[*ssa.Function]*routine{},
-		sites:    map[ssa.Instruction]*site{},
-		variants: map[kind]*variant{},
-		written:  map[origin]bool{},
+		job: j, glue: newGlue(j),
+		routines: map[*ssa.Function]*routine{}, helpers: map[helperKey]*function{}, weights: map[*ssa.Function]weight{},
+		siteNumbers: map[site]int64{}, wrappings: map[wrappingKey]*wrapping{}, variables: map[*types.Var]int64{},
+		needs: staticNeeds{all: map[staticNeed]bool{}},
 	}
-	l.statics = newStatics(l)
-	return l
+	l.numberOf(unfollowed)
+	l.writes = l.findWrites()
+	l.lowerEntry()
+	l.lowerAll()
+	return l.finish()
 }
 
 // checkEntry refuses an entry for which no function can be generated.
@@ -158,42 +150,32 @@ func (j *job) refuse(pos token.Pos, format string, args ...any) diag.Diagnostic 
 	return refusal
 }
 
-// startAgain is the panic that abandons a lowering.
-type startAgain struct{}
-
-// need adds a key to one of the job's sets. If it is new there, the lowering starts again.
-func need[K comparable](set map[K]bool, key K) {
-	if !set[key] {
-		set[key] = true
-		panic(startAgain{})
-	}
-}
-
-// learn adds a key to one of the lowering's sets. If it is new there, another pass follows.
-func learn[K comparable](l *lowering, set map[K]bool, key K) {
-	if !set[key] {
-		set[key] = true
-		l.grew = true
-	}
-}
-
-// settle lowers the program until a pass learns nothing. It reports false if it has to start again.
-func (l *lowering) settle() (settled bool) {
-	defer func() {
-		if cause := recover(); cause != nil && cause != (startAgain{}) {
-			panic(cause)
+// lowerAll writes all that the entry leads to. Code may read more of the static data, that may hold more types and
+// functions, and each of those is one more case of a dispatch, which is more code. So it goes on until nothing is new.
+func (l *lowering) lowerAll() {
+	progress := func() [4]int { return [4]int{len(l.functions), len(l.boxes), len(l.closures), len(l.needs.all)} }
+	needsLaidOut := -1
+	for before := [4]int{}; before != progress(); {
+		before = progress()
+		for ; len(l.pending) > 0; l.pending = l.pending[1:] {
+			l.pending[0]()
 		}
-	}()
-	for l.grew = true; l.grew; {
-		l.grew, l.draft = false, newDraft()
-		l.lowerEntry()
+		if needsLaidOut != len(l.needs.all) {
+			needsLaidOut = len(l.needs.all)
+			l.layOut()
+		}
+		for _, write := range l.dispatches {
+			write()
+		}
 	}
-	return true
 }
 
-// finish turns the last pass into the stage's output.
+// finish makes the stage's output.
 func (l *lowering) finish() (*golowered.Specialization, error) {
-	l.markHiddenWrites()
+	var statics []canon.Value
+	for _, layout := range l.layouts {
+		statics = append(statics, layout.encode())
+	}
 	program, lowered := l.assemble()
 	core.Infer(program)
 	if err := core.Verify(program); err != nil {
@@ -201,8 +183,8 @@ func (l *lowering) finish() (*golowered.Specialization, error) {
 		return nil, fmt.Errorf("the lowering of %s is not valid Core: %s", l.wanted.Entry, err.Error())
 	}
 	lowered.Core = canon.EncodeProgram(program)
-	for _, layout := range l.statics.layouts {
-		declaration := canon.Declaration{Slots: []canon.Slot{{Static: layout.columns()}}}
+	for _, static := range statics {
+		declaration := canon.Declaration{Slots: []canon.Slot{{Static: static}}}
 		for _, param := range program.Function(program.Entry).Params[1:] {
 			declaration.Slots = append(declaration.Slots, canon.Slot{Dynamic: param.Type})
 		}

@@ -3,10 +3,7 @@ package golower
 import (
 	"math"
 
-	"golang.org/x/tools/go/ssa"
-
 	"github.com/nauxflow/nauxflow/core"
-	"github.com/nauxflow/nauxflow/internal/goinput"
 )
 
 // This file keeps the bits of a NaN, by which some programs mark a value. Core has only one NaN,
@@ -14,31 +11,32 @@ import (
 
 var floatFromBits = core.OperationNamed("math.Float64frombits")
 
-func isFromBits(function *ssa.Function) bool { return function.String() == "math.Float64frombits" }
-
 // floatOf is math.Float64frombits.
-func (b *builder) floatOf(bits core.Operand) core.Operand {
-	magnitude := b.apply(core.I64And, bits, integer(math.MaxInt64))
-	isNaN := b.less(integer(int64(math.Float64bits(math.Inf(1)))), magnitude)
-	inGo := code("return %s.Float64frombits(uint64(a))", b.glue.Import("math"))
-	return b.ifElse(isNaN,
-		func() value { return b.plain(b.pure(core.F64, inGo, bits)) },
-		func() value { return b.plain(b.operate(floatFromBits, bits)) }).operand
+func (b *builder) floatOf(bits operand) operand {
+	return b.help(helper{name: "float of", results: []*core.Type{core.F64}, body: func(b *builder, args value) value {
+		magnitude := b.apply(core.I64And, args[0], integer(math.MaxInt64))
+		b.when(b.less(integer(int64(math.Float64bits(math.Inf(1)))), magnitude), func() value {
+			return value{b.pure(core.F64, code("return %s.Float64frombits(uint64(a))", b.glue.Import("math")), args[0])}
+		})
+		return value{b.operate(floatFromBits, args[0])}
+	}}, bits)[0]
 }
 
-// hasMarkedNaN reports whether a place of floats holds a NaN with a mark of its own. It is then
-// read as bits. The NaNs of math.NaN and of arithmetic do not count: tables are padded with
-// those, and have to be fast.
-func (s *statics) hasMarkedNaN(p *staticPlace) bool {
-	if scalarType(p.typ) != core.F64 {
-		return false
-	}
-	s.scanFor(column{place: p, aspect: floatBits}, func(l *layout, _ *staticPlace, _ int64, v goinput.Value) {
-		const quiet = 0x7ff8000000000000
-		magnitude := math.Float64bits(v.Float()) &^ (1 << 63)
-		if math.IsNaN(v.Float()) && magnitude != quiet && magnitude != math.Float64bits(math.NaN()) {
-			learn(l.lowering, s.markedNaNs, p)
-		}
-	})
-	return s.markedNaNs[p]
+// isMarkedNaN reports whether a static float is a NaN with a mark of its own. Its column is then read as bits. The
+// NaNs of math.NaN and of arithmetic do not count: tables are padded with those, and have to be fast.
+func isMarkedNaN(x float64) bool {
+	const quiet = 0x7ff8000000000000
+	magnitude := math.Float64bits(x) &^ (1 << 63)
+	return math.IsNaN(x) && magnitude != quiet && magnitude != math.Float64bits(math.NaN())
+}
+
+// showsNaN has, for each function that can tell one NaN from another, the argument that it looks at.
+var showsNaN = map[string]int{"math.Copysign": 1, "math.Float32bits": 0, "math.Float64bits": 0, "math.Signbit": 0}
+
+// bailIfNaN comes before a call of such a function.
+func (b *builder) bailIfNaN(x operand, function string) {
+	b.help(helper{name: b.here(function), body: func(b *builder, args value) value {
+		b.giveIf(b.apply(core.F64CmpEq, args[0], args[0]))
+		return b.bail("a call to %s that may look at the bits of a NaN", function)
+	}}, x)
 }

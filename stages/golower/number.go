@@ -3,7 +3,6 @@ package golower
 import (
 	"go/token"
 	"go/types"
-	"math"
 
 	"github.com/nauxflow/nauxflow/core"
 )
@@ -11,15 +10,15 @@ import (
 // This file lowers arithmetic. An integer of any type is an I64 that holds its value:
 // a narrow one is extended by its sign or by zeros, and a uint64 keeps its bits. The low
 // bits of a sum, a product or a left shift depend only on the low bits of the operands, so
-// such an operation is done on 64 bits and then wrapped. A float32 is the F64 of the same
+// such an operation is done on 64 bits and then narrowed. A float32 is the F64 of the same
 // value. An F64 has over twice its digits, so rounding once more gives what float32 would.
 
 func (b *builder) bitsOf(t types.Type) int64 { return 8 * b.Sizes.Sizeof(types.Default(t)) }
 
 func isUnsigned(t types.Type) bool { return is(t, types.IsUnsigned) }
 
-// wrap gives the integer of type t that has the low bits of x.
-func (b *builder) wrap(x core.Operand, t types.Type) core.Operand {
+// narrow gives the integer of type t that has the low bits of x.
+func (b *builder) narrow(x operand, t types.Type) operand {
 	bits := b.bitsOf(t)
 	switch {
 	case bits == 64:
@@ -31,19 +30,19 @@ func (b *builder) wrap(x core.Operand, t types.Type) core.Operand {
 	return b.apply(core.I64Shr, b.apply(core.I64Shl, x, spare), spare)
 }
 
-func (b *builder) integerArithmetic(op token.Token, x, y core.Operand, t types.Type) core.Operand {
+func (b *builder) integerArithmetic(op token.Token, x, y operand, t types.Type) operand {
 	switch op {
 	case token.ADD:
-		return b.wrap(b.add(x, y), t)
+		return b.narrow(b.add(x, y), t)
 	case token.SUB:
-		return b.wrap(b.subtract(x, y), t)
+		return b.narrow(b.subtract(x, y), t)
 	case token.MUL:
-		return b.wrap(b.apply(core.I64MulWrapping, x, y), t)
+		return b.narrow(b.apply(core.I64MulWrapping, x, y), t)
 	case token.QUO:
 		if isUnsigned(t) {
 			return b.operate(core.OpUnsignedDiv, x, y)
 		}
-		return b.wrap(b.operate(core.OpWrappingDiv, x, y), t) // the least value by -1 wraps
+		return b.narrow(b.operate(core.OpWrappingDiv, x, y), t) // the least value by -1 wraps
 	case token.REM:
 		if isUnsigned(t) {
 			return b.operate(core.OpUnsignedRem, x, y)
@@ -62,14 +61,14 @@ func (b *builder) integerArithmetic(op token.Token, x, y core.Operand, t types.T
 }
 
 // shift relies on Core, which like Go shifts every bit out for a count of 64 or more.
-func (b *builder) shift(op token.Token, x, count core.Operand, t, countType types.Type) core.Operand {
+func (b *builder) shift(op token.Token, x, count operand, t, countType types.Type) operand {
 	isSurelyValid := isUnsigned(countType) || !count.IsLocal() && count.Value().I64() >= 0
 	if !isSurelyValid {
-		b.panicUnless(b.apply(core.I64CmpGe, count, integer(0)), "v := -1\n_ = v << v")
+		b.require(b.apply(core.I64CmpGe, count, integer(0)), "v := -1\n_ = v << v")
 	}
 	switch {
 	case op == token.SHL:
-		return b.wrap(b.apply(core.I64Shl, x, count), t)
+		return b.narrow(b.apply(core.I64Shl, x, count), t)
 	case isUnsigned(t):
 		return b.apply(core.I64Ushr, x, count)
 	}
@@ -80,7 +79,7 @@ var floatPrimitives = map[token.Token]core.Primitive{
 	token.ADD: core.F64Add, token.SUB: core.F64Sub, token.MUL: core.F64Mul, token.QUO: core.F64Div,
 }
 
-func (b *builder) floatArithmetic(op token.Token, x, y core.Operand, t types.Type) core.Operand {
+func (b *builder) floatArithmetic(op token.Token, x, y operand, t types.Type) operand {
 	result := b.apply(floatPrimitives[op], x, y)
 	if isFloat32(t) {
 		return b.convertInGo(result, types.Typ[types.Float64], t)
@@ -89,18 +88,18 @@ func (b *builder) floatArithmetic(op token.Token, x, y core.Operand, t types.Typ
 }
 
 // negate is the unary - or ^.
-func (b *builder) negate(op token.Token, x core.Operand, t types.Type) core.Operand {
+func (b *builder) negate(op token.Token, x operand, t types.Type) operand {
 	switch {
 	case is(t, types.IsFloat):
 		return b.apply(core.F64Neg, x)
 	case op == token.SUB:
-		return b.wrap(b.apply(core.I64SubWrapping, integer(0), x), t)
+		return b.narrow(b.apply(core.I64SubWrapping, integer(0), x), t)
 	}
-	return b.wrap(b.apply(core.I64Xor, x, integer(-1)), t)
+	return b.narrow(b.apply(core.I64Xor, x, integer(-1)), t)
 }
 
 // ordered is x < y.
-func (b *builder) ordered(x, y core.Operand, t types.Type) core.Operand {
+func (b *builder) ordered(x, y operand, t types.Type) operand {
 	switch {
 	case is(t, types.IsFloat):
 		return b.apply(core.F64CmpLt, x, y)
@@ -113,7 +112,7 @@ func (b *builder) ordered(x, y core.Operand, t types.Type) core.Operand {
 }
 
 // orderedOrEqual is x <= y. For a NaN, that is not the opposite of y < x.
-func (b *builder) orderedOrEqual(x, y core.Operand, t types.Type) core.Operand {
+func (b *builder) orderedOrEqual(x, y operand, t types.Type) operand {
 	switch {
 	case is(t, types.IsFloat):
 		return b.apply(core.F64CmpLe, x, y)
@@ -124,7 +123,7 @@ func (b *builder) orderedOrEqual(x, y core.Operand, t types.Type) core.Operand {
 }
 
 // extreme is the built-in min, or else max, of two values.
-func (b *builder) extreme(isMin bool, x, y core.Operand, t types.Type) core.Operand {
+func (b *builder) extreme(isMin bool, x, y operand, t types.Type) operand {
 	switch {
 	case is(t, types.IsFloat) && isMin:
 		return b.operate(core.OpFloatMin, x, y)
@@ -136,66 +135,42 @@ func (b *builder) extreme(isMin bool, x, y core.Operand, t types.Type) core.Oper
 		x, y = y, x
 	}
 	if is(t, types.IsString) {
-		return b.ifElse(isLess, func() value { return b.plain(x) }, func() value { return b.plain(y) }).operand
+		return b.help(helper{name: "pick text", results: givesText, body: func(b *builder, args value) value {
+			b.giveIf(args[0], args[1])
+			return args[2:]
+		}}, isLess, x, y)[0]
 	}
 	return b.pick(isLess, x, y)
 }
 
-func (b *builder) convert(v value, from, to types.Type) value {
-	const number = types.IsInteger | types.IsFloat
-	switch {
-	case is(from, number) && is(to, number):
-		return b.plain(b.convertNumber(b.look(v), from, to))
-	case is(from, types.IsString) && is(to, types.IsString):
-		return v
-	case is(to, types.IsString):
-		return b.plain(b.convertToText(v, from))
-	case is(from, types.IsString):
-		return b.convertFromText(b.look(v), elementOf(to))
-	}
-	b.bail("a conversion from %s to %s", describe(from), describe(to))
-	return value{}
+func (b *builder) add(x, y operand) operand      { return b.apply(core.I64AddWrapping, x, y) }
+func (b *builder) subtract(x, y operand) operand { return b.apply(core.I64SubWrapping, x, y) }
+func (b *builder) not(x operand) operand         { return b.operate(core.OpNot, x) }
+func (b *builder) same(x, y operand) operand     { return b.apply(core.I64CmpEq, x, y) }
+func (b *builder) less(x, y operand) operand     { return b.apply(core.I64CmpLt, x, y) }
+
+func (b *builder) times(x operand, factor int64) operand {
+	return b.apply(core.I64MulWrapping, x, integer(factor))
 }
 
-func (b *builder) convertNumber(x core.Operand, from, to types.Type) core.Operand {
-	switch {
-	case isFloat32(to):
-		return b.convertInGo(x, from, to)
-	case is(from, types.IsFloat) && is(to, types.IsFloat):
-		return x
-	case is(from, types.IsFloat):
-		return b.floatToInteger(x, from, to)
-	case is(to, types.IsFloat) && isUnsigned(from) && b.bitsOf(from) == 64:
-		return b.operate(core.OpUnsignedToF64, x)
-	case is(to, types.IsFloat):
-		return b.apply(core.I64ToF64, x)
-	}
-	keepsValue := b.bitsOf(from) < b.bitsOf(to) && (isUnsigned(from) || !isUnsigned(to))
-	if keepsValue {
-		return x
-	}
-	return b.wrap(x, to)
+// below and atMost compare without sign, so a negative x is above every length.
+func (b *builder) below(x, y operand) operand  { return b.operate(core.OpUnsignedLess, x, y) }
+func (b *builder) atMost(x, y operand) operand { return b.not(b.below(y, x)) }
+
+// pick gives one of two integers with no branch.
+func (b *builder) pick(condition, ifTrue, ifFalse operand) operand {
+	mask := b.subtract(integer(0), b.operate(core.OpBoolToI64, condition))
+	difference := b.apply(core.I64Xor, ifTrue, ifFalse)
+	return b.apply(core.I64Xor, ifFalse, b.apply(core.I64And, difference, mask))
 }
 
-// floatToInteger truncates a float that fits. Go leaves any other to the machine, so
-// the generated code does that very conversion.
-func (b *builder) floatToInteger(x core.Operand, from, to types.Type) core.Operand {
-	var fits core.Operand
-	if isUnsigned(to) {
-		limit := float(math.Ldexp(1, int(min(b.bitsOf(to), 63))))
-		isBelowLimit := func() core.Operand { return b.apply(core.F64CmpLt, x, limit) }
-		fits = b.and(b.apply(core.F64CmpLe, float(0), x), isBelowLimit)
-	} else {
-		fits = b.apply(core.F64CmpLt, b.apply(core.F64Abs, x), float(math.Ldexp(1, int(b.bitsOf(to)-1))))
-	}
-	return b.ifElse(fits,
-		func() value { return b.plain(b.apply(core.F64ToI64, x)) },
-		func() value { return b.plain(b.convertInGo(x, from, to)) }).operand
-}
-
-// convertInGo has the glue convert a number.
-func (b *builder) convertInGo(x core.Operand, from, to types.Type) core.Operand {
-	result := scalarType(to)
-	return b.pure(result, code("return %s(%s(%s(a)))",
-		b.glue.carrierName(result), to.Underlying(), types.Default(from).Underlying()), x)
+// byBranching gives n, which is from 0 up to limit, as the outcome of a binary search. So it is known on each path.
+func (b *builder) byBranching(n, limit operand) operand {
+	return b.help(helper{name: "by branching", results: givesInteger, body: func(b *builder, args value) value {
+		n, low, high := args[0], args[1], args[2]
+		b.giveIf(b.not(b.less(b.add(low, integer(1)), high)), low)
+		middle := b.apply(core.I64Shr, b.add(low, high), integer(1))
+		b.when(b.less(n, middle), func() value { return b.again(n, low, middle) })
+		return b.again(n, middle, high)
+	}}, n, integer(0), limit)[0]
 }

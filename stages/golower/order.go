@@ -8,189 +8,139 @@ import (
 	"golang.org/x/tools/go/ssa"
 )
 
-// This file keeps out the programs that rest on an order which Go leaves open. In
+// This file puts instructions in the order of the gc compiler. In
 //
 //	x + f()
 //
-// the language does not say whether x is read before or after the call. SSA reads it
-// before, and the compiler mostly after. That matters if f writes x; and if an operand may
-// panic, it matters whether f has by then written to the caller's memory. Such an operand bails.
+// Go does not say whether x is read before or after the call. SSA goes from left to right. The
+// compiler first does the steps of a statement, which are its calls and a few other operations,
+// and leaves every other operand until a step or the statement needs it. steps.go has its rules.
 
-// callersMemory stands for all the memory that the caller can see.
-var callersMemory = &place{}
-
-func (b *builder) noteRead(p *place) {
-	reads := b.routine.reads
-	if reads[b.at] == nil {
-		reads[b.at] = map[*place]bool{}
-	}
-	learn(b.lowering, reads[b.at], p)
+// A gap is the place before an instruction of the SSA as it was built.
+type gap struct {
+	block *ssa.BasicBlock
+	index int
 }
 
-// noteMayPanic counts as a read, since the caller sees what was written before a panic.
-func (b *builder) noteMayPanic() { b.noteRead(callersMemory) }
+func gapBefore(instruction ssa.Instruction) gap {
+	return gap{instruction.Block(), slices.Index(instruction.Block().Instrs, instruction)}
+}
 
-func (b *builder) noteWrite(p *place) { learn(b.lowering, b.routine.writes, p) }
+func gapAfter(instruction ssa.Instruction) gap {
+	return gap{instruction.Block(), gapBefore(instruction).index + 1}
+}
 
-// checkOrder is for a call that writes some memory. It marks the earlier operands of its
-// statement that read that memory in no defined order, and the next pass bails at them.
-func (b *builder) checkOrder(writes func(*place) bool) {
-	if writes(callersMemory) {
-		b.checkPanics()
+// latest returns other if it comes after g on every path, and otherwise g.
+func (g gap) latest(other gap) gap {
+	if other.block == g.block && other.index > g.index ||
+		other.block != nil && other.block != g.block && g.block.Dominates(other.block) {
+		return other
 	}
-	call, isCall := b.at.(*ssa.Call)
-	if !isCall || b.routine.function.Syntax() == nil {
-		return
-	}
-	for earlier, places := range b.routine.reads {
-		if _, isCall := earlier.(*ssa.Call); isCall || !precedes(earlier, call) {
-			continue
-		}
-		for p := range places {
-			if writes(p) && isUnordered(earlier, call) {
-				learn(b.lowering, b.routine.unordered, earlier)
+	return g
+}
+
+// scheduled returns the instructions of each block, by its index, in the compiler's order. Phis
+// stay first. An operand that waits for a && or || moves to the block where that has its value.
+func scheduled(fn *ssa.Function) [][]ssa.Instruction {
+	steps := stepsOf(fn)
+	moved := map[ssa.Instruction]gap{}
+	waiting := map[gap][]ssa.Instruction{}
+	code := make([][]ssa.Instruction, len(fn.Blocks))
+	for _, block := range fn.DomPreorder() {
+		for i, instruction := range block.Instrs {
+			here := gap{block, i}
+			code[block.Index] = append(code[block.Index], waiting[here]...)
+			due := here.latest(steps.due(instruction))
+			for _, operand := range instruction.Operands(nil) {
+				if made, ok := (*operand).(ssa.Instruction); ok {
+					due = due.latest(moved[made])
+				}
 			}
+			if _, isPhi := instruction.(*ssa.Phi); isPhi || due == here {
+				code[block.Index] = append(code[block.Index], instruction)
+				continue
+			}
+			moved[instruction] = due
+			waiting[due] = append(waiting[due], instruction)
 		}
 	}
+	return code
 }
 
-func precedes(first, second ssa.Instruction) bool {
-	if first.Block() != second.Block() {
-		return first.Block().Dominates(second.Block())
+// unsureOfOrder reports whether scheduled may differ from the compiler in a way that can be seen.
+func unsureOfOrder(fn *ssa.Function) bool { return stepsOf(fn).unsure }
+
+// due returns the gap that an instruction waits for, or the zero gap.
+func (s *steps) due(instruction ssa.Instruction) gap {
+	switch instruction.(type) {
+	case *ssa.UnOp, *ssa.BinOp, *ssa.FieldAddr, *ssa.IndexAddr, *ssa.Index, *ssa.Lookup,
+		*ssa.Convert, *ssa.TypeAssert, *ssa.SliceToArrayPointer:
+	default:
+		return gap{}
 	}
-	code := first.Block().Instrs
-	return slices.Index(code, first) < slices.Index(code, second)
+	path := s.pathTo(operandPos(instruction))
+	due := gapBefore(instruction)
+	if last := s.lastIn(s.deadline(path), true); last != nil {
+		due = due.latest(gapAfter(last))
+	}
+	if assignment, ok := statementOf(path).(*ast.AssignStmt); ok {
+		due = due.latest(s.dueInAssignment(instruction, assignment))
+	}
+	return due
 }
 
-// isUnordered reports whether the compiler may put off an instruction until after a call
-// that follows it in SSA. It must be done by the end of the innermost call, operand of &&
-// or ||, or statement that it is part of.
-func isUnordered(earlier ssa.Instruction, call *ssa.Call) bool {
-	statement, deadline := enclosing(call.Parent(), positionOf(earlier))
-	callsStatement, callsOwn := enclosing(call.Parent(), call.Pos())
-	return statement != nil && statement == callsStatement && deadline != callsOwn && contains(deadline, call.Pos())
-}
-
-// positionOf gives an implicit operation the position of what uses it.
-func positionOf(instruction ssa.Instruction) token.Pos {
-	v, isValue := instruction.(ssa.Value)
-	if instruction.Pos().IsValid() || !isValue {
+// operandPos gives an implicit load, of an embedded pointer or of a receiver, the position of its use.
+func operandPos(instruction ssa.Instruction) token.Pos {
+	load, isLoad := instruction.(*ssa.UnOp)
+	if !isLoad || load.Pos().IsValid() || len(*load.Referrers()) != 1 {
 		return instruction.Pos()
 	}
-	for _, user := range *v.Referrers() {
-		if _, isPhi := user.(*ssa.Phi); !isPhi {
-			return positionOf(user)
-		}
+	if element, ok := load.X.(*ssa.IndexAddr); ok && element.Pos() == element.X.Pos() {
+		return token.NoPos // the element of a range statement
+	}
+	switch use := (*load.Referrers())[0].(type) {
+	case ssa.CallInstruction, *ssa.MakeClosure, *ssa.FieldAddr:
+		return use.Pos()
 	}
 	return token.NoPos
 }
 
-func contains(node ast.Node, pos token.Pos) bool { return node.Pos() <= pos && pos < node.End() }
-
-// enclosing returns the innermost statement around a position, and the innermost node by
-// whose end an operation there is done.
-func enclosing(function *ssa.Function, pos token.Pos) (statement, deadline ast.Node) {
-	ast.Inspect(function.Syntax(), func(node ast.Node) bool {
-		if node == nil || !contains(node, pos) {
-			return false
+// dueInAssignment is about what has been stored when an assignment panics. The compiler goes
+// pair by pair, and does ahead of them only what an earlier pair might affect.
+func (s *steps) dueInAssignment(instruction ssa.Instruction, assignment *ast.AssignStmt) gap {
+	holds := func(e ast.Expr) bool { return isWithin(instruction.Pos(), e) }
+	if pair := slices.IndexFunc(assignment.Lhs, holds); pair >= 0 {
+		if store := storeThrough(instruction); store != nil && isWithin(store.Pos(), assignment.Lhs[pair]) {
+			return gapBefore(store)
 		}
-		switch node := node.(type) {
-		case ast.Stmt, *ast.ValueSpec:
-			statement, deadline = node, node
-		case *ast.CallExpr:
-			if callAt(function, node.Lparen) != nil {
-				deadline = node
-			}
-		case *ast.BinaryExpr:
-			if node.Op == token.LAND || node.Op == token.LOR {
-				deadline = node.Y
-				if pos < node.OpPos {
-					deadline = node.X
-				}
+		return gap{}
+	}
+	pair := slices.IndexFunc(assignment.Rhs, holds)
+	if pair < 1 || s.isAffected(assignment.Rhs[pair], assignment.Lhs[:pair]) {
+		return gap{}
+	}
+	for _, store := range slices.Backward(s.stores) {
+		if assignment.Pos() <= store.Pos() && store.Pos() < assignment.Lhs[pair].Pos() {
+			if s.deadline(s.pathTo(instruction.Pos())) == assignment {
+				return gapAfter(store)
 			}
 		}
-		return true
-	})
-	return statement, deadline
+	}
+	return gap{}
 }
 
-// callAt returns the call that has an opening parenthesis. For a conversion, that is nil.
-func callAt(function *ssa.Function, lparen token.Pos) *ssa.Call {
-	for _, block := range function.Blocks {
-		for _, instruction := range block.Instrs {
-			if call, isCall := instruction.(*ssa.Call); isCall && call.Pos() == lparen {
-				return call
-			}
+// storeThrough returns the store that is the only use of an address, or of a part of it.
+func storeThrough(instruction ssa.Instruction) *ssa.Store {
+	switch instruction.(type) {
+	case *ssa.FieldAddr, *ssa.IndexAddr:
+		uses := *instruction.(ssa.Value).Referrers()
+		if len(uses) != 1 {
+			return nil
 		}
+		if store, ok := uses[0].(*ssa.Store); ok {
+			return store
+		}
+		return storeThrough(uses[0])
 	}
 	return nil
-}
-
-// checkOrderPastBails is checkOrder for the writes of a callee that come after a Bail, which the
-// lowering never gets to. It looks in the Go for a store through an argument that is the caller's memory.
-func (b *builder) checkOrderPastBails(function *ssa.Function, args []value) {
-	for i, param := range function.Params {
-		if !slices.ContainsFunc(args[len(function.FreeVars)+i].variants, isCallersMemory) {
-			continue
-		}
-		if _, known := b.draft.storesThrough[param]; !known {
-			b.draft.storesThrough[param] = isStoredThrough(param, map[ssa.Value]bool{})
-		}
-		if b.draft.storesThrough[param] {
-			b.checkOrder(func(p *place) bool { return p == callersMemory })
-		}
-	}
-}
-
-func isCallersMemory(v *variant) bool {
-	switch kind := v.kind.(type) {
-	case hostPointerKind:
-		return kind.origin.isCallers()
-	case hostSliceKind:
-		return kind.origin.isCallers()
-	case viewKind:
-		return kind.origin.isCallers()
-	case hostMapKind:
-		return true
-	}
-	return false
-}
-
-// isStoredThrough follows a reference to the addresses that are made of it, and into the functions
-// that are called with it by name. It does not follow one that is stored and loaded again.
-func isStoredThrough(reference ssa.Value, seen map[ssa.Value]bool) bool {
-	if seen[reference] || !isReference(reference.Type()) {
-		return false
-	}
-	seen[reference] = true
-	return slices.ContainsFunc(*reference.Referrers(), func(use ssa.Instruction) bool {
-		switch use := use.(type) {
-		case *ssa.Store:
-			return use.Addr == reference
-		case *ssa.MapUpdate:
-			return use.Map == reference
-		case *ssa.FieldAddr, *ssa.IndexAddr, *ssa.Slice, *ssa.UnOp, *ssa.Phi, *ssa.ChangeType:
-			return isStoredThrough(use.(ssa.Value), seen)
-		case ssa.CallInstruction:
-			return isStoredThroughBy(use.Common(), reference, seen)
-		}
-		return false
-	})
-}
-
-func isStoredThroughBy(call *ssa.CallCommon, reference ssa.Value, seen map[ssa.Value]bool) bool {
-	if builtin, ok := call.Value.(*ssa.Builtin); ok {
-		writes := slices.Contains([]string{"append", "clear", "copy", "delete"}, builtin.Name())
-		return writes && call.Args[0] == reference
-	}
-	callee := call.StaticCallee()
-	if callee == nil || !hasBody(callee) {
-		return false
-	}
-	for i, arg := range call.Args {
-		if arg == reference && isStoredThrough(callee.Params[i], seen) {
-			return true
-		}
-	}
-	return false
 }

@@ -4,155 +4,222 @@ import (
 	"go/types"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/nauxflow/nauxflow/core"
 )
 
-// This file lowers what is done through a pointer, whatever memory it points into. A
-// struct or an array is loaded and stored part by part. A load reads every part before a
-// store can write one, so a copy is a copy even where the two overlap.
+// This file lowers what is done through a pointer. A struct or an array is loaded and stored leaf by leaf. A load
+// reads every leaf before a store can write one, so a copy is a copy even where the two overlap.
 
-// A pointerKind is a variant of a pointer that is not nil. Its methods take its payload,
-// and t is the type that it points to.
-type pointerKind interface {
-	kind
-	// field returns a pointer to a field of a struct.
-	field(b *builder, payload []value, t types.Type, i int) value
-	// slice returns a slice of the whole of an array.
-	slice(b *builder, payload []value, t *types.Array) value
-	// load and store move a number, a bool, a string or a reference.
-	load(b *builder, payload []value, t types.Type) value
-	store(b *builder, payload []value, t types.Type, v value)
+func (b *builder) pointerTo(t types.Type) *core.Type { return b.glue.carrier(types.NewPointer(t)) }
+
+// carried returns the type that a pointer to t points to in the glue. It has the same underlying type.
+func (l *lowering) carried(t types.Type) types.Type {
+	return pointee(l.glue.carriedAs(types.NewPointer(t)))
 }
 
-// through lowers code for each variant of a pointer. A nil pointer panics.
-func (b *builder) through(pointer value, lower func(kind pointerKind, one value) value) value {
-	return b.match(pointer, func(one value) value {
-		if one.kind() == (nilKind{}) {
-			b.panicOnNil()
-		}
-		return lower(one.kind().(pointerKind), one)
-	})
+// allocate is new(t).
+func (b *builder) allocate(t types.Type) operand {
+	body := code("return new(%s)", b.glue.name(b.carried(t)))
+	return b.callGo(core.OpNew, []*core.Type{b.pointerTo(t)}, body, integer(1))[0]
 }
 
-func (b *builder) field(pointer value, t types.Type, i int) value {
-	return b.through(pointer, func(kind pointerKind, one value) value { return kind.field(b, one.parts, t, i) })
+// field is &pointer.Field, for a struct of type t.
+func (b *builder) field(pointer operand, t types.Type, i int) operand {
+	t = b.carried(t)
+	field := t.Underlying().(*types.Struct).Field(i)
+	if field.Name() == "_" {
+		b.requireNotNil(pointer, types.NewPointer(t))
+		return b.allocate(field.Type())
+	}
+	results := []*core.Type{b.pointerTo(field.Type())}
+	return b.help(helper{name: code("field %d", i), typ: t, results: results, body: func(b *builder, args value) value {
+		address := b.glue.toCore("&"+b.glue.selection("(*a)", t, i), types.NewPointer(field.Type()))
+		b.when(b.isPlace(args[0]), func() value {
+			return b.callGo(core.OpField, results, "return "+address, args[0], integer(0))
+		})
+		s := b.examine(args[0])
+		b.whenStatic(s, types.NewPointer(t), func(at cells) value {
+			return value{b.staticPointer(b.staticField(at, t, i), field.Type())}
+		})
+		b.when(b.isZero(s), b.panicOnNil)
+		return value{b.step(results[0], "_ = *a\nreturn "+address, s.reference)}
+	}}, pointer)[0]
 }
 
-func (b *builder) sliceOfArray(pointer value, t *types.Array) value {
-	return b.through(pointer, func(kind pointerKind, one value) value { return kind.slice(b, one.parts, t) })
+// sliceOfArray is pointer[:].
+func (b *builder) sliceOfArray(pointer operand, array *types.Array) operand {
+	t, length := b.carried(array), integer(array.Len())
+	results := []*core.Type{b.sliceOf(array.Elem())}
+	return b.help(helper{name: "slice of", typ: t, results: results, body: func(b *builder, args value) value {
+		body := code("return %s[:]", b.glue.indexable("(*a)", t))
+		b.when(b.isPlace(args[0]), func() value {
+			elements := b.callGo(core.OpField, results, body, args[0], length)[0]
+			return value{b.newSpan(span{elements, integer(0), length, length}, array.Elem())}
+		})
+		s := b.examine(args[0])
+		b.whenStatic(s, types.NewPointer(t), func(at cells) value {
+			first := integer(0)
+			if b.Sizes.Sizeof(array) > 0 {
+				first = b.read(at, starts)
+			}
+			return value{b.staticSlice(b.targetOf(at, integer(0)), first, length, length, array.Elem())}
+		})
+		b.whenWrap(s, b.arraysOverSlices(array), func(payload value) value { return payload })
+		b.when(b.isZero(s), b.panicOnNil)
+		return value{b.step(results[0], body, s.reference)}
+	}}, pointer)[0]
 }
 
-// partOf returns a pointer to a part of a struct or an array.
-func (b *builder) partOf(pointer value, t types.Type, i int) value {
+// pointerToPart returns a pointer to a part of a struct or a short array.
+func (b *builder) pointerToPart(pointer operand, t types.Type, i int) operand {
 	if array, ok := t.Underlying().(*types.Array); ok {
 		return b.element(b.sliceOfArray(pointer, array), array.Elem(), integer(int64(i)))
 	}
 	return b.field(pointer, t, i)
 }
 
-func isLeaf(t types.Type) bool { return scalarType(t) != nil || isReference(t) }
+// load is *pointer.
+func (b *builder) load(pointer operand, t types.Type) value {
+	t = b.carried(t)
+	return b.help(helper{name: "load", typ: t, results: b.glue.coreTypes(t), body: func(b *builder, args value) value {
+		parts, hasParts := b.glue.partsOf(t)
+		switch {
+		case len(b.glue.leavesOf(t)) == 0:
+			b.requireNotNil(args[0], types.NewPointer(t))
+			return nil
+		case b.glue.isLongArray(t):
+			return value{b.copyOfArray(b.sliceOfArray(args[0], t.Underlying().(*types.Array)), t)}
+		case !hasParts:
+			return b.loadLeaf(args[0], t)
+		}
+		var leaves value
+		for i, part := range parts {
+			if len(b.glue.leavesOf(part)) > 0 {
+				leaves = append(leaves, b.load(b.pointerToPart(args[0], t, i), part)...)
+			}
+		}
+		return leaves
+	}}, pointer)
+}
 
-func (b *builder) load(pointer value, t types.Type) value {
-	if len(pointer.variants) == 1 {
-		if opaque, ok := pointer.kind().(opaqueKind); ok {
-			return lost("%s", opaque.reason) // the pointer is not nil, and the value may never be looked at
-		}
-	}
-	return b.through(pointer, func(kind pointerKind, one value) value {
-		_, isHost := kind.(hostPointerKind)
-		if isLeaf(t) || isHost {
-			return kind.load(b, one.parts, t)
-		}
-		return fromParts(t, func(i int, part types.Type) value { return b.load(b.partOf(one, t, i), part) })
-	})
+func (b *builder) loadLeaf(pointer operand, t types.Type) value {
+	s := b.examine(pointer)
+	b.whenStatic(s, types.NewPointer(t), func(at cells) value { return b.loadStatic(at, t) })
+	b.whenViewElement(s, t, func(array, index operand) value { return value{b.readArray(array, index)} })
+	b.when(b.isZero(s), b.panicOnNil)
+	return b.callGo(core.OpLoad, b.glue.coreTypes(t), "return "+b.glue.toCore("*a", t), pointer)
 }
 
 func (b *builder) lowerStore(instruction *ssa.Store) {
-	pointer, t := b.valueOf(instruction.Addr), pointee(instruction.Addr.Type())
-	if c, ok := instruction.Val.(*ssa.Const); ok && c.Value == nil {
-		b.storeZero(pointer, t)
+	pointer, t := b.leafOf(instruction.Addr), pointee(instruction.Addr.Type())
+	if c, ok := instruction.Val.(*ssa.Const); ok && c.Value == nil && b.glue.isLongArray(t) {
+		b.clear(b.sliceOfArray(pointer, t.Underlying().(*types.Array)), elementOf(t))
 		return
 	}
 	b.store(pointer, t, b.valueOf(instruction.Val))
 }
 
-func (b *builder) store(pointer value, t types.Type, v value) {
-	b.through(pointer, func(kind pointerKind, one value) value {
-		_, isLocal := kind.(localPointerKind)
-		_, isOverSlice := kind.(arrayOverSliceKind)
-		parts, hasParts := partTypes(t)
+// store is `*pointer = v`.
+func (b *builder) store(pointer operand, t types.Type, v value) {
+	t = b.carried(t)
+	b.help(helper{name: "store", typ: t, body: func(b *builder, args value) value {
+		pointer, v := args[0], args[1:]
+		parts, hasParts := b.glue.partsOf(t)
 		switch {
-		case isLeaf(t) || !isLocal && !isOverSlice:
-			kind.store(b, one.parts, t, v)
-		case hasParts:
-			for i, part := range parts {
-				b.store(b.partOf(one, t, i), part, v.part(i))
+		case len(v) == 0:
+			b.requireNotNil(pointer, types.NewPointer(t))
+		case b.glue.isLongArray(t):
+			b.copy(b.sliceOfArray(pointer, t.Underlying().(*types.Array)), sequence{operand: v[0]}, elementOf(t))
+		case !hasParts:
+			s := b.examine(pointer)
+			b.whenStatic(s, types.NewPointer(t), func(cells) value { return b.bailOnStaticWrite() })
+			b.when(b.isZero(s), b.panicOnNil)
+			b.callGo(core.OpStore, nil, "*a = "+b.glue.fromCore("b", t), pointer, v[0])
+		default:
+			for i, part := range b.glue.split(v, parts...) {
+				if len(part) > 0 {
+					b.store(b.pointerToPart(pointer, t, i), parts[i], part)
+				}
 			}
-		case isLargeArray(t):
-			b.mustHold(notHeld(t))
 		}
-		// What is left is of a type that is lost whenever it is loaded.
-		return record()
-	})
+		return nil
+	}}, append(value{pointer}, v...)...)
 }
 
-// storeZero also clears an array that is too large to be a value.
-func (b *builder) storeZero(pointer value, t types.Type) {
-	if !holds(t, isLargeArray) {
-		b.store(pointer, t, b.zero(t))
-		return
-	}
-	if array, ok := t.Underlying().(*types.Array); ok {
-		b.clear(b.sliceOfArray(pointer, array), array.Elem())
-		return
-	}
-	parts, _ := partTypes(t)
-	for i, part := range parts {
-		b.storeZero(b.field(pointer, t, i), part)
-	}
+// copyOfArray makes the value of a long array from a slice of it. Static memory needs no copy, since it never changes.
+func (b *builder) copyOfArray(slice operand, t types.Type) operand {
+	results := b.glue.coreTypes(t)
+	return b.help(helper{name: "copy of", typ: t, results: results, body: func(b *builder, args value) value {
+		b.whenStatic(b.examine(args[0]), types.NewSlice(elementOf(t)), func(cells) value { return args })
+		copied := b.zeroLeaf(t)
+		b.copy(copied, sequence{operand: args[0]}, elementOf(t))
+		return value{copied}
+	}}, slice)[0]
 }
 
 // lowerIndex reads an element of a string, or of an array that is a value.
 func (b *builder) lowerIndex(v *ssa.Index) value {
-	x, index := b.valueOf(v.X), b.look(b.valueOf(v.Index))
-	if is(v.X.Type(), types.IsString) {
-		return b.plain(b.readArray(b.look(x), index))
+	t, whole, index := v.X.Type(), b.valueOf(v.X), b.leafOf(v.Index)
+	array, isArray := t.Underlying().(*types.Array)
+	switch {
+	case !isArray:
+		return value{b.readArray(whole[0], index)}
+	case b.glue.isLongArray(t):
+		return b.load(b.element(whole[0], array.Elem(), index), array.Elem())
 	}
-	b.mustHold(x)
-	if len(x.parts) == 0 {
-		b.panicOnIndex(index, integer(0))
-	}
-	b.checkIndex(index, integer(int64(len(x.parts))))
-	if !index.IsLocal() {
-		return x.parts[min(uint64(index.Value().I64()), uint64(len(x.parts)-1))]
-	}
-	return b.search(index, upTo(len(x.parts)), func(i int) value { return x.parts[i] })
+	copied := b.allocate(t)
+	b.store(copied, t, whole)
+	return b.load(b.element(b.sliceOfArray(copied, array), array.Elem(), index), array.Elem())
 }
 
-// arrayOverSliceKind is a pointer to an array that was converted from a slice of one
-// variant. Its payload is that slice, cut to the array's length.
-type arrayOverSliceKind struct{ of kind }
-
-func (arrayOverSliceKind) label() string { return "ArrayOverSlice" }
-
-func (b *builder) sliceToArrayPointer(slice value, array types.Type) value {
-	length := array.Underlying().(*types.Array).Len()
-	if length == 0 {
-		b.bail("a conversion of a slice to an empty array")
-	}
-	return b.match(slice, func(one value) value {
-		have, want := b.length(one), integer(length)
-		b.panicUnless(b.atMost(want, have), code("_ = (*[%d]struct{})(make([]struct{}, a))", length), have)
-		at := bounds{low: integer(0), high: want, max: want, hasHigh: true, hasMax: true}
-		cut := b.reslice(one, elementOf(array), at)
-		return b.refer(arrayOverSliceKind{cut.kind()}, cut)
+// arraysOverSlices is the wrap of a pointer to an array that was converted from a slice. Its payload is that slice, cut
+// to the array's length.
+func (l *lowering) arraysOverSlices(array *types.Array) *wrapping {
+	pointer, slice := types.NewPointer(array), types.NewSlice(array.Elem())
+	return l.wrappingFor(wrappingKey{"array over slice", array}, pointer, l.glue.coreTypes(slice), func() string {
+		return "return " + l.glue.toCore(code("%s(b)", l.glue.name(pointer)), pointer)
 	})
 }
 
-func (arrayOverSliceKind) slice(_ *builder, payload []value, _ *types.Array) value { return payload[0] }
+func (b *builder) sliceToArrayPointer(slice operand, array *types.Array) operand {
+	if array.Len() == 0 { // the pointer is nil if the slice is
+		pointer := types.NewPointer(array)
+		return b.step(b.pointerTo(array), "return "+b.glue.toCore(code("%s(a)", b.glue.name(pointer)), pointer), slice)
+	}
+	have, want := b.length(slice, array.Elem()), integer(array.Len())
+	b.require(b.atMost(want, have), code("_ = (*[%d]struct{})(make([]struct{}, a))", array.Len()), have)
+	at := bounds{low: integer(0), high: want, max: want, hasHigh: true, hasMax: true}
+	return b.wrap(b.arraysOverSlices(array), buildable, b.reslice(slice, array.Elem(), at))
+}
 
-func (arrayOverSliceKind) field(*builder, []value, types.Type, int) value { panic(notOfThatType) }
-func (arrayOverSliceKind) load(*builder, []value, types.Type) value       { panic(notOfThatType) }
-func (arrayOverSliceKind) store(*builder, []value, types.Type, value)     { panic(notOfThatType) }
+// unsafePointers is the wrap of an unsafe.Pointer to a place of type t, which can be converted back.
+func (l *lowering) unsafePointers(t types.Type) *wrapping {
+	pointer := l.glue.carriedAs(types.NewPointer(t))
+	key, payload := wrappingKey{"unsafe", pointer}, l.glue.coreTypes(pointer)
+	return l.wrappingFor(key, types.Typ[types.UnsafePointer], payload, func() string {
+		return code("return %s.Pointer(b)", l.glue.Import("unsafe"))
+	})
+}
 
-// notOfThatType is the panic of a method that no well-typed Go program leads to.
-const notOfThatType = "golower: a variant is used at a type that it cannot have"
+// convertUnsafe converts a pointer to or from an unsafe.Pointer. Static memory is known only in its own types.
+func (b *builder) convertUnsafe(x operand, from, to types.Type) value {
+	if !isA[*types.Pointer](from) && !isA[*types.Pointer](to) {
+		return b.bail("a conversion between unsafe.Pointer and uintptr")
+	}
+	results, inGo := b.glue.coreTypes(to), code("return %s(a)", b.glue.name(b.glue.carriedAs(to)))
+	if isA[*types.Pointer](to) {
+		return b.help(helper{name: "from unsafe", typ: to, results: results, body: func(b *builder, args value) value {
+			b.whenWrap(b.examine(args[0]), b.unsafePointers(pointee(to)), func(payload value) value { return payload })
+			return value{b.step(results[0], inGo, args[0])}
+		}}, x)
+	}
+	name := b.here("to unsafe")
+	return b.help(helper{name: name, typ: from, results: results, body: func(b *builder, args value) value {
+		b.when(b.isPlace(args[0]), func() value {
+			return value{b.wrap(b.unsafePointers(pointee(from)), buildable, args[0])}
+		})
+		b.whenStatic(b.examine(args[0]), from, func(cells) value { return b.bail("an unsafe.Pointer to a static value") })
+		return value{b.step(results[0], inGo, args[0])}
+	}}, x)
+}

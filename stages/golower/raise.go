@@ -1,7 +1,6 @@
 package golower
 
 import (
-	"go/ast"
 	"go/types"
 	"go/version"
 
@@ -10,68 +9,48 @@ import (
 	"github.com/nauxflow/nauxflow/core"
 )
 
-// This file ends a path with what is a panic in Go. Core's Raise carries no value, so a step
-// of the glue panics first. Only Go can make a run-time error, so the step commits the same
-// mistake as the original, on values that take up no memory.
+// This file lowers panics. Only Go can make a run-time error, so the glue commits the same mistake as the
+// original, on values that take up no memory.
+
+// require goes on if a condition holds. Otherwise it runs Go statements that are certain to panic.
+func (b *builder) require(condition operand, statements string, args ...operand) {
+	number := b.glue.function(glueKey{operation: core.OpRequire, text: statements}, b.typesOf(args), nil)
+	b.operateAs(core.Unit, core.OpRequire, append(value{integer(number), condition}, args...)...)
+}
 
 // panicBy ends the path with Go statements that are certain to panic.
-func (b *builder) panicBy(statements string, args ...core.Operand) {
-	b.callGo(core.OpForeignStep, nil, statements, args)
-	b.raise(core.Panic)
+func (b *builder) panicBy(statements string, args ...operand) value {
+	b.require(truth(false), statements, args...)
+	return b.raise(core.Panic, 0)
 }
 
-// panicUnless goes on if a condition holds. Otherwise it is [builder.panicBy].
-func (b *builder) panicUnless(condition core.Operand, statements string, args ...core.Operand) {
-	b.require(condition, func() { b.panicBy(statements, args...) })
+const (
+	badPointer = "var v *int64\n_ = *v"
+	// badIndex takes the length and the index.
+	badIndex = "_ = make([]struct{}, a)[b]"
+)
+
+func (b *builder) panicOnNil() value { return b.panicBy(badPointer) }
+
+func (b *builder) requireNotNil(reference operand, t types.Type) {
+	b.require(b.not(b.isNil(reference, t)), badPointer)
 }
 
-func (b *builder) panicOnNil() { b.panicBy("var v *int64\n_ = *v") }
-
-func (b *builder) checkIndex(index, length core.Operand) {
-	b.require(b.below(index, length), func() { b.panicOnIndex(index, length) })
-}
-
-func (b *builder) panicOnIndex(index, length core.Operand) {
-	b.panicBy("_ = make([]struct{}, a)[b]", length, index)
+func (b *builder) checkIndex(index, length operand) {
+	b.require(b.below(index, length), badIndex, length, index)
 }
 
 // lowerPanic needs no care for recover, since every defer statement bails.
-func (b *builder) lowerPanic(instruction *ssa.Panic) {
-	if !instruction.Pos().IsValid() {
-		b.panicOnLateYield()
+func (b *builder) lowerPanic(instruction *ssa.Panic) value {
+	if instruction.Pos().IsValid() {
+		return b.panicBy("panic(a)", b.leafOf(instruction.X))
 	}
-	b.match(b.valueOf(instruction.X), func(one value) value {
-		if _, isBox := one.kind().(boxKind); isBox && isPlainError(dynamicType(one)) {
-			b.panicWithPlainError(b.unbox(one), dynamicType(one))
-		}
-		// No code of the function runs after this, so its local memory may be copied out.
-		b.panicBy("panic(a)", b.toHost(one, anyType, siteSet{}))
-		return value{}
-	})
-}
-
-// panicWithPlainError has errors.New make again an error that it made for the function.
-func (b *builder) panicWithPlainError(pointer value, t types.Type) {
-	b.match(pointer, func(one value) value {
-		if _, isLocal := one.kind().(localPointerKind); isLocal {
-			text := b.look(b.load(one, pointee(t)).part(0))
-			b.panicBy(code("panic(%s.New(a))", b.glue.Import("errors")), text)
-		}
-		b.panicBy("panic(a)", b.boxToHost(one, t, anyType, nil))
-		return value{}
-	})
-}
-
-// isPlainError reports whether a type is that of what errors.New gives.
-func isPlainError(t types.Type) bool { return t.String() == "*errors.errorString" }
-
-// panicOnLateYield is for the panics that SSA adds to a range over a function. Without
-// recover, they mean that the function went on after its loop had ended.
-func (b *builder) panicOnLateYield() {
+	// SSA adds such a panic to a range over a function. Without recover, it means that the function went on after
+	// its loop had ended.
 	if version.Compare(b.Target().Types.GoVersion(), "go1.23") < 0 {
-		b.bail("an iterator that goes on after its loop has ended, in a module for Go before 1.23")
+		return b.bail("an iterator that goes on after its loop has ended, in a module for Go before 1.23")
 	}
-	b.panicBy("for range func(yield func() bool) { yield(); yield() } {\nbreak\n}")
+	return b.panicBy("for range func(yield func() bool) { yield(); yield() } {\nbreak\n}")
 }
 
 // runtimeErrors has the variables through which the library panics with an error of the
@@ -84,48 +63,4 @@ func (b *builder) panicIfRuntimeError(address ssa.Value) {
 	if isGlobal && runtimeErrors[global.String()] != "" {
 		b.panicBy(code("%s.Div64(%s)", b.glue.Import("math/bits"), runtimeErrors[global.String()]))
 	}
-}
-
-// panicOnAssertion is for an interface of one variant that is not of the asserted type. The
-// error names three types. It names others if the generated file cannot name them all.
-func (b *builder) panicOnAssertion(v *ssa.TypeAssert, one value) {
-	from, dynamic := v.X.Type(), dynamicType(one)
-	if types.Identical(from, v.AssertedType) && !isWrittenOut(v) {
-		b.panicOnNil()
-	}
-	isPossible := types.AssertableTo(from.Underlying().(*types.Interface), v.AssertedType)
-	if isPossible && b.glue.CanName(from) && b.glue.CanName(v.AssertedType) {
-		fromName, asserted := b.glue.name(from), b.glue.name(v.AssertedType)
-		switch {
-		case one.kind() == hostInterfaceKind{}:
-			b.panicBy(code("v, _ := a.(%s)\n_ = v.(%s)", fromName, asserted), one.parts[0].operand)
-		case dynamic == nil:
-			b.panicBy(code("var v %s\n_ = v.(%s)", fromName, asserted))
-		case b.glue.CanName(dynamic) && types.AssignableTo(dynamic, from):
-			b.panicBy(code("var v %s\n_ = %s(v).(%s)", b.glue.name(dynamic), fromName, asserted))
-		}
-	}
-	b.panicBy("var v interface{} = struct{}{}\n_ = v.([0]struct{})")
-}
-
-// isWrittenOut tells x.(T) from the assertion by which SSA tests the receiver of a method value for nil.
-func isWrittenOut(v *ssa.TypeAssert) bool {
-	if v.Parent().Syntax() == nil {
-		return false
-	}
-	for node := range ast.Preorder(v.Parent().Syntax()) {
-		if assertion, ok := node.(*ast.TypeAssertExpr); ok && assertion.Lparen == v.Pos() {
-			return true
-		}
-	}
-	return false
-}
-
-// panicOnComparison is for two interfaces that hold a type which has no ==.
-func (b *builder) panicOnComparison(t types.Type) {
-	name := "[]struct{}"
-	if b.glue.CanName(t) {
-		name = b.glue.name(t)
-	}
-	b.panicBy(code("var v %s\nvar x, y interface{} = v, v\n_ = x == y", name))
 }

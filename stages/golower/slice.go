@@ -8,31 +8,103 @@ import (
 	"github.com/nauxflow/nauxflow/core"
 )
 
-// This file lowers what is done with a slice, whatever memory it is in. An index or a
-// bound of any integer type is compared without sign, so a negative one is too large.
+// This file lowers what is done with a slice. Its wraps are a span of local memory, a static slice, and a view.
+// An index or a bound of any integer type is compared without sign, so a negative one is too large. In this file, t is
+// the type of an element.
 
-// A sliceKind is a variant of a slice other than the constant nil. Its methods take its
-// payload, and t is the type of an element.
-type sliceKind interface {
-	kind
-	length(b *builder, payload []value) core.Operand
-	capacity(b *builder, payload []value) core.Operand
-	// element checks an index, and returns a pointer to that element.
-	element(b *builder, payload []value, t types.Type, index core.Operand) value
-	// reslice checks the bounds, and returns that part.
-	reslice(b *builder, payload []value, t types.Type, at bounds) value
+func (l *lowering) sliceOf(t types.Type) *core.Type { return l.glue.carrier(types.NewSlice(t)) }
+
+// A span is a part of all the elements of an array that the function has allocated.
+type span struct {
+	elements, start, length, capacity operand
+}
+
+func (l *lowering) spans(t types.Type) *wrapping {
+	slice, payload := types.NewSlice(t), append([]*core.Type{l.sliceOf(t)}, integers(3)...)
+	return l.wrappingFor(wrappingKey{"span", t}, slice, payload, func() string { return "return b[c : c+d : c+e]" })
+}
+
+func (b *builder) newSpan(s span, t types.Type) operand {
+	return b.wrap(b.spans(t), buildable, s.elements, s.start, s.length, s.capacity)
+}
+
+func (b *builder) whenSpan(s subject, t types.Type, path func(span) value) {
+	b.whenWrap(s, b.spans(t), func(p value) value { return path(span{p[0], p[1], p[2], p[3]}) })
+}
+
+// makeSlice is make([]t, length, capacity).
+func (b *builder) makeSlice(t types.Type, length, capacity operand) operand {
+	results, name := []*core.Type{b.sliceOf(t)}, b.glue.name(types.NewSlice(t))
+	return b.help(helper{name: "make", typ: t, results: results, body: func(b *builder, args value) value {
+		length, capacity := args[0], args[1]
+		inGo := func() value { return value{b.step(results[0], code("return make(%s, a, b)", name), length, capacity)} }
+		b.when(b.not(b.areKnown(length, capacity)), inGo)
+		b.when(b.below(capacity, length), inGo)
+		b.when(b.below(integer(core.MaxBufferLength), capacity), inGo)
+		elements := b.callGo(core.OpNew, results, code("return make(%s, a)", name), capacity)[0]
+		return value{b.newSpan(span{elements, integer(0), length, capacity}, t)}
+	}}, length, capacity)[0]
+}
+
+func (b *builder) length(slice operand, t types.Type) operand   { return b.measure("len", slice, t) }
+func (b *builder) capacity(slice operand, t types.Type) operand { return b.measure("cap", slice, t) }
+
+func (b *builder) measure(builtin string, slice operand, t types.Type) operand {
+	choose := func(length, capacity operand) value {
+		if builtin == "len" {
+			return value{length}
+		}
+		return value{capacity}
+	}
+	return b.help(helper{name: builtin, typ: t, results: givesInteger, body: func(b *builder, args value) value {
+		s := b.examine(args[0])
+		b.whenStatic(s, types.NewSlice(t), func(at cells) value { return choose(at.count, at.index) })
+		b.whenSpan(s, t, func(in span) value { return choose(in.length, in.capacity) })
+		b.whenView(s, t, func(array operand) value {
+			return choose(b.lengthOfArray(array), b.operate(core.OpCap, array))
+		})
+		b.giveIf(b.isZero(s), integer(0))
+		return value{b.pure(core.I64, code("return int64(%s(a))", builtin), s.reference)}
+	}}, slice)[0]
+}
+
+// element is &slice[index].
+func (b *builder) element(slice operand, t types.Type, index operand) operand {
+	results := []*core.Type{b.pointerTo(t)}
+	return b.help(helper{name: "element", typ: t, results: results, body: func(b *builder, args value) value {
+		s, index := b.examine(args[0]), args[1]
+		address := "return " + b.glue.toCore("&a[b]", types.NewPointer(t))
+		b.whenStatic(s, types.NewSlice(t), func(at cells) value {
+			b.checkIndex(index, at.count)
+			return value{b.staticPointer(cells{at.column, at.first, at.count, index}, t)}
+		})
+		b.whenSpan(s, t, func(in span) value {
+			b.checkIndex(index, in.length)
+			index := b.add(in.start, index)
+			b.when(b.operateAs(core.Bool, core.OpHolds, in.elements, index), func() value {
+				return b.callGo(core.OpElement, results, address, in.elements, index)
+			})
+			return value{b.step(results[0], address, in.elements, index)}
+		})
+		b.whenView(s, t, func(array operand) value {
+			b.readArray(array, index) // for its check
+			return value{b.wrap(b.viewElements(t), buildable, array, index)}
+		})
+		b.when(b.isZero(s), func() value { return b.panicBy(badIndex, integer(0), index) })
+		return value{b.step(results[0], address, s.reference, index)}
+	}}, slice, index)[0]
 }
 
 // bounds are those of s[low:high:max].
 type bounds struct {
-	low, high, max  core.Operand
+	low, high, max  operand
 	hasHigh, hasMax bool
 	// array is set if s is an array, of which a panic speaks in other words.
 	array *types.Array
 }
 
 // check panics unless low <= high <= max <= capacity. It returns the new length and capacity.
-func (at bounds) check(b *builder, length, capacity core.Operand) (core.Operand, core.Operand) {
+func (at bounds) check(b *builder, length, capacity operand) (operand, operand) {
 	// In the Go that panics, a is the limit and b is the bound that is past it.
 	const slice = "_ = make([]struct{}, a)"
 	whole := slice
@@ -41,172 +113,87 @@ func (at bounds) check(b *builder, length, capacity core.Operand) (core.Operand,
 	}
 	badHigh, badLow := whole+"[:b]", slice+"[b:]"
 	if at.hasMax {
-		b.panicUnless(b.atMost(at.max, capacity), whole+"[:0:b]", capacity, at.max)
+		b.require(b.atMost(at.max, capacity), whole+"[:0:b]", capacity, at.max)
 		capacity, badHigh, badLow = at.max, slice+"[:b:a]", slice+"[b:a:a]"
 	}
 	if at.hasHigh {
-		b.panicUnless(b.atMost(at.high, capacity), badHigh, capacity, at.high)
+		b.require(b.atMost(at.high, capacity), badHigh, capacity, at.high)
 		length = at.high
 	}
-	b.panicUnless(b.atMost(at.low, length), badLow, length, at.low)
+	b.require(b.atMost(at.low, length), badLow, length, at.low)
 	return b.subtract(length, at.low), b.subtract(capacity, at.low)
 }
 
-// A span is embedded by a kind whose payload is a start, a length and a capacity.
-type span struct{}
-
-func (span) length(_ *builder, payload []value) core.Operand   { return payload[1].operand }
-func (span) capacity(_ *builder, payload []value) core.Operand { return payload[2].operand }
-
-func (span) cut(b *builder, payload []value, at bounds) []value {
-	length, capacity := at.check(b, payload[1].operand, payload[2].operand)
-	return b.plains(b.add(payload[0].operand, at.low), length, capacity)
+// expression is the Go for these bounds, on a with b, c and d.
+func (at bounds) expression() string {
+	switch {
+	case at.hasMax:
+		return "a[b:c:d]"
+	case at.hasHigh:
+		return "a[b:c]"
+	}
+	return "a[b:]"
 }
 
-func (b *builder) length(slice value) core.Operand   { return b.measure(slice, sliceKind.length) }
-func (b *builder) capacity(slice value) core.Operand { return b.measure(slice, sliceKind.capacity) }
-
-func (b *builder) measure(slice value, by func(sliceKind, *builder, []value) core.Operand) core.Operand {
-	return b.match(slice, func(one value) value {
-		if one.kind() == (nilKind{}) {
-			return b.plain(integer(0))
+func (b *builder) reslice(slice operand, t types.Type, at bounds) operand {
+	name, results := at.expression(), []*core.Type{b.sliceOf(t)}
+	if at.array != nil {
+		name += code(" of %d", at.array.Len())
+	}
+	args := value{slice, at.low}
+	if at.hasHigh {
+		b.need(t, needsSpare)
+		args = append(args, at.high)
+	}
+	if at.hasMax {
+		args = append(args, at.max)
+	}
+	return b.help(helper{name: name, typ: t, results: results, body: func(b *builder, args value) value {
+		s := b.examine(args[0])
+		at.low, at.high, at.max = args[1], args[min(2, len(args)-1)], args[len(args)-1]
+		b.whenStatic(s, types.NewSlice(t), func(rows cells) value {
+			length, capacity := at.check(b, rows.count, rows.index)
+			return value{b.staticSlice(rows.column, b.add(rows.first, at.low), length, capacity, t)}
+		})
+		b.whenSpan(s, t, func(in span) value {
+			length, capacity := at.check(b, in.length, in.capacity)
+			return value{b.newSpan(span{in.elements, b.add(in.start, at.low), length, capacity}, t)}
+		})
+		if !at.hasMax {
+			b.whenView(s, t, func(array operand) value { return value{b.newView(b.cutArray(array, at), t)} })
 		}
-		return b.plain(by(one.kind().(sliceKind), b, one.parts))
-	}).operand
-}
-
-func (b *builder) element(slice value, t types.Type, index core.Operand) value {
-	return b.match(slice, func(one value) value {
-		if one.kind() == (nilKind{}) {
-			b.panicOnIndex(index, integer(0))
-		}
-		return one.kind().(sliceKind).element(b, one.parts, t, index)
-	})
-}
-
-func (b *builder) reslice(slice value, t types.Type, at bounds) value {
-	return b.match(slice, func(one value) value {
-		if one.kind() == (nilKind{}) {
+		b.when(b.isZero(s), func() value {
 			at.check(b, integer(0), integer(0))
-			return one
-		}
-		return one.kind().(sliceKind).reslice(b, one.parts, t, at)
-	})
+			return args[:1]
+		})
+		return value{b.step(results[0], "return "+at.expression(), args...)}
+	}}, args...)[0]
 }
 
 // asSlice returns a slice as it is, and a pointer to an array as a slice of it all.
-func (b *builder) asSlice(v ssa.Value) value {
-	if pointer, ok := v.Type().Underlying().(*types.Pointer); ok {
-		return b.sliceOfArray(b.valueOf(v), pointer.Elem().Underlying().(*types.Array))
+func (b *builder) asSlice(v ssa.Value) operand {
+	if isA[*types.Pointer](v.Type()) {
+		return b.sliceOfArray(b.leafOf(v), pointee(v.Type()).Underlying().(*types.Array))
 	}
-	return b.valueOf(v)
+	return b.leafOf(v)
 }
 
-func (b *builder) lowerSlice(v *ssa.Slice) value {
+func (b *builder) lowerSlice(v *ssa.Slice) operand {
 	at := bounds{low: integer(0), hasHigh: v.High != nil, hasMax: v.Max != nil}
 	if v.Low != nil {
-		at.low = b.look(b.valueOf(v.Low))
+		at.low = b.leafOf(v.Low)
 	}
 	if at.hasHigh {
-		at.high = b.look(b.valueOf(v.High))
+		at.high = b.leafOf(v.High)
 	}
 	if at.hasMax {
-		at.max = b.look(b.valueOf(v.Max))
+		at.max = b.leafOf(v.Max)
 	}
 	if is(v.X.Type(), types.IsString) {
-		return b.plain(b.cutArray(b.look(b.valueOf(v.X)), at))
+		return b.cutArray(b.leafOf(v.X), at)
 	}
-	if pointer, ok := v.X.Type().Underlying().(*types.Pointer); ok {
-		at.array = pointer.Elem().Underlying().(*types.Array)
+	if isA[*types.Pointer](v.X.Type()) {
+		at.array = pointee(v.X.Type()).Underlying().(*types.Array)
 	}
 	return b.reslice(b.asSlice(v.X), elementOf(v.X.Type()), at)
-}
-
-// A sequence is what copy and append read from: a string, or a slice.
-type sequence struct {
-	value
-	isText bool
-}
-
-func (b *builder) sequenceOf(v ssa.Value) sequence {
-	return sequence{b.valueOf(v), is(v.Type(), types.IsString)}
-}
-
-func (b *builder) lengthOfSequence(from sequence) core.Operand {
-	if from.isText {
-		return b.lengthOfArray(b.look(from.value))
-	}
-	return b.length(from.value)
-}
-
-// move copies count elements, which both sides have, as if through a temporary array.
-func (b *builder) move(to value, from sequence, t types.Type, count core.Operand) {
-	b.match(to, func(to value) value {
-		if from.isText {
-			b.repeat(count, func(i core.Operand) {
-				b.store(b.element(to, t, i), t, b.plain(b.readArray(from.operand, i)))
-			})
-			return record()
-		}
-		return b.match(from.value, func(from value) value {
-			b.moveBetween(to, from, t, count)
-			return record()
-		})
-	})
-}
-
-// moveBetween is move for two slices of one variant each. They can overlap only if both
-// are the host's, or both are in one local array.
-func (b *builder) moveBetween(to, from value, t types.Type, count core.Operand) {
-	toHost, toIsHost := to.kind().(hostSliceKind)
-	_, fromIsHost := from.kind().(hostSliceKind)
-	if toIsHost && fromIsHost {
-		b.noteRead(callersMemory)
-		b.writeHost(toHost.origin, t, "copy(a, b[:c])", to.parts[0].operand, from.parts[0].operand, count)
-		return
-	}
-	_, toIsLocal := to.kind().(localSliceKind)
-	mayOverlap := toIsLocal && to.kind() == from.kind()
-	b.repeat(count, func(i core.Operand) {
-		if mayOverlap {
-			isBackward := b.less(from.parts[0].operand, to.parts[0].operand)
-			i = b.pick(isBackward, b.subtract(b.subtract(count, integer(1)), i), i)
-		}
-		b.store(b.element(to, t, i), t, b.load(b.element(from, t, i), t))
-	})
-}
-
-func (b *builder) copy(to value, from sequence, t types.Type) core.Operand {
-	count := b.extreme(true, b.length(to), b.lengthOfSequence(from), types.Typ[types.Int])
-	b.move(to, from, t, count)
-	return count
-}
-
-func (b *builder) clear(slice value, t types.Type) {
-	b.match(slice, func(one value) value {
-		b.repeat(b.length(one), func(i core.Operand) { b.storeZero(b.element(one, t, i), t) })
-		return record()
-	})
-}
-
-// append works within the capacity. Beyond it, how much room the new array has is up to
-// the compiler, and decides what later appends share, so only Go itself can grow a slice.
-func (b *builder) append(slice value, from sequence, t types.Type) value {
-	count := b.lengthOfSequence(from)
-	return b.match(slice, func(one value) value {
-		length := b.length(one)
-		var longer value
-		if host, ok := one.kind().(hostSliceKind); ok && host.origin != madeByGo {
-			longer = host.grow(b, one.parts, count)
-		} else {
-			if view, ok := one.kind().(viewKind); ok && view.origin.isCallers() {
-				b.needsWriting(view.origin, view.array)
-			}
-			total := b.add(length, count)
-			b.require(b.atMost(total, b.capacity(one)), func() { b.bail("an append beyond the slice's capacity") })
-			longer = b.reslice(one, t, bounds{low: integer(0), high: total, hasHigh: true})
-		}
-		b.move(b.reslice(longer, t, bounds{low: length}), from, t, count)
-		return longer
-	})
 }

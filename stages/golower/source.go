@@ -17,14 +17,14 @@ import (
 // when a call enters them.
 type source struct {
 	*goinput.Program
-	goarch   string
-	ssa      *ssa.Program
-	standard map[*types.Package]bool
+	goarch    string
+	goVersion string
+	ssa       *ssa.Program
+	standard  map[*types.Package]bool
 	// constancy says which variables may be folded.
 	constancy *constancy.Program
 
 	canonicalTypes typeutil.Map
-	flows          map[*ssa.Function]*flow
 	literals       map[goinput.Place]*ssa.Function
 	searched       map[string]bool // the packages whose literals have been listed
 }
@@ -35,13 +35,13 @@ func newSource(request *goinput.Request) (*source, error) {
 		return nil, err
 	}
 	s := &source{
-		Program:  program,
-		goarch:   request.GOARCH,
-		ssa:      ssa.NewProgram(program.Fset, ssa.InstantiateGenerics),
-		standard: map[*types.Package]bool{},
-		flows:    map[*ssa.Function]*flow{},
-		literals: map[goinput.Place]*ssa.Function{},
-		searched: map[string]bool{},
+		Program:   program,
+		goarch:    request.GOARCH,
+		goVersion: request.GoVersion,
+		ssa:       ssa.NewProgram(program.Fset, ssa.InstantiateGenerics),
+		standard:  map[*types.Package]bool{},
+		literals:  map[goinput.Place]*ssa.Function{},
+		searched:  map[string]bool{},
 	}
 	s.ssa.CreatePackage(types.Unsafe, nil, nil, true)
 	for i, checked := range program.Packages {

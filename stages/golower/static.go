@@ -5,281 +5,192 @@ import (
 	"slices"
 
 	"github.com/nauxflow/nauxflow/core"
-	"github.com/nauxflow/nauxflow/internal/goinput"
 )
 
-// This file reads the snapshot, through the places of paths.go and the columns of columns.go.
-// The program is the same for every instance: it has a case for each sort of reference that any
-// instance holds. Nothing static is ever written, so a write bails, and the host refuses a
-// residual in which that can happen.
+// This file reads static memory, from the columns that columns.go describes. The code depends only on types. Which
+// column it reads is a number in the reference, so one program serves every instance.
 
-// statics is what the layouts of all instances have in common.
-type statics struct {
-	lowering *lowering
-	layouts  []*layout
-	// roots has the static parameters and package-level variables that are used.
-	roots []*root
-	// places counts those of each root.
-	places map[*types.Var]int
-	// listed has the columns that the code reads, and numbers their positions there.
-	listed  []column
-	numbers map[column]int64
-	// scanned has the columns that a scan has been added for.
-	scanned map[column]bool
-	// resliced has the types of element whose slices may be made longer. Any other slice is laid
-	// out without its spare capacity.
-	resliced map[types.Type]bool
-	// markedNaNs has the places whose floats are read as bits.
-	markedNaNs map[*staticPlace]bool
-	// ways has what the words in each column of holders stand for.
-	ways map[column][]way
+// cells are the payload of a static reference. A pointer refers to the row first+index of a column, and is within
+// count rows from the first. A residual that knows those keeps only that part of the column. A slice has its length as
+// the count, and its capacity as the index. A map, an interface or a function is what such a pointer refers to.
+type cells struct {
+	column, first, count, index operand
 }
 
-type root struct {
-	variable *types.Var
-	place    *staticPlace
-	find     func(*goinput.Heap) (goinput.Value, bool)
-	// lacking counts the snapshots that do not have it.
-	lacking int
+func (at cells) operands() value { return value{at.column, at.first, at.count, at.index} }
+func cellsOf(v value) cells      { return cells{v[0], v[1], v[2], v[3]} }
+
+// staticNeeds says what the code can ask of static memory. Nothing else is laid out.
+type staticNeeds struct {
+	roots []*types.Var
+	all   map[staticNeed]bool
 }
 
-func newStatics(l *lowering) *statics {
-	s := &statics{
-		lowering:   l,
-		places:     map[*types.Var]int{},
-		numbers:    map[column]int64{},
-		scanned:    map[column]bool{},
-		resliced:   map[types.Type]bool{},
-		markedNaNs: map[*staticPlace]bool{},
-		ways:       map[column][]way{},
-	}
-	for i, heap := range l.heaps {
-		one := &layout{statics: s, heap: heap, snapshot: &l.wanted.Instances[i].Snapshot}
-		one.reset()
-		s.layouts = append(s.layouts, one)
-	}
-	return s
+// A staticNeed is a root, or else a field or one of the constants below for a type.
+type staticNeed struct {
+	root *types.Var
+	typ  types.Type
+	what int
 }
 
-// addRoot gives a root its row in each layout that has it.
-func (s *statics) addRoot(r *root) {
-	r.lacking = 0
-	for _, l := range s.layouts {
-		v, recorded := r.find(l.heap)
-		if !recorded {
-			r.lacking++
-			continue
-		}
-		l.addRows(r.place.region, 1, v.Next)
-		l.scanNewRows()
-	}
+const (
+	// needsAddress is for a type to which pointers are compared.
+	needsAddress = -1
+	// needsSpare is for the element of slices that may be made longer.
+	needsSpare = -2
+)
+
+func (l *lowering) needOf(t types.Type, what int) staticNeed {
+	return staticNeed{typ: l.canonical(t.Underlying()), what: what}
 }
 
-// scanFor has a column filled in, for all the rows that there are and will be.
-func (s *statics) scanFor(c column, visit func(l *layout, p *staticPlace, row int64, v goinput.Value)) {
-	if s.scanned[c] {
-		return
-	}
-	s.scanned[c] = true
-	added := scan{c.place, func(l *layout, row int64, v goinput.Value) { visit(l, c.place, row, v) }}
-	c.place.region.scans = append(c.place.region.scans, added)
-	for _, l := range s.layouts {
-		l.run(added, 0, l.rowsOf(c.place.region).count)
-		l.scanNewRows()
-	}
+func (l *lowering) need(t types.Type, what int)          { l.needs.all[l.needOf(t, what)] = true }
+func (l *lowering) isNeeded(t types.Type, what int) bool { return l.needs.all[l.needOf(t, what)] }
+
+func (l *lowering) statics(t types.Type) *wrapping {
+	t = l.glue.carriedAs(t)
+	return l.wrappingFor(wrappingKey{"static", t}, t, integers(4), func() string { return l.staticForm(t) })
 }
 
-func (s *statics) isResliced(element types.Type) bool {
-	return s.resliced[s.lowering.canonical(element.Underlying())]
+// whenStatic is [builder.when] for a static reference of type t.
+func (b *builder) whenStatic(s subject, t types.Type, path func(cells) value) {
+	b.whenWrap(s, b.statics(t), func(payload value) value {
+		at := cellsOf(payload)
+		b.when(b.operateAs(core.Bool, core.OpKnown, at.column), func() value { return path(at) })
+		return b.raise(core.Bail, b.numberOf(unfollowed))
+	})
 }
 
-// noteReslice lays everything out again, if these bounds are the first that can reach the spare
-// capacity of a static slice with such elements.
-func (s *statics) noteReslice(element types.Type, at bounds) {
-	if !at.hasHigh || s.isResliced(element) {
-		return
-	}
-	learn(s.lowering, s.resliced, s.lowering.canonical(element.Underlying()))
-	for _, l := range s.layouts {
-		l.reset()
-	}
-	for _, r := range s.roots {
-		s.addRoot(r)
-	}
+func (b *builder) staticPointer(at cells, t types.Type) operand {
+	return b.wrap(b.statics(types.NewPointer(t)), b.fact(at.column, placeSite), at.operands()...)
 }
 
-// root returns a pointer to a static parameter or variable, which find locates in a heap.
-func (b *builder) root(variable *types.Var, find func(*goinput.Heap) (goinput.Value, bool)) value {
-	s := b.statics
-	i := slices.IndexFunc(s.roots, func(r *root) bool { return r.variable == variable })
-	if i < 0 {
-		place := s.newPlace(&region{variable: variable, form: oneRow}, b.canonical(variable.Type()), nil)
-		i, s.roots = len(s.roots), append(s.roots, &root{variable: variable, place: place, find: find})
-		s.addRoot(s.roots[i])
+func (b *builder) staticSlice(column, first, length, capacity operand, element types.Type) operand {
+	return b.wrap(b.statics(types.NewSlice(element)), b.fact(column, placeSite), column, first, length, capacity)
+}
+
+// root returns a pointer to a static parameter, or to a variable that is folded.
+func (b *builder) root(variable *types.Var) operand {
+	if !b.needs.all[staticNeed{root: variable}] {
+		b.needs.all[staticNeed{root: variable}], b.needs.roots = true, append(b.needs.roots, variable)
 	}
-	r := s.roots[i]
-	there := func() value { return b.refer(staticPointerKind{r.place}) }
-	missing := func() value {
-		return b.refer(opaqueKind{"a use of the variable " + fullName(variable) + ", whose value was not recorded"})
-	}
-	switch r.lacking {
-	case 0:
-		return there()
-	case len(s.layouts):
-		return missing()
-	}
-	rows := b.lengthOfArray(b.column(column{place: r.place, aspect: addresses}))
-	return b.ifElse(b.same(rows, integer(0)), missing, there)
+	column := b.listed(integer(rootsColumn), targets, integer(int64(slices.Index(b.needs.roots, variable))))
+	return b.staticPointer(cells{column, integer(0), integer(1), integer(0)}, variable.Type())
+}
+
+func (b *builder) staticField(at cells, t types.Type, i int) cells {
+	b.need(t, i)
+	at.column = b.targetOf(at, integer(int64(i)))
+	return at
+}
+
+func (b *builder) targetOf(at cells, i operand) operand { return b.listed(at.column, targets, i) }
+
+// rowIn returns the cells in another column that the reference at some cells leads to.
+func (b *builder) rowIn(target operand, at cells) cells {
+	return cells{target, integer(0), b.fact(target, rowCount), b.read(at, starts)}
+}
+
+func (b *builder) staticArray(field int) operand {
+	return b.project(columns, field, columnsType.Fields()[field])
+}
+
+// fact reads a word of a column's entry in the directory.
+func (b *builder) fact(column operand, f fact) operand {
+	return b.readArray(b.staticArray(directoryField), b.add(b.times(column, int64(factCount)), integer(int64(f))))
+}
+
+// listed reads a word of one of a column's lists, for an index that is known if the column is.
+func (b *builder) listed(column operand, l listKind, i operand) operand {
+	return b.readArray(b.staticArray(integersField), b.add(b.fact(column, l.start()), i))
+}
+
+// wholeList gives one of a column's lists, which is in a field of the static argument.
+func (b *builder) wholeList(column operand, field int, l listKind) operand {
+	return b.part(b.staticArray(field), b.fact(column, l.start()), b.fact(column, l.length()))
+}
+
+// rowsOf gives the part of a list that some cells are within.
+func (b *builder) rowsOf(at cells, field int, l listKind) operand {
+	return b.part(b.wholeList(at.column, field, l), at.first, at.count)
+}
+
+// read gives the word that a list has for the row of some cells.
+func (b *builder) read(at cells, l listKind) operand {
+	return b.readArray(b.rowsOf(at, integersField, l), at.index)
 }
 
 // part gives some elements of an array, with no way to the others.
-func (b *builder) part(array, start, length core.Operand) core.Operand {
+func (b *builder) part(array, start, length operand) operand {
 	part := b.operate(core.OpTake, b.operate(core.OpDrop, array, start), length)
-	if b.draft.typeOf(array).Equal(core.Text) {
+	if b.typeOf(array).Equal(core.Text) {
 		return part // a string has no spare capacity
 	}
 	return b.operate(core.OpClip, part)
 }
 
-func (b *builder) column(c column) core.Operand {
-	s := b.statics
-	if _, known := s.numbers[c]; !known {
-		s.numbers[c], s.listed = int64(len(s.listed)), append(s.listed, c)
-	}
-	field := func(i int) core.Operand { return b.project(b.columns, i, columnsType.Fields()[i]) }
-	directory := field(directoryField)
-	start, length := b.readArray(directory, integer(2*s.numbers[c])), b.readArray(directory, integer(2*s.numbers[c]+1))
-	return b.part(field(c.field()), start, length)
-}
-
-// read gives the row of a column that a pointer's payload leads to.
-func (b *builder) read(c column, payload []value) core.Operand {
-	if c.place.region.form == elementRows {
-		return b.readArray(b.part(b.column(c), payload[0].operand, payload[1].operand), payload[2].operand)
-	}
-	return b.readArray(b.column(c), indexOf(payload))
-}
-
-// staticPointerKind points to a place. The form of the place's region says what its payload is.
-type staticPointerKind struct{ to *staticPlace }
-
-func (staticPointerKind) label() string { return "Static" }
-
-// loadStatic loads the value at a place.
-func (b *builder) loadStatic(p *staticPlace, payload []value) value {
-	return b.load(b.refer(staticPointerKind{p}, payload...), p.typ)
-}
-
-func (k staticPointerKind) read(b *builder, a aspect, payload []value) core.Operand {
-	return b.read(column{place: k.to, aspect: a}, payload)
-}
-
-func (k staticPointerKind) field(b *builder, payload []value, _ types.Type, i int) value {
-	return b.refer(staticPointerKind{b.statics.field(k.to, i)}, payload...)
-}
-
-func (k staticPointerKind) slice(b *builder, payload []value, t *types.Array) value {
-	start, length := integer(0), integer(t.Len())
-	if b.Sizes.Sizeof(t) > 0 {
-		b.statics.scanFor(column{place: k.to, aspect: starts}, (*layout).scanArray)
-		start = k.read(b, starts, payload)
-	}
-	return b.staticSlice(b.statics.elements(k.to), start, length, length)
-}
-
-// staticSlice makes a slice of some rows. One of numbers is a view.
-func (b *builder) staticSlice(of *staticPlace, start, length, capacity core.Operand) value {
-	array := arrayFor(of.typ)
-	if array == nil || b.statics.hasMarkedNaN(of) {
-		return b.refer(staticSliceKind{of: of}, b.plains(start, length, capacity)...)
-	}
-	all := b.column(column{place: of, aspect: numbers})
-	view := b.part(all, start, length)
-	if b.statics.isResliced(of.typ) {
-		view = b.operate(core.OpTake, b.part(all, start, capacity), length)
-	}
-	return b.refer(viewKind{array, theSnapshot, true}, b.plains(view, truth(false), capacity)...)
-}
-
-func (k staticPointerKind) load(b *builder, payload []value, t types.Type) value {
+// loadStatic loads a leaf, as the rest of a helper.
+func (b *builder) loadStatic(at cells, t types.Type) value {
+	number := func() operand { return b.readArray(b.rowsOf(at, fieldFor(t), contents), at.index) }
 	switch scalarType(t) {
 	case core.Bool:
-		return b.plain(b.same(k.read(b, numbers, payload), integer(1)))
-	case core.I64, core.F64:
-		if b.statics.hasMarkedNaN(k.to) {
-			return b.plain(b.floatOf(k.read(b, floatBits, payload)))
-		}
-		return b.plain(k.read(b, numbers, payload))
+		return value{b.same(number(), integer(1))}
+	case core.I64:
+		return value{number()}
+	case core.F64:
+		b.when(b.same(b.fact(at.column, oddRows), integer(0)), func() value { return value{number()} })
+		return value{b.floatOf(b.read(at, starts))}
 	case core.Text:
-		return b.plain(k.loadText(b, payload))
+		return value{b.loadStaticText(at)}
 	}
-	b.statics.scanFor(column{place: k.to, aspect: tags}, (*layout).scanReference)
-	kinds := k.to.kinds
-	switch len(kinds) {
-	case 0:
-		b.bail("a static value that the lowering cannot follow")
-	case 1:
-		return k.loadAs(b, payload, kinds[0])
-	}
-	return b.search(k.read(b, tags, payload), upTo(len(kinds)), func(i int) value {
-		return k.loadAs(b, payload, kinds[i])
+	b.when(b.hasTag(at, nilTag, nilRows), func() value { return value{b.zeroLeaf(t)} })
+	b.when(b.hasTag(at, oddTag, oddRows), func() value {
+		return value{b.pure(b.glue.carrier(t), "return "+b.glue.toCore("*a", t), b.staticPointer(at, t))}
 	})
-}
-
-func (k staticPointerKind) loadText(b *builder, payload []value) core.Operand {
-	text, start := b.column(column{place: k.to, aspect: characters}), k.read(b, starts, payload)
-	if k.to.region.form == elementRows {
-		first := payload[0].operand
-		last := b.subtract(b.add(first, payload[1].operand), integer(1))
-		from := b.readArray(b.column(column{place: k.to, aspect: earliestStarts}), first)
-		to := b.readArray(b.column(column{place: k.to, aspect: latestEnds}), last)
-		text, start = b.part(text, from, b.subtract(to, from)), b.subtract(start, from)
+	switch t := t.Underlying().(type) {
+	case *types.Pointer:
+		return value{b.staticPointer(b.rowIn(b.targetOf(at, integer(0)), at), t.Elem())}
+	case *types.Slice:
+		column := b.targetOf(at, integer(0))
+		return value{b.staticSlice(column, b.read(at, starts), b.read(at, lengths), b.read(at, capacities), t.Elem())}
+	case *types.Basic, *types.Chan:
+		return b.raise(core.Panic, 0) // each of these is nil or odd
 	}
-	return b.part(text, start, k.read(b, lengths, payload))
+	return value{b.wrap(b.statics(t), b.fact(at.column, heldSite), at.operands()...)}
 }
 
-// loadAs loads a reference that is known to be of a kind.
-func (k staticPointerKind) loadAs(b *builder, payload []value, loaded kind) value {
-	var target *staticPlace
-	switch loaded := loaded.(type) {
-	case staticSliceKind:
-		start, length := k.read(b, starts, payload), k.read(b, lengths, payload)
-		return b.staticSlice(loaded.of, start, length, k.read(b, capacities, payload))
-	case staticPointerKind:
-		target = loaded.to
-	case staticMapKind:
-		target = loaded.at
-	case staticBoxKind:
-		target = loaded.content
-	case staticClosureKind:
-		target = loaded.at
-	case staticMethodKind:
-		target = loaded.receiver
-	default:
-		return b.refer(loaded)
-	}
-	if target.find == nil {
-		return b.refer(loaded, b.plain(k.read(b, starts, payload)))
-	}
-	return b.refer(loaded, payload...)
+func (b *builder) loadStaticText(at cells) operand {
+	last := b.subtract(b.add(at.first, at.count), integer(1))
+	from := b.readArray(b.wholeList(at.column, integersField, earliestStarts), at.first)
+	to := b.readArray(b.wholeList(at.column, integersField, latestEnds), last)
+	text := b.part(b.wholeList(at.column, textField, contents), from, b.subtract(to, from))
+	return b.part(text, b.subtract(b.read(at, starts), from), b.read(at, lengths))
 }
 
-func (staticPointerKind) store(b *builder, _ []value, _ types.Type, _ value) { b.bailOnStaticWrite() }
-
-// staticSliceKind is a slice whose elements are rows of a place.
-type staticSliceKind struct {
-	span
-	of *staticPlace
+// hasTag looks at the row only if some rows of the column have the tag, and others do not. The fact counts them.
+func (b *builder) hasTag(at cells, tag int64, count fact) operand {
+	return b.help(helper{name: code("has tag %d", tag), results: givesBool, body: func(b *builder, args value) value {
+		at := cellsOf(args)
+		tagged := b.fact(at.column, count)
+		b.giveIf(b.same(tagged, b.fact(at.column, rowCount)), truth(true))
+		b.giveIf(b.same(tagged, integer(0)), truth(false))
+		return value{b.same(b.read(at, tags), integer(tag))}
+	}}, at.operands()...)[0]
 }
 
-func (staticSliceKind) label() string { return "StaticSlice" }
-
-func (k staticSliceKind) element(b *builder, payload []value, _ types.Type, index core.Operand) value {
-	b.checkIndex(index, payload[1].operand)
-	return b.refer(staticPointerKind{k.of}, payload[0], payload[1], b.plain(index))
-}
-
-func (k staticSliceKind) reslice(b *builder, payload []value, _ types.Type, at bounds) value {
-	b.statics.noteReslice(k.of.typ, at)
-	return b.refer(k, k.cut(b, payload, at)...)
+// caseOf tells the cases of an interface or a function value apart. It gives the number of its box or its closure, or
+// KindOfZero or KindOfOther. For one that is static it also gives the column of what it holds.
+func (b *builder) caseOf(reference operand, t types.Type) (number, target operand) {
+	t = b.glue.carriedAs(t)
+	found := b.help(helper{name: "case of", typ: t, results: integers(2), body: func(b *builder, args value) value {
+		s := b.examine(args[0])
+		b.whenStatic(s, t, func(at cells) value {
+			ofSort := func(sort operand) value { return value{b.listed(at.column, cases, sort), b.targetOf(at, sort)} }
+			sorts := b.fact(at.column, cases.length())
+			b.when(b.same(sorts, integer(1)), func() value { return ofSort(integer(0)) })
+			return ofSort(b.byBranching(b.read(at, tags), sorts))
+		})
+		return value{s.kind, integer(0)}
+	}}, reference)
+	return found[0], found[1]
 }

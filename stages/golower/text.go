@@ -3,79 +3,116 @@ package golower
 import (
 	"go/types"
 
-	"golang.org/x/tools/go/ssa"
-
 	"github.com/nauxflow/nauxflow/core"
 )
 
 // This file lowers what is particular to strings. A string is Core's Text, whose
 // operations are defined as Go's.
 
-var decodeRune = core.OperationNamed("utf8.DecodeRuneInString")
-
-// lowerRange starts a loop over a string. The iterator is the string and an index into it.
-func (b *builder) lowerRange(v *ssa.Range) value {
-	if !is(v.X.Type(), types.IsString) {
-		b.bail("a range over a map")
+// everyByte has the byte i at the index i.
+var everyByte = func() string {
+	all := make([]byte, 256)
+	for i := range all {
+		all[i] = byte(i)
 	}
-	return record(b.valueOf(v.X), b.plain(integer(0)))
+	return string(all)
+}()
+
+func (b *builder) textOfByte(n operand) operand { return b.part(b.text(everyByte), n, integer(1)) }
+
+func (b *builder) convertToText(x operand, from types.Type) operand {
+	switch {
+	case is(from, types.IsInteger):
+		return b.textOfRune(x)
+	case isKind(elementOf(from), types.Uint8):
+		return b.textOfBytes(x, elementOf(from))
+	}
+	return b.step(core.Text, code("return string(%s)", b.glue.cast("a", from.Underlying(), runesLike(from, b.glue))), x)
 }
 
-// lowerNext gives whether there is another rune, its index and the rune. It is the one
-// instruction that changes an SSA value: the iterator, which the loop then passes on.
-func (b *builder) lowerNext(v *ssa.Next) value {
-	iterator := b.valueOf(v.Iter)
-	text, index := b.look(iterator.part(0)), iterator.part(1).operand
-	// At the end of the string this decodes nothing, and the rune is not used.
-	decoded := b.operateForResults(decodeRune, b.operate(core.OpDrop, text, index))
-	b.values[v.Iter] = record(b.plains(text, b.add(index, decoded.parts[1].operand))...)
-	return record(b.plain(b.less(index, b.lengthOfArray(text))), b.plain(index), decoded.parts[0])
+// runesLike returns a slice type that the glue can convert to and from a string, in place of one of runes or bytes.
+func runesLike(slice types.Type, g *glue) types.Type {
+	if g.CanName(slice.Underlying()) {
+		return slice.Underlying()
+	}
+	return types.NewSlice(elementOf(slice).Underlying())
 }
 
-func (b *builder) convertToText(v value, from types.Type) core.Operand {
-	if is(from, types.IsInteger) {
-		return b.pure(core.Text, "if a != int64(rune(a)) {\na = -1\n}\nreturn string(rune(a))", b.look(v))
-	}
-	element := elementOf(from)
-	return b.match(v, func(slice value) value {
-		switch kind := slice.kind().(type) {
-		case nilKind:
-			return b.plain(b.text(""))
-		case viewKind:
-			if kind.array == byteArray {
-				return b.plain(b.operate(core.OpTextOf, slice.parts[0].operand))
-			}
-		case hostSliceKind:
-			b.noteRead(callersMemory)
-			return b.plain(b.step(core.Text, "return string(a)", slice.parts[0].operand))
-		case localSliceKind:
-			if isKind(element, types.Uint8) {
-				return b.plain(kind.text(b, slice.parts))
-			}
+func (b *builder) textOfRune(x operand) operand {
+	return b.help(helper{name: "text of rune", results: givesText, body: func(b *builder, args value) value {
+		inGo := func() value {
+			return value{b.pure(core.Text, "if a != int64(rune(a)) {\na = -1\n}\nreturn string(rune(a))", args[0])}
 		}
-		runes := b.copyToHost(slice, element, b.length(slice))
-		return b.plain(b.step(core.Text, "return string(a)", runes))
-	}).operand
+		b.when(b.not(b.areKnown(args[0])), inGo)
+		b.when(b.not(b.below(args[0], integer(0x80))), inGo)
+		return value{b.textOfByte(args[0])}
+	}}, x)[0]
 }
 
-// convertFromText is []byte(s) or []rune(s). Bytes are a view, unless one such is written.
-func (b *builder) convertFromText(text core.Operand, element types.Type) value {
-	if isKind(element, types.Uint8) && !b.notViewed[madeByGo] {
-		array := b.operate(core.OpBytesOf, text)
-		return b.refer(viewKind{byteArray, madeByGo, true}, b.plains(array, truth(false), b.lengthOfArray(array))...)
-	}
-	slice := types.NewSlice(element)
-	b.mustName(slice)
-	return b.fromHost(slice, madeByGo, "", code("%s(a)", b.glue.name(slice)), text)
+func (b *builder) textOfBytes(slice operand, t types.Type) operand {
+	return b.operate(core.OpTextOf, b.bytesOf(slice, t))
 }
 
-// bytesOf gives the content of a []byte as an array, for a function that only reads it.
-func (b *builder) bytesOf(v value) core.Operand {
-	return b.match(v, func(slice value) value {
-		if view, ok := slice.kind().(viewKind); ok {
-			return b.plain(view.elements(b, slice.parts))
+// holdsKnownBytes reports whether a slice is short and local, and each of its bytes is known.
+func (b *builder) holdsKnownBytes(slice operand, t types.Type) operand {
+	return b.help(helper{name: "holds known bytes", typ: t, results: givesBool, body: func(b *builder, args value) value {
+		slice, i := args[0], args[1]
+		b.giveIf(b.not(b.isLocal(slice, t)), truth(false))
+		length := b.length(slice, t)
+		b.giveIf(b.less(integer(mostMoved), length), truth(false))
+		b.giveIf(b.same(i, length), truth(true))
+		b.giveIf(b.not(b.areKnown(b.load(b.element(slice, t, i), t)...)), truth(false))
+		return b.again(slice, b.add(i, integer(1)))
+	}}, slice, integer(0))[0]
+}
+
+// joinBytes makes a string of a slice, byte by byte.
+func (b *builder) joinBytes(slice operand, t types.Type) operand {
+	return b.help(helper{name: "join bytes", typ: t, results: givesText, body: func(b *builder, args value) value {
+		slice, joined := args[0], args[1]
+		i := b.lengthOfArray(joined)
+		b.giveIf(b.same(i, b.length(slice, t)), joined)
+		return b.again(slice, b.operate(core.OpTextJoin, joined, b.textOfByte(b.load(b.element(slice, t, i), t)[0])))
+	}}, slice, b.text(""))[0]
+}
+
+// convertFromText is []byte(s) or []rune(s).
+func (b *builder) convertFromText(text operand, to types.Type) operand {
+	t, like := elementOf(to), runesLike(to, b.glue)
+	results := []*core.Type{b.sliceOf(t)}
+	return b.help(helper{name: "from text", typ: t, results: results, body: func(b *builder, args value) value {
+		from, length := sequence{args[0], true}, b.lengthOfArray(args[0])
+		b.when(b.not(b.isFew(from, t, length)), func() value {
+			converted := b.glue.cast(code("%s(a)", b.glue.name(like)), like, to.Underlying())
+			return value{b.step(results[0], "return "+converted, from.operand)}
+		})
+		if isKind(t, types.Uint8) {
+			bytes := b.makeSlice(t, length, length)
+			b.move(bytes, from, t, length)
+			return value{bytes}
 		}
-		text := b.convertToText(slice, types.NewSlice(types.Typ[types.Uint8]))
-		return b.plain(b.operate(core.OpBytesOf, text))
-	}).operand
+		count := b.operate(core.OperationNamed("utf8.RuneCountInString"), from.operand)
+		runes := b.makeSlice(t, count, count)
+		b.help(helper{name: "decode", typ: t, body: func(b *builder, args value) value {
+			runes, text, i, index := args[0], args[1], args[2], args[3]
+			isThere, decoded, next := b.nextRune(text, index)
+			b.giveIf(b.not(isThere))
+			b.store(b.element(runes, t, i), t, value{decoded})
+			return b.again(runes, text, b.add(i, integer(1)), next)
+		}}, runes, from.operand, integer(0), integer(0))
+		return value{runes}
+	}}, text)[0]
+}
+
+// textInPlace is unsafe.String on the first bytes of a slice. The standard library does that only to bytes that it
+// will never write again.
+func (b *builder) textInPlace(slice, length operand) operand {
+	return b.help(helper{name: "text in place", results: givesText, body: func(b *builder, args value) value {
+		bytes := b.reslice(args[0], byteType, bounds{low: integer(0), high: args[1], hasHigh: true})
+		copied := func() value { return value{b.textOfBytes(bytes, byteType)} }
+		b.when(b.isZero(b.examine(bytes)), copied)
+		b.when(b.isLocal(bytes, byteType), copied)
+		body := code("return %s.String(%[1]s.SliceData(a), len(a))", b.glue.Import("unsafe"))
+		return value{b.step(core.Text, body, bytes)}
+	}}, slice, length)[0]
 }

@@ -6,9 +6,14 @@ import (
 	"github.com/nauxflow/nauxflow/core"
 )
 
-// mostParts is the most scalars and references that an array may hold and still be copied
-// as a value. A larger one can only be used in place.
-const mostParts = 1024
+var (
+	anyType    = types.Universe.Lookup("any").Type()
+	boolType   = types.Typ[types.Bool]
+	byteType   = types.Typ[types.Uint8]
+	intType    = types.Typ[types.Int]
+	stringType = types.Typ[types.String]
+	bytesType  = types.NewSlice(byteType)
+)
 
 // is reports whether t is a basic type with one of some properties.
 func is(t types.Type, properties types.BasicInfo) bool {
@@ -22,6 +27,17 @@ func isKind(t types.Type, kind types.BasicKind) bool {
 }
 
 func isFloat32(t types.Type) bool { return isKind(t, types.Float32) }
+
+// isA reports whether the underlying type of t has a form, such as *types.Slice.
+func isA[Form types.Type](t types.Type) bool {
+	_, ok := t.Underlying().(Form)
+	return ok
+}
+
+func isEmptyInterface(t types.Type) bool {
+	methods, ok := t.Underlying().(*types.Interface)
+	return ok && methods.Empty()
+}
 
 // scalarType returns the Core type of a number, a bool or a string, and otherwise nil.
 func scalarType(t types.Type) *core.Type {
@@ -43,7 +59,7 @@ func isReference(t types.Type) bool {
 	case *types.Pointer, *types.Slice, *types.Map, *types.Interface, *types.Signature:
 		return true
 	}
-	return isKind(t, types.UntypedNil)
+	return false
 }
 
 func pointee(pointer types.Type) types.Type { return pointer.Underlying().(*types.Pointer).Elem() }
@@ -57,47 +73,6 @@ func elementOf(t types.Type) types.Type {
 		return t.Elem()
 	}
 	return elementOf(pointee(t))
-}
-
-// partTypes lists the types of the parts of a struct or an array. It reports false for
-// any other type, and for an array that is too large to be a value.
-func partTypes(t types.Type) (parts []types.Type, ok bool) {
-	switch t := t.Underlying().(type) {
-	case *types.Struct:
-		for field := range t.Fields() {
-			parts = append(parts, field.Type())
-		}
-		return parts, true
-	case *types.Array:
-		if isLargeArray(t) {
-			return nil, false
-		}
-		for range t.Len() {
-			parts = append(parts, t.Elem())
-		}
-		return parts, true
-	}
-	return nil, false
-}
-
-func isLargeArray(t types.Type) bool {
-	array, ok := t.Underlying().(*types.Array)
-	return ok && countParts(array) > mostParts
-}
-
-// countParts counts the scalars and references in a type, as far as is needed to compare
-// the count with mostParts. Even an empty type counts as one.
-func countParts(t types.Type) int64 {
-	count := int64(0)
-	switch t := t.Underlying().(type) {
-	case *types.Struct:
-		for field := range t.Fields() {
-			count += countParts(field.Type())
-		}
-	case *types.Array:
-		count = min(t.Len(), mostParts+1) * countParts(t.Elem())
-	}
-	return min(max(count, 1), mostParts+1)
 }
 
 // holds reports whether a type or one of its parts, however deep, satisfies a test.
@@ -115,40 +90,10 @@ func holds(t types.Type, test func(types.Type) bool) bool {
 	return test(t)
 }
 
-// notHeld is a value of a type that Core has no form for.
-func notHeld(t types.Type) value {
-	if isLargeArray(t) {
-		return lost("a copy of the large array type %s", describe(t))
+// typesIn lists the types of some parameters or results.
+func typesIn(tuple *types.Tuple) (list []types.Type) {
+	for variable := range tuple.Variables() {
+		list = append(list, variable.Type())
 	}
-	return lost("a use of a value of type %s", describe(t))
-}
-
-func (b *builder) zero(t types.Type) value {
-	switch scalarType(t) {
-	case core.Bool:
-		return b.plain(truth(false))
-	case core.I64:
-		return b.plain(integer(0))
-	case core.F64:
-		return b.plain(float(0))
-	case core.Text:
-		return b.plain(b.text(""))
-	}
-	if isReference(t) {
-		return b.null()
-	}
-	return fromParts(t, func(_ int, part types.Type) value { return b.zero(part) })
-}
-
-// fromParts makes a struct or an array part by part. A value of any other type is lost.
-func fromParts(t types.Type, makePart func(i int, part types.Type) value) value {
-	list, ok := partTypes(t)
-	if !ok {
-		return notHeld(t)
-	}
-	parts := make([]value, len(list))
-	for i, part := range list {
-		parts[i] = makePart(i, part)
-	}
-	return record(parts...)
+	return list
 }

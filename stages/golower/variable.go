@@ -4,9 +4,11 @@ import (
 	"go/types"
 	"maps"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/internal/goinput"
 	"github.com/nauxflow/nauxflow/internal/golowered"
 	"github.com/nauxflow/nauxflow/internal/gosrc/constancy"
@@ -59,43 +61,57 @@ func (j *job) checkConstructors() error {
 }
 
 // variable returns a pointer to a package-level variable.
-func (b *builder) variable(variable *types.Var) value {
+func (b *builder) variable(variable *types.Var) operand {
+	pointer := types.NewPointer(variable.Type())
 	if b.Sizes.Sizeof(variable.Type()) == 0 {
-		// There is nothing to record or to assume.
-		empty := func(heap *goinput.Heap) (goinput.Value, bool) {
-			return heap.At(goinput.Address{}, variable.Type()), true
-		}
-		return b.root(variable, empty)
+		return b.allocate(variable.Type()) // it has no content, and Go promises nothing of its address
 	}
-	b.routine.variables[variable] = true
-	if b.isFolded(variable) {
-		return b.root(variable, func(heap *goinput.Heap) (goinput.Value, bool) { return heap.Variable(variable) })
+	b.variables[variable] = -1
+	if b.isFolded(variable) && b.isRecorded(variable) {
+		return b.root(variable)
 	}
-
-	pointer, obstacle := types.NewPointer(variable.Type()), ""
+	var obstacle string
 	switch {
-	case !b.glue.CanRefer(variable) || !b.glue.CanName(pointer):
+	case !b.glue.CanRefer(variable):
 		obstacle = "which the generated file cannot name"
 	case b.sharesStaticMemory(variable):
 		obstacle = "which shares memory with a static value"
 	default:
-		address := b.pure(b.glue.foreignType(pointer), "return &"+b.glue.Object(variable))
-		return b.refer(hostPointerKind{b.canonical(variable.Type()), theCallers}, b.plain(address))
+		address := "&" + b.glue.Object(variable)
+		if !b.glue.CanName(pointer) {
+			address = b.glue.reinterpret(address, pointer)
+		}
+		body := "return " + b.glue.toCore(address, pointer)
+		b.variables[variable] = b.glue.function(glueKey{operation: core.OpForeign, text: body}, nil, b.glue.coreTypes(pointer))
+		return b.pure(b.glue.carrier(pointer), body)
 	}
-	return b.refer(opaqueKind{code("a use of the variable %s, which is not constant (%s) and %s",
-		fullName(variable), b.constancy.WhyNotConstant(variable).Reason, obstacle)})
+	doubt := "whose value was not recorded"
+	if !b.isFolded(variable) {
+		doubt = code("which is not constant (%s)", b.constancy.WhyNotConstant(variable).Reason)
+	}
+	outOfReach := b.wrappingFor(wrappingKey{"out of reach", b.glue.carriedAs(pointer)}, pointer, nil, noForm)
+	return b.wrap(outOfReach, integer(b.siteHere("a use of the variable %s, %s and %s", fullName(variable), doubt, obstacle)))
 }
 
-// describeVariables lists some variables as folded or not, by name.
-func (l *lowering) describeVariables(variables map[string]*types.Var, lowered *golowered.Specialization) {
-	for _, name := range slices.Sorted(maps.Keys(variables)) {
-		variable := variables[name]
+// isRecorded reports whether every instance's snapshot has a variable.
+func (j *job) isRecorded(variable *types.Var) bool {
+	return !slices.ContainsFunc(j.heaps, func(heap *goinput.Heap) bool {
+		_, isThere := heap.Variable(variable)
+		return !isThere
+	})
+}
+
+// describeVariables lists the variables that are used as folded or not, by name.
+func (l *lowering) describeVariables(lowered *golowered.Specialization) {
+	byName := func(a, b *types.Var) int { return strings.Compare(fullName(a), fullName(b)) }
+	for _, variable := range slices.SortedFunc(maps.Keys(l.variables), byName) {
 		if l.isFolded(variable) {
-			lowered.Variables = append(lowered.Variables, name)
+			lowered.Variables = append(lowered.Variables, fullName(variable))
 			continue
 		}
 		doubt := l.constancy.WhyNotConstant(variable)
-		lowered.Unfolded = append(lowered.Unfolded,
-			golowered.Unfolded{Name: name, Reason: doubt.Reason, Position: l.position(doubt.Pos)})
+		lowered.Unfolded = append(lowered.Unfolded, golowered.Unfolded{
+			Name: fullName(variable), Foreign: l.variables[variable], Reason: doubt.Reason, Position: l.position(doubt.Pos),
+		})
 	}
 }

@@ -7,19 +7,19 @@ import (
 	"github.com/nauxflow/nauxflow/internal/gofile"
 	"github.com/nauxflow/nauxflow/internal/goinput"
 	"github.com/nauxflow/nauxflow/internal/golowered"
-	"github.com/nauxflow/nauxflow/internal/gosrc/original"
+	"github.com/nauxflow/nauxflow/internal/gosrc/guard"
 	"github.com/nauxflow/nauxflow/internal/gosrc/spell"
 )
 
 // This file writes the function that the user calls. It runs the residual, and if that
 // bails it calls the original instead. The host admits a residual only if no Bail can follow
-// a write that the caller sees, so the original starts from what it would have found.
+// an effect, so the original starts from what it would have found.
 //
 // In the templates below, a $ stands for the placeholder that the printer renames.
 
 func template(format string, args ...any) string { return spell.Template(format, args...) }
 
-// addGlue gives each instance its glue.
+// addGlue gives each instance its glue. It comes last, when the glue has all its functions.
 func (l *lowering) addGlue(lowered *golowered.Specialization) error {
 	for _, instance := range l.wanted.Instances {
 		for _, static := range instance.Statics {
@@ -28,119 +28,66 @@ func (l *lowering) addGlue(lowered *golowered.Specialization) error {
 			}
 		}
 	}
-	shared := l.sharedGlue()
-	first := []byte(l.glue.Header() + shared)
-	lowered.TestsOverlap = len(l.overlapTests()) > 0
-	for i, ways := range l.originals() {
+	l.addRoutes(lowered)
+	wrapper, callOriginal := l.wrapper()
+	guards := guard.Writer{Names: l.glue.Namer, Sizes: l.Sizes, Standard: l.standard, GoVersion: l.goVersion}
+	lowered.Guard = golowered.Guard{
+		Casts: l.casts(guards, wrapper), SameRelease: guards.SameRelease(), CallOriginal: callOriginal,
+	}
+	declarations := wrapper + l.glue.declarations() + guards.Declarations()
+	first := []byte(l.glue.Header() + declarations)
+	for i, heap := range l.heaps {
+		ways := l.originalOf(heap).Original
 		second, _ := ways.Compose(nil)
-		lowered.Instances[i].Glue, lowered.Instances[i].Original = gofile.JoinGlue(first, second), ways.Original
+		lowered.Instances[i].Glue, lowered.Instances[i].Original = gofile.JoinGlue(first, second), ways
 	}
 	return nil
 }
 
-// originals returns, for each instance, the ways to call the original.
-func (j *job) originals() []original.Instance {
-	return original.Write(original.Input{
-		Program: j.Program, Standard: j.standard, Constancy: j.constancy,
-		Wanted: j.wanted, Entry: j.entry, Heaps: j.heaps,
-		StaticPosition: j.staticPosition, ArgumentName: j.argumentName, IsFrozen: j.isFrozen, LiteralAt: j.literalAt,
-	})
+// casts lists the real types that the glue reads as mirrors.
+func (l *lowering) casts(guards guard.Writer, wrapper string) (casts []golowered.Cast) {
+	for _, m := range l.glue.mirrors {
+		if cast := code("(*%s)", m.name); m.real != nil {
+			casts = append(casts, golowered.Cast{
+				Foreigns: l.glue.functionsWith(cast), InEntry: strings.Contains(wrapper, cast), Tests: guards.SameLayout(m.real),
+			})
+		}
+	}
+	return casts
 }
 
 // parameters lists those of the entry. A method's receiver is the first.
 func (j *job) parameters() []*types.Var { return goinput.ParametersOf(j.entry.Object().(*types.Func)) }
 
-// signature returns the generated function's parameters and results, and the arguments
-// with which it passes on its own.
-func (l *lowering) signature() (signature, arguments string) {
-	var params, names, results []string
+// wrapper returns the generated function, and the statements with which it calls the original.
+func (l *lowering) wrapper() (function, callOriginal string) {
+	var params, passed, spelledResults []string
 	for i, param := range l.parameters() {
 		if l.staticPosition(param) >= 0 {
 			continue
 		}
-		name, spelled := l.argumentName(i), l.glue.Type(param.Type())
-		if l.isVariadic(i) {
-			params, names = append(params, name+" ..."+strings.TrimPrefix(spelled, "[]")), append(names, name+"...")
-		} else {
-			params, names = append(params, name+" "+spelled), append(names, name)
+		name, spelled, dots := l.argumentName(i), l.glue.Type(param.Type()), ""
+		if l.entry.Signature.Variadic() && i == len(l.parameters())-1 {
+			spelled, dots = l.glue.Type(elementOf(param.Type())), "..."
 		}
+		params, passed = append(params, name+" "+dots+spelled), append(passed, name+dots)
 	}
-	for result := range l.entry.Signature.Results().Variables() {
-		results = append(results, l.glue.Type(result.Type()))
+	results := typesIn(l.entry.Signature.Results())
+	for _, t := range results {
+		spelledResults = append(spelledResults, l.glue.Type(t))
 	}
-	return code("(%s) (%s)", strings.Join(params, ", "), strings.Join(results, ", ")), strings.Join(names, ", ")
-}
 
-func (j *job) isVariadic(position int) bool {
-	return j.entry.Signature.Variadic() && position == len(j.parameters())-1
-}
-
-// returning makes a statement that returns what a call gives.
-func (j *job) returning(call string) string {
-	if j.entry.Signature.Results().Len() == 0 {
-		return call + "\nreturn"
+	p := &packer{glue: l.glue, prefix: template("$value")}
+	for i := range l.glue.coreTypes(results...) {
+		p.leaves = append(p.leaves, template("$result%d", i))
 	}
-	return "return " + call
-}
-
-// sharedGlue returns the declarations that are the same for every instance.
-func (l *lowering) sharedGlue() string {
-	signature, arguments := l.signature()
-	callOriginal := l.returning(template("$original(%s)", arguments))
-	var received, converted []string
-	for i := range l.entry.Signature.Results().Len() {
-		name := template("$result%d", i)
-		received = append(received, name)
-		t := l.entry.Signature.Results().At(i).Type()
-		converted = append(converted, conversion(l.glue.name(t), l.glue.carrierName(l.carrierOf(t)), name))
+	received := commas(append(p.leaves, template("$failed")))
+	returned := "return " + commas(p.packAll(results))
+	callOriginal = template("return $original(%s)", commas(passed))
+	if len(results) == 0 {
+		returned, callOriginal = "", template("$original(%s)\nreturn", commas(passed))
 	}
-	received = append(received, template("$failed"))
-
-	var text strings.Builder
-	text.WriteString(template("func $entry%s {\n", signature))
-	tests := l.overlapTests()
-	if len(tests) > 0 {
-		text.WriteString(code("if %s {\n%s\n}\n", strings.Join(tests, " || "), callOriginal))
-	}
-	text.WriteString(template("%s := $run(%s)\n", strings.Join(received, ", "), strings.Join(l.draft.arguments, ", ")))
-	text.WriteString(template("if $failed {\n%s\n}\n", callOriginal))
-	if len(converted) > 0 {
-		text.WriteString(code("return %s\n", strings.Join(converted, ", ")))
-	}
-	text.WriteString("}\n\n")
-	if len(tests) > 0 {
-		text.WriteString(template(overlapFunction, l.glue.Import("unsafe")))
-	}
-	return text.String() + l.glue.declarations()
-}
-
-// overlapFunction looks at all that is within the slices' capacities, which reslicing can reach.
-const overlapFunction = `func $overlap[A, B interface{}](a []A, b []B) bool {
-	if cap(a) == 0 || cap(b) == 0 {
-		return false
-	}
-	a, b = a[:cap(a)], b[:cap(b)]
-	return uintptr(%[1]s.Pointer(&a[0])) < uintptr(%[1]s.Pointer(&b[len(b)-1]))+%[1]s.Sizeof(b[0]) &&
-		uintptr(%[1]s.Pointer(&b[0])) < uintptr(%[1]s.Pointer(&a[len(a)-1]))+%[1]s.Sizeof(a[0])
-}
-
-`
-
-// overlapTests has a test for each slice that is written and each view that can share its memory.
-func (l *lowering) overlapTests() []string {
-	params := l.entry.Signature.Params()
-	var tests []string
-	for written := range params.Len() {
-		if !l.written[origin(written)] {
-			continue
-		}
-		for _, view := range l.draft.views {
-			element := elementOf(params.At(int(view)).Type())
-			isAlike := func(t types.Type) bool { return types.Identical(t.Underlying(), element) }
-			if holds(elementOf(params.At(written).Type()), isAlike) {
-				tests = append(tests, template("$overlap(%s, %s)", l.argumentName(written), l.argumentName(int(view))))
-			}
-		}
-	}
-	return tests
+	const form = "func $entry(%s) (%s) {\n%s%s := $run(%s)\nif $failed {\n%s\n}\n%s%s\n}\n\n"
+	return template(form, commas(params), commas(spelledResults), golowered.GuardMark,
+		received, commas(l.entryArguments()), callOriginal, &p.statements, returned), callOriginal
 }
