@@ -53,13 +53,12 @@ package gofile
 
 import (
 	"bytes"
-	"encoding/gob"
-	"fmt"
 	"go/build/constraint"
 	"go/token"
 	"regexp"
 	"slices"
 
+	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/diag"
 )
 
@@ -145,19 +144,15 @@ type Program struct {
 	Glue []byte
 }
 
-// Encode returns the bytes that gogen.file takes. They are never stored.
-func (r *Request) Encode() ([]byte, error) {
-	var encoded bytes.Buffer
-	if err := gob.NewEncoder(&encoded).Encode(r); err != nil {
-		return nil, fmt.Errorf("encoding the request for a Go file: %w", err)
-	}
-	return encoded.Bytes(), nil
-}
+var requestFormat = canon.Message[Request]{Domain: "NAUXFLOW:go-file-request:v1"}
+
+// Encode returns the canonical bytes that gogen.file takes.
+func (r *Request) Encode() ([]byte, error) { return requestFormat.Encode(r), nil }
 
 // DecodeRequest reads what [Request.Encode] wrote, and refuses a request that makes no sense.
 func DecodeRequest(encoded []byte) (*Request, error) {
-	request := &Request{}
-	if err := gob.NewDecoder(bytes.NewReader(encoded)).Decode(request); err != nil {
+	request, err := requestFormat.Decode(encoded)
+	if err != nil {
 		return nil, malformed("it cannot be read: %v", err)
 	}
 	if !token.IsIdentifier(request.Package) {

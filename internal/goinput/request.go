@@ -7,13 +7,9 @@
 // Both ends of the encoding are one release of nauxflow, and it is never stored.
 package goinput
 
-import (
-	"bytes"
-	"encoding/gob"
-	"fmt"
-)
+import "github.com/nauxflow/nauxflow/canon"
 
-const requestDomain = "NAUXFLOW:go-request:1\x00"
+var requestFormat = canon.Message[Request]{Domain: "NAUXFLOW:go-request:v1"}
 
 // A Request asks for functions of one Go package to be lowered.
 type Request struct {
@@ -97,24 +93,8 @@ type Data struct {
 	Bytes []byte
 }
 
-// Encode returns the request as bytes.
-func (r *Request) Encode() ([]byte, error) {
-	buffer := bytes.NewBufferString(requestDomain)
-	if err := gob.NewEncoder(buffer).Encode(r); err != nil {
-		return nil, fmt.Errorf("encode the Go request: %w", err)
-	}
-	return buffer.Bytes(), nil
-}
+// Encode returns the request's canonical bytes.
+func (r *Request) Encode() ([]byte, error) { return requestFormat.Encode(r), nil }
 
 // DecodeRequest is the reverse of [Request.Encode].
-func DecodeRequest(encoded []byte) (*Request, error) {
-	body, ok := bytes.CutPrefix(encoded, []byte(requestDomain))
-	if !ok {
-		return nil, fmt.Errorf("not a Go request of this release of nauxflow")
-	}
-	var request Request
-	if err := gob.NewDecoder(bytes.NewReader(body)).Decode(&request); err != nil {
-		return nil, fmt.Errorf("decode the Go request: %w", err)
-	}
-	return &request, nil
-}
+func DecodeRequest(encoded []byte) (*Request, error) { return requestFormat.Decode(encoded) }

@@ -6,15 +6,13 @@
 package golowered
 
 import (
-	"bytes"
-	"encoding/gob"
-	"errors"
 	"fmt"
 
+	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/diag"
 )
 
-const domain = "NAUXFLOW:go-lowered:1\x00"
+var format = canon.Message[Result]{Domain: "NAUXFLOW:go-lowered:v1"}
 
 // A Result has one Specialization for each of the request's, in order.
 type Result struct {
@@ -111,24 +109,8 @@ type Write struct {
 	Position Position
 }
 
-// Encode returns the result as bytes.
-func (r *Result) Encode() ([]byte, error) {
-	buffer := bytes.NewBufferString(domain)
-	if err := gob.NewEncoder(buffer).Encode(r); err != nil {
-		return nil, fmt.Errorf("encode the lowered Go: %w", err)
-	}
-	return buffer.Bytes(), nil
-}
+// Encode returns the result's canonical bytes.
+func (r *Result) Encode() ([]byte, error) { return format.Encode(r), nil }
 
 // Decode is the reverse of [Result.Encode].
-func Decode(encoded []byte) (*Result, error) {
-	body, ok := bytes.CutPrefix(encoded, []byte(domain))
-	if !ok {
-		return nil, errors.New("not lowered Go of this release of nauxflow")
-	}
-	var result Result
-	if err := gob.NewDecoder(bytes.NewReader(body)).Decode(&result); err != nil {
-		return nil, fmt.Errorf("decode the lowered Go: %w", err)
-	}
-	return &result, nil
-}
+func Decode(encoded []byte) (*Result, error) { return format.Decode(encoded) }
