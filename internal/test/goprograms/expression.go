@@ -44,6 +44,12 @@ func (g *generator) expression(t *goType, depth int) string {
 		return g.pointer(t)
 	case shapeKind:
 		return g.shape()
+	case mapKind:
+		return g.mapLiteral(t)
+	case errorKind:
+		return g.errorValue(depth - 1)
+	case functionKind:
+		return g.functionValue()
 	case anyKind:
 		boxed := pick(g, g.scalar(), g.scalar(), g.record, pointerTo(g.record), shapeType)
 		return "any(" + g.expression(boxed, depth-1) + ")"
@@ -143,6 +149,12 @@ func (g *generator) floatExpression(t *goType, depth int) string {
 }
 
 func (g *generator) condition(depth int) string {
+	if g.shares && g.oneIn(5) {
+		if left, ok := g.find(func(p place) bool { return p.typ.kind == pointerKind }); ok {
+			right, _ := g.placeOf(left.typ, toRead)
+			return fmt.Sprintf("(%s == %s)", left.text, pick(g, right.text, g.pointer(left.typ)))
+		}
+	}
 	switch g.IntN(10) {
 	case 0, 1:
 		return g.binary(boolType, depth, "&&", "||", "!=")
@@ -217,7 +229,7 @@ func (g *generator) pointer(t *goType) string {
 		return "(" + t.name + ")(nil)"
 	case ok && !g.oneIn(6):
 		return "(&" + target.text + ")"
-	case t.element.kind == structKind:
+	case t.element.kind == structKind || t.element.kind == sliceKind:
 		return "(&" + g.composite(t.element, 0) + ")"
 	}
 	return "new(" + t.element.name + ")"

@@ -17,6 +17,8 @@ type place struct {
 	fixed bool
 	// readOnly says that what it points to must not be written, as it may be static.
 	readOnly bool
+	// isPart says that it is no variable.
+	isPart bool
 	// arrays has, for each hole, the place that is indexed there.
 	arrays []place
 }
@@ -35,7 +37,7 @@ const (
 func (p place) allows(u use) bool {
 	switch u {
 	case toShare:
-		return !p.readOnly || !p.typ.sharesMemory()
+		return !p.readOnly || !p.typ.sharesMemory() && p.typ.kind != mapKind
 	case toAssign:
 		return !p.fixed
 	}
@@ -45,7 +47,7 @@ func (p place) allows(u use) bool {
 // parts lists the places that are one step on from p.
 func (p place) parts() []place {
 	part := func(text string, t *goType, fixed bool) place {
-		return place{text: text, typ: t, fixed: fixed, readOnly: p.readOnly, arrays: p.arrays}
+		return place{text: text, typ: t, fixed: fixed, readOnly: p.readOnly, isPart: true, arrays: p.arrays}
 	}
 	var parts []place
 	switch p.typ.kind {
@@ -56,6 +58,10 @@ func (p place) parts() []place {
 	case pointerKind:
 		parts = append(parts, part("(*"+p.text+")", p.typ.element, p.readOnly))
 	case arrayKind, sliceKind, mapKind:
+		if p.typ.kind == mapKind && p.typ.element.sharesMemory() {
+			// Most keys would give nil.
+			return nil
+		}
 		fixed := p.typ.kind == mapKind || p.typ.kind == arrayKind && p.fixed || p.typ.kind == sliceKind && p.readOnly
 		element := part(p.text+"["+hole+"]", p.typ.element, fixed)
 		element.arrays = slices.Concat(p.arrays, []place{p})

@@ -3,7 +3,8 @@
 // Go compiler.
 //
 // A program always ends, and does nothing whose outcome Go leaves open, apart from converting a
-// float that does not fit its integer type. It may panic, also after writing to its arguments.
+// float that does not fit its integer type, and reading beside a call what the call writes. It may
+// panic, also after writing to its arguments.
 package goprograms
 
 import (
@@ -11,6 +12,7 @@ import (
 	"fmt"
 	"go/format"
 	"math/rand/v2"
+	"slices"
 	"strings"
 )
 
@@ -26,6 +28,9 @@ type Program struct {
 	Entry string
 	// Its first parameter, c, is static if one of these is set. Otherwise c is a package-level variable.
 	JSON, Constructor string
+	// Reset names a function, if the program writes a package-level variable. It gives that variable
+	// its first value, and returns its address.
+	Reset string
 }
 
 type generator struct {
@@ -34,7 +39,11 @@ type generator struct {
 	lines []string
 	// prefix starts each package-level name.
 	prefix string
-	names  int
+	// shares says that the program is one of GenerateSharing.
+	shares bool
+	// state has the package-level variable that every function may write, if there is one.
+	state []place
+	names int
 	// fuel is how many more statements there can be before they stop nesting.
 	fuel int
 
@@ -42,6 +51,7 @@ type generator struct {
 	integers       []*goType
 	element, float *goType
 	record, node   *goType
+	table          *goType
 	counter        string
 
 	// Code calls only what was written before it.
@@ -81,28 +91,39 @@ func (g *generator) newName(stem string) string {
 	return fmt.Sprint(stem, g.names)
 }
 
-// Generate returns the program for a seed.
+// Generate returns the program for a seed. It computes much, and little of its memory escapes.
 func Generate(seed uint64) Program {
-	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), prefix: fmt.Sprint("p", seed)}
+	return (&generator{Rand: rand.New(rand.NewPCG(seed, 0)), prefix: fmt.Sprint("p", seed)}).program()
+}
+
+// GenerateSharing returns a program for a seed whose memory grows, is shared and escapes.
+func GenerateSharing(seed uint64) Program {
+	return (&generator{Rand: rand.New(rand.NewPCG(seed, 1)), prefix: fmt.Sprint("s", seed), shares: true}).program()
+}
+
+func (g *generator) program() Program {
+	program := Program{Entry: g.prefix}
 	g.declareTypes()
+	if g.shares && g.oneIn(3) {
+		g.declareState(&program)
+	}
 	g.declareMethods()
 	for range g.IntN(3) {
 		g.declareHelper()
 	}
-	program := Program{Entry: g.prefix}
 	static := g.declareStatic(&program)
 	g.declareEntry(static, program.JSON != "" || program.Constructor != "")
 
 	text := strings.Join(g.lines, "\n")
 	header := "package subject\n"
-	for _, path := range []string{"math", "math/bits", "strings"} {
+	for _, path := range []string{"errors", "fmt", "math", "math/bits", "strings"} {
 		if strings.Contains(text, strings.TrimPrefix(path, "math/")+".") {
 			header += fmt.Sprintf("import %q\n", path)
 		}
 	}
 	source, err := format.Source([]byte(header + text))
 	if err != nil {
-		panic(fmt.Sprintf("goprograms: seed %d: %v\n%s", seed, err, text))
+		panic(fmt.Sprintf("goprograms: %s: %v\n%s", g.prefix, err, text))
 	}
 	program.Source = string(source)
 	return program
@@ -118,6 +139,9 @@ func (g *generator) declareTypes() {
 	}}
 	g.node = &goType{name: g.prefix + "Node", kind: structKind}
 	g.node.fields = []field{{"Value", g.record}, {"Items", sliceOf(g.element)}, {"Next", pointerTo(g.node)}}
+	if g.shares {
+		g.table = mapTo(pick(g, g.integer(), g.record, pointerTo(g.record), sliceOf(g.element)))
+	}
 	g.counter = g.prefix + "Counter"
 	g.line("%s\n%s\ntype %s %s\n", g.record.declaration(), g.node.declaration(), g.counter, g.integer().name)
 	g.line("func %sRing(x int) *%[1]s {\nn := &%[1]s{Items: %s}", g.node.name, g.data(sliceOf(g.element), false))
@@ -143,6 +167,7 @@ func (g *generator) declareMethods() {
 		g.record.name, g.expression(intType, 1))
 
 	g.begin(1, func() string { return "int(h)" }, place{text: "r", typ: pointerTo(g.record)})
+	g.variables = append(g.variables, g.state...)
 	g.line("func (r *%s) update(x int) int {\nh := uint64(r.A)", g.record.name)
 	g.statements(1)
 	g.line("r.A += %s\nreturn int(h)\n}\n", g.operand(g.record.fields[0].typ, 1))
@@ -165,7 +190,12 @@ func (g *generator) declareHelper() {
 	}
 	variables, list := g.parameters(h.params)
 	g.begin(3, func() string { return g.expression(h.result, 1) + ", h" }, variables...)
+	g.variables = append(g.variables, g.state...)
 	g.line("func %s(x int%s) (%s, uint64) {\nh := uint64(x)", h.name, list, h.result.name)
+	if g.shares && g.oneIn(3) {
+		// This keeps its calls as they are.
+		g.line("defer func() {}()")
+	}
 	if g.oneIn(2) {
 		g.line("if x > 0 {")
 		outer := len(g.variables)
@@ -217,6 +247,9 @@ func (g *generator) declareEntry(static place, isParameter bool) {
 		types = append(types, pick(g, sliceOf(g.element), sliceOf(g.element), sliceOf(g.element), pointerTo(g.record),
 			g.record, arrayOf(g.element), sliceOf(g.record), mapTo(g.integer())))
 	}
+	if g.shares && g.oneIn(2) {
+		types = append(types, pick(g, pointerTo(g.node), pointerTo(sliceOf(g.element)), g.table))
+	}
 	variables, list := g.parameters(types)
 	for i := range variables {
 		// The caller's memory is an output in some programs, and only read in the rest.
@@ -224,12 +257,26 @@ func (g *generator) declareEntry(static place, isParameter bool) {
 		variables[i].fixed = variables[i].typ.kind == mapKind
 	}
 	result := pick(g, g.scalar(), g.scalar(), g.record, arrayOf(g.element), sliceOf(g.element))
-	g.begin(10, func() string { return g.expression(result, 1) + ", h" }, append(variables, static)...)
+	var others []*goType
+	if g.shares {
+		others = g.entryResults()
+	}
+	resultList := result.name
+	for _, t := range others {
+		resultList += ", " + t.name
+	}
+	g.begin(10, func() string {
+		operands := g.expression(result, 1)
+		for _, t := range others {
+			operands += ", " + g.valueFor(place{typ: t, readOnly: true})
+		}
+		return operands + ", h"
+	}, slices.Concat(variables, g.state, []place{static})...)
 	g.isHelper = false
 	if isParameter {
-		g.line("func %s(c %s, x int%s) (%s, uint64) {", g.prefix, static.typ.name, list, result.name)
+		g.line("func %s(c %s, x int%s) (%s, uint64) {", g.prefix, static.typ.name, list, resultList)
 	} else {
-		g.line("func %s(x int%s) (%s, uint64) {\nc := %[1]sStatic", g.prefix, list, result.name)
+		g.line("func %s(x int%s) (%s, uint64) {\nc := %[1]sStatic", g.prefix, list, resultList)
 	}
 	g.line("h := uint64(x + len(c.Code))")
 	for range 4 + g.IntN(5) {

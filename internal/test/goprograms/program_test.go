@@ -10,7 +10,8 @@ import (
 )
 
 var (
-	programs  = flag.Uint64("programs", 10, "how many Go programs to generate")
+	programs  = flag.Uint64("programs", 10, "how many Go programs to generate that mostly compute")
+	sharing   = flag.Uint64("sharing", 100, "how many to generate that share memory")
 	firstSeed = flag.Uint64("first", 0, "the seed of the first of them")
 )
 
@@ -44,15 +45,15 @@ func (sum *tally) add(t *testing.T, e *entry) {
 }
 
 // trySeeds generates and compares the programs from one seed up to another, as one package.
-func trySeeds(t *testing.T, first, end uint64) []*entry {
+func trySeeds(t *testing.T, generate func(seed uint64) goprograms.Program, first, end uint64) []*entry {
 	m := newModule(t)
 	m.write("support.go", goprograms.Support)
 	for seed := first; seed < end; seed++ {
-		program := goprograms.Generate(seed)
+		program := generate(seed)
 		m.write(program.Entry+".go", program.Source)
 		m.entries = append(m.entries, &entry{
 			name: program.Entry, file: program.Entry + ".go",
-			staticName: "c", json: program.JSON, constructor: program.Constructor,
+			staticName: "c", json: program.JSON, constructor: program.Constructor, reset: program.Reset,
 		})
 	}
 	m.generate()
@@ -63,26 +64,34 @@ func trySeeds(t *testing.T, first, end uint64) []*entry {
 // With no limit on R1's effort, this program uses up the stage's memory.
 func TestVariantsDoNotMultiplyAcrossFunctions(t *testing.T) {
 	testenv.SkipIfShort(t)
-	if e := trySeeds(t, 118, 119)[0]; !e.agrees(t) {
+	if e := trySeeds(t, goprograms.Generate, 118, 119)[0]; !e.agrees(t) {
 		t.Errorf("it was refused: %v", e.refusals)
 	}
 }
 
 func TestGeneratedProgramsAgreeWithTheCompiler(t *testing.T) {
+	tryGenerated(t, goprograms.Generate, *programs)
+}
+
+func TestProgramsThatShareMemoryAgreeWithTheCompiler(t *testing.T) {
+	tryGenerated(t, goprograms.GenerateSharing, *sharing)
+}
+
+func tryGenerated(t *testing.T, generate func(seed uint64) goprograms.Program, count uint64) {
 	testenv.SkipIfShort(t)
-	const batch = 100
+	const batch = 50
 	var sum tally
-	end := *firstSeed + *programs
+	end := *firstSeed + count
 	for first := *firstSeed; first < end; first += batch {
 		t.Run(fmt.Sprint("from", first), func(t *testing.T) {
-			for _, e := range trySeeds(t, first, min(first+batch, end)) {
+			for _, e := range trySeeds(t, generate, first, min(first+batch, end)) {
 				sum.add(t, e)
 			}
 			t.Logf("so far: %+v", sum)
 		})
 	}
-	if sum.neverFellBack*10 < int(*programs)*9 {
-		t.Errorf("only %d of %d programs ran with no fall-back", sum.neverFellBack, *programs)
+	if sum.neverFellBack*10 < int(count)*9 {
+		t.Errorf("only %d of %d programs ran with no fall-back", sum.neverFellBack, count)
 	}
 	if sum.panics == 0 || sum.panics > sum.calls/2 {
 		t.Errorf("%d of %d calls panic, so the programs test too little", sum.panics, sum.calls)
@@ -91,8 +100,8 @@ func TestGeneratedProgramsAgreeWithTheCompiler(t *testing.T) {
 
 func TestASeedGivesOneProgram(t *testing.T) {
 	for seed := range uint64(10) {
-		first, second := goprograms.Generate(seed), goprograms.Generate(seed)
-		if first != second {
+		plain, shared := goprograms.Generate(seed), goprograms.GenerateSharing(seed)
+		if plain != goprograms.Generate(seed) || shared != goprograms.GenerateSharing(seed) {
 			t.Errorf("seed %d gives two programs", seed)
 		}
 	}

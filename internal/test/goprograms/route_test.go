@@ -2,6 +2,7 @@ package goprograms_test
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -30,7 +31,9 @@ type entry struct {
 	name, file string
 	// staticName names the first parameter if that is static, as JSON or by a constructor.
 	staticName, json, constructor string
-	words                         []string
+	// reset names the function for compare.Pair.Reset, if there is one.
+	reset string
+	words []string
 
 	// refusals say why it was not admitted, and faults why its file was not written though it was.
 	refusals, faults diag.List
@@ -77,7 +80,8 @@ func (e *entry) pair() string {
 	} else if e.constructor != "" {
 		static = e.constructor
 	}
-	return fmt.Sprintf("compare.Pair{%q, %[1]s, Fast_%[1]s, %s, %#v},\n", e.name, static, e.words)
+	return fmt.Sprintf("compare.Pair{%q, %[1]s, Fast_%[1]s, %s, %#v, %s},\n",
+		e.name, static, e.words, cmp.Or(e.reset, "nil"))
 }
 
 // A module is a folder with the package "subject".

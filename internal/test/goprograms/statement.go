@@ -33,6 +33,9 @@ func (g *generator) statement() {
 	if g.fuel > 0 && len(g.loops) < 2 && !g.inHelperLoop() {
 		choices = append(choices, g.countedLoop, g.rangeLoop, g.rangeLoop, g.jumps, g.interpret)
 	}
+	if g.shares && g.oneIn(2) {
+		choices = append(g.sharingStatements(), g.call, g.call)
+	}
 	pick(g, choices...)()
 }
 
@@ -64,12 +67,17 @@ func (g *generator) observe(value string, t *goType) {
 		g.line("if %s != nil {", value)
 		g.observe("(*"+value+")", t.element)
 		g.line("}")
+	case errorKind:
+		g.line("h = hashError(h, %s)", value)
 	default:
 		g.observe(value+" == nil", boolType)
 	}
 }
 
 func (g *generator) anyLocalType() *goType {
+	if g.shares && g.oneIn(2) {
+		return g.sharedType()
+	}
 	return pick(g, g.scalar(), g.scalar(), g.scalar(), g.record, arrayOf(g.element), sliceOf(g.element),
 		sliceOf(g.element), pointerTo(g.element), pointerTo(g.record), pointerTo(g.integer()),
 		pick(g, shapeType, anyType), pick(g, g.node, pointerTo(g.node), sliceOf(g.record)))

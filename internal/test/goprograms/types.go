@@ -19,9 +19,10 @@ const (
 	structKind
 	sliceKind
 	pointerKind
-	mapKind      // with string keys
-	shapeKind    // the interface that support.go declares
-	anyKind      // holds only comparable values
+	mapKind   // with string keys
+	shapeKind // the interface that support.go declares
+	anyKind   // holds only comparable values
+	errorKind
 	functionKind // func(int) int
 )
 
@@ -66,6 +67,7 @@ var (
 	stringType   = &goType{name: "string", kind: stringKind}
 	shapeType    = &goType{name: "shape", kind: shapeKind}
 	anyType      = &goType{name: "any", kind: anyKind}
+	errorType    = &goType{name: "error", kind: errorKind}
 	functionType = &goType{name: "func(int) int", kind: functionKind}
 )
 

@@ -10,6 +10,8 @@ import (
 	"math/rand/v2"
 	"os"
 	"reflect"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 )
@@ -25,6 +27,8 @@ type Pair struct {
 	Static any
 	// Words are likely to matter in a string.
 	Words []string
+	// Reset may be nil. It sets a package-level variable that the functions write, and returns its address.
+	Reset func() any
 }
 
 // A Verdict is how a pair fared.
@@ -37,8 +41,11 @@ type Verdict struct {
 
 // Run prints the verdicts as JSON, by the names of the pairs.
 func Run(calls int, pairs ...Pair) {
+	// Memory is told apart by its address, so none may be used again while a pair is compared.
+	debug.SetGCPercent(-1)
 	verdicts := map[string]Verdict{}
 	for _, pair := range pairs {
+		runtime.GC()
 		verdicts[pair.Name] = pair.compare(calls)
 	}
 	must(json.NewEncoder(os.Stdout).Encode(verdicts))
@@ -100,8 +107,6 @@ type outcome struct {
 	given, text string
 	panicked    bool
 	regions     []region
-	// held keeps the regions from being freed and used again.
-	held []reflect.Value
 }
 
 func (p Pair) call(function any, static []reflect.Value, seed uint64, overlap bool) outcome {
@@ -111,9 +116,13 @@ func (p Pair) call(function any, static []reflect.Value, seed uint64, overlap bo
 	for i := range signature.NumIn() {
 		args = append(args, m.value(signature.In(i), 0))
 	}
+	var variables []reflect.Value
+	if p.Reset != nil {
+		variables = append(variables, reflect.ValueOf(p.Reset()))
+	}
 	describe := func(values []reflect.Value) *describer {
 		d := describer{showsBits: strings.HasPrefix(p.Name, "tryBits")}
-		for _, v := range slices.Concat(m.arrays, args) {
+		for _, v := range slices.Concat(m.arrays, args, variables) {
 			d.describe(v)
 		}
 		d.WriteString("-> ")
@@ -129,6 +138,13 @@ func (p Pair) call(function any, static []reflect.Value, seed uint64, overlap bo
 	if panicked {
 		after.describePanic(cause, strings.HasPrefix(p.Name, "tryPanics"))
 	}
+	// A function that is returned must share what it has captured with the other results.
+	for _, result := range results {
+		if function, ok := result.Interface().(func(int) int); ok && function != nil {
+			answer, cause := attempt(result, []reflect.Value{reflect.ValueOf(1)})
+			fmt.Fprintf(after, "then %v, %s", cause != nil, describe(append(answer, results...)))
+		}
+	}
 	// A string must not change when the memory that it was made from does.
 	for _, array := range m.arrays {
 		array.Clear()
@@ -138,8 +154,7 @@ func (p Pair) call(function any, static []reflect.Value, seed uint64, overlap bo
 			after.describe(result)
 		}
 	}
-	held := append(slices.Concat(m.arrays, results), reflect.ValueOf(cause))
-	return outcome{given, after.String(), panicked, after.regions, held}
+	return outcome{given, after.String(), panicked, after.regions}
 }
 
 func attempt(function reflect.Value, args []reflect.Value) (results []reflect.Value, cause any) {

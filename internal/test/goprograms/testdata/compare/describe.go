@@ -22,15 +22,18 @@ type describer struct {
 
 type region struct{ start, size uintptr }
 
-// isKnown describes an address that is in memory that was met before. It notes any other.
+// isKnown says how some memory overlaps what was met before, and reports whether one region
+// has all of it. It notes any other.
 func (d *describer) isKnown(address, size uintptr) bool {
 	if size == 0 {
 		return false
 	}
 	for i, r := range d.regions {
-		if r.start <= address && address < r.start+r.size {
-			fmt.Fprintf(d, "@%d+%d", i, address-r.start)
-			return true
+		if r.start < address+size && address < r.start+r.size {
+			fmt.Fprintf(d, "@%d%+d", i, int(address-r.start))
+			if r.start <= address && address+size <= r.start+r.size {
+				return true
+			}
 		}
 	}
 	d.regions = append(d.regions, region{address, size})
@@ -66,17 +69,38 @@ func (d *describer) describe(v reflect.Value) {
 			d.list(v.Len(), v.Index)
 		}
 	case kind == reflect.Map:
-		var entries []string
-		for key, element := range v.Seq2() {
-			var entry describer
-			entry.describe(key)
-			entry.describe(element)
-			entries = append(entries, entry.String())
+		if !d.isKnown(v.Pointer(), 1) {
+			d.describeEntries(v)
 		}
-		slices.Sort(entries)
-		fmt.Fprint(d, entries)
 	default:
 		d.WriteString(kind.String())
+	}
+}
+
+func (d *describer) describeEntries(table reflect.Value) {
+	type entry struct {
+		key     string
+		element reflect.Value
+	}
+	alone := func(v reflect.Value) string {
+		var own describer
+		own.describe(v)
+		return own.String()
+	}
+	var entries []entry
+	for key, element := range table.Seq2() {
+		entries = append(entries, entry{alone(key), element})
+	}
+	slices.SortFunc(entries, func(a, b entry) int {
+		if a.key == b.key { // as two NaNs are
+			return strings.Compare(alone(a.element), alone(b.element))
+		}
+		return strings.Compare(a.key, b.key)
+	})
+	d.WriteString("map ")
+	for _, e := range entries {
+		d.WriteString(e.key)
+		d.describe(e.element)
 	}
 }
 

@@ -1,5 +1,7 @@
 package subject
 
+import "errors"
+
 type integer interface {
 	~int8 | ~int16 | ~int32 | ~int64 | ~int | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uint
 }
@@ -44,4 +46,24 @@ func hashString(h uint64, s string) uint64 {
 		h = h*31 + uint64(s[i])
 	}
 	return h + 1
+}
+
+var errPlanned = errors.New("planned")
+
+type problem struct {
+	code  int
+	cause error
+}
+
+func (p *problem) Error() string { return "problem" }
+func (p *problem) Unwrap() error { return p.cause }
+
+func hashError(h uint64, err error) uint64 {
+	if p, ok := err.(*problem); ok {
+		h += uint64(p.code)
+	}
+	if err == nil || err == errPlanned {
+		return hashBool(h, err == nil)
+	}
+	return h*31 + uint64(len(err.Error()))
 }
