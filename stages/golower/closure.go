@@ -22,6 +22,8 @@ type closure struct {
 	// isMethodValue is for a static one. It holds the function's receiver.
 	isMethodValue bool
 	hasRealForm   bool
+	// isRecorded says that static memory has a value of it.
+	isRecorded bool
 }
 
 // closureOf returns the closure for values of a function that have the type t.
@@ -80,7 +82,9 @@ func (b *builder) callValue(function operand, t types.Type, args value) value {
 		}
 		return b.search(number, numbers, func(i int) value {
 			call := func(held value) value { return b.call(cases[i].function, slices.Concat(held, args[1:])) }
-			b.whenStatic(b.examine(args[0]), signature, func(at cells) value { return call(b.heldBy(cases[i], at, target)) })
+			if cases[i].isRecorded {
+				b.whenStatic(b.examine(args[0]), signature, func(at cells) value { return call(b.heldBy(cases[i], at, target)) })
+			}
 			if cases[i].isMethodValue {
 				return b.raise(core.Panic, 0) // each of those is static
 			}

@@ -172,6 +172,7 @@ func (b *builder) close(exit core.Exit) {
 // result only so that its callers can end in a return statement.
 func (b *builder) end(exit core.Exit) value {
 	b.close(exit)
+	b.isEndingPath = true
 	panic(pathEnded{})
 }
 
@@ -186,8 +187,9 @@ func (b *builder) again(args ...operand) value { return b.jump(b.function, args)
 // follow writes a path. Unless that ends in some other way, the function returns what it gives.
 func (b *builder) follow(path func() value) {
 	defer func() {
-		if cause := recover(); cause != nil && cause != (pathEnded{}) {
-			panic(cause)
+		if b.isEndingPath { // any other panic keeps its stack
+			b.isEndingPath = false
+			_ = recover()
 		}
 	}()
 	var result operand

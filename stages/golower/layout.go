@@ -253,6 +253,7 @@ func (l *layout) followFunction(c *column, row int64, v goinput.Value) int64 {
 		return oddTag
 	}
 	s := sort{closure: l.closureOf(source, c.typ, isMethodValue(f))}
+	s.closure.isRecorded = true
 	if isMethodValue(f) {
 		v, _ = l.receiverOf(f)
 		s.typ = v.Type

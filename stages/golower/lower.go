@@ -67,6 +67,7 @@ type lowering struct {
 	// pending writes the functions that have no body yet, and dispatches writes the helpers with cases.
 	pending, dispatches []func()
 	weights             map[*ssa.Function]weight
+	isEndingPath        bool
 
 	sites       []site
 	siteNumbers map[site]int64
