@@ -69,6 +69,9 @@ func (b *builder) lowerMeasure(name string, v ssa.Value) operand {
 	case *types.Slice:
 		return b.measure(name, b.leafOf(v), t.Elem())
 	case *types.Map:
+		if isPrivateMap(v) {
+			return b.sizeOfPrivate(b.leafOf(v))
+		}
 		return b.sizeOfMap(b.leafOf(v), t)
 	case *types.Array:
 		return integer(t.Len())
@@ -80,14 +83,16 @@ func (b *builder) lowerMeasure(name string, v ssa.Value) operand {
 
 // isTextInPlace reports whether a call is the inner one of unsafe.String(unsafe.SliceData(s), n), in the library.
 func (b *builder) isTextInPlace(data *ssa.Call) bool {
-	calls := func(instruction ssa.Instruction, name string) bool {
-		call, isCall := instruction.(*ssa.Call)
-		if !isCall {
-			return false
-		}
-		builtin, isBuiltin := call.Call.Value.(*ssa.Builtin)
-		return isBuiltin && builtin.Name() == name && call.Block() == data.Block()
-	}
 	users := *data.Referrers()
-	return b.isStandard(data.Parent()) && calls(data, "SliceData") && len(users) == 1 && calls(users[0], "String")
+	return b.isStandard(data.Parent()) && isBuiltin(data, "SliceData") &&
+		len(users) == 1 && isBuiltin(users[0], "String") && users[0].Block() == data.Block()
+}
+
+func isBuiltin(instruction ssa.Instruction, name string) bool {
+	call, isCall := instruction.(*ssa.Call)
+	if !isCall {
+		return false
+	}
+	builtin, isBuiltin := call.Call.Value.(*ssa.Builtin)
+	return isBuiltin && builtin.Name() == name
 }

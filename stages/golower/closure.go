@@ -47,7 +47,8 @@ func (l *lowering) closureOf(function *ssa.Function, t types.Type, isMethodValue
 		}
 		hidden := append([]string{parameterName(0)}, l.glue.newPacker(1, 1+len(payload)).leaves...)
 		text, isPossible := closuretext.Text(l.Program, l.glue.Namer, function, append(hidden, names...))
-		c.hasRealForm = isPossible && !l.writes.canFollow(function)
+		readsMemory := slices.ContainsFunc(free, func(t types.Type) bool { return holds(t, l.glue.isLongArray) })
+		c.hasRealForm = isPossible && !readsMemory && !l.writes.canFollow(function)
 		if !c.hasRealForm {
 			return ""
 		}

@@ -106,8 +106,13 @@ func (b *builder) equalPointers(x, y operand, t types.Type) operand {
 			b.whenStatic(y, pointer, func(right cells) value {
 				return value{b.same(b.read(left, addresses), b.read(right, addresses))}
 			})
+			b.whenWrap(y, b.outOfReach(pointer), func(isApart value) value {
+				b.giveIf(isApart[0], truth(false))
+				return same()
+			})
 			return same()
 		})
+		b.when(b.isWrap(y, b.statics(pointer)), func() value { return b.again(y.reference, x.reference) })
 		return same()
 	}}, x, y)[0]
 }

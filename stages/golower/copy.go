@@ -132,7 +132,33 @@ func (b *builder) clear(slice operand, t types.Type) {
 
 func (b *builder) lowerAppend(slice, more ssa.Value) operand {
 	t := elementOf(slice.Type())
+	if made, ok := more.(*ssa.MakeSlice); ok && isOnlyAppended(made) {
+		return b.appendZeros(b.leafOf(slice), b.leafOf(made.Len), t)
+	}
 	return b.append(b.leafOf(slice), b.sequenceOf(more), t, countListed(more))
+}
+
+// isOnlyAppended is for append(s, make([]T, n)...), in which Go allocates no second slice.
+func isOnlyAppended(made *ssa.MakeSlice) bool {
+	code, users := made.Block().Instrs, *made.Referrers()
+	call, isCall := code[slices.Index(code, ssa.Instruction(made))+1].(*ssa.Call)
+	return isCall && len(users) == 1 && isBuiltin(call, "append") && call.Call.Args[1] == made && made.Len == made.Cap
+}
+
+func (b *builder) appendZeros(slice, count operand, t types.Type) operand {
+	results := []*core.Type{b.sliceOf(t)}
+	return b.help(helper{name: "append zeros", typ: t, results: results, body: func(b *builder, args value) value {
+		slice, count := args[0], args[1]
+		inCore := func() value { return value{b.append(slice, sequence{operand: b.makeSlice(t, count, count)}, t, 0)} }
+		b.whenStatic(b.examine(slice), types.NewSlice(t), func(cells) value { return inCore() })
+		b.when(b.isLocal(slice, t), inCore)
+		return value{b.appendZerosInGo(slice, count, t)}
+	}}, slice, count)[0]
+}
+
+func (b *builder) appendZerosInGo(slice, count operand, t types.Type) operand {
+	body := code("return append(a, make(%s, b)...)", b.glue.name(types.NewSlice(t)))
+	return b.callGo(core.OpForeignEffect, []*core.Type{b.sliceOf(t)}, body, slice, count)[0]
 }
 
 // countListed returns how many elements a call lists, as in append(s, x, y), if they are few. It is 0 for any other.
@@ -198,8 +224,7 @@ func (b *builder) appendInGo(slice operand, from sequence, t types.Type, listed 
 		from.operand = b.bytesOf(from.operand, t)
 	} else if !from.isText {
 		b.whenStatic(b.examine(from.operand), sliceType, func(at cells) value {
-			body := code("return append(a, make(%s, b)...)", b.glue.name(sliceType))
-			longer := b.callGo(core.OpForeignEffect, results, body, slice, at.count)[0]
+			longer := b.appendZerosInGo(slice, at.count, t)
 			b.move(b.reslice(longer, t, bounds{low: b.length(slice, t)}), from, t, at.count)
 			return value{longer}
 		})

@@ -23,7 +23,7 @@ func (l *lowering) boxOf(t types.Type) *box {
 	t, count := l.canonical(t), len(l.wrappings)
 	payload := l.glue.coreTypes(t)
 	found := &box{typ: t, wrapping: l.wrappingFor(wrappingKey{"box", t}, anyType, payload, func() string {
-		if !l.glue.CanName(t) {
+		if !l.glue.CanName(t) || holds(t, l.glue.isLongArray) {
 			return ""
 		}
 		p := l.glue.newPacker(1, 1+len(payload))
@@ -45,6 +45,12 @@ func (b *builder) siteIfHidden(t types.Type) operand {
 }
 
 func (b *builder) newBox(content value, t types.Type) operand {
+	if holds(t, b.glue.isLongArray) && b.glue.CanName(t) {
+		// The glue of a wrap may not read memory, and a long array is held there.
+		call := realCall{operation: core.OpForeignStep, params: list(t), results: list(anyType)}
+		call.expression = formatted(b.glue.name(anyType) + "(%s)")
+		return b.inGo(call, content)[0]
+	}
 	return b.wrap(b.boxOf(t).wrapping, b.siteIfHidden(t), content...)
 }
 

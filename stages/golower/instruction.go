@@ -19,7 +19,7 @@ func (b *builder) lowerInstruction(instruction ssa.Instruction) {
 	case *ssa.Store:
 		b.lowerStore(instruction)
 	case *ssa.MapUpdate:
-		b.changeMap("%s[%s] = %s", instruction.Map, instruction.Key, instruction.Value)
+		b.lowerMapUpdate(instruction)
 	case *ssa.Send:
 		b.doInGo(core.OpForeignEffect, "%s <- %s", nil, instruction.Chan, instruction.X)
 	case *ssa.RunDefers:
@@ -64,12 +64,18 @@ func (b *builder) compute(v ssa.Value) value {
 		return value{b.element(b.asSlice(v.X), elementOf(v.X.Type()), b.leafOf(v.Index))}
 
 	case *ssa.MakeSlice:
+		if isOnlyAppended(v) {
+			return b.zero(v.Type()) // the append makes it
+		}
 		return value{b.makeSlice(elementOf(v.Type()), b.leafOf(v.Len), b.leafOf(v.Cap))}
 	case *ssa.Slice:
 		return value{b.lowerSlice(v)}
 	case *ssa.SliceToArrayPointer:
 		return value{b.sliceToArrayPointer(b.leafOf(v.X), pointee(v.Type()).Underlying().(*types.Array))}
 	case *ssa.MakeMap:
+		if isPrivateMap(v) {
+			return value{b.makePrivate(v)}
+		}
 		return b.makeInGo(v.Type(), v.Reserve)
 	case *ssa.MakeChan:
 		return b.makeInGo(v.Type(), v.Size)
@@ -99,6 +105,9 @@ func (b *builder) makeInGo(t types.Type, size ssa.Value) value {
 	name := b.glue.name(b.glue.carriedAs(t))
 	if size == nil {
 		return value{b.step(b.glue.carrier(t), code("return make(%s)", name))}
+	}
+	if c, isConstant := size.(*ssa.Const); isConstant && c.Int64() >= 0 {
+		return value{b.step(b.glue.carrier(t), code("return make(%s, %d)", name, c.Int64()))}
 	}
 	return value{b.step(b.glue.carrier(t), code("return make(%s, a)", name), b.leafOf(size))}
 }

@@ -15,10 +15,14 @@ import (
 // are listed first, and each is looked up in its turn. So an entry that has been deleted is left out, as it must be,
 // and so is one that has been added, as it may be.
 
-// typeOfValue is v.Type(), but with types for an iterator and for all that it gives.
+// typeOfValue is v.Type(), but for a private map, an iterator and what that gives.
 func typeOfValue(v ssa.Value) types.Type {
 	count := types.NewPointer(intType)
 	switch v := v.(type) {
+	case *ssa.MakeMap:
+		if isPrivateMap(v) {
+			return privateType(mapTypeOf(v))
+		}
 	case *ssa.Range:
 		if is(v.X.Type(), types.IsString) {
 			return tupleOf(count, stringType)

@@ -13,6 +13,14 @@ import (
 
 func mapTypeOf(v ssa.Value) *types.Map { return v.Type().Underlying().(*types.Map) }
 
+func (b *builder) lowerMapUpdate(update *ssa.MapUpdate) {
+	if isPrivateMap(update.Map) {
+		b.setPrivate(update)
+	} else {
+		b.changeMap("%s[%s] = %s", update.Map, update.Key, update.Value)
+	}
+}
+
 // changeMap has Go do a statement, whose operands are the map and perhaps a key and a value.
 func (b *builder) changeMap(format string, operands ...ssa.Value) value {
 	t := mapTypeOf(operands[0])
@@ -33,7 +41,12 @@ func (b *builder) sizeOfMap(m operand, t *types.Map) operand {
 }
 
 func (b *builder) lowerLookup(v *ssa.Lookup) value {
-	found := b.lookUp(b.leafOf(v.X), mapTypeOf(v.X), b.valueOf(v.Index))
+	var found value
+	if isPrivateMap(v.X) {
+		found = b.lookUpPrivate(v)
+	} else {
+		found = b.lookUp(b.leafOf(v.X), mapTypeOf(v.X), b.valueOf(v.Index))
+	}
 	if v.CommaOk {
 		return found
 	}

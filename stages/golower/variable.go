@@ -89,8 +89,15 @@ func (b *builder) variable(variable *types.Var) operand {
 	if !b.isFolded(variable) {
 		doubt = code("which is not constant (%s)", b.constancy.WhyNotConstant(variable).Reason)
 	}
-	outOfReach := b.wrappingFor(wrappingKey{"out of reach", b.glue.carriedAs(pointer)}, pointer, nil, noForm)
-	return b.wrap(outOfReach, integer(b.siteHere("a use of the variable %s, %s and %s", fullName(variable), doubt, obstacle)))
+	site := b.siteHere("a use of the variable %s, %s and %s", fullName(variable), doubt, obstacle)
+	isApart := !b.isFolded(variable) && b.isRecorded(variable) && !b.sharesStaticMemory(variable)
+	return b.wrap(b.outOfReach(pointer), integer(site), truth(isApart))
+}
+
+// outOfReach is the wrap of a pointer to a variable that the generated file cannot use. Its payload says that no static
+// pointer is the same.
+func (l *lowering) outOfReach(pointer types.Type) *wrapping {
+	return l.wrappingFor(wrappingKey{"out of reach", l.glue.carriedAs(pointer)}, pointer, givesBool, noForm)
 }
 
 // isRecorded reports whether every instance's snapshot has a variable.
