@@ -15,9 +15,10 @@ import (
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/internal/gofile"
 	"github.com/nauxflow/nauxflow/internal/goinput"
-	"github.com/nauxflow/nauxflow/internal/goload/loadtest"
 	"github.com/nauxflow/nauxflow/internal/golowered"
+	"github.com/nauxflow/nauxflow/internal/gosrc/compare"
 	"github.com/nauxflow/nauxflow/internal/test/inproc"
+	"github.com/nauxflow/nauxflow/internal/test/loadtest"
 	"github.com/nauxflow/nauxflow/internal/test/testenv"
 )
 
@@ -188,11 +189,9 @@ func TestTraps(t *testing.T) {
 		})
 	}
 
-	if err := loaded.Compare(t.Context(), loadtest.Runner(time.Minute), generated); err != nil {
-		t.Fatal(err)
-	}
+	results := testenv.Must(compare.Run(t.Context(), loaded, loadtest.Runner(time.Minute), generated, compare.Extras{}))(t)
 	for _, job := range loaded.Jobs {
-		switch comparison := job.Comparison; {
+		switch comparison := results[job]; {
 		case generated[job.File] == nil:
 		case comparison.Err != nil:
 			t.Errorf("%s: %v", job.Name, comparison.Err)

@@ -10,8 +10,8 @@ import (
 	"github.com/nauxflow/nauxflow/host/internal/config"
 	"github.com/nauxflow/nauxflow/host/internal/gosource"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
-	"github.com/nauxflow/nauxflow/internal/gobuilds"
 	"github.com/nauxflow/nauxflow/internal/gofile"
+	"github.com/nauxflow/nauxflow/internal/gosrc/gobuilds"
 )
 
 // An outputBuilds is what a generated file has for the builds that it is not right in.

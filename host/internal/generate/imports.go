@@ -16,7 +16,7 @@ import (
 	"github.com/nauxflow/nauxflow/host/internal/folder"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 	"github.com/nauxflow/nauxflow/internal/gocommand"
-	"github.com/nauxflow/nauxflow/internal/goload"
+	"github.com/nauxflow/nauxflow/internal/gosrc/load"
 	"github.com/nauxflow/nauxflow/internal/gostale"
 )
 
@@ -54,7 +54,7 @@ func (g *Generation) importedFolders(ctx context.Context) []string {
 			}
 			sources = append(sources, spec.Source)
 			// Loading the source reports any error.
-			imported, _ := goload.ImportedFolders(ctx, spec.Source)
+			imported, _ := load.ImportedFolders(ctx, spec.Source)
 			for _, one := range imported {
 				if !slices.Contains(folders, one) {
 					folders = append(folders, one)

@@ -3,13 +3,13 @@ package gosource
 import (
 	"bytes"
 
-	"github.com/nauxflow/nauxflow/internal/gobuilds"
+	"github.com/nauxflow/nauxflow/internal/gosrc/gobuilds"
 )
 
 // Builds says in which builds an instance's function is right. All the keys of a block have the same.
 func (i *Instance) Builds() *gobuilds.Function {
-	used, loaded := i.Used()
-	return gobuilds.NewSource(loaded).Examine(i.group.job, used)
+	declarations, loaded := i.Used()
+	return gobuilds.NewSource(loaded).Examine(i.group.job, declarations)
 }
 
 // StandsAlone reports whether the instance's file is outside the source package, and so has no original.

@@ -1,6 +1,7 @@
 package gosource
 
 import (
+	"cmp"
 	"context"
 	"go/types"
 	"maps"
@@ -11,7 +12,8 @@ import (
 	"github.com/nauxflow/nauxflow/host/internal/config"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/internal/gofile"
-	"github.com/nauxflow/nauxflow/internal/goload"
+	"github.com/nauxflow/nauxflow/internal/gosrc/compare"
+	"github.com/nauxflow/nauxflow/internal/gosrc/load"
 )
 
 // A Comparison is how the function of one go block fared against its original.
@@ -19,7 +21,7 @@ type Comparison struct {
 	// Err says why its file must not be written.
 	Err error
 	// Found is nil unless the two agree.
-	Found *goload.Comparison
+	Found *compare.Comparison
 	// Entry and Samples are as in the specialization.
 	Entry, Samples string
 }
@@ -46,20 +48,22 @@ func (s *Sources) Compare(ctx context.Context, files map[string][]byte, timed bo
 			continue
 		}
 		runner, err := s.helpers(p.limits)
-		extras := goload.Extras{Time: timed}
+		extras := compare.Extras{Time: timed}
 		for _, g := range groups {
 			g.job.ReadErrors = g.readErrors()
 			if g.instances[0].spec.Go.Test {
 				extras.Keep = append(extras.Keep, g.job)
 			}
 		}
+		var found compare.Results
 		if err == nil {
-			err = p.loaded.CompareWith(ctx, runner, own, extras)
+			found, err = compare.Run(ctx, p.loaded, runner, own, extras)
 		}
 		if slices.ContainsFunc(p.groups, func(g *group) bool { return g.job.IsSensitive() }) {
 			err = withheld(err, "package "+p.loaded.Name()+" fails while it is compared")
 		}
 		for _, g := range groups {
+			g.compared = cmp.Or(found[g.job], &compare.Comparison{})
 			results[g.instances[0].spec.Go] = g.comparison(err)
 		}
 	}
@@ -79,7 +83,7 @@ func (g *group) readErrors() (all []*types.Var) {
 }
 
 func (g *group) comparison(err error) Comparison {
-	found, spec := &g.job.Comparison, g.instances[0].spec
+	found, spec := g.compared, g.instances[0].spec
 	result := Comparison{Entry: g.job.Entry, Samples: g.job.Samples}
 	if found.Err != nil {
 		err = found.Err
@@ -119,7 +123,7 @@ func (g *group) comparison(err error) Comparison {
 
 // checkGain refuses a function that was timed, and gains less than some key's min_gain.
 func (g *group) checkGain() error {
-	timing, wanted := g.job.Comparison.Timing, 0.0
+	timing, wanted := g.compared.Timing, 0.0
 	for _, instance := range g.instances {
 		wanted = max(wanted, instance.spec.MinGain)
 	}
@@ -146,7 +150,8 @@ func withheld(err error, message string) error {
 func (s *Sources) TestFile(header string, blocks []*config.GoBlock) (path string, content []byte, err error) {
 	for _, folder := range slices.Sorted(maps.Keys(s.packages)) {
 		p := s.packages[folder]
-		var jobs []*goload.Job
+		var jobs []*load.Job
+		found := compare.Results{}
 		for _, g := range p.groups {
 			if len(g.instances) == 0 {
 				continue
@@ -160,10 +165,10 @@ func (s *Sources) TestFile(header string, blocks []*config.GoBlock) (path string
 					Try("leave test out, or generate the file into the source package")
 				return "", nil, placed(problem.Invalid.Wrap(fault), block.Place("test"))
 			}
-			jobs = append(jobs, g.job)
+			jobs, found[g.job] = append(jobs, g.job), g.compared
 		}
 		if len(jobs) > 0 {
-			content, err = p.loaded.TestFile(header, jobs)
+			content, err = compare.TestFile(p.loaded, header, jobs, found)
 			return gofile.TestPath(blocks[0].File), content, err
 		}
 	}

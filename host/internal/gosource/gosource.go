@@ -15,9 +15,10 @@ import (
 	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/process"
 	"github.com/nauxflow/nauxflow/host/internal/quota"
-	"github.com/nauxflow/nauxflow/internal/goload"
 	"github.com/nauxflow/nauxflow/internal/golowered"
+	"github.com/nauxflow/nauxflow/internal/gosrc/compare"
 	"github.com/nauxflow/nauxflow/internal/gosrc/complete"
+	"github.com/nauxflow/nauxflow/internal/gosrc/load"
 )
 
 // Sources holds the Go packages of one command. It is safe for concurrent use.
@@ -39,7 +40,7 @@ type sourcePackage struct {
 	once sync.Once
 	// err is what stopped them all.
 	err       error
-	loaded    *goload.Package
+	loaded    *load.Package
 	limits    quota.Limits
 	groups    []*group
 	instances map[*config.Spec]*Instance
@@ -47,13 +48,15 @@ type sourcePackage struct {
 
 // A group is the keys of one block that have the same entry and static parameters.
 type group struct {
-	job *goload.Job
+	job *load.Job
 	// instances matches the job's Instances.
 	instances []*Instance
 	lowered   *golowered.Specialization
 	source    *declare.Source
 	// assumed has what the user has promised.
 	assumed []string
+	// compared is set by [Sources.Compare].
+	compared *compare.Comparison
 }
 
 // An Instance is one specialization of a Go source.
@@ -123,7 +126,7 @@ func placed(err error, at diag.Place) error {
 	})
 }
 
-// classified sorts an error of package goload.
+// classified sorts an error of package load.
 func classified(err error) error {
 	faults := diag.From(err)
 	if faults == nil {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/nauxflow/nauxflow/host/internal/process"
 	"github.com/nauxflow/nauxflow/host/internal/quota"
-	"github.com/nauxflow/nauxflow/internal/goload"
+	"github.com/nauxflow/nauxflow/internal/gosrc/session"
 )
 
 // defaultPatience is the time limit on init and on the constructors of one instance. It is
@@ -15,16 +15,16 @@ import (
 const defaultPatience = 30 * time.Second
 
 // helpers returns a runner of confined helper programs.
-func (s *Sources) helpers(limits quota.Limits) (goload.Runner, error) {
+func (s *Sources) helpers(limits quota.Limits) (session.Runner, error) {
 	scratch, err := s.Runner.Scratch()
 	if err != nil {
-		return goload.Runner{}, err
+		return session.Runner{}, err
 	}
-	return goload.Runner{
+	return session.Runner{
 		Patience: cmp.Or(limits.Time, defaultPatience),
 		Output:   int(min(limits.Or(quota.DefaultLimits()).Output, math.MaxInt32)),
 		Scratch:  scratch,
-		Start: func(command goload.Command) (goload.Process, error) {
+		Start: func(command session.Command) (session.Process, error) {
 			return s.Runner.StartProgram(process.Program{
 				Path: command.Path, Scratch: command.Scratch, Read: command.Read,
 				Stdin: command.Stdin, Stdout: command.Stdout, Stderr: command.Stderr,

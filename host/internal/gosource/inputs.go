@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/nauxflow/nauxflow/host/internal/config"
+	"github.com/nauxflow/nauxflow/internal/gosrc/used"
 	"github.com/nauxflow/nauxflow/internal/gostale"
 )
 
@@ -12,14 +13,14 @@ import (
 func (s *Sources) AddInputs(ctx context.Context, test *gostale.Test, spec *config.Spec) (opened []string, err error) {
 	instance := s.Instance(spec)
 	p, g := instance.owner, instance.group
-	if err := p.loaded.AddInputs(test, g.job, g.lowered); err != nil {
+	if err := used.AddInputs(p.loaded, test, g.job, g.lowered); err != nil {
 		return nil, classified(err)
 	}
 	runner, err := s.helpers(p.limits)
 	if err != nil {
 		return nil, err
 	}
-	opened, err = p.loaded.Opened(ctx, runner, g.job, g.lowered.Variables)
+	opened, err = used.Opened(ctx, p.loaded, runner, g.job, g.lowered.Variables)
 	return opened, classified(err)
 }
 

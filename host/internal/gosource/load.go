@@ -13,24 +13,25 @@ import (
 	"github.com/nauxflow/nauxflow/host/internal/config"
 	"github.com/nauxflow/nauxflow/host/internal/declare"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
-	"github.com/nauxflow/nauxflow/internal/gobuilds"
 	"github.com/nauxflow/nauxflow/internal/goinput"
-	"github.com/nauxflow/nauxflow/internal/goload"
 	"github.com/nauxflow/nauxflow/internal/golowered"
+	"github.com/nauxflow/nauxflow/internal/gosrc/gobuilds"
+	"github.com/nauxflow/nauxflow/internal/gosrc/load"
+	"github.com/nauxflow/nauxflow/internal/gosrc/snapshot"
 )
 
 // load takes all the chosen specializations of one package as far as Core. It returns what
 // stops them all, and leaves any other error with its instance.
 func (s *Sources) load(ctx context.Context, p *sourcePackage, first *config.Spec) (err error) {
 	s.gather(p, first)
-	var jobs []*goload.Job
+	var jobs []*load.Job
 	for _, g := range p.groups {
 		jobs = append(jobs, g.job)
 	}
 	if !p.anyLeft() {
 		return nil
 	}
-	if p.loaded, err = goload.Load(ctx, first.Source, jobs); err != nil {
+	if p.loaded, err = load.Load(ctx, first.Source, jobs); err != nil {
 		return classified(err)
 	}
 	p.checkFrozen()
@@ -42,7 +43,7 @@ func (s *Sources) load(ctx context.Context, p *sourcePackage, first *config.Spec
 	if err != nil {
 		return err
 	}
-	if err := p.loaded.Snapshot(ctx, runner); err != nil {
+	if err := snapshot.Take(ctx, p.loaded, runner); err != nil {
 		return classified(err)
 	}
 	p.takeErrors()
@@ -105,8 +106,8 @@ func parameterNames(statics []goinput.Static) []string {
 	return names
 }
 
-func newJob(spec *config.Spec) *goload.Job {
-	job := &goload.Job{Specialization: goinput.Specialization{Name: spec.Title, Entry: spec.Entry, Func: "Generated"}}
+func newJob(spec *config.Spec) *load.Job {
+	job := &load.Job{Specialization: goinput.Specialization{Name: spec.Title, Entry: spec.Entry, Func: "Generated"}}
 	job.Frozen, job.Samples = spec.Frozen, spec.Samples
 	if block := spec.Go; block != nil {
 		job.File, _ = filepath.Abs(block.File)
@@ -142,7 +143,7 @@ func (p *sourcePackage) settleBlocks(blocks map[*group]*config.GoBlock) {
 	})
 }
 
-// takeErrors moves what goload has found wrong to the instances.
+// takeErrors moves what the loading and the snapshots have found wrong to the instances.
 func (p *sourcePackage) takeErrors() {
 	for _, g := range p.groups {
 		for i, instance := range g.instances {

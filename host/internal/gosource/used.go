@@ -1,9 +1,12 @@
 package gosource
 
-import "github.com/nauxflow/nauxflow/internal/goload"
+import (
+	"github.com/nauxflow/nauxflow/internal/gosrc/load"
+	"github.com/nauxflow/nauxflow/internal/gosrc/used"
+)
 
 // Used returns the declarations that an instance's generated function was made from, and the package that
 // they were loaded with. All the keys of a block have the same, so ask one of them.
-func (i *Instance) Used() ([]goload.Declaration, *goload.Package) {
-	return i.owner.loaded.Used(i.group.job, i.group.lowered.Variables), i.owner.loaded
+func (i *Instance) Used() ([]used.Declaration, *load.Package) {
+	return used.By(i.owner.loaded, i.group.job, i.group.lowered.Variables), i.owner.loaded
 }

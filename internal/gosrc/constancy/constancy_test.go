@@ -10,24 +10,24 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/nauxflow/nauxflow/internal/goinput"
-	"github.com/nauxflow/nauxflow/internal/goload"
-	"github.com/nauxflow/nauxflow/internal/goload/loadtest"
 	"github.com/nauxflow/nauxflow/internal/gosrc/constancy"
+	"github.com/nauxflow/nauxflow/internal/gosrc/load"
+	"github.com/nauxflow/nauxflow/internal/test/loadtest"
 	"github.com/nauxflow/nauxflow/internal/test/testenv"
 )
 
 // A subject is a package of testdata, whose function entry is specialized.
 type subject struct {
 	*constancy.Program
-	loaded *goload.Package
+	loaded *load.Package
 	pkg    *ssa.Package
 }
 
-func load(t *testing.T, name string) subject {
+func loadFolder(t *testing.T, name string) subject {
 	testenv.SkipIfShort(t)
 	folder := testenv.Must(filepath.Abs(filepath.Join("testdata", name)))(t)
 	jobs := loadtest.Jobs(loadtest.Spec{Entry: "entry", Func: "Generated", File: filepath.Join(folder, "gen.go")})
-	loaded := testenv.Must(goload.Load(t.Context(), folder, jobs))(t)
+	loaded := testenv.Must(load.Load(t.Context(), folder, jobs))(t)
 	request := loaded.Request()
 	request.Specializations = []goinput.Specialization{jobs[0].Specialization}
 
@@ -51,7 +51,7 @@ func (s subject) commentOn(t *testing.T, declared types.Object) string {
 
 func TestVariables(t *testing.T) {
 	for _, name := range []string{"variables", "early", "tagged"} {
-		s := load(t, name)
+		s := loadFolder(t, name)
 		for _, name := range s.pkg.Pkg.Scope().Names() {
 			variable, isVariable := s.pkg.Pkg.Scope().Lookup(name).(*types.Var)
 			if !isVariable || s.commentOn(t, variable) == "" {
@@ -83,7 +83,7 @@ func leadsToWrite(function *ssa.Function, writes constancy.Writes, seen map[*ssa
 }
 
 func TestStaticValues(t *testing.T) {
-	s := load(t, "statics")
+	s := loadFolder(t, "statics")
 	promised := s.pkg.Pkg.Scope().Lookup("promised").(*types.Var)
 	isPromised := func(variable *types.Var) bool { return variable == promised }
 	contents := constancy.Contents{
@@ -95,7 +95,8 @@ func TestStaticValues(t *testing.T) {
 	}
 	for _, maker := range []string{"above", "counting", "revealing"} {
 		literal := s.pkg.Func(maker).AnonFuncs[0]
-		contents.Functions = append(contents.Functions, constancy.FunctionValue{Type: literal.Signature, Function: literal})
+		value := constancy.FunctionValue{Type: literal.Signature, Function: literal}
+		contents.Functions = append(contents.Functions, value)
 	}
 	for name, member := range s.pkg.Members {
 		function, _ := member.(*ssa.Function)
