@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/nauxflow/nauxflow/core"
-	"github.com/nauxflow/nauxflow/internal/goinput"
+	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 )
 
 // A static map is a hash table: a lookup finds the key's bucket, and compares the key with each entry there by Go's ==.

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"unicode"
 
-	"github.com/nauxflow/nauxflow/internal/goinput"
+	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 )
 
 func TestOtherUnicodeTablesAreLeftToRunTime(t *testing.T) {

@@ -3,7 +3,7 @@ package golower
 import (
 	"context"
 
-	"github.com/nauxflow/nauxflow/internal/goinput"
+	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 	"github.com/nauxflow/nauxflow/sdk"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/nauxflow/nauxflow/core"
-	"github.com/nauxflow/nauxflow/internal/golowered"
+	"github.com/nauxflow/nauxflow/internal/gosrc/golowered"
 )
 
 // A site is a reason to call the original. The code gets there by raising Bail, or by needing the real form of a wrap

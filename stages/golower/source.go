@@ -8,9 +8,9 @@ import (
 	"golang.org/x/tools/go/ssa"
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/nauxflow/nauxflow/internal/goinput"
-	"github.com/nauxflow/nauxflow/internal/golowered"
 	"github.com/nauxflow/nauxflow/internal/gosrc/constancy"
+	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
+	"github.com/nauxflow/nauxflow/internal/gosrc/golowered"
 )
 
 // A source is the Go program of a request. Its packages are turned into SSA only

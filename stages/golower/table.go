@@ -6,7 +6,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/nauxflow/nauxflow/internal/goinput"
+	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 )
 
 // A table has a row for each of some static values of one type. It has a column for the values, and one for each of

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/internal/golowered"
+	"github.com/nauxflow/nauxflow/internal/gosrc/golowered"
 )
 
 // This file tells the user why a function falls back. A cause may lie deep in a library, so it is shown at the last

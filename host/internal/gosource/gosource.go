@@ -15,9 +15,9 @@ import (
 	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/process"
 	"github.com/nauxflow/nauxflow/host/internal/quota"
-	"github.com/nauxflow/nauxflow/internal/golowered"
 	"github.com/nauxflow/nauxflow/internal/gosrc/compare"
 	"github.com/nauxflow/nauxflow/internal/gosrc/complete"
+	"github.com/nauxflow/nauxflow/internal/gosrc/golowered"
 	"github.com/nauxflow/nauxflow/internal/gosrc/load"
 )
 

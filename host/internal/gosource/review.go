@@ -7,8 +7,8 @@ import (
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
-	"github.com/nauxflow/nauxflow/internal/golowered"
 	"github.com/nauxflow/nauxflow/internal/gosrc/complete"
+	"github.com/nauxflow/nauxflow/internal/gosrc/golowered"
 )
 
 // Review judges an admitted residual, and finds what its glue needs. It reports every place where the residual falls

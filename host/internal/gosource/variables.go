@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/internal/golowered"
+	"github.com/nauxflow/nauxflow/internal/gosrc/golowered"
 )
 
 const codeUnknownVariable diag.Code = "UnknownVariable"

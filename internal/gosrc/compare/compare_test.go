@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/nauxflow/nauxflow/internal/gofile"
-	"github.com/nauxflow/nauxflow/internal/goinput"
 	"github.com/nauxflow/nauxflow/internal/gosrc/compare"
+	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 	"github.com/nauxflow/nauxflow/internal/gosrc/load"
 	"github.com/nauxflow/nauxflow/internal/test/loadtest"
 	"github.com/nauxflow/nauxflow/internal/test/testenv"

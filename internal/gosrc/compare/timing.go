@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/internal/goinput"
 	"github.com/nauxflow/nauxflow/internal/gosrc/compare/search"
+	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 	"github.com/nauxflow/nauxflow/internal/gosrc/load"
 	"github.com/nauxflow/nauxflow/internal/gosrc/session"
 )

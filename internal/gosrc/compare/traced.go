@@ -18,8 +18,8 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
-	"github.com/nauxflow/nauxflow/internal/goinput"
 	"github.com/nauxflow/nauxflow/internal/gosrc/compare/instrument"
+	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 	"github.com/nauxflow/nauxflow/internal/gosrc/load"
 )
 

@@ -3,7 +3,7 @@ package constancy
 import (
 	"go/types"
 
-	"github.com/nauxflow/nauxflow/internal/goinput"
+	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 )
 
 // Unbuilt returns the files of a package that this build leaves out.

@@ -3,7 +3,7 @@ package gobuilds
 import (
 	"testing"
 
-	"github.com/nauxflow/nauxflow/internal/goinput"
+	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 )
 
 func TestBuildsOfAFile(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/internal/goinput"
+	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 )
 
 func TestAStandardLibraryThatIsTooNewSaysHowToRebuild(t *testing.T) {

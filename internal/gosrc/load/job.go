@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/nauxflow/nauxflow/internal/goinput"
+	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 )
 
 // A Job is one specialization of a package.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/nauxflow/nauxflow/internal/goinput"
+	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 )
 
 // ErrorVariables returns the package-level errors that a file of the source package could name.

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/nauxflow/nauxflow/internal/gofile"
-	"github.com/nauxflow/nauxflow/internal/goinput"
-	"github.com/nauxflow/nauxflow/internal/golowered"
 	"github.com/nauxflow/nauxflow/internal/gosrc/constancy"
+	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
+	"github.com/nauxflow/nauxflow/internal/gosrc/golowered"
 	"github.com/nauxflow/nauxflow/internal/gosrc/route"
 	"github.com/nauxflow/nauxflow/internal/gosrc/spell"
 )

@@ -5,7 +5,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/nauxflow/nauxflow/internal/goinput"
+	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 )
 
 // This file copies a static value from the snapshot into the generated file, less all that the original cannot

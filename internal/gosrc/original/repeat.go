@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/nauxflow/nauxflow/internal/goinput"
-	"github.com/nauxflow/nauxflow/internal/golowered"
 	"github.com/nauxflow/nauxflow/internal/gosrc/constancy"
+	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
+	"github.com/nauxflow/nauxflow/internal/gosrc/golowered"
 )
 
 // This file makes a static value in the user's program as the helper program did: by its gocall, or by

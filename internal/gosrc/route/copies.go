@@ -3,7 +3,7 @@ package route
 import (
 	"go/types"
 
-	"github.com/nauxflow/nauxflow/internal/goinput"
+	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 )
 
 // This file says when a copy of a static parameter will do. A copy has, on each path from the parameter, what the

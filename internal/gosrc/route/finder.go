@@ -15,7 +15,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/nauxflow/nauxflow/internal/goinput"
+	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 	"github.com/nauxflow/nauxflow/internal/gosrc/spell"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/nauxflow/nauxflow/internal/goinput"
-	"github.com/nauxflow/nauxflow/internal/golowered"
+	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
+	"github.com/nauxflow/nauxflow/internal/gosrc/golowered"
 	"github.com/nauxflow/nauxflow/internal/gosrc/spell"
 )
 

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/nauxflow/nauxflow/internal/golowered"
+	"github.com/nauxflow/nauxflow/internal/gosrc/golowered"
 	"github.com/nauxflow/nauxflow/internal/gosrc/spell"
 )
 

@@ -7,7 +7,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/nauxflow/nauxflow/internal/goinput"
+	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 )
 
 // A block is memory that some extents share, and no other extent touches.

@@ -5,7 +5,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/nauxflow/nauxflow/internal/goinput"
+	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 )
 
 // A layout says where in a value of a type the references and the padding are. Identical

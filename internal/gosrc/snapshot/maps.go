@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/nauxflow/nauxflow/internal/goinput"
+	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 	"github.com/nauxflow/nauxflow/internal/gosrc/load/helper"
 )
 

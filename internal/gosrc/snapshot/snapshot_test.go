@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/nauxflow/nauxflow/internal/goinput"
+	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 	"github.com/nauxflow/nauxflow/internal/test/loadtest"
 )
 

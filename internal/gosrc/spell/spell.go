@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/nauxflow/nauxflow/internal/gofile"
-	"github.com/nauxflow/nauxflow/internal/goinput"
+	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 )
 
 // A Namer names things for one file of glue, and collects that file's imports.

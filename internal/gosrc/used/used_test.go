@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/nauxflow/nauxflow/internal/goinput"
+	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 	"github.com/nauxflow/nauxflow/internal/gosrc/used"
 	"github.com/nauxflow/nauxflow/internal/test/loadtest"
 	"github.com/nauxflow/nauxflow/internal/test/testenv"

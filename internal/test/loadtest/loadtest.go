@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/nauxflow/nauxflow/internal/goinput"
+	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 	"github.com/nauxflow/nauxflow/internal/gosrc/load"
 	"github.com/nauxflow/nauxflow/internal/gosrc/session"
 	"github.com/nauxflow/nauxflow/internal/gosrc/snapshot"
