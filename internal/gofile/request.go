@@ -17,6 +17,9 @@
 //	type nauxflow_type7 = ...                 // core.ForeignOf(7)
 //	func nauxflow_foreign3(PARAMETERS) RESULTS // foreign(3, ...) and foreign_step(3, ...)
 //
+// For a foreign call whose arguments are all integer literals, it may also declare a function that takes none and gives
+// the same. [FixedName] names that, and the printer prefers it.
+//
 // Each import of the glue has a name that starts with the placeholder. The printer keeps only the
 // imports and declarations that nauxflow_entry or the program reaches, and no comments. So
 // the glue declares no methods, no init, and no variable for its side effect. The entry may have
@@ -53,10 +56,12 @@ package gofile
 
 import (
 	"bytes"
+	"fmt"
 	"go/build/constraint"
 	"go/token"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/diag"
@@ -71,6 +76,15 @@ const (
 	Users  = Placeholder + "users_"
 	Local  = Placeholder + "local_"
 )
+
+// FixedName names, less the placeholder, the function that stands for a foreign function with some arguments.
+func FixedName(foreign int64, arguments []int64) string {
+	name := fmt.Sprint("foreign", foreign)
+	for _, argument := range arguments {
+		name += strings.Replace(fmt.Sprint("_", argument), "-", "m", 1)
+	}
+	return name
+}
 
 // glueDivider can be in no Go file.
 const glueDivider = "\x00"

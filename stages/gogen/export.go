@@ -131,6 +131,10 @@ func (f *function) printProgram(given gofile.Program, prefix, name string) (stri
 	if !p.embedded {
 		return p.printExported(name, comment+"// "+promise+"\n"), nil
 	}
+	first, _ := gofile.SplitGlue(given.Glue)
+	if p.firstGlue, err = readGlue(first, glueEntry); err != nil {
+		return "", err
+	}
 	p.printEmbedded()
 	return p.printGlue(given.Glue, name, comment)
 }

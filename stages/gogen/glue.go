@@ -38,11 +38,7 @@ const (
 // printGlue prints what of the glue is needed, with its entry under this name. It returns
 // the entry's signature.
 func (p *program) printGlue(source []byte, name, comment string) (string, error) {
-	first, _ := gofile.SplitGlue(source)
-	g, err := readGlue(first, glueEntry)
-	if err != nil {
-		return "", err
-	}
+	g := p.firstGlue
 	if !p.mayRaise(core.Bail) {
 		dropFallBack(g.entry)
 	}

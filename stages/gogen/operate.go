@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/nauxflow/nauxflow/core"
+	"github.com/nauxflow/nauxflow/internal/gofile"
 )
 
 // operationForms has the operations whose Go is the same for every type.
@@ -211,13 +212,33 @@ func (b *body) decodeRune(text *atom, result *core.Type) []*atom {
 }
 
 func (b *body) foreignCall(number int64, args []*atom, result *core.Type) []*atom {
-	name := b.foreignName(fmt.Sprint("foreign", uint64(number)))
+	name := fmt.Sprint("foreign", uint64(number))
+	if fixed := b.fixedCall(number, args); fixed != "" {
+		name, args = fixed, nil
+	}
+	name = b.foreignName(name)
 	var parameters []string
 	for _, arg := range args {
 		parameters = append(parameters, arg.goType)
 	}
 	b.outline(name, "func "+name+signature(parameters, b.goTypes(result)))
 	return b.define(name+"("+commas(useAll(args))+")", b.goTypes(result)...)
+}
+
+// fixedCall returns the function that the glue has for these very arguments, or "".
+func (p *program) fixedCall(number int64, args []*atom) string {
+	var literals []int64
+	for _, arg := range args {
+		if !arg.isBetween(math.MinInt64, math.MaxInt64) {
+			return ""
+		}
+		literals = append(literals, arg.number)
+	}
+	name := gofile.FixedName(number, literals)
+	if p.firstGlue == nil || p.firstGlue.declarations[gofile.Placeholder+name] == nil {
+		return ""
+	}
+	return name
 }
 
 // require calls its glue only to panic. The panic that follows tells the compiler that the path ends.

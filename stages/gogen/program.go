@@ -32,6 +32,8 @@ type program struct {
 	encodedTables map[string]bool
 	// foreignNames has, less their prefix, the types and functions that the glue has to declare.
 	foreignNames []string
+	// firstGlue is the glue's first file, if there is glue.
+	firstGlue *glue
 }
 
 // decodeProgram verifies a program. Every form relies on that.

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -113,7 +114,8 @@ func (r *Run) Lookups() []diag.Place {
 func printLookups(p *text.Printer, places []diag.Place) {
 	const mostShown = 5
 	for _, place := range places[:min(len(places), mostShown)] {
-		p.Printf("  %-15s %s still reads static data at an unknown index", "lookup", place.String())
+		// What the lowering of Go shares among many lines has no place.
+		p.Printf("  %-15s %s still reads static data at an unknown index", "lookup", cmp.Or(place.String(), "the code"))
 	}
 	if len(places) > mostShown {
 		p.Printf("  %-15s and %s more", "", text.Count(len(places)-mostShown, "place"))

@@ -9,6 +9,7 @@ package complete
 import (
 	"bytes"
 	"errors"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -48,7 +49,8 @@ func Glue(lowered *golowered.Specialization, instance *golowered.Instance, resid
 func NeedsOf(lowered *golowered.Specialization, instance *golowered.Instance, residual *core.Program) (*Needs, error) {
 	n := &Needs{Foreigns: map[int64]bool{}, guard: lowered.Guard, instance: instance}
 	var err error
-	if n.routes, err = route.Write(instance.Routes, n.read(residual)); err != nil {
+	values, fixed := n.read(residual)
+	if n.routes, err = route.Write(instance.Routes, values, fixed); err != nil {
 		return nil, err
 	}
 	isNamed := func(foreign int64) bool { return n.Foreigns[foreign] }
@@ -66,34 +68,63 @@ func NeedsOf(lowered *golowered.Specialization, instance *golowered.Instance, re
 }
 
 // read notes the glue functions of a residual, and returns the static values that it makes.
-func (n *Needs) read(residual *core.Program) (values []route.Need) {
+func (n *Needs) read(residual *core.Program) (values []route.Need, fixed []route.Fixed) {
 	formOf := map[int64]int{}
 	for number, form := range n.instance.Routes.Forms {
 		for _, foreign := range form.Foreigns {
 			formOf[foreign] = number
 		}
 	}
+	byName := map[string]*route.Fixed{}
 	for _, function := range residual.Functions {
+		fixedIn := map[core.Operand]*route.Fixed{}
+		for let := range letsWithGlue(function) {
+			foreign, operands := let.Value.Args[0].Value().I64(), let.Value.Args[1:]
+			n.Foreigns[foreign] = true
+			for _, operand := range operands {
+				if compared := fixedIn[operand]; compared != nil && let.Value.Operation == core.OpSame {
+					compared.IsCompared = true
+				}
+			}
+			form, isStatic := formOf[foreign]
+			if !isStatic {
+				continue
+			}
+			values = append(values, n.valuesOf(form, operands)...)
+			if literals, ok := literalsOf(operands); ok {
+				name := gofile.FixedName(foreign, literals)
+				if byName[name] == nil {
+					byName[name] = &route.Fixed{Need: values[len(values)-1], Foreign: foreign, Operands: literals}
+				}
+				fixedIn[core.Read(let.Local)] = byName[name]
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		fixed = append(fixed, *byName[name])
+	}
+	return values, fixed
+}
+
+// letsWithGlue yields the Lets of a function that name a function of the glue, each before any that uses it.
+func letsWithGlue(function *core.Function) iter.Seq[*core.Let] {
+	return func(yield func(*core.Let) bool) {
 		for block := range function.Body.Blocks() {
 			for i := range block.Lets {
 				value := &block.Lets[i].Value
-				if !namesGlue(value) {
-					continue
-				}
-				foreign := value.Args[0].Value().I64()
-				n.Foreigns[foreign] = true
-				if form, isStatic := formOf[foreign]; isStatic {
-					values = append(values, n.valuesOf(form, value.Args[1:])...)
+				if value.Kind == core.Operate && value.Operation.NamesGlue() && !yield(&block.Lets[i]) {
+					return
 				}
 			}
 		}
 	}
-	return values
 }
 
-func namesGlue(value *core.RValue) bool {
-	op := value.Operation
-	return value.Kind == core.Operate && (op.NamesGlue() || op == core.OpForeign || op == core.OpForeignStep)
+func literalsOf(operands []core.Operand) (literals []int64, ok bool) {
+	for _, operand := range operands {
+		literals = append(literals, operand.Value().I64())
+	}
+	return literals, !slices.ContainsFunc(operands, core.Operand.IsLocal)
 }
 
 // valuesOf returns what a static wrap may stand for. Its operands are as [route.Body] says.
@@ -171,15 +202,16 @@ const (
 `
 )
 
-// guarded returns the glue's first file with the guard in it.
+// guarded returns the glue's first file with the guard in it, and after that what the routes do first.
 func (n *Needs) guarded(first []byte, hasOriginal bool) []byte {
-	if len(n.tests) == 0 {
-		return first
+	var statement, declarations string
+	if len(n.tests) > 0 {
+		statement = spell.Template(guardAlone)
+		declarations = spell.Template(guardDeclarations, strings.Join(n.tests, " &&\n"))
+		if hasOriginal {
+			statement = spell.Template(guardWithOriginal, n.guard.CallOriginal)
+		}
 	}
-	statement := spell.Template(guardAlone)
-	if hasOriginal {
-		statement = spell.Template(guardWithOriginal, n.guard.CallOriginal)
-	}
-	first = bytes.Replace(first, []byte(golowered.GuardMark), []byte(statement), 1)
-	return append(first, spell.Template(guardDeclarations, strings.Join(n.tests, " &&\n"))...)
+	first = bytes.Replace(first, []byte(golowered.GuardMark), []byte(statement+n.routes.First), 1)
+	return append(first, declarations...)
 }

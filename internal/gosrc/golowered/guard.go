@@ -1,6 +1,6 @@
 package golowered
 
-// GuardMark is the line of the glue's entry that the host replaces, if the residual needs a guard.
+// GuardMark is the line of the glue's entry that the host replaces with what must come before the residual.
 const GuardMark = "// the guard\n"
 
 // A Guard has the tests that a generated function may have to pass before it runs its residual. Package guard writes

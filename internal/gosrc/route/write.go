@@ -41,6 +41,8 @@ var AllRows = Rows{0, math.MaxInt64}
 type Written struct {
 	// Declarations go into the glue's first file.
 	Declarations string
+	// First is statements for the generated function to run before its residual.
+	First string
 	// Parameters has the static parameters that they start from. Each has a clause that says why a copy of it will
 	// not do, or "" if one will.
 	Parameters map[string]string
@@ -65,8 +67,8 @@ type tableNode struct {
 	toSlice bool
 }
 
-// Write returns the Go for some needs, and for no other rows.
-func Write(routes golowered.Routes, needs []Need) (Written, error) {
+// Write returns the Go for some needs, and for no other rows. Those of the fixed values must be among them.
+func Write(routes golowered.Routes, needs []Need, fixed []Fixed) (Written, error) {
 	w := &writer{Routes: routes, numbers: map[tableNode]int{}, caseOf: map[string]int{}}
 	w.Parameters = map[string]string{}
 	rows := map[int]map[int64][]Rows{}
@@ -83,6 +85,7 @@ func Write(routes golowered.Routes, needs []Need) (Written, error) {
 			return Written{}, err
 		}
 	}
+	w.writeFixed(fixed)
 	if w.tables > 0 {
 		w.text.WriteString(spell.Template(follower, strings.Join(w.nodes, ""), strings.Join(w.cases, "")))
 	}
@@ -255,7 +258,7 @@ const table = `var $filled%[1]d $tableOnce
 
 var $table%[1]d []%[2]s
 
-func $fill%[1]d() {
+func $table%[1]d_fill() {
 	$local_found := make([]interface{}, len($routes))
 	$local_table := make([]%[2]s, %[3]d)
 	for _, $local_piece := range [][3]int64{
@@ -280,7 +283,7 @@ func (w *writer) table(form golowered.Form, conversion golowered.Code, pieces []
 	w.tables++
 	w.text.WriteString(spell.Template(table, w.tables, form.Type, last.Row+last.Count-first, &list, conversion.Statements))
 	row := strings.TrimSuffix(spell.Template("$local_row-%d", first), "-0")
-	return spell.Template("$filled%[1]d.Do($fill%[1]d)\nreturn $table%[1]d[%[2]s]\n", w.tables, row)
+	return spell.Template("$filled%[1]d.Do($table%[1]d_fill)\nreturn $table%[1]d[%[2]s]\n", w.tables, row)
 }
 
 // follower takes the nodes and the cases of their steps. A node starts from nothing if its from is negative.

@@ -139,9 +139,13 @@ func (r *rewriter) generatedFunction(function *ast.FuncDecl) {
 	if r.declared == nil {
 		r.declared = &declaration{}
 	}
-	if r.declared.fallsBack {
+	switch {
+	case r.declared.fallsBack:
 		r.hook(function.Body.Lbrace+1, "FallBack();")
-	} else {
+	case r.declared.fills:
+		r.insert(function.Body.Lbrace+1, "defer")
+		r.hook(function.Body.Lbrace+1, "Pause()();")
+	default:
 		r.arms = r.finder.Find(function.Body)
 		r.function(function.Body)
 	}

@@ -12,8 +12,16 @@ import (
 	"github.com/nauxflow/nauxflow/internal/gosrc/compare/search/trace"
 )
 
-// fallBackSuffix ends the name of the function by which generated code calls the original.
-const fallBackSuffix = "_original"
+// These end the names of some declarations of generated code.
+const (
+	// fallBackSuffix is for the function that calls the original.
+	fallBackSuffix = "_original"
+	// fillSuffix is for one that runs once, and puts static values into variables. It is not traced, so no call ends
+	// in it. What it fills counts as outside if it does itself.
+	fillSuffix = "_fill"
+	// guardSuffix is for the variable that says whether the build suits the file. The comparison's always does.
+	guardSuffix = "_fits"
+)
 
 // ownCode is what the generated files declare. All else is outside them.
 type ownCode struct {
@@ -30,6 +38,7 @@ type declaration struct {
 	name       string
 	isFunction bool
 	fallsBack  bool
+	fills      bool
 	// dependsOnOutside says that it, or something that it mentions, reads or calls what is outside.
 	dependsOnOutside bool
 	mentions         []*declaration
@@ -46,6 +55,7 @@ func newOwnCode(checked *types.Package, info *types.Info, files []*ast.File) *ow
 		_, isFunction := node.(*ast.FuncDecl)
 		added := &declaration{name: name, isFunction: isFunction}
 		added.fallsBack = isFunction && !token.IsExported(name) && strings.HasSuffix(name, fallBackSuffix)
+		added.fills = isFunction && strings.HasSuffix(name, fillSuffix)
 		own.byName[name], all, syntax = added, append(all, added), append(syntax, node)
 	}
 	for _, file := range files {
@@ -74,6 +84,11 @@ func newOwnCode(checked *types.Package, info *types.Info, files []*ast.File) *ow
 			depends := func(other *declaration) bool { return other.dependsOnOutside }
 			if !declared.dependsOnOutside && slices.ContainsFunc(declared.mentions, depends) {
 				declared.dependsOnOutside, changed = true, true
+			}
+			for _, filled := range declared.mentions {
+				if declared.fills && declared.dependsOnOutside && !filled.isFunction && !filled.dependsOnOutside {
+					filled.dependsOnOutside, changed = true, true
+				}
 			}
 		}
 	}
@@ -142,7 +157,7 @@ func (own *ownCode) isOutside(node ast.Node) bool {
 	case *ast.Ident:
 		if declared := own.named(node); declared != nil {
 			// A function says for itself when it leaves.
-			return !declared.isFunction && declared.dependsOnOutside
+			return !declared.isFunction && declared.dependsOnOutside && !strings.HasSuffix(declared.name, guardSuffix)
 		}
 		return isOutsideObject(own.info.Uses[node])
 	}
@@ -185,7 +200,7 @@ func (own *ownCode) leaves(statement ast.Stmt) (leaves bool) {
 			if own.isOnce(node) {
 				name, _ := node.Args[0].(*ast.Ident)
 				function := own.named(name)
-				leaves = leaves || function == nil || function.dependsOnOutside
+				leaves = leaves || function == nil || function.dependsOnOutside && !function.fills
 			}
 		case *ast.Ident:
 			variable, _ := own.info.Uses[node].(*types.Var)

@@ -41,6 +41,13 @@ func (t Test) holds(outcome Outcome) bool { return t>>outcome&1 == 1 }
 // Step counts a turn of a loop, or a call.
 func Step() { step() }
 
+// Pause stops the tracing until the function that it returns is called.
+func Pause() (resume func()) {
+	paused := call
+	call = nil
+	return func() { call = paused }
+}
+
 // If notes which way a branch goes, and returns its condition.
 func If(site int32, condition bool) bool {
 	if c := step(); c != nil {
