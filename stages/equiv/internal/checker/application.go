@@ -18,7 +18,7 @@ type applicationKey struct {
 	operation *core.Operation
 	a, b      term
 	// epoch is that in which the elements of an array are looked at, if they can change.
-	epoch uint32
+	epoch uint64
 }
 
 // A role says what an applicationKey stands for.
@@ -62,7 +62,7 @@ func (ts *terms) element(array, index term) term {
 }
 
 // epochOf returns the current epoch for an array that may be real memory, and 0 for any other term.
-func (ts *terms) epochOf(t term) uint32 {
+func (ts *terms) epochOf(t term) uint64 {
 	if t.isOpaque() && t.node.typ.Kind() == core.KindArray && t.node.typ.Element().Kind() != core.KindChar {
 		return ts.epoch
 	}

@@ -46,7 +46,7 @@ func (s *side) makeBuffer(length, fill term, t *core.Type) outcome {
 	case uint64(length.known.I64()) > core.MaxBufferLength:
 		return outcome{fault: core.Bounds}
 	}
-	s.errands.add(bufferErrand(t, length.known.I64()))
+	s.runErrand(bufferErrand(t, length.known.I64()))
 	return gives(newHeldBuffer(t, length.known.I64(), fill).term())
 }
 

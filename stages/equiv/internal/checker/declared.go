@@ -31,8 +31,8 @@ func admitDeclarations(source, residual *core.Program) error {
 		allowed[use] = true
 	}
 	found, bailsAnywhere := surveyOf(residual), source.NeedsX3()
-	if found.question != nil {
-		return stillAsks(found.question)
+	if found.unprintable != nil {
+		return onlyInSource(found.unprintable)
 	}
 	for _, use := range found.uses {
 		if !allowed[use] && (!bailsAnywhere || use.what != bailing || use.number < 0) {
@@ -67,8 +67,8 @@ func leastEffects(p *core.Program) []core.Fault {
 type survey struct {
 	uses      []foreignUse
 	seenTypes map[core.TypeKey]bool
-	// question is one that the program asks, or nil.
-	question *core.Operation
+	// unprintable is a question that the program asks, or a wrap whose site is not a negative literal, or nil.
+	unprintable *core.Operation
 }
 
 func surveyOf(p *core.Program) survey {
@@ -94,8 +94,8 @@ func (s *survey) addLet(let *core.Let, locals map[core.Local]*core.Type) {
 	r := &let.Value
 	switch {
 	case r.Kind != core.Operate:
-	case r.Operation.IsQuestion():
-		s.question = r.Operation
+	case r.Operation.IsQuestion(), r.Operation == core.OpWrap && (r.Args[1].IsLocal() || r.Args[1].Value().I64() >= 0):
+		s.unprintable = r.Operation
 	case r.Operation.NamesGlue():
 		glue := core.GlueOf(let, locals)
 		signature := core.TupleOf(append(glue.Params, glue.Result)...).Key()

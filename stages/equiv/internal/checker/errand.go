@@ -14,26 +14,16 @@ type errand struct {
 	buffer core.TypeKey
 }
 
-// errands has those that one side has done on the path being followed.
-type errands struct {
-	done map[errand]bool
-	// order lists the keys of done, so that an arm's can be forgotten.
-	order []errand
-}
-
-func (es *errands) add(e errand) {
-	if !es.done[e] {
-		es.done[e] = true
-		es.order = append(es.order, e)
+// runErrand notes that this side has done an errand, on the path being followed.
+func (s *side) runErrand(e errand) {
+	if s.errands[e] {
+		return
 	}
-}
-
-// keepFirst forgets all but the first count.
-func (es *errands) keepFirst(count int) {
-	for _, e := range es.order[count:] {
-		delete(es.done, e)
+	s.errands[e] = true
+	s.onUndo(func() { delete(s.errands, e) })
+	if s.isResidual {
+		s.newErrands = append(s.newErrands, e)
 	}
-	es.order = es.order[:count]
 }
 
 func bufferErrand(t *core.Type, length int64) errand {
@@ -43,11 +33,11 @@ func bufferErrand(t *core.Type, length int64) errand {
 // addedErrand returns the operation of an errand that the residual has done and the source has
 // not, or nil. It is asked at each event.
 func (c *checker) addedErrand() *core.Operation {
-	for _, e := range c.residual.errands.order {
-		if !c.source.errands.done[e] {
+	for _, e := range c.residual.newErrands {
+		if !c.source.errands[e] {
 			return e.operation
 		}
 	}
-	c.residual.errands.keepFirst(0)
+	c.residual.newErrands = nil
 	return nil
 }

@@ -80,7 +80,7 @@ func (s *side) operation(op *core.Operation, args []term, result *core.Type) out
 	}
 	operands := s.operandList(op, args, result)
 	if op.IsForeign() || op == core.OpTextJoin {
-		s.errands.add(errand{operation: op, operands: operands})
+		s.runErrand(errand{operation: op, operands: operands})
 	}
 	key := applicationKey{role: operationRole, operation: op, a: operands}
 	return gives(s.split(s.intern(key, result, args...)))

@@ -24,6 +24,8 @@ type question struct {
 	source *syntax.Unit
 	static []canon.Value
 	steps  uint64
+	// kept is what each witness answers to keep.
+	kept []canon.KeptCall
 }
 
 // ask compiles a source. Its first parameters are static, if values are given.
@@ -34,7 +36,7 @@ func ask(t *testing.T, source string, static ...canon.Value) *question {
 
 func compile(t *testing.T, text string) *syntax.Unit {
 	t.Helper()
-	return testenv.Must(syntax.Compile("test.nx", text, ""))(t)
+	return testenv.Must(syntax.Compile("test.nx", expand(text), ""))(t)
 }
 
 // A claim is for the residual function with a name. What is left out is as in the plain
@@ -45,6 +47,7 @@ type claim struct {
 	hints      []canon.Hint
 	callers    []caller
 	lengths    []canon.LeastLength
+	objects    []object
 }
 
 type caller struct {
@@ -118,7 +121,7 @@ func (q *question) sourceID(name string) core.FunctionID {
 }
 
 func (q *question) witness(residual *syntax.Unit, claims []claim) *canon.Witness {
-	w := &canon.Witness{}
+	w := &canon.Witness{Kept: q.kept}
 	for _, f := range residual.Program.Functions {
 		c := claim{of: residual.Names.Function(f.ID).Name}
 		if i := slices.IndexFunc(claims, func(given claim) bool { return given.of == c.of }); i >= 0 {
@@ -138,6 +141,9 @@ func (q *question) witness(residual *syntax.Unit, claims []claim) *canon.Witness
 			encoded.Callers = append(encoded.Callers, canon.Caller{
 				Function: q.sourceID(waiting.function), Call: waiting.call, Locals: addPatterns(w, waiting.locals),
 			})
+		}
+		for _, described := range c.objects {
+			encoded.Objects = append(encoded.Objects, described.addTo(w))
 		}
 		w.Claims = append(w.Claims, encoded)
 	}

@@ -61,9 +61,8 @@ func (c *checker) didMore(source, residual *machine, added *core.Operation) erro
 	).At(source.path().String()).Try(blame)
 }
 
-func stillAsks(question *core.Operation) error {
-	return diag.New(FalseDeclaration, "the residual has the question %s, which only a source may ask", question).
-		In("residual").Try(blame)
+func onlyInSource(op *core.Operation) error {
+	return diag.New(FalseDeclaration, "the residual has a %s that only a source may have", op).In("residual").Try(blame)
 }
 
 func (c *checker) builtMore(source, residual *machine, added *node) error {
@@ -83,9 +82,6 @@ func (c *checker) stuck(m *machine, e event) error {
 		return diag.New(UncheckedRead, "at %s, peek(%s) is not known to be in range", where, args).Try(blame)
 	case op == core.OpUnwrap:
 		return diag.New(NotEquivalent, "at %s, unwrap(%s) is not of such a wrap", where, args).Try(blame)
-	case op == core.OpWrap && m.isResidual && !isBuildable(e.args[1]):
-		return diag.New(NotEquivalent, "at %s, wrap(%s) has no known negative site, so cannot be built", where, args).
-			Try(blame)
 	}
 	return diag.New(Unknown, "at %s, the proof met references nested more than %d deep", where, maxNesting).
 		Try("make fewer parameters static")

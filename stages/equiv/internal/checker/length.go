@@ -1,64 +1,52 @@
 package checker
 
-import (
-	"maps"
+import "github.com/nauxflow/nauxflow/core"
 
-	"github.com/nauxflow/nauxflow/core"
-)
-
-// lengthFacts has a least length for some unknown arrays. Each fact holds on the path
-// being followed: the claim assumes it, or it follows from an event that both sides passed.
-type lengthFacts struct {
-	leastLengths map[*node]int64
-}
+// This file keeps a least length for some unknown arrays. Each holds on the path being
+// followed: the claim assumes it, or it follows from an event that both sides passed.
 
 // leastLength returns a length that an array certainly has.
-func (f *lengthFacts) leastLength(array term) int64 {
+func (ts *terms) leastLength(array term) int64 {
 	if array.isKnown() {
 		return int64(array.known.Array().Len())
 	}
-	return f.leastLengths[array.node]
+	return ts.leastLengths[array.node]
 }
 
-func (f *lengthFacts) learn(array term, length int64) {
-	if !array.isKnown() && length > f.leastLengths[array.node] {
-		f.leastLengths[array.node] = length
+func (ts *terms) learn(array term, length int64) {
+	if before := ts.leastLength(array); length > before {
+		ts.leastLengths[array.node] = length
+		ts.onUndo(func() { ts.leastLengths[array.node] = before })
 	}
 }
 
 // covers reports whether a read of an array is certainly in range.
-func (f *lengthFacts) covers(array, index term) bool {
-	return index.isKnown() && index.known.I64() >= 0 && index.known.I64() < f.leastLength(array)
-}
-
-// forArm returns a copy of f, so that what one arm learns is not taken for true in the next.
-func (ts *terms) forArm(f lengthFacts) lengthFacts {
-	ts.spent += uint64(len(f.leastLengths)) / 16
-	return lengthFacts{maps.Clone(f.leastLengths)}
+func (ts *terms) covers(array, index term) bool {
+	return index.isKnown() && index.known.I64() >= 0 && index.known.I64() < ts.leastLength(array)
 }
 
 // learnFromBranch notes what follows from a Bool's being true, or from its being false.
-func (f *lengthFacts) learnFromBranch(condition *node, holds bool) {
+func (ts *terms) learnFromBranch(condition *node, holds bool) {
 	if condition.form != application || condition.operation != nil {
 		return
 	}
 	a, b := condition.parts[0], condition.parts[1]
 	switch p := condition.primitive; {
 	case p == core.I64CmpGe && holds, p == core.I64CmpLt && !holds:
-		f.learnAtLeast(a, b, 0)
+		ts.learnAtLeast(a, b, 0)
 	case p == core.I64CmpLt && holds, p == core.I64CmpGe && !holds:
-		f.learnAtLeast(b, a, 1)
+		ts.learnAtLeast(b, a, 1)
 	case p == core.I64CmpEq && holds:
-		f.learnAtLeast(a, b, 0)
-		f.learnAtLeast(b, a, 0)
+		ts.learnAtLeast(a, b, 0)
+		ts.learnAtLeast(b, a, 0)
 	}
 }
 
 // learnAtLeast notes that greater >= lesser + margin, if greater is an array's length
 // and lesser is known. Should the sum wrap, it is negative and says nothing.
-func (f *lengthFacts) learnAtLeast(greater, lesser term, margin int64) {
+func (ts *terms) learnAtLeast(greater, lesser term, margin int64) {
 	if lesser.isKnown() && isLength(greater.node) {
-		f.learn(greater.node.parts[0], lesser.known.I64()+margin)
+		ts.learn(greater.node.parts[0], lesser.known.I64()+margin)
 	}
 }
 

@@ -51,18 +51,18 @@ type machine struct {
 // A side is one of the two programs.
 type side struct {
 	*terms
-	program   *core.Program
-	functions []core.Linked
-	callLimit int
-	// glues is empty unless the program is in profile X3.
+	program    *core.Program
+	functions  []core.Linked
+	callLimit  int
 	glues      map[int64]core.Glue
 	inX3       bool
 	isResidual bool
 
 	args    []term
-	errands errands
-	// unaccounted has the objects and references that the residual has made since the last event.
-	unaccounted []*node
+	errands map[errand]bool
+	// The residual has to account at each event for the errands, objects and references that are new since the last.
+	newErrands    []errand
+	newReferences []*node
 	// spare has, by depth, slots that nothing reads any longer.
 	spare [core.MaxCallDepthX2 + 2][]term
 }
@@ -73,10 +73,7 @@ const maxApplications = 2 * core.MaxTerms
 // prepare links a program, and returns the position of its entry.
 func (s *side) prepare(ts *terms, p *core.Program) (entry int) {
 	s.terms, s.program, s.callLimit, s.inX3 = ts, p, p.CallLimit(), p.NeedsX3()
-	if s.inX3 {
-		s.glues = p.Glues()
-	}
-	s.errands.done = map[errand]bool{}
+	s.glues, s.errands = p.Glues(), map[errand]bool{}
 	s.functions, entry = core.Link(p)
 	return entry
 }

@@ -2,8 +2,7 @@ package checker
 
 import "github.com/nauxflow/nauxflow/core"
 
-// This file has the virtual objects of both sides. Unlike terms they change, so each change is
-// noted on a trail, by which an arm's changes are undone before the next arm.
+// This file has the virtual objects of both sides. Unlike terms they change, so each change goes on the trail.
 
 // An object was allocated by one side. It is virtual until it is published or handed over.
 type object struct {
@@ -45,28 +44,6 @@ type cell struct {
 	typ   *core.Type
 	// savedIn is the last generation in which a change to it needs no entry on the trail.
 	savedIn uint64
-}
-
-// A trail can undo the changes to objects. A generation lasts from one mark or undoing to the next.
-type trail struct {
-	undoings   []func()
-	generation uint64
-}
-
-// mark returns a point to go back to.
-func (t *trail) mark() int {
-	t.generation++
-	return len(t.undoings)
-}
-
-// undoTo undoes all since a mark, which stays good.
-func (t *trail) undoTo(mark int) {
-	t.generation++
-	for i := len(t.undoings) - 1; i >= mark; i-- {
-		t.undoings[i]()
-	}
-	clear(t.undoings[mark:])
-	t.undoings = t.undoings[:mark]
 }
 
 // allocate returns a virtual object, none of whose cells is set.
@@ -129,7 +106,7 @@ func (ts *terms) store(p *place, value term, t *core.Type) bool {
 	}
 	if p.savedIn != ts.generation {
 		cellBefore, cellsBefore := p.cell, o.cells
-		ts.undoings = append(ts.undoings, func() { p.cell, o.cells = cellBefore, cellsBefore })
+		ts.onUndo(func() { p.cell, o.cells = cellBefore, cellsBefore })
 	}
 	if p.typ == nil {
 		o.cells = append(o.cells, p)
@@ -142,7 +119,7 @@ func (ts *terms) store(p *place, value term, t *core.Type) bool {
 // is nil, it is handed over, and is then equal to nothing.
 func (ts *terms) release(o *object, as *node) {
 	o.isVirtual, o.published = false, as
-	ts.undoings = append(ts.undoings, func() { o.isVirtual, o.published = true, nil })
+	ts.onUndo(func() { o.isVirtual, o.published = true, nil })
 }
 
 // resolved returns the symbol of an object that is published, and any other term as it is.

@@ -119,13 +119,13 @@ func (c *checker) instantiate(pattern uint32, t *core.Type, args []term) term {
 	case canon.ParameterPattern:
 		return args[p.Index]
 	case canon.AnyPattern:
-		return c.wildcard(t)
+		return wild(c.fresh(t))
 	case canon.TuplePattern:
 		return compound(tuple, 0, c.instantiateAll(p.Parts, t.Fields(), args))
 	case canon.ConstructorPattern:
 		return compound(construction, p.Index, c.instantiateAll(p.Parts, t.FieldsOf(p.Index), args))
 	case canon.BufferPattern:
-		c.source.errands.add(bufferErrand(t, int64(p.Length))) // the source made it before the call
+		c.source.runErrand(bufferErrand(t, int64(p.Length))) // the source made it before the call
 		b := newHeldBuffer(t, int64(p.Length), c.instantiate(p.Parts[0], t.ElementRead(), args))
 		for i, index := range p.Indexes {
 			b.elements[int64(index)] = c.instantiate(p.Parts[1+i], t.ElementRead(), args)

@@ -11,8 +11,7 @@ func (c *checker) proveClaim(i int) error {
 	claim, f := &c.claims[i], &c.residual.functions[i]
 	c.current, c.calls = i, numberCalls(&f.Function)
 	c.applications, c.leastLengths, c.symbols = map[applicationKey]*node{}, map[*node]int64{}, 0
-	c.source.errands.keepFirst(0)
-	c.epoch, c.trail = 0, trail{}
+	c.source.errands, c.residual.errands, c.trail = map[errand]bool{}, map[errand]bool{}, trail{}
 	c.read(claim)
 
 	args := c.freshAll(typesOf(f.Params))
@@ -112,9 +111,8 @@ func isStuck(e event) bool {
 
 // wantsPairing asks the guide whether the source's call is the one for the residual's.
 func (c *checker) wantsPairing(source *machine, s event, residual *machine, r event) bool {
-	fits := func() bool {
-		defer c.undoTo(c.mark())
-		_, isInstance := c.instanceOf(source, s, r)
+	fits := func() (isInstance bool) {
+		c.tentatively(func() { _, isInstance = c.instanceOf(source, s, r) })
 		return isInstance
 	}
 	return r.kind == calls && c.guide.Pairs(c.site(residual), source.unfolded, fits)
@@ -158,23 +156,19 @@ func sameOperation(a, b *core.Let) bool {
 
 // followArms checks each arm of a branch on one term. A term has one type, so
 // both sides have the same arms.
-func (c *checker) followArms(source, residual *machine, on *node) error {
+func (c *checker) followArms(source, residual *machine, on *node) (err error) {
 	source.shared, residual.shared = source.depth, residual.depth
-	factsBefore, errandsBefore := c.lengthFacts, len(source.errands.order)
-	epochBefore, heapBefore := c.epoch, c.mark()
-	for arm := range residual.block.Exit.Arms {
-		c.epoch = epochBefore
-		c.undoTo(heapBefore)
-		c.lengthFacts = c.forArm(factsBefore)
-		source.errands.keepFirst(errandsBefore)
-		c.learnFromBranch(on, arm == 0)
-		fields := compound(tuple, 0, c.freshAll(on.typ.FieldsOf(uint32(arm))))
-		s, r := *source, *residual
-		s.take(arm, fields)
-		r.take(arm, fields)
-		if err := c.follow(s, r); err != nil {
-			return err
-		}
+	epochBefore := c.epoch
+	for arm := 0; arm < len(source.block.Exit.Arms) && err == nil; arm++ {
+		c.tentatively(func() {
+			c.epoch = epochBefore
+			c.learnFromBranch(on, arm == 0)
+			fields := compound(tuple, 0, c.freshAll(on.typ.FieldsOf(uint32(arm))))
+			s, r := *source, *residual
+			s.take(arm, fields)
+			r.take(arm, fields)
+			err = c.follow(s, r)
+		})
 	}
-	return nil
+	return err
 }

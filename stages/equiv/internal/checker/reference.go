@@ -12,7 +12,8 @@ import (
 // maxNesting is how deep references may be made of references. It bounds the checker's own stack.
 const maxNesting = 10_000
 
-// heapOperation does an operation of X3. One that is undecided is an event.
+// heapOperation does an operation of X3. One that is undecided is an event. The residual may build an object but not
+// look at it, since its glue really runs: a store may narrow a number, and empty objects may share an address.
 func (m *machine) heapOperation(let *core.Let, args []term) outcome {
 	op := let.Value.Operation
 	if op.IsQuestion() {
@@ -31,7 +32,7 @@ func (m *machine) heapOperation(let *core.Let, args []term) outcome {
 			return m.built(o.root.reference)
 		}
 	case core.OpLoad:
-		if p := placeOf(args[0]); p != nil {
+		if p := placeOf(args[0]); p != nil && !m.isResidual {
 			value, ok := m.valueAt(p, let.Type)
 			return outcome{term: value, hasTerm: ok}
 		}
@@ -41,7 +42,8 @@ func (m *machine) heapOperation(let *core.Let, args []term) outcome {
 		}
 	case core.OpSame:
 		a, b := placeOf(args[0]), placeOf(args[1])
-		if a != nil && b != nil || a != nil && m.isOutside(args[1]) || b != nil && m.isOutside(args[0]) {
+		isDecided := a != nil && (b != nil || m.isOutside(args[1])) || b != nil && m.isOutside(args[0])
+		if isDecided && !m.isResidual {
 			return gives(boolean(a == b))
 		}
 	case core.OpRequire:
@@ -54,9 +56,6 @@ func (m *machine) heapOperation(let *core.Let, args []term) outcome {
 
 // makeReference does a wrap, a field or an element. If it is undecided, the proof fails.
 func (m *machine) makeReference(op *core.Operation, glue uint32, t *core.Type, args []term) outcome {
-	if m.isResidual && op == core.OpWrap && !isBuildable(args[0]) {
-		return undecided
-	}
 	reference := m.reference(op, glue, t, args)
 	switch {
 	case reference.node.nesting > maxNesting:
@@ -67,12 +66,10 @@ func (m *machine) makeReference(op *core.Operation, glue uint32, t *core.Type, a
 	return m.built(reference)
 }
 
-func isBuildable(site term) bool { return site.isKnown() && site.known.I64() < 0 }
-
 // built gives an object or a reference that this side has just made. The residual has to account for it.
 func (m *machine) built(reference term) outcome {
 	if m.isResidual {
-		m.unaccounted = append(m.unaccounted, reference.node)
+		m.newReferences = append(m.newReferences, reference.node)
 	}
 	return gives(reference)
 }
@@ -80,12 +77,12 @@ func (m *machine) built(reference term) outcome {
 // addedReference returns an object or a reference that the residual has made since the last event,
 // and that this event has not matched with one of the source's. It is nil if there is none.
 func (c *checker) addedReference() *node {
-	for _, n := range c.residual.unaccounted {
+	for _, n := range c.residual.newReferences {
 		if !n.isMatched && (n.form != allocated || n.place.object.published == nil) {
 			return n
 		}
 	}
-	c.residual.unaccounted = c.residual.unaccounted[:0]
+	c.residual.newReferences = nil
 	return nil
 }
 

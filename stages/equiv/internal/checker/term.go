@@ -61,13 +61,13 @@ type terms struct {
 	zeros         map[core.TypeKey]*node
 	kept          []canon.KeptCall
 	// epoch advances whenever real memory may change.
-	epoch uint32
+	epoch        uint64
+	leastLengths map[*node]int64
 	// uncompared has the pairs of objects that are being published.
 	uncompared [][2]*object
 	trail
 	applicationTable
 	arrayTable
-	lengthFacts
 }
 
 // fresh returns a term that stands for any value of type t.
@@ -92,20 +92,15 @@ func (ts *terms) freshAll(types []*core.Type) []term {
 	return all
 }
 
-// wildcard is fresh for a value that may also be, or lead to, a virtual object.
-func (ts *terms) wildcard(t *core.Type) term {
-	if t.Kind() == core.KindTuple {
-		fields := make([]term, len(t.Fields()))
-		for i, field := range t.Fields() {
-			fields[i] = ts.wildcard(field)
+// wild marks a fresh term as one that may also be, or lead to, a virtual object.
+func wild(t term) term {
+	if !t.isKnown() {
+		t.node.isWild = true
+		for _, field := range t.node.parts {
+			wild(field)
 		}
-		return compound(tuple, 0, fields)
 	}
-	wild := ts.fresh(t)
-	if !wild.isKnown() {
-		wild.node.isWild = true
-	}
-	return wild
+	return t
 }
 
 // compound returns a tuple or a construction, which keeps the slice.
