@@ -175,3 +175,8 @@ func TestSharedPatternsCannotOutrunTheBudget(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestACallPairsOnlyWithACall(t *testing.T) {
+	ask(t, increment+`fn main(x: I64) -> I64 { x }`).
+		want(notEquivalent, `fn rest(x: I64) -> I64 { x +% 1 } fn main(x: I64) -> I64 { rest(x) }`, restOf())
+}

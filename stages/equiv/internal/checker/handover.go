@@ -103,8 +103,8 @@ func (c *checker) matchesObject(index uint32, t term) bool {
 		return t == c.objects[index].root.reference
 	}
 	described, root := &c.claim.Objects[index], placeOf(t)
-	if root == nil || root.parent != nil || root.glue != described.New || root.length != int64(described.Count) {
-		return false
+	if root == nil || root.glue != described.New || root.length != int64(described.Count) {
+		return false // which a field or an element does too, since its glue allocates nothing
 	}
 	o, listed := root.object, map[*place]bool{}
 	taken := handover{described: described}

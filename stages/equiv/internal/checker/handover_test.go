@@ -49,12 +49,13 @@ func TestACallHandsOverAnObjectAsTheClaimDescribesIt(t *testing.T) {
 	calling(`let a = @twin()`).want(notEquivalent, passesX+`{ 0 }`, zero)
 	calling(`let a = @node()`).want(notEquivalent, passesX+`{ 0 }`, handing(theObject, object{newNode, 2, nil}))
 	calling(`let a = @nil()`).want(notEquivalent, passesX+`{ 0 }`, zero)
-	calling(`let a = @node(); do @setFloat(@number(a), 1.0)`).
-		want(notEquivalent, passesX+`{ 0 }`, handing(theObject, node(numberIs(anything))))
+
+	q = askOfHeap(t, `fn f(a: Node) -> I64 { 0 }
+		fn main(x: I64) -> I64 { let a = @node(); do @setFloat(@number(a), 1.0); f(a) }`)
+	q.want(notEquivalent, passesX+`{ 0 }`, handing(theObject, node(numberIs(anything))))
 }
 
 func TestAPartOfAnObjectIsNotHandedOverAsAWhole(t *testing.T) {
-	// The row is a field that has the glue and the length of a whole row.
 	const source = heapTypes + `fn f(r: Row) -> I64 { 0 } fn main(x: I64) -> I64 { let r = @row(2); f(@rowOf(@node())) }`
 	ask(t, source).want(notEquivalent, passesX+`{ 0 }`, handing(theObject, object{newRow, 2, nil}))
 }
@@ -234,4 +235,10 @@ func TestAClaimNestsOnlySoDeep(t *testing.T) {
 		path := slices.Repeat([]canon.PathStep{{Glue: 40}}, depth)
 		q.want(v, residual, handing(theObject, node(cell{path, 41, number(1)})))
 	}
+}
+
+func TestTheEntryIsHandedNoObject(t *testing.T) {
+	const other = `fn other() -> I64 { 0 }`
+	askOfHeap(t, `fn main(a: Node) -> I64 { @get(@number(a)) }`+other).want(invalid.saying("what was declared"),
+		heapTypes+`fn main(a: Node) -> I64 { 0 }`+other, claim{of: "main", args: theObject, objects: []object{node()}})
 }

@@ -11,9 +11,8 @@ type object struct {
 	places map[placeKey]*place
 	// cells lists the places that are set.
 	cells []*place
-	// ofResidual says which side allocated it, and born in which generation of the trail.
-	ofResidual bool
-	born       uint64
+	// born is the generation of the trail in which it was allocated.
+	born uint64
 
 	isVirtual bool
 	// published is the symbol that both sides know it by, once it is published.
@@ -54,9 +53,9 @@ func (ts *terms) allocate(glue uint32, count int64, t *core.Type) *object {
 	return o
 }
 
-// placeOf returns nil unless t refers to a place in an object that is still virtual.
+// placeOf returns nil unless a reference is to a place in an object that is still virtual.
 func placeOf(t term) *place {
-	if t.isKnown() || t.node.place == nil || !t.node.place.object.isVirtual {
+	if t.node.place == nil || !t.node.place.object.isVirtual {
 		return nil
 	}
 	return t.node.place
@@ -133,8 +132,7 @@ func (t term) resolved() term {
 // publish makes one symbol of two virtual objects, one of each side, and reports whether they are
 // alike. They become that symbol before their cells are compared, so a cycle ends there.
 func (ts *terms) publish(a, b *object) bool {
-	if !a.isVirtual || !b.isVirtual || a.ofResidual == b.ofResidual ||
-		a.root.glue != b.root.glue || a.root.length != b.root.length {
+	if !a.isVirtual || !b.isVirtual || a.root.glue != b.root.glue || a.root.length != b.root.length {
 		return false
 	}
 	symbol := ts.fresh(a.root.reference.node.typ).node

@@ -95,7 +95,7 @@ func TestWhatIsPublishedIsAlike(t *testing.T) {
 	p.needs(`n`, `@node()`)
 	p.needs(`let a = @node(); do @set(@at(@rowOf(a), 0), x); a`, `let a = @node(); do @set(@at(@rowOf(a), 1), x); a`)
 	p.want(proved, `let a = @node(); do @set(@number(a), x); do @set(@number(a), 0); a`, `@node()`)
-	heapOf(t, `() -> Row`).needs(`@row(2)`, `@row(3)`)
+	heapOf(t, `() -> Row`).want(notEquivalent.saying("the source returns"), `@row(2)`, `@row(3)`)
 }
 
 func TestAllThatAnObjectLeadsToIsPublishedWithIt(t *testing.T) {
@@ -155,4 +155,20 @@ func TestAnArmLeavesNothingBehindForTheNext(t *testing.T) {
 
 	const linked = `let a = @node(); if c { do @set(@number(a), 2); 0 } else { do @show(a); 0 }`
 	p.gives(linked, `if c { 0 } else { do @show(@node()); 0 }`, `if c { 0 } else { 0 }`)
+}
+
+func TestACellCountsOnceHoweverOftenItIsSet(t *testing.T) {
+	const again = `fn again(a: Node, i: I64) -> I64 {
+		if i < 1 { do @set(@spare(a), 7); @get(@spare(a)) } else { do @set(@number(a), i); again(a, i -% 1) } }`
+	p := heapOf(t, `() -> I64`)
+	ask(t, again+p.with(`again(@node(), 2000)`)).want(proved, p.with(`7`))
+}
+
+func TestALongListIsPublishedInLinearTime(t *testing.T) {
+	const grow = `fn grow(next: Node, i: I64) -> Node {
+		if i < 1 { next } else { let a = @node(); do @link(@next(a), next); grow(a, i -% 1) } }`
+	source := heapOf(t, `() -> Node`, grow).with(`grow(@node(), 1000)`)
+	built := strings.Repeat(`let b: Node = new(0, 1); let l: Link = field(5, b, 0); let s: () = store(10, l, a);
+		let a = b;`, 1000)
+	ask(t, source).want(proved, heapOf(t, `() -> Node`).with(`let a = @node(); `+built+` a`))
 }

@@ -27,9 +27,7 @@ func (m *machine) heapOperation(let *core.Let, args []term) outcome {
 		return m.makeReference(op, glue, let.Type, args)
 	case core.OpNew:
 		if count := args[0]; count.isKnown() && uint64(count.known.I64()) <= core.MaxBufferLength {
-			o := m.allocate(glue, count.known.I64(), let.Type)
-			o.ofResidual = m.isResidual
-			return m.built(o.root.reference)
+			return m.built(m.allocate(glue, count.known.I64(), let.Type).root.reference)
 		}
 	case core.OpLoad:
 		if p := placeOf(args[0]); p != nil && !m.isResidual {

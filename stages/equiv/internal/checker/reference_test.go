@@ -8,7 +8,9 @@ import (
 
 func TestReferencesAreEqualIfMadeAlike(t *testing.T) {
 	p := heapOf(t, `(m: Node, n: Node) -> Box`)
-	p.needs(`@box(m)`, `@box(n)`, `@crate(m)`, `@boxAt(-2, m)`)
+	for _, other := range []string{`@box(n)`, `@crate(m)`, `@boxAt(-2, m)`} {
+		p.want(notEquivalent.saying("the source returns"), `@box(m)`, other)
+	}
 	p.gives(`let unused = @box(n); @box(m)`, `@box(m)`, `@box(n)`)
 	heapOf(t, `(n: Node) -> Cell`).needs(`@number(n)`, `@spare(n)`)
 	heapOf(t, `(r: Row, i: I64) -> Cell`).needs(`@at(r, i)`, `@at(r, 0)`)
