@@ -74,13 +74,13 @@ func (r *run) call(at *term, id core.FunctionID, waiting *frame) error {
 		r.rejoin = rejoinPoint{c.copiedOver(r.rejoin.sourceCall), r.rejoin.passed + 1}
 	}
 
-	slots := c.callee.takeSlots()
+	body, slots := c.callee.body, c.callee.takeSlots()
 	c.args = slots[:copy(slots, c.args)] // parameters are never assigned, so these stay the arguments
 	if r.isPartOfVariant(c) {
 		r.noteUnfolded(c)
 		c = sourceCall{}
 	}
-	r.frame = frame{block: r.functions[id].body, slots: slots, caller: waiting, depth: depth, offers: r.offers, entered: c}
+	r.frame = frame{block: body, slots: slots, caller: waiting, depth: depth, offers: r.offers, entered: c}
 	r.unfolded++
 	r.lastCall = at
 	return nil

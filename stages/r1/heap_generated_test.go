@@ -129,7 +129,8 @@ func (w *heapWriter) statement() {
 		if i == 0 {
 			w.operate(core.Unit, core.OpForeignEffect, number(effectOnNode), w.some(nodeType))
 		} else {
-			w.operate(core.Unit, core.OpRequire, number(requirement), w.apply(core.I64CmpLt, w.some(core.I64), number(3)))
+			isSmall := w.apply(core.I64CmpLt, w.some(core.I64), number(3))
+			w.operate(core.Unit, core.OpRequire, number(requirement), isSmall)
 		}
 	default:
 		if callee := w.later(); callee != nil {

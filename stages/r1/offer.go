@@ -43,7 +43,8 @@ type offer struct {
 
 // keepsCall takes the operands of core.OpKeep.
 func (r *run) keepsCall(operands []value) bool {
-	key, isAdvised, args := canon.KeptCall{Call: uint32(operands[0].known.I64())}, operands[1].known.Bool(), operands[2:]
+	key := canon.KeptCall{Call: uint32(operands[0].known.I64())}
+	isAdvised, args := operands[1].known.Bool(), operands[2:]
 	for i, arg := range args[:min(len(args), 64)] {
 		if arg.isOpaque() {
 			key.Opaque |= 1 << i

@@ -46,7 +46,8 @@ func (s *specializer) remedy(variants []*variant) error {
 		return errStartAgain
 	}
 	blocked := blockedLets(variants)
-	if s.roundsOfSplits++; s.roundsOfSplits <= mostRounds {
+	s.roundsOfSplits++
+	if s.roundsOfSplits <= mostRounds {
 		if err := s.splitAround(blocked); err != nil {
 			return err
 		}
