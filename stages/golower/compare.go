@@ -17,7 +17,7 @@ func (b *builder) lowerEqual(x, y ssa.Value) operand {
 		return ok && c.IsNil()
 	}
 	switch {
-	case isNil(x) && isNil(y):
+	case isNil(x) && isNil(y), x == y && is(x.Type(), types.IsInteger|types.IsString): // generic code tests so for NaN
 		return truth(true)
 	case isNil(x):
 		return b.isNil(b.leafOf(y), y.Type())

@@ -61,6 +61,9 @@ func (b *builder) compute(v ssa.Value) value {
 	case *ssa.FieldAddr:
 		return value{b.field(b.leafOf(v.X), pointee(v.X.Type()), v.Field)}
 	case *ssa.IndexAddr:
+		if isNumberReadAtOnce(v) {
+			return b.readNumber(b.asSlice(v.X), elementOf(v.X.Type()), b.leafOf(v.Index))
+		}
 		return value{b.element(b.asSlice(v.X), elementOf(v.X.Type()), b.leafOf(v.Index))}
 
 	case *ssa.MakeSlice:
@@ -115,6 +118,8 @@ func (b *builder) makeInGo(t types.Type, size ssa.Value) value {
 func (b *builder) unary(v *ssa.UnOp) value {
 	b.panicIfRuntimeError(v.X)
 	switch {
+	case v.Op == token.MUL && isNumberReadAtOnce(v.X):
+		return b.valueOf(v.X)
 	case v.Op == token.MUL:
 		return b.load(b.leafOf(v.X), v.Type())
 	case v.Op == token.ARROW:

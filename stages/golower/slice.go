@@ -2,6 +2,7 @@ package golower
 
 import (
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -93,6 +94,30 @@ func (b *builder) element(slice operand, t types.Type, index operand) operand {
 		b.when(b.isZero(s), func() value { return b.panicBy(badIndex, integer(0), index) })
 		return value{b.step(results[0], address, s.reference, index)}
 	}}, slice, index)[0]
+}
+
+// isNumberReadAtOnce reports whether v is the address of a number in a slice or an array, which the next instruction
+// loads and nothing else uses. The two are then lowered together, and v stands for the number.
+func isNumberReadAtOnce(v ssa.Value) bool {
+	address, ok := v.(*ssa.IndexAddr)
+	if !ok || len(*address.Referrers()) != 1 || !is(pointee(address.Type()), types.IsInteger|types.IsFloat) {
+		return false
+	}
+	load, ok := (*address.Referrers())[0].(*ssa.UnOp)
+	code := address.Block().Instrs
+	return ok && code[slices.Index(code, ssa.Instruction(address))+1] == load
+}
+
+// readNumber is slice[index]. The read of one of Core's arrays checks the index, so that needs no other check.
+func (b *builder) readNumber(slice operand, t types.Type, index operand) value {
+	return b.help(helper{name: "read", typ: t, results: b.glue.coreTypes(t), body: func(b *builder, args value) value {
+		s, index := b.examine(args[0]), args[1]
+		b.whenStatic(s, types.NewSlice(t), func(at cells) value {
+			return b.loadStatic(cells{at.column, at.first, at.count, index}, t)
+		})
+		b.whenView(s, t, func(array operand) value { return value{b.readArray(array, index)} })
+		return b.load(b.element(s.reference, t, index), t)
+	}}, slice, index)
 }
 
 // bounds are those of s[low:high:max].
