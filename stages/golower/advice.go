@@ -4,6 +4,8 @@ import (
 	"go/types"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/nauxflow/nauxflow/internal/gosrc/source"
 )
 
 // This file advises the specializer on a call whose arguments have nothing static in them. Only speed depends on it.
@@ -28,7 +30,7 @@ func (l *lowering) weightOf(function *ssa.Function) weight {
 	if known, isKnown := l.weights[function]; isKnown {
 		return known
 	}
-	if !l.isEntered(function) || !hasBody(function) {
+	if !l.isEntered(function) || !source.HasBody(function) {
 		return weight{}
 	}
 	l.weights[function] = weight{size: mostInlined + 1} // in case it is recursive
@@ -58,7 +60,7 @@ func (l *lowering) weightOfUse(used ssa.Value) weight {
 	case *ssa.Global:
 		variable := used.Object().(*types.Var)
 		isError := variable.Type() == types.Universe.Lookup("error").Type()
-		return weight{readsStatic: !l.standard[variable.Pkg()] && !isError && l.isFolded(variable)}
+		return weight{readsStatic: !l.Standard[variable.Pkg()] && !isError && l.isFolded(variable)}
 	}
 	return weight{}
 }

@@ -26,8 +26,8 @@ func (l *lowering) assemble() (*core.Program, *golowered.Specialization) {
 	for _, s := range l.sites {
 		lowered.Sites = append(lowered.Sites, l.describeSite(s))
 	}
-	for _, number := range slices.Sorted(maps.Keys(l.glue.effects)) {
-		write := golowered.Write{Foreign: number, Position: l.position(l.glue.effects[number])}
+	for _, number := range slices.Sorted(maps.Keys(l.effects)) {
+		write := golowered.Write{Foreign: number, Position: l.Position(l.effects[number])}
 		lowered.Writes = append(lowered.Writes, write)
 	}
 	return program, lowered
@@ -37,9 +37,9 @@ func (l *lowering) assemble() (*core.Program, *golowered.Specialization) {
 func (l *lowering) positionsIn(f *function) (terms []golowered.Position) {
 	for block := range f.Body.Blocks() {
 		for _, let := range block.Lets {
-			terms = append(terms, l.position(f.locals[let.Local].pos))
+			terms = append(terms, l.Position(f.locals[let.Local].pos))
 		}
-		terms = append(terms, l.position(f.exits[block]))
+		terms = append(terms, l.Position(f.exits[block]))
 	}
 	return terms
 }

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/nauxflow/nauxflow/core"
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 )
 
 func (b *builder) callBuiltin(name string, call *ssa.Call) value {
@@ -17,21 +18,21 @@ func (b *builder) callBuiltin(name string, call *ssa.Call) value {
 	}
 	switch name {
 	case "len", "cap":
-		if isA[*types.Chan](args[0].Type()) {
+		if gotype.IsA[*types.Chan](args[0].Type()) {
 			return inGo(core.OpForeignStep, name)
 		}
 		return value{b.lowerMeasure(name, args[0])}
 	case "append":
 		return value{b.lowerAppend(args[0], args[1])}
 	case "copy":
-		return value{b.copy(b.leafOf(args[0]), b.sequenceOf(args[1]), elementOf(args[0].Type()))}
+		return value{b.copy(b.leafOf(args[0]), b.sequenceOf(args[1]), gotype.ElementOf(args[0].Type()))}
 	case "delete":
 		return b.changeMap("delete(%s, %s)", args...)
 	case "clear":
-		if isA[*types.Map](args[0].Type()) {
+		if gotype.IsA[*types.Map](args[0].Type()) {
 			return b.changeMap("clear(%s)", args...)
 		}
-		b.clear(b.leafOf(args[0]), elementOf(args[0].Type()))
+		b.clear(b.leafOf(args[0]), gotype.ElementOf(args[0].Type()))
 		return nil
 	case "min", "max":
 		result := b.leafOf(args[0])
@@ -84,7 +85,7 @@ func (b *builder) lowerMeasure(name string, v ssa.Value) operand {
 // isTextInPlace reports whether a call is the inner one of unsafe.String(unsafe.SliceData(s), n), in the library.
 func (b *builder) isTextInPlace(data *ssa.Call) bool {
 	users := *data.Referrers()
-	return b.isStandard(data.Parent()) && isBuiltin(data, "SliceData") &&
+	return b.IsStandard(data.Parent()) && isBuiltin(data, "SliceData") &&
 		len(users) == 1 && isBuiltin(users[0], "String") && users[0].Block() == data.Block()
 }
 

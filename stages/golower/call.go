@@ -8,6 +8,9 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/nauxflow/nauxflow/core"
+	"github.com/nauxflow/nauxflow/internal/gosrc/glue"
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
+	"github.com/nauxflow/nauxflow/internal/gosrc/source"
 )
 
 // This file lowers calls. If the generated file can name the callee, the code offers both the lowered function and a
@@ -34,9 +37,9 @@ func (b *builder) call(function *ssa.Function, args value) value {
 		return results
 	}
 	canKeep := b.canKeep(function)
-	switch canEnter := b.isEntered(function) && hasBody(function); {
+	switch canEnter := b.isEntered(function) && source.HasBody(function); {
 	case !canEnter && !canKeep:
-		return b.bail("a call to %s", b.nameOf(function))
+		return b.bail("a call to %s", b.NameOf(function))
 	case !canEnter:
 		return b.keep(function, args)
 	case isIndicator(function):
@@ -45,7 +48,8 @@ func (b *builder) call(function *ssa.Function, args value) value {
 		return b.callCore(b.startOf(function), args)
 	}
 	start := b.startOf(function)
-	return b.help(helper{name: code("offer %d", start.ID), results: start.results, body: func(b *builder, args value) value {
+	name := code("offer %d", start.ID)
+	return b.help(helper{name: name, results: start.results, body: func(b *builder, args value) value {
 		question := slices.Concat(value{integer(int64(start.ID)), truth(b.isWorthEntering(function))}, args)
 		b.when(b.operateAs(core.Bool, core.OpKeep, question...), func() value { return b.keep(function, args) })
 		return b.jump(start, args)
@@ -64,7 +68,7 @@ func (l *lowering) canKeep(function *ssa.Function) bool {
 	if !isDeclared || isWrapper(function) || seesItsCallers(function) {
 		return false
 	}
-	named := slices.Concat(typesIn(signature.Params()), function.TypeArgs())
+	named := slices.Concat(gotype.TypesIn(signature.Params()), function.TypeArgs())
 	if signature.Recv() != nil {
 		named = append(named, signature.Recv().Type())
 	}
@@ -85,13 +89,13 @@ func (b *builder) keep(function *ssa.Function, args value) value {
 	if len(function.TypeArgs()) > 0 {
 		var names []string
 		for _, t := range function.TypeArgs() {
-			names = append(names, b.glue.name(t))
+			names = append(names, b.glue.Name(t))
 		}
 		name += code("[%s]", commas(names))
 	}
 	call := newCall(function.Signature, nil, name)
 	if b.hasNoEffect(function) {
-		call.operation = core.OpForeignStep
+		call.Operation = core.OpForeignStep
 	}
 	return b.makeCall(call, args)
 }
@@ -101,12 +105,12 @@ func (b *builder) callReal(signature *types.Signature, first types.Type, format 
 	return b.makeCall(newCall(signature, first, format), args)
 }
 
-func newCall(signature *types.Signature, first types.Type, format string) realCall {
+func newCall(signature *types.Signature, first types.Type, format string) glue.Call {
 	leading := listOf(first)
-	return realCall{
-		operation: core.OpForeignEffect, hasRealResults: true,
-		params: append(leading, typesIn(signature.Params())...), results: typesIn(signature.Results()),
-		expression: func(args []string) string {
+	return glue.Call{
+		Operation: core.OpForeignEffect, HasRealResults: true,
+		Params: append(leading, gotype.TypesIn(signature.Params())...), Results: gotype.TypesIn(signature.Results()),
+		Expression: func(args []string) string {
 			passed := commas(args[len(leading):])
 			if signature.Variadic() {
 				passed += "..."
@@ -116,7 +120,7 @@ func newCall(signature *types.Signature, first types.Type, format string) realCa
 	}
 }
 
-func (b *builder) makeCall(call realCall, args value) value {
+func (b *builder) makeCall(call glue.Call, args value) value {
 	if b.writer != nil {
 		return b.bailOnStaticWrite()
 	}

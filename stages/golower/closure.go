@@ -8,6 +8,8 @@ import (
 
 	"github.com/nauxflow/nauxflow/core"
 	closuretext "github.com/nauxflow/nauxflow/internal/gosrc/closure"
+	"github.com/nauxflow/nauxflow/internal/gosrc/glue"
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 )
 
 // This file lowers function values. In SSA a closure holds pointers to its free variables, so it shares them with the
@@ -28,7 +30,7 @@ type closure struct {
 
 // closureOf returns the closure for values of a function that have the type t.
 func (l *lowering) closureOf(function *ssa.Function, t types.Type, isMethodValue bool) *closure {
-	c := &closure{function: function, signature: l.canonical(t.Underlying()), isMethodValue: isMethodValue}
+	c := &closure{function: function, signature: l.Canonical(t.Underlying()), isMethodValue: isMethodValue}
 	isIt := func(other *closure) bool { return other.function == function && other.signature == c.signature }
 	if i := slices.IndexFunc(l.closures, isIt); i >= 0 {
 		return l.closures[i]
@@ -37,22 +39,22 @@ func (l *lowering) closureOf(function *ssa.Function, t types.Type, isMethodValue
 	for _, variable := range function.FreeVars {
 		free = append(free, variable.Type())
 	}
-	payload := l.glue.coreTypes(free...)
+	payload := l.glue.CoreTypes(free...)
 	c.wrapping = l.wrappingFor(wrappingKey{code("closure %d", len(l.closures)), t}, t, payload, func() string {
-		p := l.glue.newPacker(1, 1+len(payload))
+		p := l.glue.NewPacker(1, 1+len(payload))
 		var names []string
-		for i, packed := range p.packAll(free) {
+		for i, packed := range p.PackAll(free) {
 			names = append(names, template("$free%d", i))
-			p.statements.WriteString(code("%s := %s\n_ = %[1]s\n", names[i], packed))
+			p.Statements.WriteString(code("%s := %s\n_ = %[1]s\n", names[i], packed))
 		}
-		hidden := append([]string{parameterName(0)}, l.glue.newPacker(1, 1+len(payload)).leaves...)
+		hidden := append([]string{glue.Parameter(0)}, l.glue.NewPacker(1, 1+len(payload)).Leaves...)
 		text, isPossible := closuretext.Text(l.Program, l.glue.Namer, function, append(hidden, names...))
-		readsMemory := slices.ContainsFunc(free, func(t types.Type) bool { return holds(t, l.glue.isLongArray) })
+		readsMemory := slices.ContainsFunc(free, func(t types.Type) bool { return gotype.Holds(t, l.glue.IsLongArray) })
 		c.hasRealForm = isPossible && !readsMemory && !l.writes.canFollow(function)
 		if !c.hasRealForm {
 			return ""
 		}
-		return p.statements.String() + text
+		return p.Statements.String() + text
 	})
 	l.closures = append(l.closures, c)
 	return c
@@ -61,19 +63,21 @@ func (l *lowering) closureOf(function *ssa.Function, t types.Type, isMethodValue
 func (b *builder) newClosure(function *ssa.Function, free value) operand {
 	c, site := b.closureOf(function, function.Signature, false), buildable
 	if !c.hasRealForm {
-		site = integer(b.siteHere("handing out the function %s, which the generated file cannot make", b.nameOf(function)))
+		site = integer(b.siteHere("handing out %s, a function that the generated file cannot make", b.NameOf(function)))
 	}
 	return b.wrap(c.wrapping, site, free...)
 }
 
 // callValue calls a function value of type t.
 func (b *builder) callValue(function operand, t types.Type, args value) value {
-	signature := b.canonical(t.Underlying()).(*types.Signature)
-	h := helper{name: "call", typ: signature, results: b.glue.coreTypes(signature.Results()), isDispatch: true}
+	signature := b.Canonical(t.Underlying()).(*types.Signature)
+	h := helper{name: "call", typ: signature, results: b.glue.CoreTypes(signature.Results()), isDispatch: true}
 	h.body = func(b *builder, args value) value {
 		number, target := b.caseOf(args[0], signature)
 		b.when(b.same(number, integer(core.KindOfZero)), b.panicOnNil)
-		b.when(b.same(number, integer(core.KindOfOther)), func() value { return b.callReal(signature, signature, "%s", args) })
+		b.when(b.same(number, integer(core.KindOfOther)), func() value {
+			return b.callReal(signature, signature, "%s", args)
+		})
 		var numbers []int64
 		var cases []*closure
 		for _, c := range b.closures {
@@ -84,7 +88,9 @@ func (b *builder) callValue(function operand, t types.Type, args value) value {
 		return b.search(number, numbers, func(i int) value {
 			call := func(held value) value { return b.call(cases[i].function, slices.Concat(held, args[1:])) }
 			if cases[i].isRecorded {
-				b.whenStatic(b.examine(args[0]), signature, func(at cells) value { return call(b.heldBy(cases[i], at, target)) })
+				b.whenStatic(b.examine(args[0]), signature, func(at cells) value {
+					return call(b.heldBy(cases[i], at, target))
+				})
 			}
 			if cases[i].isMethodValue {
 				return b.raise(core.Panic, 0) // each of those is static
@@ -105,7 +111,7 @@ func (b *builder) heldBy(c *closure, at cells, target operand) (held value) {
 	for i, free := range c.function.FreeVars {
 		variable := b.rowIn(target, at)
 		variable.column = b.targetOf(variable, integer(int64(i)))
-		held = append(held, b.staticPointer(variable, pointee(free.Type())))
+		held = append(held, b.staticPointer(variable, gotype.Pointee(free.Type())))
 	}
 	return held
 }

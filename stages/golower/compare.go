@@ -7,6 +7,8 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/nauxflow/nauxflow/core"
+	"github.com/nauxflow/nauxflow/internal/gosrc/columns"
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 )
 
 // This file lowers ==.
@@ -17,7 +19,9 @@ func (b *builder) lowerEqual(x, y ssa.Value) operand {
 		return ok && c.IsNil()
 	}
 	switch {
-	case isNil(x) && isNil(y), x == y && is(x.Type(), types.IsInteger|types.IsString): // generic code tests so for NaN
+	case x == y && gotype.Is(x.Type(), types.IsInteger|types.IsString): // generic code tests so for NaN
+		return truth(true)
+	case isNil(x) && isNil(y):
 		return truth(true)
 	case isNil(x):
 		return b.isNil(b.leafOf(y), y.Type())
@@ -29,7 +33,7 @@ func (b *builder) lowerEqual(x, y ssa.Value) operand {
 
 // equal compares two values of a type.
 func (b *builder) equal(x, y value, t types.Type) operand {
-	switch scalarType(t) {
+	switch gotype.ScalarType(t) {
 	case core.Bool:
 		return b.operate(core.OpBoolEqual, x[0], y[0])
 	case core.I64:
@@ -39,16 +43,16 @@ func (b *builder) equal(x, y value, t types.Type) operand {
 	case core.Text:
 		return b.operate(core.OpTextEqual, x[0], y[0])
 	}
-	_, hasParts := b.glue.partsOf(t)
+	_, hasParts := b.glue.PartsOf(t)
 	switch {
 	case hasParts:
 		return b.equalLeaves(x, y, t)
-	case b.glue.isLongArray(t):
+	case b.glue.IsLongArray(t):
 		return b.equalElements(x[0], y[0], t.Underlying().(*types.Array))
 	case types.IsInterface(t):
 		return b.equalInterfaces(b.toAny(x[0], t), b.toAny(y[0], t))
-	case isA[*types.Pointer](t):
-		return b.equalPointers(x[0], y[0], pointee(t))
+	case gotype.IsA[*types.Pointer](t):
+		return b.equalPointers(x[0], y[0], gotype.Pointee(t))
 	}
 	return b.pure(core.Bool, "return a == b", x[0], y[0])
 }
@@ -57,7 +61,7 @@ func (b *builder) equal(x, y value, t types.Type) operand {
 func (b *builder) equalLeaves(x, y value, t types.Type) operand {
 	return b.help(helper{name: "equal", typ: t, results: givesBool, body: func(b *builder, args value) value {
 		x, y := args[:len(x)], args[len(x):]
-		leaves := b.glue.leavesOf(t)
+		leaves := b.glue.LeavesOf(t)
 		return value{b.equalFrom(x, y, leaves)}
 	}}, slices.Concat(x, y)...)[0]
 }
@@ -88,12 +92,12 @@ func (b *builder) equalElements(x, y operand, t *types.Array) operand {
 
 // equalPointers compares pointers to values of type t.
 func (b *builder) equalPointers(x, y operand, t types.Type) operand {
-	pointer, name := b.glue.carriedAs(types.NewPointer(t)), "equal"
+	pointer, name := b.glue.CarriedAs(types.NewPointer(t)), "equal"
 	hasNoSize := b.Sizes.Sizeof(t) == 0
 	if hasNoSize {
 		name = b.here(name)
 	}
-	b.need(t, needsAddress)
+	b.needs.Add(t, columns.NeedsAddress)
 	return b.help(helper{name: name, typ: pointer, results: givesBool, body: func(b *builder, args value) value {
 		x, y := b.examine(args[0]), b.examine(args[1])
 		b.when(b.isZero(x), func() value { return value{b.isNil(y.reference, pointer)} })
@@ -104,7 +108,7 @@ func (b *builder) equalPointers(x, y operand, t types.Type) operand {
 		same := func() value { return b.callGo(core.OpSame, givesBool, "return a == b", args...) }
 		b.whenStatic(x, pointer, func(left cells) value {
 			b.whenStatic(y, pointer, func(right cells) value {
-				return value{b.same(b.read(left, addresses), b.read(right, addresses))}
+				return value{b.same(b.read(left, columns.Addresses), b.read(right, columns.Addresses))}
 			})
 			b.whenWrap(y, b.outOfReach(pointer), func(isApart value) value {
 				b.giveIf(isApart[0], truth(false))
@@ -118,7 +122,7 @@ func (b *builder) equalPointers(x, y operand, t types.Type) operand {
 }
 
 // isPlain reports whether values of a type can be compared and hashed with no risk of a panic.
-func isPlain(t types.Type) bool { return types.Comparable(t) && !holds(t, types.IsInterface) }
+func isPlain(t types.Type) bool { return types.Comparable(t) && !gotype.Holds(t, types.IsInterface) }
 
 // isPlainlyComparable reports whether an empty interface is known to hold a plain type.
 func (b *builder) isPlainlyComparable(x operand) operand {
@@ -142,7 +146,7 @@ func (b *builder) equalInterfaces(x, y operand) operand {
 		})
 		return b.eachBox(xCase, anyBox, func(t types.Type) value {
 			b.when(b.same(yCase, integer(core.KindOfOther)), func() value {
-				if scalarType(t) == nil || !b.glue.CanName(t) {
+				if gotype.ScalarType(t) == nil || !b.glue.CanName(t) {
 					return inGo()
 				}
 				asserted := b.assert(y, t)

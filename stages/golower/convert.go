@@ -5,22 +5,24 @@ import (
 	"math"
 
 	"github.com/nauxflow/nauxflow/core"
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 )
 
 // This file lowers conversions.
 
 // changeType converts between types that have the same leaves, but for their names.
 func (b *builder) changeType(v value, from, to types.Type) value {
-	changed, wanted := make(value, len(v)), b.glue.leavesOf(to)
-	for i, leaf := range b.glue.leavesOf(from) {
-		carrier := b.glue.carrier(wanted[i])
+	changed, wanted := make(value, len(v)), b.glue.LeavesOf(to)
+	for i, leaf := range b.glue.LeavesOf(from) {
+		carrier := b.glue.Carrier(wanted[i])
 		switch {
-		case b.glue.carrier(leaf).Equal(carrier):
+		case b.glue.Carrier(leaf).Equal(carrier):
 			changed[i] = v[i]
 		case types.IsInterface(leaf):
 			changed[i] = b.fromAny(b.toAny(v[i], leaf), wanted[i])
 		default:
-			changed[i] = b.step(carrier, "return "+b.glue.cast("a", b.glue.carriedAs(leaf), b.glue.carriedAs(wanted[i])), v[i])
+			cast := b.glue.Cast("a", b.glue.CarriedAs(leaf), b.glue.CarriedAs(wanted[i]))
+			changed[i] = b.step(carrier, "return "+cast, v[i])
 		}
 	}
 	return changed
@@ -29,15 +31,15 @@ func (b *builder) changeType(v value, from, to types.Type) value {
 func (b *builder) convert(x operand, from, to types.Type) value {
 	const number = types.IsInteger | types.IsFloat
 	switch {
-	case is(from, number) && is(to, number):
+	case gotype.Is(from, number) && gotype.Is(to, number):
 		return value{b.convertNumber(x, from, to)}
-	case is(from, types.IsComplex):
-		return b.calculate(b.glue.name(to)+"(%s)", list(from), to, value{x})
+	case gotype.Is(from, types.IsComplex):
+		return b.calculate(b.glue.Name(to)+"(%s)", list(from), to, value{x})
 	case types.Identical(from.Underlying(), to.Underlying()):
 		return value{x}
-	case is(to, types.IsString):
+	case gotype.Is(to, types.IsString):
 		return value{b.convertToText(x, from)}
-	case is(from, types.IsString):
+	case gotype.Is(from, types.IsString):
 		return value{b.convertFromText(x, to)}
 	}
 	return b.convertUnsafe(x, from, to)
@@ -45,15 +47,15 @@ func (b *builder) convert(x operand, from, to types.Type) value {
 
 func (b *builder) convertNumber(x operand, from, to types.Type) operand {
 	switch {
-	case isFloat32(to):
+	case gotype.IsFloat32(to):
 		return b.convertInGo(x, from, to)
-	case is(from, types.IsFloat) && is(to, types.IsFloat):
+	case gotype.Is(from, types.IsFloat) && gotype.Is(to, types.IsFloat):
 		return x
-	case is(from, types.IsFloat):
+	case gotype.Is(from, types.IsFloat):
 		return b.floatToInteger(x, from, to)
-	case is(to, types.IsFloat) && isUnsigned(from) && b.bitsOf(from) == 64:
+	case gotype.Is(to, types.IsFloat) && isUnsigned(from) && b.bitsOf(from) == 64:
 		return b.operate(core.OpUnsignedToF64, x)
-	case is(to, types.IsFloat):
+	case gotype.Is(to, types.IsFloat):
 		return b.apply(core.I64ToF64, x)
 	}
 	keepsValue := b.bitsOf(from) < b.bitsOf(to) && (isUnsigned(from) || !isUnsigned(to))
@@ -83,7 +85,7 @@ func (b *builder) floatToInteger(x operand, from, to types.Type) operand {
 
 // convertInGo has the glue convert a number.
 func (b *builder) convertInGo(x operand, from, to types.Type) operand {
-	result := scalarType(to)
+	result := gotype.ScalarType(to)
 	return b.pure(result, code("return %s(%s(%s(a)))",
-		b.glue.carrierName(result), to.Underlying(), types.Default(from).Underlying()), x)
+		b.glue.CarrierName(result), to.Underlying(), types.Default(from).Underlying()), x)
 }

@@ -7,6 +7,8 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/nauxflow/nauxflow/core"
+	"github.com/nauxflow/nauxflow/internal/gosrc/glue"
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 )
 
 // This file lowers copy, clear and append. A few elements of local memory are moved one by one, so that the
@@ -26,7 +28,7 @@ type sequence struct {
 }
 
 func (b *builder) sequenceOf(v ssa.Value) sequence {
-	return sequence{b.leafOf(v), is(v.Type(), types.IsString)}
+	return sequence{b.leafOf(v), gotype.Is(v.Type(), types.IsString)}
 }
 
 // called names a helper that takes this sort of sequence.
@@ -96,7 +98,7 @@ func (b *builder) copy(to operand, from sequence, t types.Type) operand {
 			return value{count}
 		}
 		inGo := func() value {
-			if isKind(t, types.Uint8) && arrayOf(t) != nil && !from.isText {
+			if gotype.IsKind(t, types.Uint8) && arrayOf(t) != nil && !from.isText {
 				from.operand = b.bytesOf(from.operand, t)
 			} else if !from.isText {
 				b.whenStatic(b.examine(from.operand), types.NewSlice(t), func(cells) value { return oneByOne() })
@@ -131,7 +133,7 @@ func (b *builder) clear(slice operand, t types.Type) {
 }
 
 func (b *builder) lowerAppend(slice, more ssa.Value) operand {
-	t := elementOf(slice.Type())
+	t := gotype.ElementOf(slice.Type())
 	if made, ok := more.(*ssa.MakeSlice); ok && isOnlyAppended(made) {
 		return b.appendZeros(b.leafOf(slice), b.leafOf(made.Len), t)
 	}
@@ -157,7 +159,7 @@ func (b *builder) appendZeros(slice, count operand, t types.Type) operand {
 }
 
 func (b *builder) appendZerosInGo(slice, count operand, t types.Type) operand {
-	body := code("return append(a, make(%s, b)...)", b.glue.name(types.NewSlice(t)))
+	body := code("return append(a, make(%s, b)...)", b.glue.Name(types.NewSlice(t)))
 	return b.callGo(core.OpForeignEffect, []*core.Type{b.sliceOf(t)}, body, slice, count)[0]
 }
 
@@ -165,7 +167,7 @@ func (b *builder) appendZerosInGo(slice, count operand, t types.Type) operand {
 func countListed(more ssa.Value) int64 {
 	if slice, ok := more.(*ssa.Slice); ok {
 		if array, ok := slice.X.(*ssa.Alloc); ok && array.Comment == "varargs" {
-			if count := pointee(array.Type()).Underlying().(*types.Array).Len(); count <= mostMovedFromReal {
+			if count := gotype.Pointee(array.Type()).Underlying().(*types.Array).Len(); count <= mostMovedFromReal {
 				return count
 			}
 		}
@@ -214,10 +216,10 @@ func (b *builder) appendInGo(slice operand, from sequence, t types.Type, listed 
 		for i := range listed {
 			args = append(args, b.load(b.element(from.operand, t, integer(i)), t))
 		}
-		return b.inGo(realCall{
-			operation: core.OpForeignEffect, results: list(sliceType),
-			params:     append(list(sliceType), slices.Repeat(list(t), int(listed))...),
-			expression: func(args []string) string { return code("append(%s)", commas(args)) },
+		return b.inGo(glue.Call{
+			Operation: core.OpForeignEffect, Results: list(sliceType),
+			Params:     append(list(sliceType), slices.Repeat(list(t), int(listed))...),
+			Expression: func(args []string) string { return code("append(%s)", commas(args)) },
 		}, args...)[0]
 	}
 	if !from.isText && arrayOf(t) == byteArray {
@@ -235,14 +237,15 @@ func (b *builder) appendInGo(slice operand, from sequence, t types.Type, listed 
 // smallSizes are the sizes in bytes to which Go's allocator rounds a request up, as far as an array with pointers
 // needs no header.
 var smallSizes = []int64{
-	8, 16, 24, 32, 48, 64, 80, 96, 112, 128, 144, 160, 176, 192, 208, 224, 240, 256, 288, 320, 352, 384, 416, 448, 480, 512,
+	8, 16, 24, 32, 48, 64, 80, 96, 112, 128, 144, 160, 176, 192, 208, 224, 240, 256,
+	288, 320, 352, 384, 416, 448, 480, 512,
 }
 
 // grownCapacity is the capacity of the array that append makes. Go promises only that it is enough. It is what the
 // runtime gives a short slice, since some programs come to depend on that.
 func (b *builder) grownCapacity(old, needed operand, t types.Type) operand {
 	size := b.Sizes.Sizeof(t)
-	return b.help(helper{name: "grown capacity", typ: t, results: givesInteger, body: func(b *builder, args value) value {
+	return b.help(helper{name: "grown", typ: t, results: givesInteger, body: func(b *builder, args value) value {
 		wanted := b.extreme(false, b.times(args[0], 2), args[1], intType)
 		if size == 0 {
 			return args[1:]

@@ -16,12 +16,11 @@
 //
 // # Its parts
 //
-//	routine.go, flow.go, order.go   control flow, in the order that the compiler gives to a statement
-//	instruction.go                  one case for each instruction, which leads to the file for its kind
-//	leaves.go, carry.go, mirror.go  a Go value as a list of Core values, and back
-//	static.go, layout.go            static memory, as columns of Core's arrays
-//	glue.go, wrapper.go, real.go    the Go that a residual is printed beside
-//	emit.go, helper.go              writing Core
+//	routine.go, flow.go           control flow, with each statement as package order has it
+//	instruction.go                one case for each instruction, which leads to the file for its kind
+//	static.go, lookup.go          reading the static memory that package columns lays out
+//	ingo.go, wrapper.go, real.go  what goes into package glue's file of Go
+//	emit.go, helper.go            writing Core
 //
 // # Ending a path
 //

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/nauxflow/nauxflow/core"
+	"github.com/nauxflow/nauxflow/internal/gosrc/columns"
 )
 
 // This file writes Core, one function at a time.
@@ -63,15 +64,15 @@ func (l *lowering) begin(f *function, from origin, params []*core.Type) (*builde
 	f.Params, f.Body, f.locals, f.exits = nil, core.Block{}, nil, map[*core.Block]token.Pos{}
 	b := &builder{lowering: l, origin: from, function: f, block: &f.Body}
 	var given value
-	for _, t := range slices.Concat([]*core.Type{columnsType}, params) {
+	for _, t := range slices.Concat([]*core.Type{columns.Type}, params) {
 		param := b.newLocal(t)
 		f.Params, given = append(f.Params, core.Param{Local: param, Type: t}), append(given, core.Read(param))
 	}
 	return b, given[1:]
 }
 
-// columns is the first parameter of every function.
-var columns = core.Read(0)
+// staticArgument is the first parameter of every function.
+var staticArgument = core.Read(0)
 
 func (b *builder) linePos() token.Pos {
 	if b.values == nil {
@@ -157,7 +158,7 @@ func (b *builder) project(tuple operand, i int, t *core.Type) operand {
 }
 
 func (b *builder) callCore(f *function, args value) value {
-	call := core.RValue{Kind: core.Call, Callee: f.ID, Args: slices.Concat(value{columns}, args)}
+	call := core.RValue{Kind: core.Call, Callee: f.ID, Args: slices.Concat(value{staticArgument}, args)}
 	return b.unbundle(b.let(f.Result, call), f.results)
 }
 
@@ -178,7 +179,7 @@ func (b *builder) end(exit core.Exit) value {
 
 // jump ends the path with a tail call.
 func (b *builder) jump(f *function, args value) value {
-	return b.end(core.Exit{Kind: core.TailCall, Callee: f.ID, Args: slices.Concat(value{columns}, args)})
+	return b.end(core.Exit{Kind: core.TailCall, Callee: f.ID, Args: slices.Concat(value{staticArgument}, args)})
 }
 
 // again ends the path with the next round of a loop, which is the function itself.
@@ -218,7 +219,8 @@ func (b *builder) giveIf(condition operand, results ...operand) {
 	b.when(condition, func() value { return results })
 }
 
-// search writes a path for each of some ascending numbers, of which n must be one. The function returns what that gives.
+// search writes a path for each of some ascending numbers, of which n must be one. The function returns what that
+// gives.
 func (b *builder) search(n operand, numbers []int64, path func(i int) value) value {
 	if len(numbers) == 0 {
 		return b.raise(core.Panic, 0) // nothing gets here

@@ -11,6 +11,7 @@ import (
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/internal/gofile"
 	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 )
 
 // This file writes Core's entry, function 0. It takes the static columns and the dynamic
@@ -49,22 +50,22 @@ func (j *job) argumentName(position int) string {
 
 // viewOf returns the Core array in which a leaf of a dynamic argument is given, or nil if it is not a view.
 func viewOf(leaf types.Type) *core.Type {
-	if !isA[*types.Slice](leaf) {
+	if !gotype.IsA[*types.Slice](leaf) {
 		return nil
 	}
-	return arrayOf(elementOf(leaf))
+	return arrayOf(gotype.ElementOf(leaf))
 }
 
 func (l *lowering) lowerEntry() {
 	var params []*core.Type
 	for _, param := range l.parameters() {
 		if l.staticPosition(param) < 0 {
-			for _, leaf := range l.glue.leavesOf(param.Type()) {
-				params = append(params, cmp.Or(viewOf(leaf), l.glue.carrier(leaf)))
+			for _, leaf := range l.glue.LeavesOf(param.Type()) {
+				params = append(params, cmp.Or(viewOf(leaf), l.glue.Carrier(leaf)))
 			}
 		}
 	}
-	f := l.newFunction(l.wanted.Entry, l.glue.coreTypes(l.entry.Signature.Results()))
+	f := l.newFunction(l.wanted.Entry, l.glue.CoreTypes(l.entry.Signature.Results()))
 	b, given := l.begin(f, origin{pos: l.entry.Pos()}, params)
 	b.values = map[ssa.Value]value{}
 	b.follow(func() value {
@@ -74,9 +75,9 @@ func (l *lowering) lowerEntry() {
 				args = append(args, b.load(b.root(param), param.Type())...)
 				continue
 			}
-			for _, leaf := range l.glue.leavesOf(param.Type()) {
+			for _, leaf := range l.glue.LeavesOf(param.Type()) {
 				if viewOf(leaf) != nil {
-					given[0] = b.newView(given[0], elementOf(leaf))
+					given[0] = b.newView(given[0], gotype.ElementOf(leaf))
 				}
 				args, given = append(args, given[0]), given[1:]
 			}
@@ -89,7 +90,7 @@ func (l *lowering) lowerEntry() {
 func (l *lowering) entryArguments() (arguments []string) {
 	for i, param := range l.parameters() {
 		if l.staticPosition(param) < 0 {
-			arguments = append(arguments, l.glue.unpack(l.argumentName(i), param.Type())...)
+			arguments = append(arguments, l.glue.Unpack(l.argumentName(i), param.Type())...)
 		}
 	}
 	return arguments

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/nauxflow/nauxflow/internal/gosrc/order"
 )
 
 // A flow has the instructions of a function in the order in which they are lowered, and
@@ -16,7 +18,7 @@ type flow struct {
 }
 
 func newFlow(function *ssa.Function) *flow {
-	f := &flow{code: scheduled(function), inputs: make([][]ssa.Value, len(function.Blocks))}
+	f := &flow{code: order.Of(function), inputs: make([][]ssa.Value, len(function.Blocks))}
 	home := map[ssa.Instruction]*ssa.BasicBlock{}
 	for _, block := range function.Blocks {
 		for _, instruction := range f.code[block.Index] {

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/nauxflow/nauxflow/core"
+	"github.com/nauxflow/nauxflow/internal/gosrc/glue"
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 )
 
 // This file has the forms that a reference takes. Whatever its form, it stands for one real Go value, on which the
@@ -30,14 +32,14 @@ type wrappingKey struct {
 // wrappingFor returns a sort of wrap, which is declared on first need. There is one for each purpose and type. form
 // gives the body of its glue, whose first parameter is the site, or "" if it has none.
 func (l *lowering) wrappingFor(key wrappingKey, t types.Type, payload []*core.Type, form func() string) *wrapping {
-	key.typ = l.canonical(key.typ)
+	key.typ = l.Canonical(key.typ)
 	if l.wrappings[key] == nil {
-		w := &wrapping{carrier: l.glue.carrier(t), payload: payload}
-		function := glueKey{core.OpWrap, code("%d", len(l.wrappings)), form()}
-		if function.text == "" {
-			function.text = `panic("this value has no real form")`
+		w := &wrapping{carrier: l.glue.Carrier(t), payload: payload}
+		function := glue.Key{Operation: core.OpWrap, Purpose: code("%d", len(l.wrappings)), Text: form()}
+		if function.Text == "" {
+			function.Text = `panic("this value has no real form")`
 		}
-		w.number = l.glue.function(function, slices.Concat(givesInteger, payload), []*core.Type{w.carrier})
+		w.number = l.glue.Function(function, slices.Concat(givesInteger, payload), []*core.Type{w.carrier})
 		l.wrappings[key] = w
 	}
 	return l.wrappings[key]
@@ -86,7 +88,7 @@ func (b *builder) isPlace(reference operand) operand {
 
 // areKnown asks whether some sizes or indexes of local memory are known. It asks of a new object, which is a place.
 func (b *builder) areKnown(numbers ...operand) operand {
-	place, all := b.allocate(nothing), integer(1)
+	place, all := b.allocate(glue.Nothing), integer(1)
 	for _, n := range numbers {
 		all = b.apply(core.I64And, all, b.operate(core.OpBoolToI64, b.operateAs(core.Bool, core.OpHolds, place, n)))
 	}
@@ -95,13 +97,13 @@ func (b *builder) areKnown(numbers ...operand) operand {
 
 // isNil is `reference == nil`. No wrap is nil, but for a view.
 func (b *builder) isNil(reference operand, t types.Type) operand {
-	t = b.glue.carriedAs(t)
+	t = b.glue.CarriedAs(t)
 	return b.help(helper{name: "is nil", typ: t, results: givesBool, body: func(b *builder, args value) value {
 		s := b.examine(args[0])
 		b.giveIf(b.isZero(s), truth(true))
 		b.giveIf(b.isPlace(s.reference), truth(false))
-		if isA[*types.Slice](t) {
-			b.whenView(s, elementOf(t), func(array operand) value {
+		if gotype.IsA[*types.Slice](t) {
+			b.whenView(s, gotype.ElementOf(t), func(array operand) value {
 				return value{b.pure(core.Bool, "return a == nil", array)}
 			})
 		}

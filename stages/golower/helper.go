@@ -45,7 +45,7 @@ func (b *builder) help(h helper, args ...operand) value {
 func (b *builder) helperFor(h helper, args value) *function {
 	key := helperKey{name: h.name, writer: b.writer}
 	if h.typ != nil {
-		key.typ = b.canonical(h.typ)
+		key.typ = b.Canonical(h.typ)
 	}
 	if b.helpers[key] != nil {
 		return b.helpers[key]
@@ -66,4 +66,4 @@ func (b *builder) helperFor(h helper, args value) *function {
 }
 
 // here returns a helper's name for the current instruction alone, so that a Bail in it has the right line.
-func (b *builder) here(name string) string { return code("%s at %s", name, b.position(b.pos)) }
+func (b *builder) here(name string) string { return code("%s at %s", name, b.Position(b.pos)) }

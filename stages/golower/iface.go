@@ -8,6 +8,8 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/nauxflow/nauxflow/core"
+	"github.com/nauxflow/nauxflow/internal/gosrc/glue"
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 )
 
 // This file lowers interfaces. All the work is done on empty ones, whose wraps are a box and a static value. One with
@@ -20,15 +22,15 @@ type box struct {
 }
 
 func (l *lowering) boxOf(t types.Type) *box {
-	t, count := l.canonical(t), len(l.wrappings)
-	payload := l.glue.coreTypes(t)
+	t, count := l.Canonical(t), len(l.wrappings)
+	payload := l.glue.CoreTypes(t)
 	found := &box{typ: t, wrapping: l.wrappingFor(wrappingKey{"box", t}, anyType, payload, func() string {
-		if !l.glue.CanName(t) || holds(t, l.glue.isLongArray) {
+		if !l.glue.CanName(t) || gotype.Holds(t, l.glue.IsLongArray) {
 			return ""
 		}
-		p := l.glue.newPacker(1, 1+len(payload))
-		content := p.pack(t)
-		return p.statements.String() + "return " + content
+		p := l.glue.NewPacker(1, 1+len(payload))
+		content := p.Pack(t)
+		return p.Statements.String() + "return " + content
 	})}
 	if len(l.wrappings) > count {
 		l.boxes = append(l.boxes, found)
@@ -41,14 +43,15 @@ func (b *builder) siteIfHidden(t types.Type) operand {
 	if b.glue.CanName(t) {
 		return buildable
 	}
-	return integer(b.siteHere("handing out a value of type %s, which the generated file cannot name", describe(t)))
+	const reason = "handing out a value of type %s, which the generated file cannot name"
+	return integer(b.siteHere(reason, gotype.Describe(t)))
 }
 
 func (b *builder) newBox(content value, t types.Type) operand {
-	if holds(t, b.glue.isLongArray) && b.glue.CanName(t) {
+	if gotype.Holds(t, b.glue.IsLongArray) && b.glue.CanName(t) {
 		// The glue of a wrap may not read memory, and a long array is held there.
-		call := realCall{operation: core.OpForeignStep, params: list(t), results: list(anyType)}
-		call.expression = formatted(b.glue.name(anyType) + "(%s)")
+		call := glue.Call{Operation: core.OpForeignStep, Params: list(t), Results: list(anyType)}
+		call.Expression = formatted(b.glue.Name(anyType) + "(%s)")
 		return b.inGo(call, content)[0]
 	}
 	return b.wrap(b.boxOf(t).wrapping, b.siteIfHidden(t), content...)
@@ -56,7 +59,7 @@ func (b *builder) newBox(content value, t types.Type) operand {
 
 // unbox gives the content of an empty interface that holds a type, and is not real. target is from caseOf.
 func (b *builder) unbox(x, target operand, t types.Type) value {
-	return b.help(helper{name: "unbox", typ: t, results: b.glue.coreTypes(t), body: func(b *builder, args value) value {
+	return b.help(helper{name: "unbox", typ: t, results: b.glue.CoreTypes(t), body: func(b *builder, args value) value {
 		b.whenStatic(b.examine(args[0]), anyType, func(at cells) value {
 			return b.load(b.staticPointer(b.rowIn(args[1], at), t), t)
 		})
@@ -67,20 +70,20 @@ func (b *builder) unbox(x, target operand, t types.Type) value {
 
 // narrowed is the wrap of an interface with methods. Its payload is an empty one that is not nil.
 func (l *lowering) narrowed(t types.Type) *wrapping {
-	return l.wrappingFor(wrappingKey{"narrowed", t}, t, l.glue.coreTypes(anyType), func() string {
+	return l.wrappingFor(wrappingKey{"narrowed", t}, t, l.glue.CoreTypes(anyType), func() string {
 		if !l.glue.CanName(t) {
 			return ""
 		}
-		return code("return b.(%s)", l.glue.name(t))
+		return code("return b.(%s)", l.glue.Name(t))
 	})
 }
 
 // toAny converts an interface of type t to an empty one.
 func (b *builder) toAny(x operand, t types.Type) operand {
-	if isEmptyInterface(t) {
+	if gotype.IsEmptyInterface(t) {
 		return x
 	}
-	results := b.glue.coreTypes(anyType)
+	results := b.glue.CoreTypes(anyType)
 	return b.help(helper{name: "to any", typ: t, results: results, body: func(b *builder, args value) value {
 		s := b.examine(args[0])
 		b.when(b.isZero(s), func() value { return b.zero(anyType) })
@@ -95,14 +98,14 @@ func (b *builder) toAny(x operand, t types.Type) operand {
 
 // fromAny converts an empty interface to one of type t, whose methods it has unless it is nil.
 func (b *builder) fromAny(x operand, t types.Type) operand {
-	if isEmptyInterface(t) {
+	if gotype.IsEmptyInterface(t) {
 		return x
 	}
-	results := b.glue.coreTypes(t)
+	results := b.glue.CoreTypes(t)
 	return b.help(helper{name: "from any", typ: t, results: results, body: func(b *builder, args value) value {
 		if b.glue.CanName(t) {
 			b.when(b.isOther(b.examine(args[0])), func() value {
-				return value{b.pure(results[0], code("v, _ := a.(%s)\nreturn v", b.glue.name(t)), args[0])}
+				return value{b.pure(results[0], code("v, _ := a.(%s)\nreturn v", b.glue.Name(t)), args[0])}
 			})
 		}
 		b.when(b.isNil(args[0], anyType), func() value { return b.zero(t) })
@@ -127,10 +130,12 @@ func anyBox(types.Type) bool { return true }
 // holdsSuch reports whether the number of a case is that of a box whose type passes a test. The name and the type tell
 // the tests apart.
 func (b *builder) holdsSuch(number operand, name string, typ types.Type, test func(types.Type) bool) operand {
-	return b.help(helper{name: name, typ: typ, results: givesBool, isDispatch: true, body: func(b *builder, args value) value {
+	h := helper{name: name, typ: typ, results: givesBool, isDispatch: true}
+	h.body = func(b *builder, args value) value {
 		b.giveIf(b.less(args[0], integer(0)), truth(false))
 		return b.eachBox(args[0], anyBox, func(t types.Type) value { return value{truth(test(t))} })
-	}}, number)[0]
+	}
+	return b.help(h, number)[0]
 }
 
 // bailIfReal comes before what cannot be done to an interface of which nothing is known.
@@ -145,7 +150,7 @@ func (b *builder) bailIfReal(x operand, reason string) {
 func (b *builder) lowerTypeAssert(v *ssa.TypeAssert) value {
 	x, t := b.toAny(b.leafOf(v.X), v.X.Type()), v.AssertedType
 	if !b.glue.CanName(t) {
-		b.bailIfReal(x, code("an assertion to the type %s, which the generated file cannot name", describe(t)))
+		b.bailIfReal(x, code("an assertion to the type %s, which the generated file cannot name", gotype.Describe(t)))
 	}
 	asserted := b.assert(x, t)
 	if v.CommaOk {
@@ -161,17 +166,19 @@ func (b *builder) lowerTypeAssert(v *ssa.TypeAssert) value {
 
 // assert is x.(t) for an empty interface. It gives the value and whether it is one.
 func (b *builder) assert(x operand, t types.Type) value {
-	results := b.glue.coreTypes(t, boolType)
+	results := b.glue.CoreTypes(t, boolType)
 	return b.help(helper{name: "assert", typ: t, results: results, body: func(b *builder, args value) value {
 		x := args[0]
 		number, target := b.caseOf(x, anyType)
 		if b.glue.CanName(t) {
 			b.when(b.same(number, integer(core.KindOfOther)), func() value {
-				return b.calculate("%s.("+b.glue.name(t)+")", list(anyType), tupleOf(t, boolType), args)
+				return b.calculate("%s.("+b.glue.Name(t)+")", list(anyType), tupleOf(t, boolType), args)
 			})
 		}
 		if methods, isInterface := t.Underlying().(*types.Interface); isInterface {
-			has := b.holdsSuch(number, "implements", t, func(held types.Type) bool { return types.Implements(held, methods) })
+			has := b.holdsSuch(number, "implements", t, func(held types.Type) bool {
+				return types.Implements(held, methods)
+			})
 			b.when(has, func() value { return value{b.fromAny(x, t), truth(true)} })
 		} else {
 			b.when(b.same(number, integer(b.boxOf(t).number)), func() value {
@@ -189,9 +196,9 @@ func (b *builder) panicOnAssertion(v *ssa.TypeAssert, x operand) value {
 	case types.Identical(from, to) && !isWrittenOut(v):
 		return b.panicOnNil()
 	case !types.AssertableTo(from.Underlying().(*types.Interface), to) || !b.glue.CanName(from) || !b.glue.CanName(to):
-		return b.bail("an assertion that fails, from %s to %s", describe(from), describe(to))
+		return b.bail("an assertion that fails, from %s to %s", gotype.Describe(from), gotype.Describe(to))
 	}
-	return b.panicBy(code("_ = %s.(%s)", b.glue.fromCore("a", from), b.glue.name(to)), x)
+	return b.panicBy(code("_ = %s.(%s)", b.glue.FromCore("a", from), b.glue.Name(to)), x)
 }
 
 // isWrittenOut tells x.(T) from the assertion by which SSA tests the receiver of a method value for nil.
@@ -211,25 +218,29 @@ func (b *builder) invoke(receiver operand, t types.Type, method *types.Func, arg
 	canCallReal := b.glue.CanSelect(method) && b.glue.CanName(signature)
 	if !canCallReal {
 		b.bailIfReal(b.toAny(receiver, t), code("a call to the method %s of a dynamic %s, which the generated file "+
-			"cannot name", method.Name(), describe(t)))
+			"cannot name", method.Name(), gotype.Describe(t)))
 	}
-	h := helper{name: "invoke " + method.Id(), typ: t, results: b.glue.coreTypes(signature.Results()), isDispatch: true}
+	h := helper{name: "invoke " + method.Id(), typ: t, results: b.glue.CoreTypes(signature.Results()), isDispatch: true}
 	h.body = func(b *builder, args value) value {
 		if canCallReal && b.glue.CanName(t) {
-			b.when(b.isOther(b.examine(args[0])), func() value { return b.callReal(signature, t, "%s."+method.Name(), args) })
+			b.when(b.isOther(b.examine(args[0])), func() value {
+				return b.callReal(signature, t, "%s."+method.Name(), args)
+			})
 		}
 		x := b.toAny(args[0], t)
 		number, target := b.caseOf(x, anyType)
 		b.when(b.same(number, integer(core.KindOfZero)), b.panicOnNil)
 		if canCallReal {
 			b.when(b.same(number, integer(core.KindOfOther)), func() value {
-				justThat := b.glue.name(types.NewInterfaceType([]*types.Func{method}, nil).Complete())
-				return b.callReal(signature, anyType, code("%%s.(%s).%s", justThat, method.Name()), append(value{x}, args[1:]...))
+				justThat := b.glue.Name(types.NewInterfaceType([]*types.Func{method}, nil).Complete())
+				callee := code("%%s.(%s).%s", justThat, method.Name())
+				return b.callReal(signature, anyType, callee, append(value{x}, args[1:]...))
 			})
 		}
 		implements := func(held types.Type) bool { return types.Implements(held, methods) }
 		return b.eachBox(number, implements, func(held types.Type) value {
-			return b.call(b.method(held, method.Pkg(), method.Name()), slices.Concat(b.unbox(x, target, held), args[1:]))
+			callee := b.Method(held, method.Pkg(), method.Name())
+			return b.call(callee, slices.Concat(b.unbox(x, target, held), args[1:]))
 		})
 	}
 	return b.help(h, append(value{receiver}, args...)...)

@@ -6,6 +6,8 @@ import (
 	"go/types"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 )
 
 // isIndicator reports whether a function is Go's way to make a number of a bool, and nothing more:
@@ -30,6 +32,6 @@ func onlyReturns(block *ssa.BasicBlock, n int64) bool {
 		return false
 	}
 	result, isConstant := exit.Results[0].(*ssa.Const)
-	return isConstant && is(result.Type(), types.IsInteger) &&
+	return isConstant && gotype.Is(result.Type(), types.IsInteger) &&
 		constant.Compare(result.Value, token.EQL, constant.MakeInt64(n))
 }

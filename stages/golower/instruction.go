@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/nauxflow/nauxflow/core"
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 )
 
 // lowerInstruction lowers any but the last of a block.
@@ -47,34 +48,34 @@ func (b *builder) compute(v ssa.Value) value {
 	case *ssa.Call:
 		return b.lowerCall(v)
 	case *ssa.Extract:
-		return b.glue.partOf(b.valueOf(v.Tuple), typeOfValue(v.Tuple), v.Index)
+		return b.partOf(b.valueOf(v.Tuple), typeOfValue(v.Tuple), v.Index)
 
 	case *ssa.Field:
 		if v.X.Type().Underlying().(*types.Struct).Field(v.Field).Name() == "_" {
 			return b.zero(v.Type())
 		}
-		return b.glue.partOf(b.valueOf(v.X), v.X.Type(), v.Field)
+		return b.partOf(b.valueOf(v.X), v.X.Type(), v.Field)
 	case *ssa.Index:
 		return b.lowerIndex(v)
 	case *ssa.Alloc:
-		return value{b.allocate(pointee(v.Type()))}
+		return value{b.allocate(gotype.Pointee(v.Type()))}
 	case *ssa.FieldAddr:
-		return value{b.field(b.leafOf(v.X), pointee(v.X.Type()), v.Field)}
+		return value{b.field(b.leafOf(v.X), gotype.Pointee(v.X.Type()), v.Field)}
 	case *ssa.IndexAddr:
 		if isNumberReadAtOnce(v) {
-			return b.readNumber(b.asSlice(v.X), elementOf(v.X.Type()), b.leafOf(v.Index))
+			return b.readNumber(b.asSlice(v.X), gotype.ElementOf(v.X.Type()), b.leafOf(v.Index))
 		}
-		return value{b.element(b.asSlice(v.X), elementOf(v.X.Type()), b.leafOf(v.Index))}
+		return value{b.element(b.asSlice(v.X), gotype.ElementOf(v.X.Type()), b.leafOf(v.Index))}
 
 	case *ssa.MakeSlice:
 		if isOnlyAppended(v) {
 			return b.zero(v.Type()) // the append makes it
 		}
-		return value{b.makeSlice(elementOf(v.Type()), b.leafOf(v.Len), b.leafOf(v.Cap))}
+		return value{b.makeSlice(gotype.ElementOf(v.Type()), b.leafOf(v.Len), b.leafOf(v.Cap))}
 	case *ssa.Slice:
 		return value{b.lowerSlice(v)}
 	case *ssa.SliceToArrayPointer:
-		return value{b.sliceToArrayPointer(b.leafOf(v.X), pointee(v.Type()).Underlying().(*types.Array))}
+		return value{b.sliceToArrayPointer(b.leafOf(v.X), gotype.Pointee(v.Type()).Underlying().(*types.Array))}
 	case *ssa.MakeMap:
 		if isPrivateMap(v) {
 			return value{b.makePrivate(v)}
@@ -105,14 +106,14 @@ func (b *builder) compute(v ssa.Value) value {
 
 // makeInGo makes a map or a channel. The size may be missing.
 func (b *builder) makeInGo(t types.Type, size ssa.Value) value {
-	name := b.glue.name(b.glue.carriedAs(t))
+	name := b.glue.Name(b.glue.CarriedAs(t))
 	if size == nil {
-		return value{b.step(b.glue.carrier(t), code("return make(%s)", name))}
+		return value{b.step(b.glue.Carrier(t), code("return make(%s)", name))}
 	}
 	if c, isConstant := size.(*ssa.Const); isConstant && c.Int64() >= 0 {
-		return value{b.step(b.glue.carrier(t), code("return make(%s, %d)", name, c.Int64()))}
+		return value{b.step(b.glue.Carrier(t), code("return make(%s, %d)", name, c.Int64()))}
 	}
-	return value{b.step(b.glue.carrier(t), code("return make(%s, a)", name), b.leafOf(size))}
+	return value{b.step(b.glue.Carrier(t), code("return make(%s, a)", name), b.leafOf(size))}
 }
 
 func (b *builder) unary(v *ssa.UnOp) value {
@@ -126,7 +127,7 @@ func (b *builder) unary(v *ssa.UnOp) value {
 		return b.doInGo(core.OpForeignEffect, "<-%s", v.Type(), v.X)
 	case v.Op == token.NOT:
 		return value{b.not(b.leafOf(v.X))}
-	case is(v.Type(), types.IsComplex):
+	case gotype.Is(v.Type(), types.IsComplex):
 		return b.doInGo(core.OpForeign, "-%s", v.Type(), v.X)
 	}
 	return value{b.negate(v.Op, b.leafOf(v.X), v.Type())}
@@ -152,7 +153,7 @@ func (b *builder) binary(v *ssa.BinOp) operand {
 	case token.SHL, token.SHR:
 		return b.shift(v.Op, x, y, v.Type(), v.Y.Type())
 	}
-	switch scalarType(t) {
+	switch gotype.ScalarType(t) {
 	case core.Text:
 		return b.operate(core.OpTextJoin, x, y)
 	case core.F64:
@@ -195,18 +196,18 @@ func (b *builder) constant(c *ssa.Const) value {
 	switch {
 	case c.Value == nil:
 		return b.zero(t)
-	case is(t, types.IsBoolean):
+	case gotype.Is(t, types.IsBoolean):
 		return value{truth(constant.BoolVal(c.Value))}
-	case is(t, types.IsString):
+	case gotype.Is(t, types.IsString):
 		return value{b.text(constant.StringVal(c.Value))}
-	case is(t, types.IsFloat):
-		return value{floatConstant(c.Value, isFloat32(t))}
-	case is(t, types.IsComplex):
-		isShort := isKind(t, types.Complex64)
-		body := code("return %s(complex(a, b))", b.glue.name(b.glue.carriedAs(t)))
+	case gotype.Is(t, types.IsFloat):
+		return value{floatConstant(c.Value, gotype.IsFloat32(t))}
+	case gotype.Is(t, types.IsComplex):
+		isShort := gotype.IsKind(t, types.Complex64)
+		body := code("return %s(complex(a, b))", b.glue.Name(b.glue.CarriedAs(t)))
 		parts := value{floatConstant(constant.Real(c.Value), isShort), floatConstant(constant.Imag(c.Value), isShort)}
-		return value{b.pure(b.glue.carrier(t), body, parts...)}
-	case is(t, types.IsUnsigned):
+		return value{b.pure(b.glue.Carrier(t), body, parts...)}
+	case gotype.Is(t, types.IsUnsigned):
 		return value{integer(int64(c.Uint64()))}
 	}
 	return value{integer(c.Int64())}

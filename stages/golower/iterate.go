@@ -7,6 +7,8 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/nauxflow/nauxflow/core"
+	"github.com/nauxflow/nauxflow/internal/gosrc/columns"
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 )
 
 // This file lowers a range over a string or a map. An iterator is a pointer to a count, and what it goes over.
@@ -24,7 +26,7 @@ func typeOfValue(v ssa.Value) types.Type {
 			return privateType(mapTypeOf(v))
 		}
 	case *ssa.Range:
-		if is(v.X.Type(), types.IsString) {
+		if gotype.Is(v.X.Type(), types.IsString) {
 			return tupleOf(count, stringType)
 		}
 		return tupleOf(count, v.X.Type(), types.NewSlice(mapTypeOf(v.X).Key()))
@@ -40,19 +42,21 @@ func typeOfValue(v ssa.Value) types.Type {
 
 func (b *builder) lowerRange(v *ssa.Range) value {
 	iterator := value{b.allocate(intType), b.leafOf(v.X)}
-	if is(v.X.Type(), types.IsString) {
+	if gotype.Is(v.X.Type(), types.IsString) {
 		return iterator
 	}
 	t := mapTypeOf(v.X)
 	keys := types.NewSlice(t.Key())
-	results := b.glue.coreTypes(keys)
+	results := b.glue.CoreTypes(keys)
 	listed := b.help(helper{name: b.here("keys"), typ: t, results: results, body: func(b *builder, args value) value {
 		b.when(b.not(b.isOther(b.examine(args[0]))), func() value { return b.zero(keys) })
-		mayBeNaN := func(t types.Type) bool { return is(t, types.IsFloat|types.IsComplex) || types.IsInterface(t) }
-		if holds(t.Key(), mayBeNaN) {
-			return b.bail("a range over a map whose keys, of type %s, may not equal themselves", describe(t.Key()))
+		mayBeNaN := func(t types.Type) bool {
+			return gotype.Is(t, types.IsFloat|types.IsComplex) || types.IsInterface(t)
 		}
-		body := code("v := make(%s, 0, len(a))\nfor k := range a {\nv = append(v, k)\n}\nreturn v", b.glue.name(keys))
+		if gotype.Holds(t.Key(), mayBeNaN) {
+			return b.bail("a range over a map with keys of type %s, which may be NaNs", gotype.Describe(t.Key()))
+		}
+		body := code("v := make(%s, 0, len(a))\nfor k := range a {\nv = append(v, k)\n}\nreturn v", b.glue.Name(keys))
 		return value{b.step(results[0], body, args[0])}
 	}}, iterator[1])
 	return append(iterator, listed...)
@@ -66,7 +70,7 @@ func (b *builder) lowerNext(v *ssa.Next) value {
 		b.store(iterator[0], intType, value{next})
 		return value{isThere, index, decoded}
 	}
-	t, results := mapTypeOf(v.Iter.(*ssa.Range).X), b.glue.coreTypes(typeOfValue(v))
+	t, results := mapTypeOf(v.Iter.(*ssa.Range).X), b.glue.CoreTypes(typeOfValue(v))
 	return b.help(helper{name: "next", typ: t, results: results, body: func(b *builder, args value) value {
 		count, m, keys := args[0], args[1], args[2]
 		i := b.load(count, intType)[0]
@@ -75,9 +79,9 @@ func (b *builder) lowerNext(v *ssa.Next) value {
 			b.when(b.not(b.less(i, size)), func() value { return b.zero(typeOfValue(v)) })
 		}
 		b.whenStatic(b.examine(m), t, func(at cells) value {
-			endAt(b.read(at, lengths))
-			key := b.loadEntry(at, keysSort, t.Key(), i)
-			return slices.Concat(value{truth(true)}, key, b.loadEntry(at, valuesSort, t.Elem(), i))
+			endAt(b.read(at, columns.Lengths))
+			key := b.loadEntry(at, columns.KeysSort, t.Key(), i)
+			return slices.Concat(value{truth(true)}, key, b.loadEntry(at, columns.ValuesSort, t.Elem(), i))
 		})
 		endAt(b.length(keys, t.Key()))
 		key := b.load(b.element(keys, t.Key(), i), t.Key())

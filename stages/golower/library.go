@@ -11,6 +11,8 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/nauxflow/nauxflow/core"
+	"github.com/nauxflow/nauxflow/internal/gosrc/glue"
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 )
 
 // This file lowers the functions of the standard library that Core has as operations, which the specializer can fold.
@@ -44,7 +46,7 @@ var usesUnicode = []string{
 
 // callLibrary reports false, and writes nothing, for a function that is to be called like any other.
 func (b *builder) callLibrary(function *ssa.Function, args value) (results value, ok bool) {
-	if !b.isStandard(function) {
+	if !b.IsStandard(function) {
 		return nil, false
 	}
 	name := function.String()
@@ -68,8 +70,8 @@ func (b *builder) callLibrary(function *ssa.Function, args value) (results value
 		return b.standIn(name, function, args)
 	}
 	args = slices.Clone(args)
-	for i, t := range typesIn(function.Signature.Params()) {
-		if isA[*types.Slice](t) {
+	for i, t := range gotype.TypesIn(function.Signature.Params()) {
+		if gotype.IsA[*types.Slice](t) {
 			args[i] = b.bytesOf(args[i], byteType)
 		}
 	}
@@ -100,8 +102,8 @@ func (b *builder) resultsOf(result operand) value {
 }
 
 // hasOwnUnicode reports whether the user's Go has the Unicode tables that nauxflow was built with.
-func (s *source) hasOwnUnicode() bool {
-	version, ok := s.Package("unicode").Types.Scope().Lookup("Version").(*types.Const)
+func (j *job) hasOwnUnicode() bool {
+	version, ok := j.Package("unicode").Types.Scope().Lookup("Version").(*types.Const)
 	return ok && constant.StringVal(version.Val()) == unicode.Version
 }
 
@@ -110,12 +112,12 @@ func (b *builder) callInGo(name string, operation, as *core.Operation, args valu
 	var params, names, converted []string
 	var results []*core.Type
 	for i := range args {
-		params = append(params, parameterName(i))
+		params = append(params, glue.Parameter(i))
 	}
 	for i, goType := range operation.Library().Results {
-		results = append(results, scalarType(types.Universe.Lookup(goType).Type()))
+		results = append(results, gotype.ScalarType(types.Universe.Lookup(goType).Type()))
 		names = append(names, code("r%d", i))
-		converted = append(converted, conversion(b.glue.carrierName(results[i]), goType, names[i]))
+		converted = append(converted, glue.Conversion(b.glue.CarrierName(results[i]), goType, names[i]))
 	}
 	importPath, own, _ := strings.Cut(name, ".")
 	body := code("%s := %s.%s(%s)\nreturn %s", commas(names), b.glue.Import(importPath), own,

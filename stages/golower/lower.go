@@ -10,10 +10,14 @@ import (
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/diag"
+	"github.com/nauxflow/nauxflow/internal/gosrc/columns"
 	"github.com/nauxflow/nauxflow/internal/gosrc/constancy"
+	"github.com/nauxflow/nauxflow/internal/gosrc/glue"
 	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 	"github.com/nauxflow/nauxflow/internal/gosrc/golowered"
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 	"github.com/nauxflow/nauxflow/internal/gosrc/reach"
+	"github.com/nauxflow/nauxflow/internal/gosrc/source"
 )
 
 // unsupportedEntry is the code of a refusal to lower an entry at all.
@@ -24,7 +28,7 @@ func unreadable(err error) error {
 }
 
 func lowerRequest(request *goinput.Request) (*golowered.Result, error) {
-	program, err := newSource(request)
+	program, err := source.New(request)
 	if err != nil {
 		return nil, unreadable(err)
 	}
@@ -45,7 +49,7 @@ func lowerRequest(request *goinput.Request) (*golowered.Result, error) {
 
 // A job is one specialization to lower.
 type job struct {
-	*source
+	*source.Source
 	wanted *goinput.Specialization
 	entry  *ssa.Function
 	heaps  []*goinput.Heap // one for each instance
@@ -58,8 +62,10 @@ type job struct {
 // A lowering is the Core of a job, as far as that has been written.
 type lowering struct {
 	*job
-	glue   *glue
+	glue   *glue.File
 	writes staticWrites
+	// effects has the first position of each function of the glue whose work the caller may see.
+	effects map[int64]token.Pos
 
 	functions []*function
 	routines  map[*ssa.Function]*routine
@@ -78,15 +84,15 @@ type lowering struct {
 	// variables has the package-level variables that are used, each with the glue for its address if it is not folded.
 	variables map[*types.Var]int64
 
-	needs   staticNeeds
-	layouts []*layout // one for each instance
+	needs   *columns.Needs
+	layouts []*columns.Layout // one for each instance
 	reals
 }
 
-func lowerSpecialization(program *source, wanted *goinput.Specialization) (*golowered.Specialization, error) {
-	j := &job{source: program, wanted: wanted, makings: map[*ssa.Function]constancy.Making{}}
+func lowerSpecialization(program *source.Source, wanted *goinput.Specialization) (*golowered.Specialization, error) {
+	j := &job{Source: program, wanted: wanted, makings: map[*ssa.Function]constancy.Making{}}
 	if entry := program.Entry(wanted.Entry); entry != nil {
-		j.entry = program.ssa.FuncValue(entry)
+		j.entry = program.SSA.FuncValue(entry)
 	}
 	if err := j.checkEntry(); err != nil {
 		return nil, err
@@ -102,10 +108,10 @@ func lowerSpecialization(program *source, wanted *goinput.Specialization) (*golo
 		j.heaps = append(j.heaps, heap)
 	}
 	l := &lowering{
-		job: j, glue: newGlue(j),
+		job: j, glue: glue.New(j.Source, j.wanted.StandAlone),
 		routines: map[*ssa.Function]*routine{}, helpers: map[helperKey]*function{}, weights: map[*ssa.Function]weight{},
 		siteNumbers: map[site]int64{}, wrappings: map[wrappingKey]*wrapping{}, variables: map[*types.Var]int64{},
-		needs: staticNeeds{all: map[staticNeed]bool{}},
+		effects: map[int64]token.Pos{}, needs: columns.NewNeeds(program),
 	}
 	l.numberOf(unfollowed)
 	l.writes = l.findWrites()
@@ -120,21 +126,21 @@ func (j *job) checkEntry() error {
 	case j.entry == nil || len(j.wanted.Instances) == 0:
 		return diag.New(unsupportedEntry, "there is no function %s to specialize", j.wanted.Entry)
 	case j.Sizes.Sizeof(types.Typ[types.Int]) != 8:
-		return diag.New(unsupportedEntry, "int has 32 bits on GOARCH=%s", j.goarch).
+		return diag.New(unsupportedEntry, "int has 32 bits on GOARCH=%s", j.GOARCH).
 			Try("generate for a 64-bit GOARCH")
 	case j.entry.TypeParams().Len() > 0:
 		return j.refuse(j.entry.Pos(), "%s is generic", j.wanted.Entry).
 			Try("name as the entry a function that calls it with the types that you need")
-	case !hasBody(j.entry):
+	case !source.HasBody(j.entry):
 		return j.refuse(j.entry.Pos(), "%s is not written in Go", j.wanted.Entry)
 	}
-	names := newGlue(j)
+	names := glue.New(j.Source, j.wanted.StandAlone)
 	for _, variable := range j.signatureVariables() {
 		if names.CanName(variable.Type()) {
 			continue
 		}
 		refusal := j.refuse(variable.Pos(), "the generated file cannot name the type %s, in the signature of %s",
-			describe(variable.Type()), j.wanted.Entry)
+			gotype.Describe(variable.Type()), j.wanted.Entry)
 		if j.wanted.StandAlone {
 			return refusal.Try("a file outside the source package may use only the standard library; " +
 				"put the file in the source package")
@@ -146,7 +152,7 @@ func (j *job) checkEntry() error {
 
 func (j *job) refuse(pos token.Pos, format string, args ...any) diag.Diagnostic {
 	refusal := diag.New(unsupportedEntry, format, args...)
-	at := j.position(pos)
+	at := j.Position(pos)
 	refusal.Place = diag.Place{File: at.File, Line: at.Line}
 	return refusal
 }
@@ -154,15 +160,15 @@ func (j *job) refuse(pos token.Pos, format string, args ...any) diag.Diagnostic 
 // lowerAll writes all that the entry leads to. Code may read more of the static data, that may hold more types and
 // functions, and each of those is one more case of a dispatch, which is more code. So it goes on until nothing is new.
 func (l *lowering) lowerAll() {
-	progress := func() [4]int { return [4]int{len(l.functions), len(l.boxes), len(l.closures), len(l.needs.all)} }
+	progress := func() [4]int { return [4]int{len(l.functions), len(l.boxes), len(l.closures), l.needs.Count()} }
 	needsLaidOut := -1
 	for before := [4]int{}; before != progress(); {
 		before = progress()
 		for ; len(l.pending) > 0; l.pending = l.pending[1:] {
 			l.pending[0]()
 		}
-		if needsLaidOut != len(l.needs.all) {
-			needsLaidOut = len(l.needs.all)
+		if needsLaidOut != l.needs.Count() {
+			needsLaidOut = l.needs.Count()
 			l.layOut()
 		}
 		for _, write := range l.dispatches {
@@ -175,7 +181,9 @@ func (l *lowering) lowerAll() {
 func (l *lowering) finish() (*golowered.Specialization, error) {
 	var statics []canon.Value
 	for _, layout := range l.layouts {
-		statics = append(statics, layout.encode())
+		statics = append(statics, layout.Encode(func(c *columns.Column) (place, held int64) {
+			return l.sitesOf(layout, c)
+		}))
 	}
 	program, lowered := l.assemble()
 	core.Infer(program)

@@ -7,6 +7,9 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/nauxflow/nauxflow/core"
+	"github.com/nauxflow/nauxflow/internal/gosrc/columns"
+	"github.com/nauxflow/nauxflow/internal/gosrc/glue"
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 )
 
 // This file lowers what is done with a map. One that is not static or nil is real, and Go does the work.
@@ -27,7 +30,7 @@ func (b *builder) changeMap(format string, operands ...ssa.Value) value {
 	params := list(t, t.Key(), t.Elem())[:len(operands)]
 	return b.help(helper{name: format, typ: t, body: func(b *builder, args value) value {
 		b.whenStatic(b.examine(args[0]), t, func(cells) value { return b.bailOnStaticWrite() })
-		return b.inGo(realCall{operation: core.OpForeignEffect, params: params, expression: formatted(format)}, args)
+		return b.inGo(glue.Call{Operation: core.OpForeignEffect, Params: params, Expression: formatted(format)}, args)
 	}}, slices.Concat(b.valuesOf(operands)...)...)
 }
 
@@ -35,7 +38,7 @@ func (b *builder) sizeOfMap(m operand, t *types.Map) operand {
 	return b.help(helper{name: "size", typ: t, results: givesInteger, body: func(b *builder, args value) value {
 		s := b.examine(args[0])
 		b.giveIf(b.isZero(s), integer(0))
-		b.whenStatic(s, t, func(at cells) value { return value{b.read(at, lengths)} })
+		b.whenStatic(s, t, func(at cells) value { return value{b.read(at, columns.Lengths)} })
 		return value{b.step(core.I64, "return int64(len(a))", s.reference)}
 	}}, m)[0]
 }
@@ -55,17 +58,17 @@ func (b *builder) lowerLookup(v *ssa.Lookup) value {
 
 // lookUp gives a key's value, and whether it is there.
 func (b *builder) lookUp(m operand, t *types.Map, key value) value {
-	results := b.glue.coreTypes(t.Elem(), boolType)
+	results := b.glue.CoreTypes(t.Elem(), boolType)
 	return b.help(helper{name: "look up", typ: t, results: results, body: func(b *builder, args value) value {
 		s, key := b.examine(args[0]), args[1:]
 		inGo := func(b *builder, m operand, key value) value {
-			return b.inGo(realCall{
-				operation: core.OpForeignStep, params: list(t, t.Key()), results: list(t.Elem(), boolType),
-				expression: formatted("%s[%s]"),
+			return b.inGo(glue.Call{
+				Operation: core.OpForeignStep, Params: list(t, t.Key()), Results: list(t.Elem(), boolType),
+				Expression: formatted("%s[%s]"),
 			}, value{m}, key)
 		}
 		b.when(b.isOther(s), func() value { return inGo(b, s.reference, key) })
-		if holds(t.Key(), types.IsInterface) {
+		if gotype.Holds(t.Key(), types.IsInterface) {
 			// Go panics at a key that cannot be hashed, even if the map is nil.
 			b.help(helper{name: "check key", typ: t, body: func(b *builder, key value) value {
 				if types.IsInterface(t.Key()) {

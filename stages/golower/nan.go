@@ -22,14 +22,6 @@ func (b *builder) floatOf(bits operand) operand {
 	}}, bits)[0]
 }
 
-// isMarkedNaN reports whether a static float is a NaN with a mark of its own. Its column is then read as bits. The
-// NaNs of math.NaN and of arithmetic do not count: tables are padded with those, and have to be fast.
-func isMarkedNaN(x float64) bool {
-	const quiet = 0x7ff8000000000000
-	magnitude := math.Float64bits(x) &^ (1 << 63)
-	return math.IsNaN(x) && magnitude != quiet && magnitude != math.Float64bits(math.NaN())
-}
-
 // showsNaN has, for each function that can tell one NaN from another, the argument that it looks at.
 var showsNaN = map[string]int{"math.Copysign": 1, "math.Float32bits": 0, "math.Float64bits": 0, "math.Signbit": 0}
 

@@ -5,6 +5,7 @@ import (
 	"go/types"
 
 	"github.com/nauxflow/nauxflow/core"
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 )
 
 // This file lowers arithmetic. An integer of any type is an I64 that holds its value:
@@ -15,7 +16,7 @@ import (
 
 func (b *builder) bitsOf(t types.Type) int64 { return 8 * b.Sizes.Sizeof(types.Default(t)) }
 
-func isUnsigned(t types.Type) bool { return is(t, types.IsUnsigned) }
+func isUnsigned(t types.Type) bool { return gotype.Is(t, types.IsUnsigned) }
 
 // narrow gives the integer of type t that has the low bits of x.
 func (b *builder) narrow(x operand, t types.Type) operand {
@@ -81,7 +82,7 @@ var floatPrimitives = map[token.Token]core.Primitive{
 
 func (b *builder) floatArithmetic(op token.Token, x, y operand, t types.Type) operand {
 	result := b.apply(floatPrimitives[op], x, y)
-	if isFloat32(t) {
+	if gotype.IsFloat32(t) {
 		return b.convertInGo(result, types.Typ[types.Float64], t)
 	}
 	return result
@@ -90,7 +91,7 @@ func (b *builder) floatArithmetic(op token.Token, x, y operand, t types.Type) op
 // negate is the unary - or ^.
 func (b *builder) negate(op token.Token, x operand, t types.Type) operand {
 	switch {
-	case is(t, types.IsFloat):
+	case gotype.Is(t, types.IsFloat):
 		return b.apply(core.F64Neg, x)
 	case op == token.SUB:
 		return b.narrow(b.apply(core.I64SubWrapping, integer(0), x), t)
@@ -101,9 +102,9 @@ func (b *builder) negate(op token.Token, x operand, t types.Type) operand {
 // ordered is x < y.
 func (b *builder) ordered(x, y operand, t types.Type) operand {
 	switch {
-	case is(t, types.IsFloat):
+	case gotype.Is(t, types.IsFloat):
 		return b.apply(core.F64CmpLt, x, y)
-	case is(t, types.IsString):
+	case gotype.Is(t, types.IsString):
 		return b.operate(core.OpTextLess, x, y)
 	case isUnsigned(t):
 		return b.below(x, y)
@@ -114,9 +115,9 @@ func (b *builder) ordered(x, y operand, t types.Type) operand {
 // orderedOrEqual is x <= y. For a NaN, that is not the opposite of y < x.
 func (b *builder) orderedOrEqual(x, y operand, t types.Type) operand {
 	switch {
-	case is(t, types.IsFloat):
+	case gotype.Is(t, types.IsFloat):
 		return b.apply(core.F64CmpLe, x, y)
-	case is(t, types.IsString|types.IsUnsigned):
+	case gotype.Is(t, types.IsString|types.IsUnsigned):
 		return b.not(b.ordered(y, x, t))
 	}
 	return b.apply(core.I64CmpGe, y, x)
@@ -125,16 +126,16 @@ func (b *builder) orderedOrEqual(x, y operand, t types.Type) operand {
 // extreme is the built-in min, or else max, of two values.
 func (b *builder) extreme(isMin bool, x, y operand, t types.Type) operand {
 	switch {
-	case is(t, types.IsFloat) && isMin:
+	case gotype.Is(t, types.IsFloat) && isMin:
 		return b.operate(core.OpFloatMin, x, y)
-	case is(t, types.IsFloat):
+	case gotype.Is(t, types.IsFloat):
 		return b.operate(core.OpFloatMax, x, y)
 	}
 	isLess := b.ordered(x, y, t)
 	if !isMin {
 		x, y = y, x
 	}
-	if is(t, types.IsString) {
+	if gotype.Is(t, types.IsString) {
 		return b.help(helper{name: "pick text", results: givesText, body: func(b *builder, args value) value {
 			b.giveIf(args[0], args[1])
 			return args[2:]

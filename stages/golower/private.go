@@ -8,20 +8,24 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/nauxflow/nauxflow/core"
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 )
 
-// A private map is one that its function makes, and then only sets, looks in and counts. No other code can see it, so it
-// need not be one of Go's maps. Its first few entries are a list, which takes no hashing, and the rest are a real map.
-// A key is in at most one of the two, since the list is searched first and never shrinks.
+// A private map is one that its function makes, and then only sets, looks in and counts. No other code can see it, so
+// it need not be one of Go's maps. Its first few entries are a list, which takes no hashing, and the rest are a real
+// map. A key is in at most one of the two, since the list is searched first and never shrinks.
 
 const mostListed = 8
 
 func isPrivateMap(v ssa.Value) bool {
 	made, isMade := v.(*ssa.MakeMap)
-	if !isMade || !is(mapTypeOf(made).Key(), types.IsInteger|types.IsString) || scalarType(mapTypeOf(made).Elem()) == nil {
+	if !isMade {
 		return false
 	}
-	if size, isConstant := made.Reserve.(*ssa.Const); made.Reserve != nil && (!isConstant || size.Uint64() > mostListed) {
+	t := mapTypeOf(made)
+	size, isConstant := made.Reserve.(*ssa.Const)
+	isSmall := made.Reserve == nil || isConstant && size.Uint64() <= mostListed
+	if !isSmall || !gotype.Is(t.Key(), types.IsInteger|types.IsString) || gotype.ScalarType(t.Elem()) == nil {
 		return false
 	}
 	return !slices.ContainsFunc(*made.Referrers(), func(user ssa.Instruction) bool {
@@ -77,20 +81,20 @@ return %[2]s(v), ok`
 )
 
 func (b *builder) makePrivate(made *ssa.MakeMap) operand {
-	t := b.glue.carriedAs(privateType(mapTypeOf(made)))
-	return b.step(b.glue.carrier(t), code("return new(%s)", b.glue.name(pointee(t))))
+	t := b.glue.CarriedAs(privateType(mapTypeOf(made)))
+	return b.step(b.glue.Carrier(t), code("return new(%s)", b.glue.Name(gotype.Pointee(t))))
 }
 
 func (b *builder) setPrivate(update *ssa.MapUpdate) {
 	t := mapTypeOf(update.Map)
-	body := code(setPrivate, b.glue.name(t.Key().Underlying()), b.glue.name(t.Elem().Underlying()))
+	body := code(setPrivate, b.glue.Name(t.Key().Underlying()), b.glue.Name(t.Elem().Underlying()))
 	b.effect(body, b.leafOf(update.Map), b.leafOf(update.Key), b.leafOf(update.Value))
 }
 
 func (b *builder) lookUpPrivate(v *ssa.Lookup) value {
 	t := mapTypeOf(v.X)
-	results := b.glue.coreTypes(t.Elem(), boolType)
-	body := code(lookUpPrivate, b.glue.name(t.Key().Underlying()), b.glue.carrierName(results[0]))
+	results := b.glue.CoreTypes(t.Elem(), boolType)
+	body := code(lookUpPrivate, b.glue.Name(t.Key().Underlying()), b.glue.CarrierName(results[0]))
 	return b.callGo(core.OpForeignStep, results, body, b.leafOf(v.X), b.leafOf(v.Index))
 }
 

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/nauxflow/nauxflow/core"
+	"github.com/nauxflow/nauxflow/internal/gosrc/glue"
 )
 
 // This file lowers panics. Only Go can make a run-time error, so the glue commits the same mistake as the
@@ -14,7 +15,7 @@ import (
 
 // require goes on if a condition holds. Otherwise it runs Go statements that are certain to panic.
 func (b *builder) require(condition operand, statements string, args ...operand) {
-	number := b.glue.function(glueKey{operation: core.OpRequire, text: statements}, b.typesOf(args), nil)
+	number := b.glue.Function(glue.Key{Operation: core.OpRequire, Text: statements}, b.typesOf(args), nil)
 	b.operateAs(core.Unit, core.OpRequire, append(value{integer(number), condition}, args...)...)
 }
 

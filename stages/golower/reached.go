@@ -10,6 +10,7 @@ import (
 	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 	"github.com/nauxflow/nauxflow/internal/gosrc/original"
 	"github.com/nauxflow/nauxflow/internal/gosrc/reach"
+	"github.com/nauxflow/nauxflow/internal/gosrc/source"
 )
 
 // This file asks package reach what the static values lead to, whether or not the lowered code goes there.
@@ -17,9 +18,9 @@ import (
 // input describes the job to the packages that study it.
 func (j *job) input() original.Input {
 	return original.Input{
-		Program: j.Program, Standard: j.standard, Constancy: j.constancy,
+		Program: j.Program, Standard: j.Standard, Constancy: j.Constancy,
 		Wanted: j.wanted, Entry: j.entry, Heaps: j.heaps,
-		StaticPosition: j.staticPosition, ArgumentName: j.argumentName, IsFrozen: j.isFrozen, LiteralAt: j.literalAt,
+		StaticPosition: j.staticPosition, ArgumentName: j.argumentName, IsFrozen: j.isFrozen, LiteralAt: j.LiteralAt,
 	}
 }
 
@@ -36,7 +37,11 @@ func (j *job) sharesStaticMemory(variable *types.Var) bool {
 
 func (j *job) describeStatics() *constancy.Statics {
 	codeOf := func(heap *goinput.Heap, f *goinput.Function) *ssa.Function {
-		return j.snapshotOf(slices.Index(j.heaps, heap)).codeOf(f)
+		return j.snapshotOf(slices.Index(j.heaps, heap)).CodeOf(f)
 	}
-	return j.staticMemory().Describe(reach.Code{Canonical: j.canonical, Of: codeOf})
+	return j.staticMemory().Describe(reach.Code{Canonical: j.Canonical, Of: codeOf})
+}
+
+func (j *job) snapshotOf(instance int) source.Snapshot {
+	return j.Source.Snapshot(j.heaps[instance], &j.wanted.Instances[instance].Snapshot)
 }

@@ -2,11 +2,13 @@ package golower
 
 import (
 	"go/types"
+	"iter"
 	"slices"
-	"strings"
 
+	"github.com/nauxflow/nauxflow/internal/gosrc/columns"
 	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 	"github.com/nauxflow/nauxflow/internal/gosrc/golowered"
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 	"github.com/nauxflow/nauxflow/internal/gosrc/original"
 	"github.com/nauxflow/nauxflow/internal/gosrc/route"
 )
@@ -35,7 +37,7 @@ func (l *lowering) finderOf(heap *goinput.Heap) *route.Finder {
 		l.finders = map[*goinput.Heap]*route.Finder{}
 	}
 	if l.finders[heap] == nil {
-		l.finders[heap] = route.NewFinder(l.Program, l.standard, l.glue.Namer, heap, route.Roots{
+		l.finders[heap] = route.NewFinder(l.Program, l.Standard, l.glue.Namer, heap, route.Roots{
 			Variables: l.staticMemory().VariablesOf(heap), IsFolded: l.isFolded, StandAlone: l.wanted.StandAlone,
 			Parameters: func() []route.Parameter { return l.originalOf(heap).Parameters },
 		})
@@ -43,19 +45,29 @@ func (l *lowering) finderOf(heap *goinput.Heap) *route.Finder {
 	return l.finders[heap]
 }
 
-// canFind reports whether a route leads to a place, for a pointer to it or a slice that starts there.
-func (l *lowering) canFind(heap *goinput.Heap, place goinput.Value) bool {
-	return l.finderOf(heap).CanFind(place)
-}
-
-// canFindHeld reports whether a route leads to the map, the interface or the function that a place holds.
-func (l *lowering) canFindHeld(heap *goinput.Heap, place goinput.Value) bool {
-	return l.finderOf(heap).CanFindHeld(place)
+// sitesOf returns the site of a pointer or a slice into a column, and that of what a row holds. If those have a real
+// form, the site tells the host the column.
+func (l *lowering) sitesOf(layout *columns.Layout, c *columns.Column) (place, held int64) {
+	if site, isThere := l.siteOfWrite(c.Variable); isThere {
+		return site, site
+	}
+	finder := l.finderOf(layout.Snapshot.Heap)
+	siteFor := func(values iter.Seq[goinput.Value], canFind func(goinput.Value) bool) int64 {
+		for v := range values {
+			if !canFind(v) {
+				const form = "handing out a static %s from %s, to which the generated file has no way"
+				reason := code(form, gotype.Describe(c.Type), c.Variable.Name())
+				return l.numberOf(site{origin: origin{pos: c.Variable.Pos()}, reason: reason})
+			}
+		}
+		return -1 - c.Number
+	}
+	return siteFor(c.Firsts(), finder.CanFind), siteFor(c.Holders(), finder.CanFindHeld)
 }
 
 // staticForm returns the body of the glue that makes a static reference real.
 func (l *lowering) staticForm(t types.Type) string {
-	t = l.canonical(l.glue.carriedAs(t))
+	t = l.Canonical(l.glue.CarriedAs(t))
 	if !slices.Contains(l.forms, t) {
 		l.forms = append(l.forms, t)
 	}
@@ -66,16 +78,18 @@ func (l *lowering) staticForm(t types.Type) string {
 func (l *lowering) addRoutes(lowered *golowered.Specialization) {
 	var forms []route.Form
 	for i, t := range l.forms {
-		forms = append(forms, route.Form{Type: t, Name: l.glue.name(t), Foreigns: l.glue.functionsWith(route.Body(i))})
+		forms = append(forms, route.Form{Type: t, Name: l.glue.Name(t), Foreigns: l.glue.FunctionsWith(route.Body(i))})
 	}
 	for i, layout := range l.layouts {
-		var columns []route.Column
-		for _, c := range layout.columns {
-			if c.typ != nil {
-				columns = append(columns, route.Column{Number: c.number, Rows: c.table.count, Type: c.typ, PlaceAt: c.placeAt})
+		var listed []route.Column
+		for _, c := range layout.Columns {
+			if c.Type != nil {
+				listed = append(listed, route.Column{
+					Number: c.Number, Rows: c.Rows(), Type: c.Type, PlaceAt: c.PlaceAt,
+				})
 			}
 		}
-		routes, variables := l.finderOf(layout.heap).List(forms, columns)
+		routes, variables := l.finderOf(layout.Snapshot.Heap).List(forms, listed)
 		lowered.Instances[i].Routes = routes
 		for _, variable := range variables {
 			lowered.Variables = append(lowered.Variables, fullName(variable))
@@ -83,14 +97,4 @@ func (l *lowering) addRoutes(lowered *golowered.Specialization) {
 	}
 	slices.Sort(lowered.Variables)
 	lowered.Variables = slices.Compact(lowered.Variables)
-}
-
-// functionsWith returns the numbers of the glue functions that have a piece of code.
-func (g *glue) functionsWith(piece string) (numbers []int64) {
-	for number, function := range g.functions {
-		if strings.Contains(function, piece) {
-			numbers = append(numbers, int64(number))
-		}
-	}
-	return numbers
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/nauxflow/nauxflow/internal/gosrc/order"
 )
 
 // This file lowers control flow. A Go function becomes one Core function for its start, and one for each block with
@@ -24,18 +26,18 @@ type routine struct {
 }
 
 // startOf returns the Core function that takes a Go function's free variables and then its arguments.
-func (b *builder) startOf(source *ssa.Function) *function {
-	if b.routines[source] == nil {
-		b.routines[source] = &routine{source, b.origin, newFlow(source), map[*ssa.BasicBlock]*function{}}
+func (b *builder) startOf(callee *ssa.Function) *function {
+	if b.routines[callee] == nil {
+		b.routines[callee] = &routine{callee, b.origin, newFlow(callee), map[*ssa.BasicBlock]*function{}}
 	}
 	var inputs []ssa.Value
-	for _, free := range source.FreeVars {
+	for _, free := range callee.FreeVars {
 		inputs = append(inputs, free)
 	}
-	for _, param := range source.Params {
+	for _, param := range callee.Params {
 		inputs = append(inputs, param)
 	}
-	return b.joinAt(b.routines[source], source.Blocks[0], inputs)
+	return b.joinAt(b.routines[callee], callee.Blocks[0], inputs)
 }
 
 // joinAt returns the Core function that starts at a block. Its body is written later.
@@ -43,20 +45,20 @@ func (l *lowering) joinAt(r *routine, block *ssa.BasicBlock, inputs []ssa.Value)
 	if r.joins[block] != nil {
 		return r.joins[block]
 	}
-	f := l.newFunction(l.nameOf(r.function), l.glue.coreTypes(r.function.Signature.Results()))
+	f := l.newFunction(l.NameOf(r.function), l.glue.CoreTypes(r.function.Signature.Results()))
 	r.joins[block] = f
 	l.pending = append(l.pending, func() {
 		var inputTypes []types.Type
 		for _, input := range inputs {
 			inputTypes = append(inputTypes, typeOfValue(input))
 		}
-		b, given := l.begin(f, origin{routine: r, pos: r.function.Pos()}, l.glue.coreTypes(inputTypes...))
+		b, given := l.begin(f, origin{routine: r, pos: r.function.Pos()}, l.glue.CoreTypes(inputTypes...))
 		b.values = map[ssa.Value]value{}
-		for i, v := range l.glue.split(given, inputTypes...) {
+		for i, v := range l.split(given, inputTypes...) {
 			b.values[inputs[i]] = v
 		}
 		b.follow(func() value {
-			if block.Index == 0 && unsureOfOrder(r.function) {
+			if block.Index == 0 && order.IsUnsure(r.function) {
 				return b.bail("a function in which a call may affect an operand, in an order that Go leaves open")
 			}
 			return b.lowerBlock(block)

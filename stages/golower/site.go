@@ -47,14 +47,14 @@ func (b *builder) bailOnStaticWrite() value {
 // describeSite counts any site as a write to a static value if the original can make one. Later calls of the
 // generated function would then work from a stale value.
 func (l *lowering) describeSite(s site) golowered.Site {
-	described := golowered.Site{Reason: s.reason, Position: l.position(s.pos), WritesStatic: s.writesStatic}
+	described := golowered.Site{Reason: s.reason, Position: l.Position(s.pos), WritesStatic: s.writesStatic}
 	if write := l.writes.first; write != nil && !s.writesStatic {
 		described.WritesStatic = true
 		described.Reason += ", after which the original may write to a static value or a frozen variable (" +
-			l.position(write.Pos()).String() + ")"
+			l.Position(write.Pos()).String() + ")"
 	}
 	for r := s.routine; r != nil && r.caller.routine != nil; r = r.caller.routine {
-		call := golowered.Call{Callee: l.nameOf(r.function), Position: l.position(r.caller.pos)}
+		call := golowered.Call{Callee: l.NameOf(r.function), Position: l.Position(r.caller.pos)}
 		described.Calls = append(described.Calls, call)
 	}
 	slices.Reverse(described.Calls)

@@ -7,13 +7,15 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/nauxflow/nauxflow/core"
+	"github.com/nauxflow/nauxflow/internal/gosrc/columns"
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 )
 
 // This file lowers what is done with a slice. Its wraps are a span of local memory, a static slice, and a view.
 // An index or a bound of any integer type is compared without sign, so a negative one is too large. In this file, t is
 // the type of an element.
 
-func (l *lowering) sliceOf(t types.Type) *core.Type { return l.glue.carrier(types.NewSlice(t)) }
+func (l *lowering) sliceOf(t types.Type) *core.Type { return l.glue.Carrier(types.NewSlice(t)) }
 
 // A span is a part of all the elements of an array that the function has allocated.
 type span struct {
@@ -35,7 +37,7 @@ func (b *builder) whenSpan(s subject, t types.Type, path func(span) value) {
 
 // makeSlice is make([]t, length, capacity).
 func (b *builder) makeSlice(t types.Type, length, capacity operand) operand {
-	results, name := []*core.Type{b.sliceOf(t)}, b.glue.name(types.NewSlice(t))
+	results, name := []*core.Type{b.sliceOf(t)}, b.glue.Name(types.NewSlice(t))
 	return b.help(helper{name: "make", typ: t, results: results, body: func(b *builder, args value) value {
 		length, capacity := args[0], args[1]
 		inGo := func() value { return value{b.step(results[0], code("return make(%s, a, b)", name), length, capacity)} }
@@ -74,7 +76,7 @@ func (b *builder) element(slice operand, t types.Type, index operand) operand {
 	results := []*core.Type{b.pointerTo(t)}
 	return b.help(helper{name: "element", typ: t, results: results, body: func(b *builder, args value) value {
 		s, index := b.examine(args[0]), args[1]
-		address := "return " + b.glue.toCore("&a[b]", types.NewPointer(t))
+		address := "return " + b.glue.ToCore("&a[b]", types.NewPointer(t))
 		b.whenStatic(s, types.NewSlice(t), func(at cells) value {
 			b.checkIndex(index, at.count)
 			return value{b.staticPointer(cells{at.column, at.first, at.count, index}, t)}
@@ -100,7 +102,7 @@ func (b *builder) element(slice operand, t types.Type, index operand) operand {
 // loads and nothing else uses. The two are then lowered together, and v stands for the number.
 func isNumberReadAtOnce(v ssa.Value) bool {
 	address, ok := v.(*ssa.IndexAddr)
-	if !ok || len(*address.Referrers()) != 1 || !is(pointee(address.Type()), types.IsInteger|types.IsFloat) {
+	if !ok || len(*address.Referrers()) != 1 || !gotype.Is(gotype.Pointee(address.Type()), types.IsInteger|types.IsFloat) {
 		return false
 	}
 	load, ok := (*address.Referrers())[0].(*ssa.UnOp)
@@ -110,7 +112,7 @@ func isNumberReadAtOnce(v ssa.Value) bool {
 
 // readNumber is slice[index]. The read of one of Core's arrays checks the index, so that needs no other check.
 func (b *builder) readNumber(slice operand, t types.Type, index operand) value {
-	return b.help(helper{name: "read", typ: t, results: b.glue.coreTypes(t), body: func(b *builder, args value) value {
+	return b.help(helper{name: "read", typ: t, results: b.glue.CoreTypes(t), body: func(b *builder, args value) value {
 		s, index := b.examine(args[0]), args[1]
 		b.whenStatic(s, types.NewSlice(t), func(at cells) value {
 			return b.loadStatic(cells{at.column, at.first, at.count, index}, t)
@@ -167,7 +169,7 @@ func (b *builder) reslice(slice operand, t types.Type, at bounds) operand {
 	}
 	args := value{slice, at.low}
 	if at.hasHigh {
-		b.need(t, needsSpare)
+		b.needs.Add(t, columns.NeedsSpare)
 		args = append(args, at.high)
 	}
 	if at.hasMax {
@@ -197,8 +199,8 @@ func (b *builder) reslice(slice operand, t types.Type, at bounds) operand {
 
 // asSlice returns a slice as it is, and a pointer to an array as a slice of it all.
 func (b *builder) asSlice(v ssa.Value) operand {
-	if isA[*types.Pointer](v.Type()) {
-		return b.sliceOfArray(b.leafOf(v), pointee(v.Type()).Underlying().(*types.Array))
+	if gotype.IsA[*types.Pointer](v.Type()) {
+		return b.sliceOfArray(b.leafOf(v), gotype.Pointee(v.Type()).Underlying().(*types.Array))
 	}
 	return b.leafOf(v)
 }
@@ -214,11 +216,11 @@ func (b *builder) lowerSlice(v *ssa.Slice) operand {
 	if at.hasMax {
 		at.max = b.leafOf(v.Max)
 	}
-	if is(v.X.Type(), types.IsString) {
+	if gotype.Is(v.X.Type(), types.IsString) {
 		return b.cutArray(b.leafOf(v.X), at)
 	}
-	if isA[*types.Pointer](v.X.Type()) {
-		at.array = pointee(v.X.Type()).Underlying().(*types.Array)
+	if gotype.IsA[*types.Pointer](v.X.Type()) {
+		at.array = gotype.Pointee(v.X.Type()).Underlying().(*types.Array)
 	}
-	return b.reslice(b.asSlice(v.X), elementOf(v.X.Type()), at)
+	return b.reslice(b.asSlice(v.X), gotype.ElementOf(v.X.Type()), at)
 }

@@ -9,6 +9,8 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/nauxflow/nauxflow/core"
+	"github.com/nauxflow/nauxflow/internal/gosrc/glue"
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 )
 
 // This file has what else the lowering knows of the standard library. Most of that is lowered from its source.
@@ -31,25 +33,26 @@ var withoutEffects = []string{
 }
 
 // packageOf returns the path of the package that a function of the library is in, and "" for any other.
-func (s *source) packageOf(function *ssa.Function) string {
-	if function.Object() == nil || !s.isStandard(function) {
+func (j *job) packageOf(function *ssa.Function) string {
+	if function.Object() == nil || !j.IsStandard(function) {
 		return ""
 	}
 	return function.Object().Pkg().Path()
 }
 
-// isEntered reports whether the body of a function may be lowered. A wrapper always is, since it only leads to a method.
-func (s *source) isEntered(function *ssa.Function) bool {
-	path := s.packageOf(function)
+// isEntered reports whether the body of a function may be lowered. A wrapper always is, since it only leads to a
+// method.
+func (j *job) isEntered(function *ssa.Function) bool {
+	path := j.packageOf(function)
 	return path == "" || isWrapper(function) || !slices.ContainsFunc(neverEntered, func(name string) bool {
 		return strings.HasPrefix(path+"/", name+"/") || name == path+"."+function.Name()
 	})
 }
 
-func (s *source) hasNoEffect(function *ssa.Function) bool {
-	isMore := func(t types.Type) bool { return scalarType(t) == nil }
-	return slices.Contains(withoutEffects, s.packageOf(function)) &&
-		!slices.ContainsFunc(typesIn(function.Signature.Params()), isMore)
+func (j *job) hasNoEffect(function *ssa.Function) bool {
+	isMore := func(t types.Type) bool { return gotype.ScalarType(t) == nil }
+	return slices.Contains(withoutEffects, j.packageOf(function)) &&
+		!slices.ContainsFunc(gotype.TypesIn(function.Signature.Params()), isMore)
 }
 
 // seesItsCallers reports whether a function looks at the stack, where it would find other functions than it expects.
@@ -87,8 +90,8 @@ func (b *builder) zoneAndSeconds(function *ssa.Function, args value) (results va
 	}
 	t := function.Signature.Recv().Type()
 	inGo := func(expression string, results ...types.Type) value {
-		return b.inGo(realCall{
-			operation: core.OpForeignStep, params: list(t), results: results, expression: formatted(expression),
+		return b.inGo(glue.Call{
+			Operation: core.OpForeignStep, Params: list(t), Results: results, Expression: formatted(expression),
 		}, args)
 	}
 	zone := inGo("%s.Zone()", stringType, intType)

@@ -2,12 +2,15 @@ package golower
 
 import (
 	"go/types"
-	"slices"
+
+	"golang.org/x/tools/go/ssa"
 
 	"github.com/nauxflow/nauxflow/core"
+	"github.com/nauxflow/nauxflow/internal/gosrc/columns"
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 )
 
-// This file reads static memory, from the columns that columns.go describes. The code depends only on types. Which
+// This file reads static memory, from the columns of package columns. The code depends only on types. Which
 // column it reads is a number in the reference, so one program serves every instance.
 
 // cells are the payload of a static reference. A pointer refers to the row first+index of a column, and is within
@@ -20,35 +23,8 @@ type cells struct {
 func (at cells) operands() value { return value{at.column, at.first, at.count, at.index} }
 func cellsOf(v value) cells      { return cells{v[0], v[1], v[2], v[3]} }
 
-// staticNeeds says what the code can ask of static memory. Nothing else is laid out.
-type staticNeeds struct {
-	roots []*types.Var
-	all   map[staticNeed]bool
-}
-
-// A staticNeed is a root, or else a field or one of the constants below for a type.
-type staticNeed struct {
-	root *types.Var
-	typ  types.Type
-	what int
-}
-
-const (
-	// needsAddress is for a type to which pointers are compared.
-	needsAddress = -1
-	// needsSpare is for the element of slices that may be made longer.
-	needsSpare = -2
-)
-
-func (l *lowering) needOf(t types.Type, what int) staticNeed {
-	return staticNeed{typ: l.canonical(t.Underlying()), what: what}
-}
-
-func (l *lowering) need(t types.Type, what int)          { l.needs.all[l.needOf(t, what)] = true }
-func (l *lowering) isNeeded(t types.Type, what int) bool { return l.needs.all[l.needOf(t, what)] }
-
 func (l *lowering) statics(t types.Type) *wrapping {
-	t = l.glue.carriedAs(t)
+	t = l.glue.CarriedAs(t)
 	return l.wrappingFor(wrappingKey{"static", t}, t, integers(4), func() string { return l.staticForm(t) })
 }
 
@@ -62,62 +38,63 @@ func (b *builder) whenStatic(s subject, t types.Type, path func(cells) value) {
 }
 
 func (b *builder) staticPointer(at cells, t types.Type) operand {
-	return b.wrap(b.statics(types.NewPointer(t)), b.fact(at.column, placeSite), at.operands()...)
+	return b.wrap(b.statics(types.NewPointer(t)), b.fact(at.column, columns.PlaceSite), at.operands()...)
 }
 
 func (b *builder) staticSlice(column, first, length, capacity operand, element types.Type) operand {
-	return b.wrap(b.statics(types.NewSlice(element)), b.fact(column, placeSite), column, first, length, capacity)
+	site := b.fact(column, columns.PlaceSite)
+	return b.wrap(b.statics(types.NewSlice(element)), site, column, first, length, capacity)
 }
 
 // root returns a pointer to a static parameter, or to a variable that is folded.
 func (b *builder) root(variable *types.Var) operand {
-	if !b.needs.all[staticNeed{root: variable}] {
-		b.needs.all[staticNeed{root: variable}], b.needs.roots = true, append(b.needs.roots, variable)
-	}
-	column := b.listed(integer(rootsColumn), targets, integer(int64(slices.Index(b.needs.roots, variable))))
+	column := b.listed(integer(columns.RootsColumn), columns.Targets, integer(b.needs.Root(variable)))
 	return b.staticPointer(cells{column, integer(0), integer(1), integer(0)}, variable.Type())
 }
 
 func (b *builder) staticField(at cells, t types.Type, i int) cells {
-	b.need(t, i)
+	b.needs.Add(t, i)
 	at.column = b.targetOf(at, integer(int64(i)))
 	return at
 }
 
-func (b *builder) targetOf(at cells, i operand) operand { return b.listed(at.column, targets, i) }
+func (b *builder) targetOf(at cells, i operand) operand {
+	return b.listed(at.column, columns.Targets, i)
+}
 
 // rowIn returns the cells in another column that the reference at some cells leads to.
 func (b *builder) rowIn(target operand, at cells) cells {
-	return cells{target, integer(0), b.fact(target, rowCount), b.read(at, starts)}
+	return cells{target, integer(0), b.fact(target, columns.RowCount), b.read(at, columns.Starts)}
 }
 
 func (b *builder) staticArray(field int) operand {
-	return b.project(columns, field, columnsType.Fields()[field])
+	return b.project(staticArgument, field, columns.Type.Fields()[field])
 }
 
 // fact reads a word of a column's entry in the directory.
-func (b *builder) fact(column operand, f fact) operand {
-	return b.readArray(b.staticArray(directoryField), b.add(b.times(column, int64(factCount)), integer(int64(f))))
+func (b *builder) fact(column operand, f columns.Fact) operand {
+	entry := b.times(column, int64(columns.FactCount))
+	return b.readArray(b.staticArray(columns.DirectoryField), b.add(entry, integer(int64(f))))
 }
 
 // listed reads a word of one of a column's lists, for an index that is known if the column is.
-func (b *builder) listed(column operand, l listKind, i operand) operand {
-	return b.readArray(b.staticArray(integersField), b.add(b.fact(column, l.start()), i))
+func (b *builder) listed(column operand, l columns.List, i operand) operand {
+	return b.readArray(b.staticArray(columns.IntegersField), b.add(b.fact(column, l.Start()), i))
 }
 
 // wholeList gives one of a column's lists, which is in a field of the static argument.
-func (b *builder) wholeList(column operand, field int, l listKind) operand {
-	return b.part(b.staticArray(field), b.fact(column, l.start()), b.fact(column, l.length()))
+func (b *builder) wholeList(column operand, field int, l columns.List) operand {
+	return b.part(b.staticArray(field), b.fact(column, l.Start()), b.fact(column, l.Length()))
 }
 
 // rowsOf gives the part of a list that some cells are within.
-func (b *builder) rowsOf(at cells, field int, l listKind) operand {
+func (b *builder) rowsOf(at cells, field int, l columns.List) operand {
 	return b.part(b.wholeList(at.column, field, l), at.first, at.count)
 }
 
 // read gives the word that a list has for the row of some cells.
-func (b *builder) read(at cells, l listKind) operand {
-	return b.readArray(b.rowsOf(at, integersField, l), at.index)
+func (b *builder) read(at cells, l columns.List) operand {
+	return b.readArray(b.rowsOf(at, columns.IntegersField, l), at.index)
 }
 
 // part gives some elements of an array, with no way to the others.
@@ -131,66 +108,84 @@ func (b *builder) part(array, start, length operand) operand {
 
 // loadStatic loads a leaf, as the rest of a helper.
 func (b *builder) loadStatic(at cells, t types.Type) value {
-	number := func() operand { return b.readArray(b.rowsOf(at, fieldFor(t), contents), at.index) }
-	switch scalarType(t) {
+	number := func() operand { return b.readArray(b.rowsOf(at, columns.FieldFor(t), columns.Contents), at.index) }
+	switch gotype.ScalarType(t) {
 	case core.Bool:
 		return value{b.same(number(), integer(1))}
 	case core.I64:
 		return value{number()}
 	case core.F64:
-		b.when(b.same(b.fact(at.column, oddRows), integer(0)), func() value { return value{number()} })
-		return value{b.floatOf(b.read(at, starts))}
+		b.when(b.same(b.fact(at.column, columns.OddRows), integer(0)), func() value { return value{number()} })
+		return value{b.floatOf(b.read(at, columns.Starts))}
 	case core.Text:
 		return value{b.loadStaticText(at)}
 	}
-	b.when(b.hasTag(at, nilTag, nilRows), func() value { return value{b.zeroLeaf(t)} })
-	b.when(b.hasTag(at, oddTag, oddRows), func() value {
-		return value{b.pure(b.glue.carrier(t), "return "+b.glue.toCore("*a", t), b.staticPointer(at, t))}
+	b.when(b.hasTag(at, columns.NilTag, columns.NilRows), func() value { return value{b.zeroLeaf(t)} })
+	b.when(b.hasTag(at, columns.OddTag, columns.OddRows), func() value {
+		return value{b.pure(b.glue.Carrier(t), "return "+b.glue.ToCore("*a", t), b.staticPointer(at, t))}
 	})
 	switch t := t.Underlying().(type) {
 	case *types.Pointer:
 		return value{b.staticPointer(b.rowIn(b.targetOf(at, integer(0)), at), t.Elem())}
 	case *types.Slice:
-		column := b.targetOf(at, integer(0))
-		return value{b.staticSlice(column, b.read(at, starts), b.read(at, lengths), b.read(at, capacities), t.Elem())}
+		length, capacity := b.read(at, columns.Lengths), b.read(at, columns.Capacities)
+		return value{b.staticSlice(b.targetOf(at, integer(0)), b.read(at, columns.Starts), length, capacity, t.Elem())}
 	case *types.Basic, *types.Chan:
 		return b.raise(core.Panic, 0) // each of these is nil or odd
 	}
-	return value{b.wrap(b.statics(t), b.fact(at.column, heldSite), at.operands()...)}
+	return value{b.wrap(b.statics(t), b.fact(at.column, columns.HeldSite), at.operands()...)}
 }
 
 func (b *builder) loadStaticText(at cells) operand {
 	last := b.subtract(b.add(at.first, at.count), integer(1))
-	from := b.readArray(b.wholeList(at.column, integersField, earliestStarts), at.first)
-	to := b.readArray(b.wholeList(at.column, integersField, latestEnds), last)
-	text := b.part(b.wholeList(at.column, textField, contents), from, b.subtract(to, from))
-	return b.part(text, b.subtract(b.read(at, starts), from), b.read(at, lengths))
+	from := b.readArray(b.wholeList(at.column, columns.IntegersField, columns.EarliestStarts), at.first)
+	to := b.readArray(b.wholeList(at.column, columns.IntegersField, columns.LatestEnds), last)
+	text := b.part(b.wholeList(at.column, columns.TextField, columns.Contents), from, b.subtract(to, from))
+	return b.part(text, b.subtract(b.read(at, columns.Starts), from), b.read(at, columns.Lengths))
 }
 
 // hasTag looks at the row only if some rows of the column have the tag, and others do not. The fact counts them.
-func (b *builder) hasTag(at cells, tag int64, count fact) operand {
+func (b *builder) hasTag(at cells, tag int64, count columns.Fact) operand {
 	return b.help(helper{name: code("has tag %d", tag), results: givesBool, body: func(b *builder, args value) value {
 		at := cellsOf(args)
 		tagged := b.fact(at.column, count)
-		b.giveIf(b.same(tagged, b.fact(at.column, rowCount)), truth(true))
+		b.giveIf(b.same(tagged, b.fact(at.column, columns.RowCount)), truth(true))
 		b.giveIf(b.same(tagged, integer(0)), truth(false))
-		return value{b.same(b.read(at, tags), integer(tag))}
+		return value{b.same(b.read(at, columns.Tags), integer(tag))}
 	}}, at.operands()...)[0]
 }
 
 // caseOf tells the cases of an interface or a function value apart. It gives the number of its box or its closure, or
 // KindOfZero or KindOfOther. For one that is static it also gives the column of what it holds.
 func (b *builder) caseOf(reference operand, t types.Type) (number, target operand) {
-	t = b.glue.carriedAs(t)
+	t = b.glue.CarriedAs(t)
 	found := b.help(helper{name: "case of", typ: t, results: integers(2), body: func(b *builder, args value) value {
 		s := b.examine(args[0])
 		b.whenStatic(s, t, func(at cells) value {
-			ofSort := func(sort operand) value { return value{b.listed(at.column, cases, sort), b.targetOf(at, sort)} }
-			sorts := b.fact(at.column, cases.length())
+			ofSort := func(sort operand) value {
+				return value{b.listed(at.column, columns.Cases, sort), b.targetOf(at, sort)}
+			}
+			sorts := b.fact(at.column, columns.Cases.Length())
 			b.when(b.same(sorts, integer(1)), func() value { return ofSort(integer(0)) })
-			return ofSort(b.byBranching(b.read(at, tags), sorts))
+			return ofSort(b.byBranching(b.read(at, columns.Tags), sorts))
 		})
 		return value{s.kind, integer(0)}
 	}}, reference)
 	return found[0], found[1]
+}
+
+// layOut puts each instance's snapshot into columns, as far as the code needs it.
+func (l *lowering) layOut() {
+	l.layouts = nil
+	for i := range l.heaps {
+		l.layouts = append(l.layouts, columns.LayOut(l.needs, columns.Input{
+			Source: l.Source, Snapshot: l.snapshotOf(i), StaticPosition: l.staticPosition,
+			BoxOf: func(t types.Type) int64 { return l.boxOf(t).number },
+			ClosureOf: func(function *ssa.Function, t types.Type, isMethodValue bool) int64 {
+				c := l.closureOf(function, t, isMethodValue)
+				c.isRecorded = true
+				return c.number
+			},
+		}))
+	}
 }

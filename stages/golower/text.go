@@ -4,6 +4,8 @@ import (
 	"go/types"
 
 	"github.com/nauxflow/nauxflow/core"
+	"github.com/nauxflow/nauxflow/internal/gosrc/glue"
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 )
 
 // This file lowers what is particular to strings. A string is Core's Text, whose
@@ -22,20 +24,20 @@ func (b *builder) textOfByte(n operand) operand { return b.part(b.text(everyByte
 
 func (b *builder) convertToText(x operand, from types.Type) operand {
 	switch {
-	case is(from, types.IsInteger):
+	case gotype.Is(from, types.IsInteger):
 		return b.textOfRune(x)
-	case isKind(elementOf(from), types.Uint8):
-		return b.textOfBytes(x, elementOf(from))
+	case gotype.IsKind(gotype.ElementOf(from), types.Uint8):
+		return b.textOfBytes(x, gotype.ElementOf(from))
 	}
-	return b.step(core.Text, code("return string(%s)", b.glue.cast("a", from.Underlying(), runesLike(from, b.glue))), x)
+	return b.step(core.Text, code("return string(%s)", b.glue.Cast("a", from.Underlying(), runesLike(from, b.glue))), x)
 }
 
 // runesLike returns a slice type that the glue can convert to and from a string, in place of one of runes or bytes.
-func runesLike(slice types.Type, g *glue) types.Type {
+func runesLike(slice types.Type, g *glue.File) types.Type {
 	if g.CanName(slice.Underlying()) {
 		return slice.Underlying()
 	}
-	return types.NewSlice(elementOf(slice).Underlying())
+	return types.NewSlice(gotype.ElementOf(slice).Underlying())
 }
 
 func (b *builder) textOfRune(x operand) operand {
@@ -55,7 +57,7 @@ func (b *builder) textOfBytes(slice operand, t types.Type) operand {
 
 // holdsKnownBytes reports whether a slice is short and local, and each of its bytes is known.
 func (b *builder) holdsKnownBytes(slice operand, t types.Type) operand {
-	return b.help(helper{name: "holds known bytes", typ: t, results: givesBool, body: func(b *builder, args value) value {
+	return b.help(helper{name: "known bytes", typ: t, results: givesBool, body: func(b *builder, args value) value {
 		slice, i := args[0], args[1]
 		b.giveIf(b.not(b.isLocal(slice, t)), truth(false))
 		length := b.length(slice, t)
@@ -78,15 +80,15 @@ func (b *builder) joinBytes(slice operand, t types.Type) operand {
 
 // convertFromText is []byte(s) or []rune(s).
 func (b *builder) convertFromText(text operand, to types.Type) operand {
-	t, like := elementOf(to), runesLike(to, b.glue)
+	t, like := gotype.ElementOf(to), runesLike(to, b.glue)
 	results := []*core.Type{b.sliceOf(t)}
 	return b.help(helper{name: "from text", typ: t, results: results, body: func(b *builder, args value) value {
 		from, length := sequence{args[0], true}, b.lengthOfArray(args[0])
 		b.when(b.not(b.isFew(from, t, length)), func() value {
-			converted := b.glue.cast(code("%s(a)", b.glue.name(like)), like, to.Underlying())
+			converted := b.glue.Cast(code("%s(a)", b.glue.Name(like)), like, to.Underlying())
 			return value{b.step(results[0], "return "+converted, from.operand)}
 		})
-		if isKind(t, types.Uint8) {
+		if gotype.IsKind(t, types.Uint8) {
 			bytes := b.makeSlice(t, length, length)
 			b.move(bytes, from, t, length)
 			return value{bytes}

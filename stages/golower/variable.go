@@ -10,6 +10,7 @@ import (
 
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/internal/gosrc/constancy"
+	"github.com/nauxflow/nauxflow/internal/gosrc/glue"
 	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 	"github.com/nauxflow/nauxflow/internal/gosrc/golowered"
 )
@@ -25,12 +26,12 @@ func (j *job) isFrozen(variable *types.Var) bool {
 
 // isFolded reports whether a package-level variable is shown constant, or is frozen.
 func (j *job) isFolded(variable *types.Var) bool {
-	return j.isFrozen(variable) || j.constancy.WhyNotConstant(variable) == nil
+	return j.isFrozen(variable) || j.Constancy.WhyNotConstant(variable) == nil
 }
 
 func (j *job) makingOf(function *ssa.Function) constancy.Making {
 	if _, isKnown := j.makings[function]; !isKnown {
-		j.makings[function] = j.constancy.FollowConstructor(function, j.isFrozen)
+		j.makings[function] = j.Constancy.FollowConstructor(function, j.isFrozen)
 	}
 	return j.makings[function]
 }
@@ -40,15 +41,15 @@ func (j *job) makingOf(function *ssa.Function) constancy.Making {
 func (j *job) checkConstructors() error {
 	for _, instance := range j.wanted.Instances {
 		for _, static := range instance.Statics {
-			constructor := j.ssa.Package(j.Target().Types).Func(static.Call)
+			constructor := j.SSA.Package(j.Target().Types).Func(static.Call)
 			if constructor == nil {
 				continue
 			}
 			for _, variable := range j.makingOf(constructor).Variables {
-				if j.isFolded(variable) || !j.constancy.WhyNotConstant(variable).Differs {
+				if j.isFolded(variable) || !j.Constancy.WhyNotConstant(variable).Differs {
 					continue
 				}
-				doubt := j.constancy.WhyNotConstant(variable)
+				doubt := j.Constancy.WhyNotConstant(variable)
 				refusal := j.refuse(doubt.Pos, "%s makes the static value %s from the variable %s, which differs from "+
 					"one process to the next: %s", static.Call, static.Parameter, variable.Name(), doubt.Reason)
 				refusal.Code = "GocallReads"
@@ -79,15 +80,16 @@ func (b *builder) variable(variable *types.Var) operand {
 	default:
 		address := "&" + b.glue.Object(variable)
 		if !b.glue.CanName(pointer) {
-			address = b.glue.reinterpret(address, pointer)
+			address = b.glue.Reinterpret(address, pointer)
 		}
-		body := "return " + b.glue.toCore(address, pointer)
-		b.variables[variable] = b.glue.function(glueKey{operation: core.OpForeign, text: body}, nil, b.glue.coreTypes(pointer))
-		return b.pure(b.glue.carrier(pointer), body)
+		body := "return " + b.glue.ToCore(address, pointer)
+		key := glue.Key{Operation: core.OpForeign, Text: body}
+		b.variables[variable] = b.glue.Function(key, nil, b.glue.CoreTypes(pointer))
+		return b.pure(b.glue.Carrier(pointer), body)
 	}
 	doubt := "whose value was not recorded"
 	if !b.isFolded(variable) {
-		doubt = code("which is not constant (%s)", b.constancy.WhyNotConstant(variable).Reason)
+		doubt = code("which is not constant (%s)", b.Constancy.WhyNotConstant(variable).Reason)
 	}
 	site := b.siteHere("a use of the variable %s, %s and %s", fullName(variable), doubt, obstacle)
 	isApart := !b.isFolded(variable) && b.isRecorded(variable) && !b.sharesStaticMemory(variable)
@@ -97,7 +99,7 @@ func (b *builder) variable(variable *types.Var) operand {
 // outOfReach is the wrap of a pointer to a variable that the generated file cannot use. Its payload says that no static
 // pointer is the same.
 func (l *lowering) outOfReach(pointer types.Type) *wrapping {
-	return l.wrappingFor(wrappingKey{"out of reach", l.glue.carriedAs(pointer)}, pointer, givesBool, noForm)
+	return l.wrappingFor(wrappingKey{"out of reach", l.glue.CarriedAs(pointer)}, pointer, givesBool, noForm)
 }
 
 // isRecorded reports whether every instance's snapshot has a variable.
@@ -116,9 +118,10 @@ func (l *lowering) describeVariables(lowered *golowered.Specialization) {
 			lowered.Variables = append(lowered.Variables, fullName(variable))
 			continue
 		}
-		doubt := l.constancy.WhyNotConstant(variable)
+		doubt := l.Constancy.WhyNotConstant(variable)
 		lowered.Unfolded = append(lowered.Unfolded, golowered.Unfolded{
-			Name: fullName(variable), Foreign: l.variables[variable], Reason: doubt.Reason, Position: l.position(doubt.Pos),
+			Name: fullName(variable), Foreign: l.variables[variable],
+			Reason: doubt.Reason, Position: l.Position(doubt.Pos),
 		})
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"go/types"
 
 	"github.com/nauxflow/nauxflow/core"
+	"github.com/nauxflow/nauxflow/internal/gosrc/columns"
 )
 
 // A view is a slice of numbers that the entry was given, held as one of Core's arrays. It is the very same Go slice,
@@ -36,7 +37,7 @@ func (l *lowering) views(t types.Type) *wrapping {
 func (l *lowering) viewElements(t types.Type) *wrapping {
 	pointer, payload := types.NewPointer(t), []*core.Type{arrayOf(t), core.I64}
 	return l.wrappingFor(wrappingKey{"view element", t}, pointer, payload, func() string {
-		return "return " + l.glue.toCore("&b[c]", pointer)
+		return "return " + l.glue.ToCore("&b[c]", pointer)
 	})
 }
 
@@ -61,14 +62,16 @@ func (b *builder) bytesOf(slice operand, t types.Type) operand {
 	results := []*core.Type{byteArray}
 	return b.help(helper{name: "bytes of", typ: t, results: results, body: func(b *builder, args value) value {
 		s := b.examine(args[0])
-		b.whenStatic(s, types.NewSlice(t), func(at cells) value { return value{b.rowsOf(at, bytesField, contents)} })
+		b.whenStatic(s, types.NewSlice(t), func(at cells) value {
+			return value{b.rowsOf(at, columns.BytesField, columns.Contents)}
+		})
 		b.whenView(s, t, func(array operand) value { return value{array} })
 		b.when(b.isZero(s), func() value { return value{b.operate(core.OpBytesOf, b.text(""))} })
 		b.when(b.holdsKnownBytes(s.reference, t), func() value {
 			return value{b.operate(core.OpBytesOf, b.joinBytes(s.reference, t))}
 		})
 		if arrayOf(t) == nil {
-			return value{b.pure(byteArray, "return "+b.glue.reinterpret("a", bytesType), s.reference)}
+			return value{b.pure(byteArray, "return "+b.glue.Reinterpret("a", bytesType), s.reference)}
 		}
 		return value{b.pure(byteArray, "return a", s.reference)}
 	}}, slice)[0]

@@ -2,11 +2,12 @@ package golower
 
 import (
 	"go/types"
-	"strings"
 
 	"github.com/nauxflow/nauxflow/internal/gofile"
+	"github.com/nauxflow/nauxflow/internal/gosrc/glue"
 	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 	"github.com/nauxflow/nauxflow/internal/gosrc/golowered"
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 	"github.com/nauxflow/nauxflow/internal/gosrc/guard"
 	"github.com/nauxflow/nauxflow/internal/gosrc/spell"
 )
@@ -23,18 +24,18 @@ func template(format string, args ...any) string { return spell.Template(format,
 func (l *lowering) addGlue(lowered *golowered.Specialization) error {
 	for _, instance := range l.wanted.Instances {
 		for _, static := range instance.Statics {
-			if static.Call != "" && l.ssa.Package(l.Target().Types).Func(static.Call) == nil {
+			if static.Call != "" && l.SSA.Package(l.Target().Types).Func(static.Call) == nil {
 				return l.refuse(l.entry.Pos(), "there is no function %s to make %s", static.Call, static.Parameter)
 			}
 		}
 	}
 	l.addRoutes(lowered)
 	wrapper, callOriginal := l.wrapper()
-	guards := guard.Writer{Names: l.glue.Namer, Sizes: l.Sizes, Standard: l.standard, GoVersion: l.goVersion}
+	guards := guard.Writer{Names: l.glue.Namer, Sizes: l.Sizes, Standard: l.Standard, GoVersion: l.GoVersion}
 	lowered.Guard = golowered.Guard{
-		Casts: l.casts(guards, wrapper), SameRelease: guards.SameRelease(), CallOriginal: callOriginal,
+		Casts: l.glue.Casts(guards, wrapper), SameRelease: guards.SameRelease(), CallOriginal: callOriginal,
 	}
-	declarations := wrapper + l.glue.declarations() + guards.Declarations()
+	declarations := wrapper + l.glue.Declarations() + guards.Declarations()
 	first := []byte(l.glue.Header() + declarations)
 	for i, heap := range l.heaps {
 		ways := l.originalOf(heap).Original
@@ -42,18 +43,6 @@ func (l *lowering) addGlue(lowered *golowered.Specialization) error {
 		lowered.Instances[i].Glue, lowered.Instances[i].Original = gofile.JoinGlue(first, second), ways
 	}
 	return nil
-}
-
-// casts lists the real types that the glue reads as mirrors.
-func (l *lowering) casts(guards guard.Writer, wrapper string) (casts []golowered.Cast) {
-	for _, m := range l.glue.mirrors {
-		if cast := code("(*%s)", m.name); m.real != nil {
-			casts = append(casts, golowered.Cast{
-				Foreigns: l.glue.functionsWith(cast), InEntry: strings.Contains(wrapper, cast), Tests: guards.SameLayout(m.real),
-			})
-		}
-	}
-	return casts
 }
 
 // parameters lists those of the entry. A method's receiver is the first.
@@ -68,26 +57,26 @@ func (l *lowering) wrapper() (function, callOriginal string) {
 		}
 		name, spelled, dots := l.argumentName(i), l.glue.Type(param.Type()), ""
 		if l.entry.Signature.Variadic() && i == len(l.parameters())-1 {
-			spelled, dots = l.glue.Type(elementOf(param.Type())), "..."
+			spelled, dots = l.glue.Type(gotype.ElementOf(param.Type())), "..."
 		}
 		params, passed = append(params, name+" "+dots+spelled), append(passed, name+dots)
 	}
-	results := typesIn(l.entry.Signature.Results())
+	results := gotype.TypesIn(l.entry.Signature.Results())
 	for _, t := range results {
 		spelledResults = append(spelledResults, l.glue.Type(t))
 	}
 
-	p := &packer{glue: l.glue, prefix: template("$value")}
-	for i := range l.glue.coreTypes(results...) {
-		p.leaves = append(p.leaves, template("$result%d", i))
+	p := &glue.Packer{File: l.glue, Prefix: template("$value")}
+	for i := range l.glue.CoreTypes(results...) {
+		p.Leaves = append(p.Leaves, template("$result%d", i))
 	}
-	received := commas(append(p.leaves, template("$failed")))
-	returned := "return " + commas(p.packAll(results))
+	received := commas(append(p.Leaves, template("$failed")))
+	returned := "return " + commas(p.PackAll(results))
 	callOriginal = template("return $original(%s)", commas(passed))
 	if len(results) == 0 {
 		returned, callOriginal = "", template("$original(%s)\nreturn", commas(passed))
 	}
 	const form = "func $entry(%s) (%s) {\n%s%s := $run(%s)\nif $failed {\n%s\n}\n%s%s\n}\n\n"
 	return template(form, commas(params), commas(spelledResults), golowered.GuardMark,
-		received, commas(l.entryArguments()), callOriginal, &p.statements, returned), callOriginal
+		received, commas(l.entryArguments()), callOriginal, &p.Statements, returned), callOriginal
 }

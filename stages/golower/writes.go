@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 )
 
 // What is static must never change. The lowered code bails at a store through a static reference, but it cannot
@@ -25,11 +27,11 @@ type staticWrites struct {
 
 func (l *lowering) findWrites() staticWrites {
 	statics := l.describeStatics()
-	leadsOn := func(i int) bool { return holds(l.entry.Params[i].Type(), isReference) }
+	leadsOn := func(i int) bool { return gotype.Holds(l.entry.Params[i].Type(), gotype.IsReference) }
 	if len(statics.Promised) == 0 && !slices.ContainsFunc(statics.Parameters, leadsOn) {
 		return staticWrites{} // what is shown constant is written by no code at all
 	}
-	found := l.constancy.FindWrites(statics)
+	found := l.Constancy.FindWrites(statics)
 	if found.Unknown {
 		return staticWrites{first: l.entry.Blocks[0].Instrs[0], anywhere: true}
 	}
@@ -63,7 +65,7 @@ func (w staticWrites) canFollow(function *ssa.Function) bool { return w.anywhere
 // siteOfWrite is where the memory of a static parameter or a frozen variable bails, if it is needed as a real
 // value though something may write it. It is not there otherwise.
 func (l *lowering) siteOfWrite(variable *types.Var) (number int64, isThere bool) {
-	isShownConstant := variable.Kind() == types.PackageVar && l.constancy.WhyNotConstant(variable) == nil
+	isShownConstant := variable.Kind() == types.PackageVar && l.Constancy.WhyNotConstant(variable) == nil
 	if l.writes.first == nil || isShownConstant {
 		return 0, false
 	}

@@ -1,4 +1,4 @@
-package golower
+package order
 
 import (
 	"go/ast"

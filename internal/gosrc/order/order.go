@@ -1,4 +1,14 @@
-package golower
+// Package order puts instructions in the order of the gc compiler. In
+//
+//	x + f()
+//
+// Go does not say whether x is read before or after the call. SSA goes from left to right. The
+// compiler first does the steps of a statement, which are its calls and a few other operations,
+// and leaves every other operand until a step or the statement needs it. steps.go has its rules.
+//
+// It is trusted. It is right as far as those rules are the compiler's, and a function for which they are in doubt is
+// not lowered.
+package order
 
 import (
 	"go/ast"
@@ -7,14 +17,6 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 )
-
-// This file puts instructions in the order of the gc compiler. In
-//
-//	x + f()
-//
-// Go does not say whether x is read before or after the call. SSA goes from left to right. The
-// compiler first does the steps of a statement, which are its calls and a few other operations,
-// and leaves every other operand until a step or the statement needs it. steps.go has its rules.
 
 // A gap is the place before an instruction of the SSA as it was built.
 type gap struct {
@@ -39,9 +41,9 @@ func (g gap) latest(other gap) gap {
 	return g
 }
 
-// scheduled returns the instructions of each block, by its index, in the compiler's order. Phis
+// Of returns the instructions of each block, by its index, in the compiler's order. Phis
 // stay first. An operand that waits for a && or || moves to the block where that has its value.
-func scheduled(fn *ssa.Function) [][]ssa.Instruction {
+func Of(fn *ssa.Function) [][]ssa.Instruction {
 	steps := stepsOf(fn)
 	moved := map[ssa.Instruction]gap{}
 	waiting := map[gap][]ssa.Instruction{}
@@ -67,8 +69,8 @@ func scheduled(fn *ssa.Function) [][]ssa.Instruction {
 	return code
 }
 
-// unsureOfOrder reports whether scheduled may differ from the compiler in a way that can be seen.
-func unsureOfOrder(fn *ssa.Function) bool { return stepsOf(fn).unsure }
+// IsUnsure reports whether scheduled may differ from the compiler in a way that can be seen.
+func IsUnsure(fn *ssa.Function) bool { return stepsOf(fn).unsure }
 
 // due returns the gap that an instruction waits for, or the zero gap.
 func (s *steps) due(instruction ssa.Instruction) gap {

@@ -1,4 +1,4 @@
-package golower
+package source
 
 import (
 	"go/ast"

@@ -1,0 +1,150 @@
+package columns
+
+import (
+	"cmp"
+	"go/types"
+	"math/bits"
+	"slices"
+
+	"github.com/nauxflow/nauxflow/core"
+	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
+)
+
+// A static map is a hash table: a lookup finds the key's bucket, and compares the key with each entry there by Go's ==.
+// That is right for any hash that equal keys share, so long as the table was built with the same one. The lowering
+// has the other side of hashOf. The row of a map has these words:
+//
+//	starts, lengths                  the rows of its keys and of its values, in order of bucket
+//	BucketBits, FirstBuckets         in buckets, the first entry of each bucket, and then the size
+//	FirstPositions, PositionCounts   in positions, those at which a string is hashed
+
+const (
+	mostInOneBucket = 6  // a map up to this size is not hashed
+	MostBranchedOn  = 32 // and one up to this size has no table in the residual
+
+	// A string is hashed by its length, and by the bytes at a few positions that tell the keys apart.
+	mostPositions   = 12
+	lastPosition    = 255
+	mostKeysToWeigh = 1024
+
+	HashFactor = 0x1e3779b97f4a7c15
+)
+
+// The sorts of a column of maps.
+const (
+	KeysSort   = 0
+	ValuesSort = 1
+)
+
+// hashOf mixes into h the integers and strings of a key, but for those in arrays.
+func hashOf(h int64, key goinput.Value, hashed []int64) int64 {
+	switch gotype.ScalarType(key.Type) {
+	case core.I64:
+		return (h + key.Int()) * HashFactor
+	case core.Text:
+		text := key.Text()
+		h = (h + int64(len(text))) * HashFactor
+		for _, position := range hashed {
+			if position < int64(len(text)) {
+				h = (h + int64(text[position])) * HashFactor
+			}
+		}
+		return h
+	}
+	if t, isStruct := key.Type.Underlying().(*types.Struct); isStruct {
+		for i := range t.NumFields() {
+			if t.Field(i).Name() != "_" {
+				h = hashOf(h, key.Field(i), hashed)
+			}
+		}
+	}
+	return h
+}
+
+// followMap fills in the row of a map, and builds its table if no earlier row has the same map.
+func (l *Layout) followMap(c *Column, row int64, m goinput.Value) {
+	if earlier, isThere := c.firstRowOf[m.Identity()]; isThere {
+		for _, kind := range listsFor(c.Type) {
+			c.set(kind, row, c.lists[kind][earlier])
+		}
+		return
+	}
+	c.firstRowOf[m.Identity()] = row
+
+	type entry struct {
+		key, value goinput.Value
+		bucket     uint64
+	}
+	size := m.Len()
+	entries, keys := make([]entry, size), make([]goinput.Value, size)
+	for i := range entries {
+		entries[i].key, entries[i].value = m.Entry(int64(i))
+		keys[i] = entries[i].key
+	}
+	var width int
+	var hashed []int64
+	switch {
+	case size > MostBranchedOn:
+		width, hashed = bits.Len64(uint64(size))+1, tellingPositions(keys)
+	case size > mostInOneBucket:
+		width, hashed = bits.Len64(uint64(size))-2, tellingPositions(keys)
+	}
+	firsts := make([]int64, 1<<width+1)
+	for i := range entries {
+		entries[i].bucket = uint64(hashOf(0, keys[i], hashed)) >> (64 - width)
+		firsts[entries[i].bucket+1]++
+	}
+	for i := 1; i < len(firsts); i++ {
+		firsts[i] += firsts[i-1]
+	}
+	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.bucket, b.bucket) })
+
+	t := c.Type.Underlying().(*types.Map)
+	keyRows, _ := l.target(c, sort{typ: t.Key(), keysOf: c.Type})
+	valueRows, _ := l.target(c, sort{typ: t.Elem(), valuesOf: c.Type})
+	l.addRows(keyRows, size, func(i int64) goinput.Value { return entries[i].key })
+	c.set(Starts, row, l.addRows(valueRows, size, func(i int64) goinput.Value { return entries[i].value }))
+	c.set(Lengths, row, size)
+	c.set(BucketBits, row, int64(width))
+	c.set(FirstBuckets, row, int64(len(c.lists[Buckets])))
+	c.set(FirstPositions, row, int64(len(c.lists[Positions])))
+	c.set(PositionCounts, row, int64(len(hashed)))
+	c.lists[Buckets], c.lists[Positions] = append(c.lists[Buckets], firsts...), append(c.lists[Positions], hashed...)
+}
+
+// tellingPositions chooses, in ascending order, positions at which the strings in keys
+// differ. Only the speed of a lookup depends on the choice.
+func tellingPositions(keys []goinput.Value) []int64 {
+	if !gotype.Holds(keys[0].Type, func(t types.Type) bool { return gotype.Is(t, types.IsString) }) {
+		return nil
+	}
+	stride := len(keys)/mostKeysToWeigh + 1
+	last := int64(lastPosition)
+	if gotype.Is(keys[0].Type, types.IsString) {
+		byLength := func(a, b goinput.Value) int { return cmp.Compare(len(a.Text()), len(b.Text())) }
+		last = min(last, int64(len(slices.MaxFunc(keys, byLength).Text())))
+	}
+	distinct := func(hashed []int64) int {
+		hashes := map[int64]bool{}
+		for i := 0; i < len(keys); i += stride {
+			hashes[hashOf(0, keys[i], hashed)] = true
+		}
+		return len(hashes)
+	}
+	var chosen []int64
+	for most := distinct(nil); len(chosen) < mostPositions && (stride > 1 || 10*most < 9*len(keys)); {
+		best := int64(-1)
+		for position := range last + 1 {
+			if count := distinct(append(chosen, position)); count > most {
+				best, most = position, count
+			}
+		}
+		if best < 0 {
+			break
+		}
+		chosen = append(chosen, best)
+	}
+	slices.Sort(chosen)
+	return chosen
+}
