@@ -80,7 +80,7 @@ func (s *steps) due(instruction ssa.Instruction) gap {
 	default:
 		return gap{}
 	}
-	path := s.pathTo(operandPos(instruction))
+	path := s.pathTo(s.operandPos(instruction))
 	due := gapBefore(instruction)
 	if last := s.lastIn(s.deadline(path), true); last != nil {
 		due = due.latest(gapAfter(last))
@@ -92,13 +92,15 @@ func (s *steps) due(instruction ssa.Instruction) gap {
 }
 
 // operandPos gives an implicit load, of an embedded pointer or of a receiver, the position of its use.
-func operandPos(instruction ssa.Instruction) token.Pos {
+func (s *steps) operandPos(instruction ssa.Instruction) token.Pos {
 	load, isLoad := instruction.(*ssa.UnOp)
 	if !isLoad || load.Pos().IsValid() || len(*load.Referrers()) != 1 {
 		return instruction.Pos()
 	}
-	if element, ok := load.X.(*ssa.IndexAddr); ok && element.Pos() == element.X.Pos() {
-		return token.NoPos // the element of a range statement
+	if element, ok := load.X.(*ssa.IndexAddr); ok {
+		if statement := statementOf(s.pathTo(element.Pos())); statement == nil || hasType[*ast.RangeStmt](statement) {
+			return token.NoPos // the value of a range statement
+		}
 	}
 	switch use := (*load.Referrers())[0].(type) {
 	case ssa.CallInstruction, *ssa.MakeClosure, *ssa.FieldAddr:

@@ -49,7 +49,7 @@ func stepsOf(fn *ssa.Function) *steps {
 	for _, instruction := range code {
 		s.settleOperands(instruction)
 	}
-	s.unsure = s.unsure || slices.ContainsFunc(code, s.isBackwards)
+	s.unsure = s.unsure || slices.ContainsFunc(code, s.isBackwards) || slices.ContainsFunc(s.list, s.mayCheckNilFirst)
 	return s
 }
 
@@ -108,6 +108,26 @@ func (s *steps) isBackwards(instruction ssa.Instruction) bool {
 	}
 	e, ok := s.nodeAt(instruction.Pos()).(*ast.IndexExpr)
 	return ok && s.holdsSettled(e.X) && s.holdsSettled(e.Index)
+}
+
+// mayCheckNilFirst finds a method call on a variable that holds nil or one type. If the compiler sees that, it
+// asserts the type, which panics before the steps among the arguments.
+func (s *steps) mayCheckNilFirst(call step) bool {
+	invoke, isCall := call.instruction.(*ssa.Call)
+	if !isCall || !invoke.Call.IsInvoke() || !hasType[*ssa.Phi](invoke.Call.Value) {
+		return false
+	}
+	mayBeNil, held := false, []types.Type{}
+	for _, edge := range invoke.Call.Value.(*ssa.Phi).Edges {
+		if box, ok := edge.(*ssa.MakeInterface); ok {
+			held = append(held, box.X.Type())
+		} else if mayBeNil = hasType[*ssa.Const](edge); !mayBeNil {
+			return false
+		}
+	}
+	isOther := func(t types.Type) bool { return isPointerShaped(t) || !types.Identical(t, held[0]) }
+	last := s.lastIn(call.node, true)
+	return mayBeNil && !slices.ContainsFunc(held, isOther) && hasType[*ssa.Call](last) && last.Pos() > invoke.Pos()
 }
 
 func (s *steps) holdsSettled(e ast.Expr) bool {

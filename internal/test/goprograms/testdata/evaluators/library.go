@@ -64,7 +64,6 @@ func tryParseFloat(s string) (float64, bool) {
 func newTable() *crc32.Table { return crc32.MakeTable(crc32.Koopman) }
 
 // Static: newTable
-// Refused.
 func tryChecksum(table *crc32.Table, data []byte) uint32 { return crc32.Checksum(data, table) }
 
 func tryBucket(key string) uint32 {

@@ -101,7 +101,6 @@ func tryMachine(code []instruction, input []int64) (int64, error) {
 func newPostfix() []string { return []string{"x", "y", "+", "x", "*", "dup", "y", "-", "*"} }
 
 // Static: newPostfix
-// Refused.
 func tryStackFromNil(words []string, x, y float64) float64 {
 	var stack []float64
 	for _, word := range words {

@@ -66,7 +66,6 @@ func tryRules(rules []rule, o *order) (price float64, last string) {
 }
 
 // Static: newRules
-// Falls back.
 func tryNamesOfRules(rules []rule, o order) (fired []string) {
 	for _, r := range rules {
 		if r.when(&o) {
@@ -122,7 +121,6 @@ func tryFormat(format string, out []byte, o *order) []byte {
 }
 
 // Static: newFormat
-// Refused.
 func tryBuilder(format string, name string) string {
 	var text strings.Builder
 	for _, r := range format {

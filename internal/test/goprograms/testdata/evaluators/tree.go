@@ -117,7 +117,6 @@ func newFibonacci() expression {
 }
 
 // Static: newFibonacci
-// Falls back.
 // Reads tables.
 func tryRecursiveFunction(program expression, x int) int {
 	return program.eval(&scope{name: "x", value: x})

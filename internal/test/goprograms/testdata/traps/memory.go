@@ -131,7 +131,6 @@ func tryConversionInALoop(s string) (sum int) {
 	return sum
 }
 
-// Falls back.
 func tryPointerToAnElement(s []int64, i uint8) *int64 {
 	if i > 5 {
 		return nil
@@ -338,7 +337,6 @@ func tryPointerToPointer(m *message, x int) *message {
 	return m
 }
 
-// Falls back.
 func tryResultsShareAVariable(x int) (*int, *point) {
 	p := &point{x, 2}
 	if x > 3 {
@@ -347,7 +345,6 @@ func tryResultsShareAVariable(x int) (*int, *point) {
 	return &p.x, nil
 }
 
-// Falls back.
 func tryResultIsACycle(x int) *message {
 	m := &message{}
 	if x > 3 {
@@ -358,7 +355,6 @@ func tryResultIsACycle(x int) *message {
 
 func tryResultHasSpareCapacity(x int) []int { return []int{1, 2, x, 4}[1:2] }
 
-// Falls back.
 func tryLocalHandedToTheCaller(m *message, x byte) {
 	local := []byte{x}
 	if x > 3 {

@@ -22,7 +22,6 @@ func mark(out []int) int       { out[0] = 77; return 1 }
 func both(a, b int) int        { return a*1000 + b }
 func newStack(x int) *stack    { return &stack{items: append(make([]int, 0, 8), x, 2, 3)} }
 
-// Falls back.
 func tryAppendOfPops(x int) []int {
 	s := newStack(x)
 	if x > 3 {
@@ -39,7 +38,6 @@ func tryLengthBeforePop(x int) int {
 	return 0
 }
 
-// Falls back.
 func tryUpdateByPop(x int) []int {
 	s := newStack(x)
 	if x > 3 {
@@ -48,7 +46,6 @@ func tryUpdateByPop(x int) []int {
 	return s.items
 }
 
-// Falls back.
 func tryUpdateOfMovingElement(x int) [4]int {
 	s, array := stack{}, [4]int{1, 2, 3, 4}
 	if x > 3 {
@@ -62,7 +59,6 @@ func tryUpdateOfWrittenElement(x int) (array [2]int) {
 	return array
 }
 
-// Falls back.
 func tryReceiverBeforeArgument(x int) int {
 	s := stack{top: x}
 	if x > 3 {
@@ -71,7 +67,6 @@ func tryReceiverBeforeArgument(x int) int {
 	return 0
 }
 
-// Falls back.
 func tryArgumentBeforeCall(x int) int {
 	if x > 3 {
 		return both(x, raise(&x))
@@ -79,7 +74,6 @@ func tryArgumentBeforeCall(x int) int {
 	return both(raise(&x), x)
 }
 
-// Falls back.
 func tryResultBeforeCall(x int) (int, int) {
 	if x > 3 {
 		return x, raise(&x)
@@ -87,7 +81,6 @@ func tryResultBeforeCall(x int) (int, int) {
 	return 0, 0
 }
 
-// Falls back.
 func tryDeclarationBeforeCall(x int) int {
 	if x > 3 {
 		var a, b = x, raise(&x)
@@ -96,7 +89,6 @@ func tryDeclarationBeforeCall(x int) int {
 	return 0
 }
 
-// Falls back.
 func tryFunctionBeforeArgument(x int) int {
 	f := func(n int) int { return n }
 	change := func() int {
@@ -109,7 +101,6 @@ func tryFunctionBeforeArgument(x int) int {
 	return 0
 }
 
-// Falls back.
 func tryTargetBeforeCall(x int) (int, int) {
 	a, b := 1, 2
 	p := &a
@@ -130,7 +121,6 @@ func tryTagBeforeCase(x int) int {
 	return 3
 }
 
-// Falls back.
 func tryElementBeforeCopy(x int) int {
 	s := []int{1, 2}
 	if x > 3 {
@@ -139,7 +129,6 @@ func tryElementBeforeCopy(x int) int {
 	return 0
 }
 
-// Falls back.
 func tryElementBeforeAppend(x int) int {
 	s := []int{1, 2}
 	if x > 3 {
@@ -148,7 +137,6 @@ func tryElementBeforeAppend(x int) int {
 	return 0
 }
 
-// Falls back.
 func tryConvertedBytesBeforeCall(s string) byte {
 	b := []byte(s)
 	if len(b) > 1 {
@@ -157,7 +145,6 @@ func tryConvertedBytesBeforeCall(s string) byte {
 	return 0
 }
 
-// Falls back.
 func tryStringBeforeCall(x byte) string {
 	b := []byte{x, 'b'}
 	if x > 3 {
@@ -166,7 +153,6 @@ func tryStringBeforeCall(x byte) string {
 	return ""
 }
 
-// Falls back.
 func tryBoxBeforeCall(x int) (any, int) {
 	if x > 3 {
 		return x, raise(&x)
@@ -174,7 +160,6 @@ func tryBoxBeforeCall(x int) (any, int) {
 	return nil, 0
 }
 
-// Falls back.
 func tryStructBeforeCall(x int) (int, int) {
 	s := stack{top: x}
 	if x > 3 {
@@ -184,7 +169,6 @@ func tryStructBeforeCall(x int) (int, int) {
 	return 0, 0
 }
 
-// Falls back.
 func tryComparisonBeforeCall(x int) bool {
 	if x > 3 {
 		return (x > 9 && x < 12) == (raise(&x) > 0)
@@ -192,7 +176,6 @@ func tryComparisonBeforeCall(x int) bool {
 	return x == raise(&x)-10 || x > 5
 }
 
-// Falls back.
 func trySliceBeforeBound(x int) []int {
 	s := newStack(x)
 	if x > 3 {
@@ -201,7 +184,6 @@ func trySliceBeforeBound(x int) []int {
 	return nil
 }
 
-// Falls back.
 func tryDivisionBeforeWrite(out []int, x int) int {
 	if x > 3 {
 		return 10/(x&1) + mark(out)
@@ -209,7 +191,6 @@ func tryDivisionBeforeWrite(out []int, x int) int {
 	return 0
 }
 
-// Falls back.
 func tryShiftBeforeWrite(out []int, x int) int {
 	if x < 3 {
 		return 1<<x + mark(out)
@@ -217,7 +198,6 @@ func tryShiftBeforeWrite(out []int, x int) int {
 	return 0
 }
 
-// Falls back.
 func tryAssertionBeforeWrite(out []int, v any) int {
 	if v != "" {
 		return v.(int) + mark(out)
@@ -227,7 +207,6 @@ func tryAssertionBeforeWrite(out []int, v any) int {
 
 func tryIndexBeforeWrite(out []int, i int) { out[i] = mark(out) }
 
-// Falls back.
 func tryStringIndexBeforeWrite(out []int, s string) int {
 	if len(s) < 3 {
 		return int(s[1]) + mark(out)
@@ -255,8 +234,10 @@ type marker interface{ mark(int) int }
 
 func (s stack) mark(n int) int { return n }
 
-// Falls back.
-func tryNilInterfaceBeforeWrite(out []int, x int) int {
+// The compiler may check m before it calls mark, so the call is kept.
+func tryNilInterfaceBeforeWrite(out []int, x int) int { return nilInterfaceBeforeWrite(out, x) }
+
+func nilInterfaceBeforeWrite(out []int, x int) int {
 	var m marker
 	if x > 3 {
 		m = stack{}
@@ -293,10 +274,8 @@ func tryPanicInTargetAfterBranch(out []int, points []point, i int) (flag bool) {
 
 func trySwapOfFields(points []point, i int) { points[0].x, points[i].y = points[i].y, points[0].x }
 
-// Falls back.
 func tryDivisionInSecondValue(out []int, x int) { out[0], out[1] = 5, 10/(x&3) }
 
-// Falls back.
 func tryShiftInSecondValue(out []int, x int) { out[0], out[1] = 5, 1<<x }
 
 func tryDivisionInFirstValue(out []int, x int) { out[0], out[1] = 10/(x&3), x%7 }

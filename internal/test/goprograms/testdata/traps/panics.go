@@ -52,7 +52,6 @@ func tryPanicsWithValues(out []int, n int, s string, v any) int {
 	return n
 }
 
-// Falls back.
 func tryPanicWithAClosure(n int) int {
 	if n > 3 {
 		panic(func() int { return n })

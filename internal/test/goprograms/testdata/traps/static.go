@@ -26,13 +26,11 @@ func tryStaticSharing(s *shared, i uint8) (float64, int32, float64, bool, string
 }
 
 // Static: newShared
-// Falls back.
 func tryStaticPointerIntoArray(s *shared, i uint8) bool {
 	return i > 3 && (s.inside == &s.array[i%4] || s.inside == &s.window[1])
 }
 
 // Static: newShared
-// Falls back.
 func tryStaticSliceAsResult(s *shared, i uint8) []float64 {
 	if i > 3 {
 		return s.part
@@ -68,7 +66,6 @@ func tryClearOfStatic(s *shared, x int) {
 }
 
 // Static: newShared
-// Refused.
 func tryAppendToFullStatic(s *shared, x float64) float64 {
 	if x > 3 {
 		return append(s.whole, x)[4]
@@ -118,7 +115,6 @@ func tryVariableAsResult(x int) ([]int, *int) {
 func newPoints() map[string]*point { return map[string]*point{"a": {1, 2}, "b": {3, 4}, "": nil} }
 
 // Static: newPoints
-// Falls back.
 func tryPointerFromAMap(points map[string]*point, key string) (*point, bool) {
 	p, ok := points[key]
 	return p, ok
@@ -166,7 +162,6 @@ func tryCallersMapKeys(floats map[float64]int, counts map[int]int, x float64, n 
 	return floats[x], counts[n]
 }
 
-// Refused.
 func tryNilMapWrite(x int) int {
 	var m map[int]int
 	if x > 3 {

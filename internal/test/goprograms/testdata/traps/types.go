@@ -274,7 +274,6 @@ func tryTypedNilError(x int) error {
 	return f
 }
 
-// Falls back.
 func tryErrorsIs(x int) bool {
 	_, err := check(x)
 	return errors.Is(err, errOdd)
@@ -329,7 +328,6 @@ func guarded(x int) (n int) {
 	return 10 / (x & 1)
 }
 
-// Falls back.
 func tryRecoverInCallee(x int) int {
 	if x > 3 {
 		return guarded(x)
@@ -337,7 +335,6 @@ func tryRecoverInCallee(x int) int {
 	return 10 / x
 }
 
-// Refused.
 func tryDeferAfterWrite(out []int, x int) {
 	out[0]++
 	if x > 3 {
