@@ -8,7 +8,8 @@ import (
 // DecodeProgram reads a program of any profile. It does not verify it.
 func DecodeProgram(b []byte) (*core.Program, error) {
 	r := &reader{b: b}
-	if r.x3 = DomainOf(b) == X3ProgramDomain; r.x3 {
+	r.x3 = DomainOf(b) == X3ProgramDomain
+	if r.x3 {
 		r.profileDomain(ProgramDomain, X1ProgramDomain, X3ProgramDomain) // which is written as X2 is
 	} else {
 		r.profileDomain(ProgramDomain, X1ProgramDomain, X2ProgramDomain)

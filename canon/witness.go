@@ -117,7 +117,7 @@ const (
 	ViewPattern                           // Length elements from Index, of the known array Parts[0]
 	BufferPattern                         // Length elements: Parts[1+i] at Indexes[i], and Parts[0] at every other
 	ZeroPattern                           // the zero of a foreign type
-	WrapPattern                           // a core.OpWrap, OpField or OpElement of glue Index; Parts are its other operands
+	WrapPattern                           // a wrap, a field or an element of glue Index; Parts are its other operands
 	ObjectPattern                         // Index, among the claim's objects
 )
 

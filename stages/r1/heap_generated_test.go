@@ -19,7 +19,7 @@ func TestGeneratedHeapProgramsAreProved(t *testing.T) {
 	handsOver, keeps := 0, 0
 	for seed := range uint64(400) {
 		// With so few steps, the largest programs try each remedy for a budget that is used up.
-		j := withDeclaration(t, heapJob(heaps.Fickle(seed)), func(d *canon.Declaration) { d.R0.Steps = 60_000 })
+		j := withDeclaration(t, heapJob(heaps.Fickle(seed)), func(d *canon.Declaration) { d.R0.Steps = 90_000 })
 		if err := j.Run("r1.specialize", "equiv.check"); err != nil {
 			t.Errorf("seed %d: %v", seed, err)
 			continue

@@ -79,7 +79,9 @@ func TestAnObjectIsBuiltOnlyOnThePathWhereItEscapes(t *testing.T) {
 
 func TestAListThatGrowsWithTheInputBecomesReal(t *testing.T) {
 	w := newHeapWriter()
-	w.define(oneNumber, func(args []core.Operand) { w.Jump(1, args[0], w.Operate(heaps.NodeType, core.OpZero, number(0))) })
+	w.define(oneNumber, func(args []core.Operand) {
+		w.Jump(1, args[0], w.Operate(heaps.NodeType, core.OpZero, number(0)))
+	})
 	w.define(numberAndNode, func(args []core.Operand) {
 		n, top := args[0], args[1]
 		w.countDown(n, func() { w.Give(w.Load(top, heaps.NumberCell)) }, func(rest core.Operand) {

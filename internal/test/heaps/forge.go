@@ -78,7 +78,8 @@ func (f forgery) changeReference(i int, args []core.Operand) {
 		*arg = f.earlier(t, fresh)
 		return
 	}
-	allocation := core.RValue{Kind: core.Operate, Operation: core.OpNew, Args: []core.Operand{Number(newNode), Number(1)}}
+	one := []core.Operand{Number(newNode), Number(1)}
+	allocation := core.RValue{Kind: core.Operate, Operation: core.OpNew, Args: one}
 	*arg = core.Read(fresh)
 	f.block.Lets = slices.Insert(f.block.Lets, i, core.Let{Local: fresh, Type: NodeType, Value: allocation})
 }

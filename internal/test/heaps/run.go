@@ -58,7 +58,8 @@ type frame map[core.Local]value
 func (f frame) read(operands []core.Operand) []value {
 	values := make([]value, len(operands))
 	for i, o := range operands {
-		if values[i] = o.Value(); o.IsLocal() {
+		values[i] = o.Value()
+		if o.IsLocal() {
 			values[i] = f[o.Local()]
 		}
 	}
@@ -71,7 +72,8 @@ func (r *run) call(id core.FunctionID, args []value) (result value, err error) {
 		locals[param.Local] = args[i]
 	}
 	for block := &f.Body; ; {
-		if r.steps += 1 + len(block.Lets); r.steps > mostSteps {
+		r.steps += 1 + len(block.Lets)
+		if r.steps > mostSteps {
 			return nil, errTooLong
 		}
 		for _, let := range block.Lets {

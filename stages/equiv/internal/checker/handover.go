@@ -54,7 +54,8 @@ func (c *checker) placeAt(o *object, path []canon.PathStep) *place {
 		if i == maxNesting || !glue.Params[0].Equal(p.reference.node.typ) {
 			return nil
 		}
-		if p = c.partOf(glue.Operation, step.Glue, glue.Result, p.reference, integer(operand)); p == nil {
+		p = c.partOf(glue.Operation, step.Glue, glue.Result, p.reference, integer(operand))
+		if p == nil {
 			return nil
 		}
 	}

@@ -56,13 +56,15 @@ func TestACallHandsOverAnObjectAsTheClaimDescribesIt(t *testing.T) {
 }
 
 func TestAPartOfAnObjectIsNotHandedOverAsAWhole(t *testing.T) {
-	const source = heapTypes + `fn f(r: Row) -> I64 { 0 } fn main(x: I64) -> I64 { let r = @row(2); f(@rowOf(@node())) }`
+	const source = heapTypes + `fn f(r: Row) -> I64 { 0 }
+		fn main(x: I64) -> I64 { let r = @row(2); f(@rowOf(@node())) }`
 	ask(t, source).want(notEquivalent, passesX+`{ 0 }`, handing(theObject, object{newRow, 2, nil}))
 }
 
 func TestWhatAHandedOverObjectLeadsToIsMatchedToo(t *testing.T) {
 	q := askOfHeap(t, `fn f(a: Node) -> I64 { @get(@number(@follow(@next(a)))) }
-		fn main(x: I64) -> I64 { let a = @node(); let b = @node(); do @link(@next(a), b); do @set(@number(b), x); f(a) }`)
+		fn main(x: I64) -> I64 { let a = @node(); let b = @node();
+			do @link(@next(a), b); do @set(@number(b), x); f(a) }`)
 	first := node(nextIs(objectAt(1)))
 	q.want(proved, passesX+`{ x }`, handing(theObject, first, node(numberIs(param(0)))))
 	q.want(notEquivalent, passesX+`{ 7 }`, handing(theObject, first, node(numberIs(number(7)))))

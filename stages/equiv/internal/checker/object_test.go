@@ -109,7 +109,8 @@ func TestAllThatAnObjectLeadsToIsPublishedWithIt(t *testing.T) {
 
 	const shown = `let a = @node(); let b = @node(); do @link(@next(a), b); do @show(a); `
 	heapOf(t, `() -> I64`).needs(shown+`@get(@number(b))`, shown+`0`)
-	heapOf(t, `() -> I64`).gives(`let a = @node(); let b = @node(); do @link(@next(a), b); do @show(b); @get(@number(a))`,
+	heapOf(t, `() -> I64`).gives(
+		`let a = @node(); let b = @node(); do @link(@next(a), b); do @show(b); @get(@number(a))`,
 		`do @show(@node()); 0`, `0`)
 }
 
@@ -151,7 +152,8 @@ func TestAnArmLeavesNothingBehindForTheNext(t *testing.T) {
 	p.gives(`let a = @node(); if c { do @show(a); 0 } else { @get(@number(a)) }`,
 		`if c { do @show(@node()); 0 } else { 0 }`, `if c { 0 } else { 0 }`)
 	p.gives(a+`if c { do @set(@number(a), 2); if d { do @set(@number(a), 3); 0 } else { @get(@number(a)) } }
-		else { @get(@number(a)) }`, `if c { if d { 0 } else { 2 } } else { 1 }`, `if c { if d { 0 } else { 3 } } else { 1 }`)
+		else { @get(@number(a)) }`,
+		`if c { if d { 0 } else { 2 } } else { 1 }`, `if c { if d { 0 } else { 3 } } else { 1 }`)
 
 	const linked = `let a = @node(); if c { do @set(@number(a), 2); 0 } else { do @show(a); 0 }`
 	p.gives(linked, `if c { 0 } else { do @show(@node()); 0 }`, `if c { 0 } else { 0 }`)

@@ -36,7 +36,8 @@ func TestTheResidualDoesNotLookAtWhatItIsBuilding(t *testing.T) {
 	const a = `let a = @node(); do @set(@number(a), x); `
 	heapOf(t, `(x: I64) -> (Node, I64)`).gives(a+`(a, @get(@number(a)))`, a+`(a, x)`, a+`(a, @get(@number(a)))`)
 	const two = `let a = @node(); let b = @node(); `
-	heapOf(t, `() -> (Node, Node, Bool)`).gives(two+`(a, b, @same(a, b))`, two+`(a, b, false)`, two+`(a, b, @same(a, b))`)
+	heapOf(t, `() -> (Node, Node, Bool)`).
+		gives(two+`(a, b, @same(a, b))`, two+`(a, b, false)`, two+`(a, b, @same(a, b))`)
 }
 
 func TestAPlaceIsTheSameOnlyAsItself(t *testing.T) {
