@@ -13,7 +13,7 @@ import (
 
 // goAttributes reads the attributes of a specialization that only a Go source has.
 func (l *loader) goAttributes(spec *Spec, content *hcl.BodyContent, s scope) {
-	for _, name := range []string{"frozen", "samples", "min_gain"} {
+	for _, name := range []string{"frozen", "samples", "min_gain", "replace"} {
 		attribute := content.Attributes[name]
 		if attribute == nil {
 			continue
@@ -36,6 +36,7 @@ func (l *loader) goAttributes(spec *Spec, content *hcl.BodyContent, s scope) {
 			spec.Samples).Try("give the bare name of a function of the source package or of its tests"))
 	}
 	spec.MinGain = l.minGain(spec, content, s)
+	l.replace(spec, content, s)
 }
 
 // frozen returns the names of the frozen variables, sorted.

@@ -33,6 +33,8 @@ type Spec struct {
 	// that is accepted. It is zero if any is.
 	Samples string
 	MinGain float64
+	// Replace has `nauxflow go` swap the entry's body. There is then no static value and no go block.
+	Replace bool
 	// Importers are the specialization's own stages.
 	Importers   []*Stage
 	Budgets     quota.Budgets
@@ -58,7 +60,8 @@ func (s *Spec) Place(attribute string, path ...string) diag.Place {
 
 var specSchema = &hcl.BodySchema{
 	Attributes: attributes([]string{"source"},
-		"entry", "pipeline", "static", "static_file", "for_each", "unvalidated", "frozen", "samples", "min_gain"),
+		"entry", "pipeline", "static", "static_file", "for_each", "unvalidated",
+		"frozen", "samples", "min_gain", "replace"),
 	Blocks: []hcl.BlockHeaderSchema{{Type: "budget"}, {Type: "limits"}, {Type: "go"}, named("stage")},
 }
 
