@@ -11,6 +11,7 @@ import (
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/internal/conformance"
 	"github.com/nauxflow/nauxflow/internal/inputs"
+	"github.com/nauxflow/nauxflow/internal/test/heaps"
 	"github.com/nauxflow/nauxflow/internal/test/inproc"
 	"github.com/nauxflow/nauxflow/internal/test/testenv"
 	"github.com/nauxflow/nauxflow/internal/test/testgen"
@@ -42,6 +43,10 @@ var formats = map[string]format{
 		runIfValid(p)
 		return canon.EncodeProgram(p)
 	}, canon.X2ProgramDomain),
+	"ProgramX3": formatOf(canon.DecodeProgram, func(p *core.Program) []byte {
+		runIfValid(p)
+		return canon.EncodeProgram(p)
+	}, canon.X3ProgramDomain),
 	"ValueX2":     formatOf(canon.DecodeValue, canon.EncodeValue, canon.X2ValueDomain),
 	"Value":       formatOf(canon.DecodeValue, canon.EncodeValue, canon.ValueDomain, canon.X1ValueDomain),
 	"Names":       formatOf(canon.DecodeNames, canon.EncodeNames, canon.NamesDomain),
@@ -54,6 +59,7 @@ var formats = map[string]format{
 	"Declaration": formatOf(canon.DecodeDeclaration, (*canon.Declaration).Encode, canon.DeclarationDomain),
 	"Witness":     formatOf(canon.DecodeWitness, (*canon.Witness).Encode, canon.WitnessDomain),
 	"WitnessV2":   formatOf(canon.DecodeWitness, (*canon.Witness).Encode, canon.WitnessV2Domain),
+	"WitnessV3":   formatOf(canon.DecodeWitness, (*canon.Witness).Encode, canon.WitnessV3Domain),
 	"R1ReportV2":  formatOf(canon.DecodeR1Report, (*canon.R1Report).Encode, canon.R1ReportV2Domain),
 	"Verdict":     formatOf(canon.DecodeVerdict, (*canon.Verdict).Encode, canon.VerdictDomain),
 	"TestReport":  formatOf(canon.DecodeTestReport, (*canon.TestReport).Encode, canon.TestReportDomain),
@@ -108,6 +114,14 @@ var samples = sync.OnceValue(func() map[canon.Domain][][]byte {
 			}
 		}
 	}
+	for seed := range uint64(30) {
+		source := heaps.Faithful(seed)
+		j := inproc.NewJob(canon.EncodeProgram(source), inproc.Declare(source), canon.MaxB0Budget())
+		add(j["source"])
+		if len(j["source"]) < 20_000 && j.Run("r1.specialize") == nil {
+			add(j["witness"])
+		}
+	}
 	add(canon.EncodeValue(canon.Tuple{canon.Buffer{canon.I64(1), canon.I64(2)}}))
 	for _, op := range sdk.StockSignatures() {
 		for _, v := range conformance.Vectors(op.Name) {
@@ -155,3 +169,5 @@ func FuzzTestReport(f *testing.F)  { fuzz(f, "TestReport") }
 func FuzzR1Report(f *testing.F)    { fuzz(f, "R1Report") }
 func FuzzWitnessV2(f *testing.F)   { fuzz(f, "WitnessV2") }
 func FuzzR1ReportV2(f *testing.F)  { fuzz(f, "R1ReportV2") }
+func FuzzProgramX3(f *testing.F)   { fuzz(f, "ProgramX3") }
+func FuzzWitnessV3(f *testing.F)   { fuzz(f, "WitnessV3") }

@@ -12,8 +12,15 @@ import "slices"
 // A *place* is a virtual object, a field of a place, or an element of a place at a known index in range.
 // A place that is loaded and stored is a *cell*, and holds one value that is not a tuple. It starts as zero.
 //
+// The proof relies on the glue to agree with that:
+//   - No two paths of fields and elements lead to one cell, and a cell has no parts.
+//   - A load gives what the source stored. It need not give back any value at all: a store may narrow a number.
+//   - A wrap, a field or an element depends only on its operands. It reads no cell, so it may be made before
+//     or after an object is filled, and it allocates nothing that can be written, so it may be made twice.
+//
 // In this profile an array that is not a constant may be the host's memory. So what a read of it gives can
-// change at a store, at a foreign effect and at a call. Its length cannot.
+// change at a store, at a foreign effect and at a call. Its length cannot. Any other array, such as what
+// [OpBytesOf] gives, may be shared with an equal one, so the host must never write it.
 
 // MaxCells is how many cells of one object can be set while it stays virtual.
 const MaxCells = 1024

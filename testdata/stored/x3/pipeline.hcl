@@ -1,0 +1,5 @@
+specialization "tally" {
+  source   = "tally.nx"
+  pipeline = "r1"
+  static   = { step = 3 }
+}
