@@ -92,11 +92,14 @@ func surveyOf(p *core.Program) survey {
 func (s *survey) addLet(let *core.Let, locals map[core.Local]*core.Type) {
 	s.addTypes([]*core.Type{let.Type})
 	r := &let.Value
-	switch {
-	case r.Kind != core.Operate:
-	case r.Operation.IsQuestion(), r.Operation == core.OpWrap && (r.Args[1].IsLocal() || r.Args[1].Value().I64() >= 0):
+	if r.Kind != core.Operate {
+		return
+	}
+	lacksSite := r.Operation == core.OpWrap && (r.Args[1].IsLocal() || r.Args[1].Value().I64() >= 0)
+	if lacksSite || r.Operation.IsQuestion() {
 		s.unprintable = r.Operation
-	case r.Operation.NamesGlue():
+	}
+	if r.Operation.NamesGlue() {
 		glue := core.GlueOf(let, locals)
 		signature := core.TupleOf(append(glue.Params, glue.Result)...).Key()
 		s.uses = append(s.uses, foreignUse{r.Operation.String(), r.Args[0].Value().I64(), signature, glue.Length})

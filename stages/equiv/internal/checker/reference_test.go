@@ -145,6 +145,7 @@ func TestAResidualAsksNothingAndBuildsOnlyWhatCanBeBuilt(t *testing.T) {
 	} {
 		ask(t, p.with(body)).want(falseDeclaration.saying("only a source"), p.with(body))
 	}
+	p.gives(`let site = 0 -% 1; @boxAt(site, n)`, `@box(n)`, `@boxAt(-2, n)`)
 }
 
 func TestTheResidualCallsGlueOnlyAsTheSourceDoes(t *testing.T) {
