@@ -8,6 +8,7 @@ import (
 
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
+	"github.com/nauxflow/nauxflow/internal/gosrc/idiom"
 )
 
 func (b *builder) callBuiltin(name string, call *ssa.Call) value {
@@ -50,11 +51,11 @@ func (b *builder) callBuiltin(name string, call *ssa.Call) value {
 	case "ssa:deferstack":
 		return b.bail("a defer statement")
 	case "SliceData":
-		if b.isTextInPlace(call) {
+		if b.IsStandard(call.Parent()) && idiom.IsTextInPlace(call) {
 			return b.zero(call.Type()) // the String below does not use it
 		}
 	case "String":
-		if data, isCall := args[0].(*ssa.Call); isCall && b.isTextInPlace(data) {
+		if data, isCall := args[0].(*ssa.Call); isCall && b.IsStandard(call.Parent()) && idiom.IsTextInPlace(data) {
 			return value{b.textInPlace(b.leafOf(data.Call.Args[0]), b.leafOf(args[1]))}
 		}
 	}
@@ -70,7 +71,7 @@ func (b *builder) lowerMeasure(name string, v ssa.Value) operand {
 	case *types.Slice:
 		return b.measure(name, b.leafOf(v), t.Elem())
 	case *types.Map:
-		if isPrivateMap(v) {
+		if idiom.IsPrivateMap(v) {
 			return b.sizeOfPrivate(b.leafOf(v))
 		}
 		return b.sizeOfMap(b.leafOf(v), t)
@@ -80,20 +81,4 @@ func (b *builder) lowerMeasure(name string, v ssa.Value) operand {
 		return integer(t.Elem().Underlying().(*types.Array).Len())
 	}
 	return b.lengthOfArray(b.leafOf(v))
-}
-
-// isTextInPlace reports whether a call is the inner one of unsafe.String(unsafe.SliceData(s), n), in the library.
-func (b *builder) isTextInPlace(data *ssa.Call) bool {
-	users := *data.Referrers()
-	return b.IsStandard(data.Parent()) && isBuiltin(data, "SliceData") &&
-		len(users) == 1 && isBuiltin(users[0], "String") && users[0].Block() == data.Block()
-}
-
-func isBuiltin(instruction ssa.Instruction, name string) bool {
-	call, isCall := instruction.(*ssa.Call)
-	if !isCall {
-		return false
-	}
-	builtin, isBuiltin := call.Call.Value.(*ssa.Builtin)
-	return isBuiltin && builtin.Name() == name
 }

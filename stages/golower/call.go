@@ -10,6 +10,7 @@ import (
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/internal/gosrc/glue"
 	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
+	"github.com/nauxflow/nauxflow/internal/gosrc/idiom"
 	"github.com/nauxflow/nauxflow/internal/gosrc/source"
 )
 
@@ -20,6 +21,11 @@ func (b *builder) lowerCall(v *ssa.Call) value {
 	call := v.Common()
 	if builtin, ok := call.Value.(*ssa.Builtin); ok {
 		return b.callBuiltin(builtin.Name(), v)
+	}
+	if call.StaticCallee() != nil && len(call.Args) > 0 {
+		if pool, index := b.hiddenPool(call.Args[0]); pool != nil {
+			return b.callPool(call, pool, index)
+		}
 	}
 	args := slices.Concat(b.valuesOf(call.Args)...)
 	if function, ok := call.Value.(*ssa.Function); ok {
@@ -42,7 +48,7 @@ func (b *builder) call(function *ssa.Function, args value) value {
 		return b.bail("a call to %s", b.NameOf(function))
 	case !canEnter:
 		return b.keep(function, args)
-	case isIndicator(function):
+	case idiom.IsIndicator(function):
 		return value{b.operate(core.OpBoolToI64, args[0])}
 	case !canKeep || b.writes.canFollow(function):
 		return b.callCore(b.startOf(function), args)

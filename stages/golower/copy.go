@@ -9,6 +9,7 @@ import (
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/internal/gosrc/glue"
 	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
+	"github.com/nauxflow/nauxflow/internal/gosrc/idiom"
 )
 
 // This file lowers copy, clear and append. A few elements of local memory are moved one by one, so that the
@@ -134,17 +135,10 @@ func (b *builder) clear(slice operand, t types.Type) {
 
 func (b *builder) lowerAppend(slice, more ssa.Value) operand {
 	t := gotype.ElementOf(slice.Type())
-	if made, ok := more.(*ssa.MakeSlice); ok && isOnlyAppended(made) {
+	if made, ok := more.(*ssa.MakeSlice); ok && idiom.IsOnlyAppended(made) {
 		return b.appendZeros(b.leafOf(slice), b.leafOf(made.Len), t)
 	}
-	return b.append(b.leafOf(slice), b.sequenceOf(more), t, countListed(more))
-}
-
-// isOnlyAppended is for append(s, make([]T, n)...), in which Go allocates no second slice.
-func isOnlyAppended(made *ssa.MakeSlice) bool {
-	code, users := made.Block().Instrs, *made.Referrers()
-	call, isCall := code[slices.Index(code, ssa.Instruction(made))+1].(*ssa.Call)
-	return isCall && len(users) == 1 && isBuiltin(call, "append") && call.Call.Args[1] == made && made.Len == made.Cap
+	return b.append(b.leafOf(slice), b.sequenceOf(more), t, idiom.CountListed(more))
 }
 
 func (b *builder) appendZeros(slice, count operand, t types.Type) operand {
@@ -163,19 +157,7 @@ func (b *builder) appendZerosInGo(slice, count operand, t types.Type) operand {
 	return b.callGo(core.OpForeignEffect, []*core.Type{b.sliceOf(t)}, body, slice, count)[0]
 }
 
-// countListed returns how many elements a call lists, as in append(s, x, y), if they are few. It is 0 for any other.
-func countListed(more ssa.Value) int64 {
-	if slice, ok := more.(*ssa.Slice); ok {
-		if array, ok := slice.X.(*ssa.Alloc); ok && array.Comment == "varargs" {
-			if count := gotype.Pointee(array.Type()).Underlying().(*types.Array).Len(); count <= mostMovedFromReal {
-				return count
-			}
-		}
-	}
-	return 0
-}
-
-// append is the built-in function. listed is what countListed gives.
+// append is the built-in function. listed is what idiom.CountListed gives.
 func (b *builder) append(slice operand, from sequence, t types.Type, listed int64) operand {
 	name, results := from.called(code("append %d", listed)), []*core.Type{b.sliceOf(t)}
 	return b.help(helper{name: name, typ: t, results: results, body: func(b *builder, args value) value {

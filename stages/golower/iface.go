@@ -1,7 +1,6 @@
 package golower
 
 import (
-	"go/ast"
 	"go/types"
 	"slices"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/internal/gosrc/glue"
 	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
+	"github.com/nauxflow/nauxflow/internal/gosrc/idiom"
 )
 
 // This file lowers interfaces. All the work is done on empty ones, whose wraps are a box and a static value. One with
@@ -193,23 +193,12 @@ func (b *builder) assert(x operand, t types.Type) value {
 func (b *builder) panicOnAssertion(v *ssa.TypeAssert, x operand) value {
 	from, to := v.X.Type(), v.AssertedType
 	switch {
-	case types.Identical(from, to) && !isWrittenOut(v):
+	case types.Identical(from, to) && !idiom.IsWrittenOut(v):
 		return b.panicOnNil()
 	case !types.AssertableTo(from.Underlying().(*types.Interface), to) || !b.glue.CanName(from) || !b.glue.CanName(to):
 		return b.bail("an assertion that fails, from %s to %s", gotype.Describe(from), gotype.Describe(to))
 	}
 	return b.panicBy(code("_ = %s.(%s)", b.glue.FromCore("a", from), b.glue.Name(to)), x)
-}
-
-// isWrittenOut tells x.(T) from the assertion by which SSA tests the receiver of a method value for nil.
-func isWrittenOut(v *ssa.TypeAssert) bool {
-	if v.Parent().Syntax() == nil {
-		return false
-	}
-	return slices.ContainsFunc(slices.Collect(ast.Preorder(v.Parent().Syntax())), func(node ast.Node) bool {
-		assertion, ok := node.(*ast.TypeAssertExpr)
-		return ok && assertion.Lparen == v.Pos()
-	})
 }
 
 // invoke calls a method of an interface of type t.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
+	"github.com/nauxflow/nauxflow/internal/gosrc/idiom"
 )
 
 // lowerInstruction lowers any but the last of a block.
@@ -62,13 +63,10 @@ func (b *builder) compute(v ssa.Value) value {
 	case *ssa.FieldAddr:
 		return value{b.field(b.leafOf(v.X), gotype.Pointee(v.X.Type()), v.Field)}
 	case *ssa.IndexAddr:
-		if isNumberReadAtOnce(v) {
-			return b.readNumber(b.asSlice(v.X), gotype.ElementOf(v.X.Type()), b.leafOf(v.Index))
-		}
-		return value{b.element(b.asSlice(v.X), gotype.ElementOf(v.X.Type()), b.leafOf(v.Index))}
+		return b.lowerIndexAddr(v)
 
 	case *ssa.MakeSlice:
-		if isOnlyAppended(v) {
+		if idiom.IsOnlyAppended(v) {
 			return b.zero(v.Type()) // the append makes it
 		}
 		return value{b.makeSlice(gotype.ElementOf(v.Type()), b.leafOf(v.Len), b.leafOf(v.Cap))}
@@ -77,7 +75,7 @@ func (b *builder) compute(v ssa.Value) value {
 	case *ssa.SliceToArrayPointer:
 		return value{b.sliceToArrayPointer(b.leafOf(v.X), gotype.Pointee(v.Type()).Underlying().(*types.Array))}
 	case *ssa.MakeMap:
-		if isPrivateMap(v) {
+		if idiom.IsPrivateMap(v) {
 			return value{b.makePrivate(v)}
 		}
 		return b.makeInGo(v.Type(), v.Reserve)
@@ -119,7 +117,7 @@ func (b *builder) makeInGo(t types.Type, size ssa.Value) value {
 func (b *builder) unary(v *ssa.UnOp) value {
 	b.panicIfRuntimeError(v.X)
 	switch {
-	case v.Op == token.MUL && isNumberReadAtOnce(v.X):
+	case v.Op == token.MUL && idiom.IsNumberReadAtOnce(v.X):
 		return b.valueOf(v.X)
 	case v.Op == token.MUL:
 		return b.load(b.leafOf(v.X), v.Type())

@@ -9,6 +9,7 @@ import (
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/internal/gosrc/columns"
 	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
+	"github.com/nauxflow/nauxflow/internal/gosrc/idiom"
 )
 
 // This file lowers a range over a string or a map. An iterator is a pointer to a count, and what it goes over.
@@ -22,7 +23,7 @@ func typeOfValue(v ssa.Value) types.Type {
 	count := types.NewPointer(intType)
 	switch v := v.(type) {
 	case *ssa.MakeMap:
-		if isPrivateMap(v) {
+		if idiom.IsPrivateMap(v) {
 			return privateType(mapTypeOf(v))
 		}
 	case *ssa.Range:

@@ -16,6 +16,7 @@ import (
 	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 	"github.com/nauxflow/nauxflow/internal/gosrc/golowered"
 	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
+	"github.com/nauxflow/nauxflow/internal/gosrc/idiom"
 	"github.com/nauxflow/nauxflow/internal/gosrc/reach"
 	"github.com/nauxflow/nauxflow/internal/gosrc/source"
 )
@@ -75,6 +76,7 @@ type lowering struct {
 	weights             map[*ssa.Function]weight
 	isEndingPath        bool
 
+	pools       idiom.Pools
 	sites       []site
 	siteNumbers map[site]int64
 	wrappings   map[wrappingKey]*wrapping
@@ -111,7 +113,7 @@ func lowerSpecialization(program *source.Source, wanted *goinput.Specialization)
 		job: j, glue: glue.New(j.Source, j.wanted.StandAlone),
 		routines: map[*ssa.Function]*routine{}, helpers: map[helperKey]*function{}, weights: map[*ssa.Function]weight{},
 		siteNumbers: map[site]int64{}, wrappings: map[wrappingKey]*wrapping{}, variables: map[*types.Var]int64{},
-		effects: map[int64]token.Pos{}, needs: columns.NewNeeds(program),
+		effects: map[int64]token.Pos{}, pools: idiom.Pools{}, needs: columns.NewNeeds(program),
 	}
 	l.numberOf(unfollowed)
 	l.writes = l.findWrites()

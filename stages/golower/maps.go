@@ -10,6 +10,7 @@ import (
 	"github.com/nauxflow/nauxflow/internal/gosrc/columns"
 	"github.com/nauxflow/nauxflow/internal/gosrc/glue"
 	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
+	"github.com/nauxflow/nauxflow/internal/gosrc/idiom"
 )
 
 // This file lowers what is done with a map. One that is not static or nil is real, and Go does the work.
@@ -17,7 +18,7 @@ import (
 func mapTypeOf(v ssa.Value) *types.Map { return v.Type().Underlying().(*types.Map) }
 
 func (b *builder) lowerMapUpdate(update *ssa.MapUpdate) {
-	if isPrivateMap(update.Map) {
+	if idiom.IsPrivateMap(update.Map) {
 		b.setPrivate(update)
 	} else {
 		b.changeMap("%s[%s] = %s", update.Map, update.Key, update.Value)
@@ -45,7 +46,7 @@ func (b *builder) sizeOfMap(m operand, t *types.Map) operand {
 
 func (b *builder) lowerLookup(v *ssa.Lookup) value {
 	var found value
-	if isPrivateMap(v.X) {
+	if idiom.IsPrivateMap(v.X) {
 		found = b.lookUpPrivate(v)
 	} else {
 		found = b.lookUp(b.leafOf(v.X), mapTypeOf(v.X), b.valueOf(v.Index))

@@ -3,41 +3,17 @@ package golower
 import (
 	"go/token"
 	"go/types"
-	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
+	"github.com/nauxflow/nauxflow/internal/gosrc/idiom"
 )
 
 // A private map is one that its function makes, and then only sets, looks in and counts. No other code can see it, so
 // it need not be one of Go's maps. Its first few entries are a list, which takes no hashing, and the rest are a real
 // map. A key is in at most one of the two, since the list is searched first and never shrinks.
-
-const mostListed = 8
-
-func isPrivateMap(v ssa.Value) bool {
-	made, isMade := v.(*ssa.MakeMap)
-	if !isMade {
-		return false
-	}
-	t := mapTypeOf(made)
-	size, isConstant := made.Reserve.(*ssa.Const)
-	isSmall := made.Reserve == nil || isConstant && size.Uint64() <= mostListed
-	if !isSmall || !gotype.Is(t.Key(), types.IsInteger|types.IsString) || gotype.ScalarType(t.Elem()) == nil {
-		return false
-	}
-	return !slices.ContainsFunc(*made.Referrers(), func(user ssa.Instruction) bool {
-		switch user := user.(type) {
-		case *ssa.MapUpdate:
-			return user.Map != made
-		case *ssa.Lookup:
-			return user.X != made
-		}
-		return !isBuiltin(user, "len")
-	})
-}
 
 // privateType returns the type that holds a private map.
 func privateType(t *types.Map) types.Type {
@@ -45,7 +21,7 @@ func privateType(t *types.Map) types.Type {
 	key, element := t.Key().Underlying(), t.Elem().Underlying()
 	return types.NewPointer(types.NewStruct([]*types.Var{
 		field("Count", intType), field("Rest", types.NewMap(key, element)),
-		field("Keys", types.NewArray(key, mostListed)), field("Values", types.NewArray(element, mostListed)),
+		field("Keys", types.NewArray(key, idiom.SmallMap)), field("Values", types.NewArray(element, idiom.SmallMap)),
 	}, nil))
 }
 

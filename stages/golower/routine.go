@@ -2,6 +2,7 @@ package golower
 
 import (
 	"go/types"
+	"maps"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -84,7 +85,9 @@ func (b *builder) lowerBlock(block *ssa.BasicBlock) value {
 		}
 		switch instruction := instruction.(type) {
 		case *ssa.If:
+			before := maps.Clone(b.values)
 			b.when(b.leafOf(instruction.Cond), func() value { return b.lowerEdge(block, block.Succs[0]) })
+			b.values = before
 			return b.lowerEdge(block, block.Succs[1])
 		case *ssa.Jump:
 			return b.lowerEdge(block, block.Succs[0])

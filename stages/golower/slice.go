@@ -2,13 +2,13 @@ package golower
 
 import (
 	"go/types"
-	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/internal/gosrc/columns"
 	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
+	"github.com/nauxflow/nauxflow/internal/gosrc/idiom"
 )
 
 // This file lowers what is done with a slice. Its wraps are a span of local memory, a static slice, and a view.
@@ -98,16 +98,37 @@ func (b *builder) element(slice operand, t types.Type, index operand) operand {
 	}}, slice, index)[0]
 }
 
-// isNumberReadAtOnce reports whether v is the address of a number in a slice or an array, which the next instruction
-// loads and nothing else uses. The two are then lowered together, and v stands for the number.
-func isNumberReadAtOnce(v ssa.Value) bool {
-	address, ok := v.(*ssa.IndexAddr)
-	if !ok || len(*address.Referrers()) != 1 || !gotype.Is(gotype.Pointee(address.Type()), types.IsInteger|types.IsFloat) {
-		return false
+func (b *builder) lowerIndexAddr(v *ssa.IndexAddr) value {
+	if pool, _ := b.hiddenPool(v); pool != nil {
+		return b.zero(v.Type()) // the call that takes it does not use it
 	}
-	load, ok := (*address.Referrers())[0].(*ssa.UnOp)
-	code := address.Block().Instrs
-	return ok && code[slices.Index(code, ssa.Instruction(address))+1] == load
+	slice, t := b.asSlice(v.X), gotype.ElementOf(v.X.Type())
+	if counter := idiom.ProgramCounter(v); counter != nil {
+		b.values[counter] = value{b.splitOn(b.leafOf(counter), slice, t)}
+	}
+	if idiom.IsNumberReadAtOnce(v) {
+		return b.readNumber(slice, t, b.leafOf(v.Index))
+	}
+	return value{b.element(slice, t, b.leafOf(v.Index))}
+}
+
+// mostSplit is the length of the longest static program on whose counter the code branches.
+const mostSplit = 512
+
+// splitOn gives an index as it is. If that is into a static slice, it is then known on each path, even where it was
+// read from real memory.
+func (b *builder) splitOn(index, slice operand, t types.Type) operand {
+	return b.help(helper{name: "split", typ: t, results: givesInteger, body: func(b *builder, args value) value {
+		index := args[0]
+		b.whenStatic(b.examine(args[1]), types.NewSlice(t), func(at cells) value {
+			b.giveIf(b.operateAs(core.Bool, core.OpKnown, index), index)
+			b.giveIf(b.not(b.operateAs(core.Bool, core.OpKnown, at.count)), index)
+			b.giveIf(b.less(integer(mostSplit), at.count), index)
+			b.checkIndex(index, at.count)
+			return value{b.byBranching(index, at.count)}
+		})
+		return value{index}
+	}}, index, slice)[0]
 }
 
 // readNumber is slice[index]. The read of one of Core's arrays checks the index, so that needs no other check.

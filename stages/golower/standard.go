@@ -60,8 +60,8 @@ func seesItsCallers(function *ssa.Function) bool {
 	return slices.Contains([]string{"runtime.Caller", "runtime.Callers", "runtime.Stack"}, function.String())
 }
 
-// standIn lowers a function that the library does not export, and whose source cannot be lowered. It reports false,
-// and writes nothing, for any other.
+// standIn lowers a function of the library whose source cannot be lowered. It reports false, and writes nothing, for
+// one that it does not know.
 func (b *builder) standIn(name string, function *ssa.Function, args value) (results value, ok bool) {
 	switch name {
 	case "internal/abi.NoEscape":
@@ -70,6 +70,8 @@ func (b *builder) standIn(name string, function *ssa.Function, args value) (resu
 		return value{b.makeSlice(byteType, args[0], b.grownCapacity(integer(0), args[0], byteType))}, true
 	case "strings.Clone":
 		return value{b.step(core.Text, code("return %s.Clone(a)", b.glue.Import("strings")), args...)}, true
+	case "(*sync.Once).Do":
+		return b.doOnce(function, args), true
 	case "(time.Time).locabs":
 		return b.zoneAndSeconds(function, args)
 	}

@@ -1,6 +1,7 @@
 package golower
 
 import (
+	"bytes"
 	"go/types"
 	"maps"
 	"slices"
@@ -100,6 +101,12 @@ func (b *builder) variable(variable *types.Var) operand {
 // pointer is the same.
 func (l *lowering) outOfReach(pointer types.Type) *wrapping {
 	return l.wrappingFor(wrappingKey{"out of reach", l.glue.CarriedAs(pointer)}, pointer, givesBool, noForm)
+}
+
+// isInUnbuilt reports whether a file that this build leaves out, such as a test, may mention a variable.
+func (j *job) isInUnbuilt(variable types.Object) bool {
+	mentions := func(file goinput.File) bool { return bytes.Contains(file.Text, []byte(variable.Name())) }
+	return slices.ContainsFunc(j.Constancy.Unbuilt(variable.Pkg()), mentions)
 }
 
 // isRecorded reports whether every instance's snapshot has a variable.

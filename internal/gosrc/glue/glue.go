@@ -8,6 +8,7 @@ package glue
 import (
 	"fmt"
 	"go/types"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -32,6 +33,8 @@ type File struct {
 
 	functions []string // each is a signature and a body
 	numbers   map[Key]int64
+	// variables has the purpose and the type of each.
+	variables [][2]string
 }
 
 // A Key tells functions apart. A number serves one operation of Core, and one sort of wrap.
@@ -153,6 +156,15 @@ func (g *File) Function(key Key, params, results []*core.Type) int64 {
 	return g.numbers[key]
 }
 
+// Variable returns the name of the glue's own variable for a purpose. It starts as the zero of a type.
+func (g *File) Variable(purpose, typ string) string {
+	declared := [2]string{purpose, typ}
+	if !slices.Contains(g.variables, declared) {
+		g.variables = append(g.variables, declared)
+	}
+	return spell.Template("$variable%d", slices.Index(g.variables, declared))
+}
+
 // Declarations returns the types and the functions. A type may bring in further types as it is spelled.
 func (g *File) Declarations() string {
 	var text strings.Builder
@@ -161,6 +173,9 @@ func (g *File) Declarations() string {
 	}
 	for i, function := range g.functions {
 		fmt.Fprintf(&text, "func %sforeign%d%s\n\n", gofile.Placeholder, i, function)
+	}
+	for i, variable := range g.variables {
+		text.WriteString(spell.Template("var $variable%d %s\n\n", i, variable[1]))
 	}
 	for _, m := range g.mirrors {
 		fmt.Fprintf(&text, "type %s %s\n\n", m.name, m.fields)

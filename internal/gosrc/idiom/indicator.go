@@ -1,4 +1,4 @@
-package golower
+package idiom
 
 import (
 	"go/constant"
@@ -10,12 +10,12 @@ import (
 	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 )
 
-// isIndicator reports whether a function is Go's way to make a number of a bool, and nothing more:
+// IsIndicator reports whether a function is Go's way to make a number of a bool, and nothing more:
 //
 //	func(b bool) int { if b { return 1 }; return 0 }
 //
 // Go's compiler gives that no branch, and code that is written to have none relies on it.
-func isIndicator(function *ssa.Function) bool {
+func IsIndicator(function *ssa.Function) bool {
 	if len(function.Blocks) == 0 || len(function.Params) != 1 || len(function.FreeVars) != 0 {
 		return false
 	}

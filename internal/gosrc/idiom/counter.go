@@ -1,0 +1,36 @@
+package idiom
+
+import (
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// ProgramCounter returns the variable that indexes a slice, if a loop takes its next value from a field of the element
+// that it has picked, as in pc = code[pc].next. It is nil for any other index. Only speed depends on it.
+func ProgramCounter(element *ssa.IndexAddr) *ssa.Phi {
+	counter, isVariable := element.Index.(*ssa.Phi)
+	if !isVariable {
+		return nil
+	}
+	seen := map[*ssa.Phi]bool{}
+	var comesFromElement func(v ssa.Value) bool
+	comesFromElement = func(v ssa.Value) bool {
+		switch v := v.(type) {
+		case *ssa.Phi:
+			isNew := !seen[v]
+			seen[v] = true
+			return isNew && slices.ContainsFunc(v.Edges, comesFromElement)
+		case *ssa.Convert:
+			return comesFromElement(v.X)
+		case *ssa.UnOp:
+			field, isField := v.X.(*ssa.FieldAddr)
+			return isField && field.X == element
+		}
+		return false
+	}
+	if !comesFromElement(counter) {
+		return nil
+	}
+	return counter
+}

@@ -1,0 +1,143 @@
+package idiom
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
+)
+
+// A Pool is an unexported variable that is a sync.Pool, or an array of them, with which its package does nothing but
+// get and put pointers of one type.
+type Pool struct {
+	Variable *ssa.Global
+	// Item is the type of those pointers.
+	Item types.Type
+	// New is what the variable's declaration gives that field, or nil.
+	New *ssa.Function
+	// HasBuffer says that an item holds a slice that grows. Only speed depends on it.
+	HasBuffer bool
+}
+
+// Pools finds pools, and remembers them.
+type Pools map[*ssa.Global]*Pool
+
+// At returns the pool that an address is of, with the index if it is one of an array. It is nil for any other address.
+func (all Pools) At(address ssa.Value) (pool *Pool, index ssa.Value) {
+	if element, isElement := address.(*ssa.IndexAddr); isElement {
+		address, index = element.X, element.Index
+	}
+	variable, isVariable := address.(*ssa.Global)
+	if !isVariable {
+		return nil, nil
+	}
+	if _, isKnown := all[variable]; !isKnown {
+		all[variable] = poolIn(variable)
+	}
+	return all[variable], index
+}
+
+func poolIn(variable *ssa.Global) *Pool {
+	t := gotype.Pointee(variable.Type())
+	if array, isArray := t.(*types.Array); isArray {
+		t = array.Elem()
+	}
+	if t.String() != "sync.Pool" || variable.Object().Exported() {
+		return nil
+	}
+	pool, code := &Pool{Variable: variable}, instructionsOf(variable.Pkg)
+	for _, instruction := range code {
+		isUse := func(operand *ssa.Value) bool { return *operand == variable }
+		if slices.ContainsFunc(instruction.Operands(nil), isUse) && !pool.addUse(instruction, variable) {
+			return nil
+		}
+	}
+	if pool.Item == nil {
+		return nil
+	}
+	pool.HasBuffer = slices.ContainsFunc(code, pool.grows)
+	return pool
+}
+
+// instructionsOf lists all the code of a package, of its generic functions too.
+func instructionsOf(pkg *ssa.Package) (all []ssa.Instruction) {
+	var add func(function *ssa.Function)
+	add = func(function *ssa.Function) {
+		for _, block := range function.Blocks {
+			all = append(all, block.Instrs...)
+		}
+		for _, literal := range function.AnonFuncs {
+			add(literal)
+		}
+	}
+	pkg.Build()
+	for _, member := range pkg.Members {
+		if function, isFunction := member.(*ssa.Function); isFunction {
+			add(function)
+		} else if named, isNamed := member.Type().(*types.Named); isNamed && member.Token() == token.TYPE {
+			for method := range named.Methods() {
+				add(pkg.Prog.FuncValue(method))
+			}
+		}
+	}
+	return all
+}
+
+// addUse reports whether an instruction that has the pool's address is one of those allowed.
+func (p *Pool) addUse(instruction ssa.Instruction, address ssa.Value) bool {
+	switch instruction := instruction.(type) {
+	case *ssa.IndexAddr:
+		users := *instruction.Referrers()
+		_, isCall := users[0].(*ssa.Call)
+		return len(users) == 1 && isCall && users[0].Block() == instruction.Block() && p.addUse(users[0], instruction)
+	case *ssa.FieldAddr:
+		users := *instruction.Referrers()
+		store, isStore := users[0].(*ssa.Store)
+		if len(users) != 1 || !isStore || p.New != nil || instruction.Parent().Synthetic != "package initializer" {
+			return false
+		}
+		p.New, _ = store.Val.(*ssa.Function)
+		return p.New != nil
+	case *ssa.Call:
+		callee, args := instruction.Call.StaticCallee(), instruction.Call.Args
+		switch {
+		case callee == nil || args[0] != address:
+			return false
+		case callee.String() == "(*sync.Pool).Put":
+			return p.addItem(args[1])
+		}
+		return callee.String() == "(*sync.Pool).Get"
+	}
+	return false
+}
+
+func (p *Pool) addItem(put ssa.Value) bool {
+	boxed, isBoxed := put.(*ssa.MakeInterface)
+	if !isBoxed || !gotype.IsA[*types.Pointer](boxed.X.Type()) {
+		return false
+	}
+	if p.Item == nil {
+		p.Item = boxed.X.Type()
+	}
+	return types.Identical(p.Item, boxed.X.Type())
+}
+
+// grows reports whether an instruction appends to a field of an item, or to a named type that an item has.
+func (p *Pool) grows(instruction ssa.Instruction) bool {
+	if !IsBuiltin(instruction, "append") {
+		return false
+	}
+	slice := instruction.(*ssa.Call).Call.Args[0]
+	if load, isLoad := slice.(*ssa.UnOp); isLoad {
+		if field, isField := load.X.(*ssa.FieldAddr); isField && types.Identical(field.X.Type(), p.Item) {
+			return true
+		}
+	}
+	fields, isStruct := gotype.Pointee(p.Item).Underlying().(*types.Struct)
+	_, isNamed := slice.Type().(*types.Named)
+	isIt := func(field *types.Var) bool { return field.Type() == slice.Type() }
+	return !isStruct || isNamed && slices.ContainsFunc(slices.Collect(fields.Fields()), isIt)
+}
