@@ -68,12 +68,32 @@
 // deeper than the source does between the same two events. Steps are a resource
 // and not behaviour: nothing is proved about them.
 //
+// # The heap
+//
+// A source of profile X3 must be right however its questions are answered, so the
+// checker need only answer truly. Its residual may bail anywhere: it has then done a
+// first part of what the source does, and the host must see that none of that shows.
+//
+// One invariant holds at each event. Real memory is the same on both sides, up to
+// renaming. Neither it nor any symbol leads to a virtual object, and the residual has none.
+//
+//   - Allocating a known count is silent, and so is the source's use of a place, since
+//     by the invariant nothing else can reach it. Any other load, store or comparison
+//     is an event. The residual only builds, and only what the next event needs.
+//   - An event publishes the objects that its operands lead to. They must match one to
+//     one, with equal cells, and each pair becomes one symbol. That restores the invariant.
+//   - A claim lists distinct objects, which a call hands over. The caller can then neither
+//     use nor publish them, so the callee changes nothing that the caller believes. A
+//     wildcard may stand for any of them, so it is never known to differ from a place.
+//   - An unknown array may be real memory, so a term that reads one includes the epoch,
+//     which each store, effect and call advances.
+//
 // A [Guide] only chooses which calls to pair, so a wrong one can make the check
 // fail, but never pass. Running out of budget is Unknown, which admits nothing.
 //
-// prove.go has the rules for events, and length.go and buffer.go those for arrays.
-// errand.go and declared.go have those for what a residual adds and declares.
-// term.go and application.go have the terms, and machine.go and evaluate.go the
-// evaluator. claim.go, caller.go and pattern.go read the witness, and check.go puts it
-// all in order. explain.go only words the rejections.
+// prove.go has the rules for events, length.go and buffer.go those for arrays, and object.go,
+// reference.go and handover.go those for the heap. errand.go and declared.go have those for what
+// a residual adds and declares. term.go and application.go have the terms, and machine.go,
+// evaluate.go and trail.go the evaluator. claim.go, caller.go and pattern.go read the witness,
+// and check.go puts it all in order. explain.go only words the rejections.
 package checker
