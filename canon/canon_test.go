@@ -80,6 +80,22 @@ func TestDecodingIsStrict(t *testing.T) {
 	}
 }
 
+func TestTheHeapHasDomainsOfItsOwn(t *testing.T) {
+	under := func(domain canon.Domain, file []byte) []byte {
+		return append([]byte(domain), file[len(canon.DomainOf(file)):]...)
+	}
+	_, err := canon.DecodeProgram(under(canon.X2ProgramDomain, samples()[canon.X3ProgramDomain][0]))
+	wantCode(t, "an X3 program under X2's domain", err, canon.Malformed)
+	_, err = canon.DecodeProgram(under(canon.X3ProgramDomain, samples()[canon.X2ProgramDomain][0]))
+	wantCode(t, "an X2 program under X3's domain", err, canon.Malformed)
+
+	noKeptCalls := []byte{0, 0, 0, 0}
+	_, err = canon.DecodeWitness(append(under(canon.WitnessV3Domain, (&canon.Witness{}).Encode()), noKeptCalls...))
+	wantCode(t, "a witness of version 1 as version 3", err, canon.Malformed)
+	_, err = canon.DecodeWitness((&canon.Witness{Kept: []canon.KeptCall{{Call: 1}, {Call: 1}}}).Encode())
+	wantCode(t, "a call that is kept twice", err, canon.Malformed)
+}
+
 func TestNoDecoderAllocatesOnTheWordOfALength(t *testing.T) {
 	for name, format := range formats {
 		sample := slices.MinFunc(format.samples(t), func(a, b []byte) int { return len(a) - len(b) })

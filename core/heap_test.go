@@ -49,6 +49,17 @@ func TestOperationsOfTheHeapTakeOnlyTheirTypes(t *testing.T) {
 	}
 }
 
+func TestOperationsSayWhatTheyNeed(t *testing.T) {
+	for op, want := range map[*core.Operation][3]bool{
+		core.OpForeign: {false, true, false}, core.OpZero: {true, false, false},
+		core.OpLoad: {true, true, false}, core.OpKeep: {true, false, true},
+	} {
+		if got := [3]bool{op.NeedsX3(), op.NamesGlue(), op.IsQuestion()}; got != want {
+			t.Errorf("whether %s needs X3, names glue and is a question: got %v, want %v", op, got, want)
+		}
+	}
+}
+
 // onHeap is a program whose operations each give a t. It takes an integer v0, a reference v1 and a Bool v2.
 func onHeap(t *core.Type, operations ...core.RValue) *core.Program {
 	var all []core.Let
@@ -81,6 +92,8 @@ func TestVerifierRejectsBadLiteralsOfTheHeap(t *testing.T) {
 
 func TestVerifierGivesEachGlueOneUse(t *testing.T) {
 	field, wrap := operate(core.OpField, one, v1, one), operate(core.OpWrap, one, one, half)
+	wantFaults(t, "a zero, which names no glue",
+		onHeap(reference, operate(core.OpZero, integer(0)), operate(core.OpNew, integer(0), one)))
 	wantFaults(t, "one use", onHeap(reference, field, field))
 	wantFaults(t, "any index",
 		onHeap(reference, operate(core.OpElement, one, v1, one), operate(core.OpElement, one, v1, v0)))

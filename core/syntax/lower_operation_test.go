@@ -53,6 +53,7 @@ func TestMistakesWithOperations(t *testing.T) {
 
 func TestEveryOperationCanBeCalledAndIsInTheManual(t *testing.T) {
 	manual := string(testenv.Read(t, testenv.Path("docs", "language.md")))
+	manual += string(testenv.Read(t, testenv.Path("docs", "heap.md")))
 	for _, op := range core.Operations() {
 		if op == core.OpGet {
 			continue

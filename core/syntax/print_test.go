@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/nauxflow/nauxflow/canon"
+	"github.com/nauxflow/nauxflow/internal/test/heaps"
 	"github.com/nauxflow/nauxflow/internal/test/testenv"
 	"github.com/nauxflow/nauxflow/internal/test/testgen"
 	"github.com/nauxflow/nauxflow/internal/test/vectors"
@@ -14,6 +15,12 @@ func TestGeneratedProgramsPrintBack(t *testing.T) {
 		for _, profile := range []testgen.Profile{testgen.X1, testgen.X2, testgen.Foreign} {
 			requirePrintsBack(t, testgen.Generate(seed, profile).Program, nil)
 		}
+	}
+}
+
+func TestProgramsWithAHeapPrintBack(t *testing.T) {
+	for seed := range uint64(30) {
+		requirePrintsBack(t, heaps.Fickle(seed), nil)
 	}
 }
 

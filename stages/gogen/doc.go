@@ -1,7 +1,19 @@
-// Package gogen prints verified programs as Go. It comes after the proof and is trusted, so each
-// Core form has one Go form, in the same order. It infers one thing: which constants of a program
-// from Go nothing depends on. It prints those as zero, since they may be secrets.
-// docs/go-output.md describes what comes out.
+// Package gogen prints verified programs as Go. docs/go-output.md describes what comes out.
+//
+// It comes after the proof, and is trusted. It is right because each Core form has one Go form, and
+// the forms are printed in the program's order. It never drops, shares or moves a Let: that is for R1,
+// whose work is proved. Four things in it take an argument, since Core cannot say them:
+//
+//   - Which Core functions share a Go function (group.go). That decides whether a tail call is a goto or
+//     a call, and either runs the same body on the same arguments. A cycle of tail calls is never
+//     printed as calls, so a loop takes no stack.
+//   - A tree of Ifs that has no Lets, and returns float literals, is printed as conditional moves
+//     (choice.go). R1 has moved the conditions above it, so all that is left is to pick a literal.
+//   - A few forms are not the plainest Go for their operation (operate.go, and sum in forms.go). Each
+//     is an identity on its own operands, which the tests compare with the interpreter.
+//   - In a program from Go, a constant that nothing depends on is printed as zero (unread.go). That is
+//     for secrecy and not for speed. The proof cannot cover it, since it compares whole results and the
+//     operands of every read. All that can be seen, and all that decides a fault, counts as needed.
 //
 // A Core value is a list of Go variables and constants, called atoms, so tuples and sums cost
 // no code and have no Go type inside a program (value.go). The user's own types appear only in
