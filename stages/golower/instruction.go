@@ -59,6 +59,10 @@ func (b *builder) compute(v ssa.Value) value {
 	case *ssa.Index:
 		return b.lowerIndex(v)
 	case *ssa.Alloc:
+		if b.pools.HoldsWithBuffer(v) { // real, as those from the pool are, so that one copy of the code serves both
+			name := b.glue.Name(b.carried(gotype.Pointee(v.Type())))
+			return value{b.step(b.glue.Carrier(v.Type()), code("return new(%s)", name))}
+		}
 		return value{b.allocate(gotype.Pointee(v.Type()))}
 	case *ssa.FieldAddr:
 		return value{b.field(b.leafOf(v.X), gotype.Pointee(v.X.Type()), v.Field)}

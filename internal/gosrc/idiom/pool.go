@@ -40,12 +40,28 @@ func (all Pools) At(address ssa.Value) (pool *Pool, index ssa.Value) {
 	return all[variable], index
 }
 
+// HoldsWithBuffer reports whether an allocation is of an item with a buffer, for a pool of the same package.
+func (all Pools) HoldsWithBuffer(made *ssa.Alloc) bool {
+	if !made.Heap || made.Parent().Pkg == nil {
+		return false
+	}
+	for _, member := range made.Parent().Pkg.Members {
+		if variable, isVariable := member.(*ssa.Global); isVariable {
+			if pool, _ := all.At(variable); pool != nil && pool.HasBuffer && types.Identical(pool.Item, made.Type()) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func poolIn(variable *ssa.Global) *Pool {
 	t := gotype.Pointee(variable.Type())
 	if array, isArray := t.(*types.Array); isArray {
 		t = array.Elem()
 	}
-	if t.String() != "sync.Pool" || variable.Object().Exported() {
+	named, isNamed := t.(*types.Named)
+	if !isNamed || named.Obj().Name() != "Pool" || t.String() != "sync.Pool" || variable.Object().Exported() {
 		return nil
 	}
 	pool, code := &Pool{Variable: variable}, instructionsOf(variable.Pkg)
@@ -90,21 +106,16 @@ func instructionsOf(pkg *ssa.Package) (all []ssa.Instruction) {
 func (p *Pool) addUse(instruction ssa.Instruction, address ssa.Value) bool {
 	switch instruction := instruction.(type) {
 	case *ssa.IndexAddr:
-		users := *instruction.Referrers()
-		_, isCall := users[0].(*ssa.Call)
-		return len(users) == 1 && isCall && users[0].Block() == instruction.Block() && p.addUse(users[0], instruction)
-	case *ssa.FieldAddr:
-		users := *instruction.Referrers()
-		store, isStore := users[0].(*ssa.Store)
-		if len(users) != 1 || !isStore || p.New != nil || instruction.Parent().Synthetic != "package initializer" {
-			return false
-		}
-		p.New, _ = store.Val.(*ssa.Function)
-		return p.New != nil
+		call, isCall := onlyUserOf(instruction).(*ssa.Call)
+		return isCall && call.Block() == instruction.Block() && p.addUse(call, instruction)
+	case *ssa.Store:
+		isFirst := p.New == nil && instruction.Parent().Synthetic == "package initializer"
+		p.New = newIn(instruction.Val)
+		return isFirst && p.New != nil
 	case *ssa.Call:
 		callee, args := instruction.Call.StaticCallee(), instruction.Call.Args
 		switch {
-		case callee == nil || args[0] != address:
+		case callee == nil || len(args) == 0 || args[0] != address:
 			return false
 		case callee.String() == "(*sync.Pool).Put":
 			return p.addItem(args[1])
@@ -112,6 +123,36 @@ func (p *Pool) addUse(instruction ssa.Instruction, address ssa.Value) bool {
 		return callee.String() == "(*sync.Pool).Get"
 	}
 	return false
+}
+
+// newIn returns f for the value of sync.Pool{New: f}, if f has no free variables. It is nil for any other value.
+func newIn(v ssa.Value) *ssa.Function {
+	load, isLoad := v.(*ssa.UnOp)
+	if !isLoad {
+		return nil
+	}
+	literal, isLiteral := load.X.(*ssa.Alloc)
+	if !isLiteral || len(*literal.Referrers()) != 2 {
+		return nil
+	}
+	field, isField := (*literal.Referrers())[0].(*ssa.FieldAddr)
+	if !isField {
+		return nil
+	}
+	store, isStore := onlyUserOf(field).(*ssa.Store)
+	if !isStore {
+		return nil
+	}
+	function, _ := store.Val.(*ssa.Function)
+	return function
+}
+
+// onlyUserOf returns nil unless just one instruction uses a value.
+func onlyUserOf(v ssa.Value) ssa.Instruction {
+	if users := *v.Referrers(); len(users) == 1 {
+		return users[0]
+	}
+	return nil
 }
 
 func (p *Pool) addItem(put ssa.Value) bool {
@@ -125,19 +166,15 @@ func (p *Pool) addItem(put ssa.Value) bool {
 	return types.Identical(p.Item, boxed.X.Type())
 }
 
-// grows reports whether an instruction appends to a field of an item, or to a named type that an item has.
+// grows reports whether an instruction appends to a field of an item.
 func (p *Pool) grows(instruction ssa.Instruction) bool {
 	if !IsBuiltin(instruction, "append") {
 		return false
 	}
-	slice := instruction.(*ssa.Call).Call.Args[0]
-	if load, isLoad := slice.(*ssa.UnOp); isLoad {
-		if field, isField := load.X.(*ssa.FieldAddr); isField && types.Identical(field.X.Type(), p.Item) {
-			return true
-		}
+	load, isLoad := instruction.(*ssa.Call).Call.Args[0].(*ssa.UnOp)
+	if !isLoad {
+		return false
 	}
-	fields, isStruct := gotype.Pointee(p.Item).Underlying().(*types.Struct)
-	_, isNamed := slice.Type().(*types.Named)
-	isIt := func(field *types.Var) bool { return field.Type() == slice.Type() }
-	return !isStruct || isNamed && slices.ContainsFunc(slices.Collect(fields.Fields()), isIt)
+	field, isField := load.X.(*ssa.FieldAddr)
+	return isField && types.Identical(field.X.Type(), p.Item)
 }
