@@ -138,11 +138,7 @@ func (b *builder) lowerAppend(slice, more ssa.Value) operand {
 	if made, ok := more.(*ssa.MakeSlice); ok && idiom.IsOnlyAppended(made) {
 		return b.appendZeros(b.leafOf(slice), b.leafOf(made.Len), t)
 	}
-	to := b.leafOf(slice)
-	if b.isScratch(slice.Type()) {
-		to = b.withRoom(to, b.lengthOfSequence(b.sequenceOf(more), t))
-	}
-	return b.append(to, b.sequenceOf(more), t, idiom.CountListed(more))
+	return b.append(b.leafOf(slice), b.sequenceOf(more), t, idiom.CountListed(more))
 }
 
 func (b *builder) appendZeros(slice, count operand, t types.Type) operand {

@@ -19,7 +19,7 @@ import (
 // besides those whose source the request lacks. They rest on the runtime or on a machine's own arithmetic, or entering
 // them has nothing to gain.
 var neverEntered = []string{
-	"errors", "fmt", "html/template", "iter", "math/big", "math/cmplx", "math/rand", "text/template",
+	"errors", "html/template", "iter", "math/big", "math/cmplx", "math/rand", "text/template",
 	"math.Copysign", "math.Float32bits", "math.Float32frombits", "math.Float64bits", "math.Signbit",
 	"math.J0", "math.J1", "math.Jn", "math.Y0", "math.Y1", "math.Yn", "math.Nextafter32",
 	"strings.Clone", "strings.Repeat", "strings.Title", "strings.ToValidUTF8", "bytes.Repeat",
@@ -44,39 +44,9 @@ func (j *job) packageOf(function *ssa.Function) string {
 // method.
 func (j *job) isEntered(function *ssa.Function) bool {
 	path := j.packageOf(function)
-	if path == "" || isWrapper(function) || isFormatter(function) {
-		return true
-	}
-	return !slices.ContainsFunc(neverEntered, func(name string) bool {
+	return path == "" || isWrapper(function) || !slices.ContainsFunc(neverEntered, func(name string) bool {
 		return strings.HasPrefix(path+"/", name+"/") || name == path+"."+function.Name()
 	})
-}
-
-// isFormatter reports whether a function is fmt.Sprintf, or a part of package fmt that is not exported. The others
-// hand their buffer to code that would make it escape.
-func isFormatter(function *ssa.Function) bool {
-	declared := function.Object()
-	isPart := !declared.Exported() || function.Signature.Recv() != nil
-	return declared.Pkg().Path() == "fmt" && (function.Name() == "Sprintf" || isPart)
-}
-
-// isScratch reports whether a type is a slice of bytes that the library names and does not export.
-func (j *job) isScratch(t types.Type) bool {
-	named, isNamed := t.(*types.Named)
-	isBytes := types.Identical(t.Underlying(), bytesType)
-	return isNamed && isBytes && j.Standard[named.Obj().Pkg()] && !named.Obj().Exported()
-}
-
-// withRoom is for a scratch slice that is about to be appended to. Go promises only that it gets enough room. It gets
-// so much at once that it will seldom grow, and so can stay on the stack.
-func (b *builder) withRoom(slice, added operand) operand {
-	const room = 128
-	results := b.glue.CoreTypes(bytesType)
-	return b.help(helper{name: "with room", results: results, body: func(b *builder, args value) value {
-		b.giveIf(b.not(b.isZero(b.examine(args[0]))), args[0])
-		b.giveIf(b.same(args[1], integer(0)), args[0])
-		return value{b.step(results[0], code("return make([]byte, 0, %d)", room))}
-	}}, slice, added)[0]
 }
 
 func (j *job) hasNoEffect(function *ssa.Function) bool {
