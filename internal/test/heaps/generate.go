@@ -11,7 +11,7 @@ var (
 	// entryParams are those of an entry. It takes at least the first.
 	entryParams = []*core.Type{core.I64, NodeType, viewType, NodeType}
 	// otherParams are those of any other function.
-	otherParams = []*core.Type{core.I64, core.I64, NodeType, NodeType, BoxType, pointerTo(NumberCell), viewType}
+	otherParams = []*core.Type{core.I64, core.I64, NodeType, NodeType, boxType, pointerTo(NumberCell), viewType}
 )
 
 // Faithful returns a random program that does the same however its questions are answered, as a source must.
@@ -35,11 +35,11 @@ func generate(seed uint64, isFaithful bool) *core.Program {
 	state := rand.NewPCG(seed, 3)
 	g := &generator{Rand: rand.New(state), state: state, isFaithful: isFaithful}
 	for range 2 + g.IntN(3) {
-		g.results = append(g.results, []*core.Type{core.I64, core.I64, NodeType, BoxType}[g.IntN(4)])
+		g.results = append(g.results, []*core.Type{core.I64, core.I64, NodeType, boxType}[g.IntN(4)])
 	}
 	g.Define(entryParams[:1+g.IntN(len(entryParams))], g.results[0], func([]core.Operand) {
 		for cell, t := range cellTypes { // so that each wrap has its glue
-			g.Operate(BoxType, core.OpWrap, Number(boxOf+cell), Number(-1), g.some(t))
+			g.Operate(boxType, core.OpWrap, Number(boxOf+cell), Number(-1), g.some(t))
 		}
 		g.body(0)
 	})
@@ -111,7 +111,7 @@ func (g *generator) statement() {
 	case 9:
 		g.Apply(core.ArrayGetI64, g.some(viewType), Number(0))
 	case 10:
-		g.Operate(core.I64, core.OpForeign, Number(measureBox), g.some(BoxType))
+		g.Operate(core.I64, core.OpForeign, Number(measureBox), g.some(boxType))
 	case 11, 12:
 		g.event()
 	default:
@@ -127,7 +127,7 @@ func (g *generator) event() {
 	case 0:
 		g.Operate(core.Unit, core.OpRequire, Number(requirement), g.Apply(core.I64CmpLt, g.some(core.I64), Number(3)))
 	case 1:
-		g.Operate(core.Unit, core.OpForeignEffect, Number(showBox), g.some(BoxType), g.some(core.I64))
+		g.Operate(core.Unit, core.OpForeignEffect, Number(showBox), g.some(boxType), g.some(core.I64))
 	case 2:
 		g.Operate(core.Unit, core.OpForeignEffect, Number(showPointer), g.somePointer(NumberCell), g.some(core.I64))
 	default:
@@ -166,7 +166,7 @@ func (g *generator) question() (answer core.Operand, ifSo, ifNot func()) {
 		answer = g.Operate(core.Bool, core.OpKeep, Number(g.current()), advice, from, to)
 		return answer, ifSo, func() { g.Store(from, NextCell, to) }
 	}
-	box, cell := g.some(BoxType), g.IntN(len(cellTypes))
+	box, cell := g.some(boxType), g.IntN(len(cellTypes))
 	ifSo = func() {
 		parts := g.Operate(core.TupleOf(core.I64, cellTypes[cell]), core.OpUnwrap, Number(boxOf+cell), box)
 		g.let(cellTypes[cell], core.RValue{Kind: core.Project, Index: 1, Args: []core.Operand{parts}})

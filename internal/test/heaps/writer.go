@@ -11,7 +11,8 @@ import (
 
 // The types of references. A view is the row of a node, as an array.
 var (
-	NodeType, BoxType = core.ForeignOf(0), core.ForeignOf(1)
+	NodeType          = core.ForeignOf(0)
+	boxType           = core.ForeignOf(1)
 	rowType, viewType = core.ForeignOf(2), core.ArrayOf(core.I64, 0)
 )
 
@@ -22,7 +23,7 @@ const (
 	boxCell
 )
 
-var cellTypes = []*core.Type{NumberCell: core.I64, NextCell: NodeType, boxCell: BoxType}
+var cellTypes = []*core.Type{NumberCell: core.I64, NextCell: NodeType, boxCell: boxType}
 
 func pointerTo(cell int) *core.Type { return core.ForeignOf(3 + uint32(cell)) }
 

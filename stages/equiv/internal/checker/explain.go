@@ -77,10 +77,10 @@ func (c *checker) stuck(m *machine, e event) error {
 		where = m.path().String()
 	}
 	op, args := e.let.Value.Operation, describeAll(e.args, 3)
-	switch {
-	case op == core.OpPeek:
+	switch op {
+	case core.OpPeek:
 		return diag.New(UncheckedRead, "at %s, peek(%s) is not known to be in range", where, args).Try(blame)
-	case op == core.OpUnwrap:
+	case core.OpUnwrap:
 		return diag.New(NotEquivalent, "at %s, unwrap(%s) is not of such a wrap", where, args).Try(blame)
 	}
 	return diag.New(Unknown, "at %s, the proof met references nested more than %d deep", where, maxNesting).
