@@ -3,6 +3,7 @@ package host
 import (
 	"context"
 
+	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/host/internal/bundle"
 	"github.com/nauxflow/nauxflow/host/internal/gosource"
 	"github.com/nauxflow/nauxflow/host/internal/planner"
@@ -36,5 +37,12 @@ func (r *run) reviewGo(t *task, s *report.Specialization) error {
 	}
 	warnings, err := instance.Review(t.files[bundle.Residual])
 	s.Warnings, s.Notes = append(s.Warnings, warnings...), instance.Notes()
+	if t.job.Spec.Replace {
+		s.Reach.Unfolded = instance.Unfolded()
+		pipeline := executed{t.plan, t.outcome.Result, t.store}
+		if account, err := canon.DecodeR1Report(pipeline.outputOfKind(sdk.KindR1Report)); err == nil {
+			s.Reach.Entered = instance.Entered(account)
+		}
+	}
 	return err
 }

@@ -74,7 +74,7 @@ Exit codes: 0 done or admitted; 1 refused or rejected; 2 bad usage, HCL or sourc
 	root.PersistentFlags().StringVar(&c.host.LogLevel, "log-level", os.Getenv("NAUXFLOW_LOG"),
 		"trace, debug, info, warn, error or off (default: $NAUXFLOW_LOG, or info)")
 	root.AddCommand(c.run(), c.plan(), c.verify(), c.eval(), c.show(), c.explain(), c.init(), c.plugins(), c.cache())
-	root.AddCommand(c.generate(), c.worker())
+	root.AddCommand(c.generate(), c.scan(), c.worker())
 	return root
 }
 

@@ -128,7 +128,7 @@ func (l *lowering) describeVariables(lowered *golowered.Specialization) {
 		doubt := l.Constancy.WhyNotConstant(variable)
 		lowered.Unfolded = append(lowered.Unfolded, golowered.Unfolded{
 			Name: fullName(variable), Foreign: l.variables[variable],
-			Reason: doubt.Reason, Position: l.Position(doubt.Pos),
+			Reason: doubt.Reason, Position: l.Position(doubt.Pos), Differs: doubt.Differs,
 		})
 	}
 }

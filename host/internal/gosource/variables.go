@@ -58,8 +58,8 @@ func (g *group) assumeFrozen() {
 	}
 }
 
-// unfolded lists the variables that an instance's residual reads or writes at run time.
-func (i *Instance) unfolded() (list []golowered.Unfolded) {
+// Unfolded lists the variables that an instance's residual reads or writes at run time.
+func (i *Instance) Unfolded() (list []golowered.Unfolded) {
 	for _, unfolded := range i.group.lowered.Unfolded {
 		if i.needs != nil && i.needs.Foreigns[unfolded.Foreign] {
 			list = append(list, unfolded)
@@ -70,7 +70,7 @@ func (i *Instance) unfolded() (list []golowered.Unfolded) {
 
 // exportedErrors lists those of them that are exported errors. Most programs have one, and it costs no speed.
 func (i *Instance) exportedErrors() (list []*types.Var) {
-	for _, unfolded := range i.unfolded() {
+	for _, unfolded := range i.Unfolded() {
 		if variable := i.owner.variableNamed(unfolded.Name); isExportedError(variable) {
 			list = append(list, variable)
 		}
@@ -84,7 +84,7 @@ func isExportedError(variable *types.Var) bool {
 
 // warnOfVariables names the others.
 func (i *Instance) warnOfVariables() (warnings diag.List) {
-	for _, unfolded := range i.unfolded() {
+	for _, unfolded := range i.Unfolded() {
 		if isExportedError(i.owner.variableNamed(unfolded.Name)) {
 			continue
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/nauxflow/nauxflow/host/internal/engine"
 	"github.com/nauxflow/nauxflow/host/internal/plan"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
+	"github.com/nauxflow/nauxflow/internal/gosrc/golowered"
 )
 
 // A Run is the report of `nauxflow run`.
@@ -61,6 +62,16 @@ type Specialization struct {
 	Stages      []Stage               `json:"stages"`
 	Diagnostics diag.List             `json:"diagnostics"`
 	Warnings    diag.List             `json:"warnings"`
+	// Reach is set for a function that is to be replaced, if its residual was proved.
+	Reach Reach `json:"-"`
+}
+
+// A Reach says how far the specializer got into a Go source.
+type Reach struct {
+	// Entered has lines of each function that it went into, and did not leave as a call.
+	Entered []golowered.Position
+	// Unfolded lists the variables that the residual reads at run time.
+	Unfolded []golowered.Unfolded
 }
 
 // Nodes are the sizes of the two programs.

@@ -51,6 +51,8 @@ type Unfolded struct {
 	// Reason says why not, as a clause, and Position where that is seen.
 	Reason   string
 	Position Position
+	// Differs says that this is more than a doubt: the value comes from the environment, the command line or the like.
+	Differs bool
 }
 
 // An Instance is what belongs to one key.

@@ -25,13 +25,21 @@ type listing struct {
 	ImportMap map[string]string
 	Module    *packages.Module
 	Error     *struct{ Pos, Err string }
+	// DepOnly says that the package is only imported, and no pattern matches it.
+	DepOnly bool
 }
 
-const listingFields = "ImportPath,Name,Dir,GoFiles,CgoFiles,CompiledGoFiles,EmbedFiles,Imports,ImportMap,Module,Error"
+const listingFields = "ImportPath,Name,Dir,GoFiles,CgoFiles,CompiledGoFiles,EmbedFiles,Imports,ImportMap,Module," +
+	"Error,DepOnly"
 
 // list describes the package in a folder and all that it imports, in dependency order.
 func (t *toolchain) list(ctx context.Context, folder string, flags ...string) ([]listing, error) {
-	args := slices.Concat([]string{"list", "-e", "-deps", "-json=" + listingFields}, t.flags, flags, []string{"."})
+	return t.listMatching(ctx, folder, flags, []string{"."})
+}
+
+// listMatching is like list, for the packages that some patterns match.
+func (t *toolchain) listMatching(ctx context.Context, folder string, flags, patterns []string) ([]listing, error) {
+	args := slices.Concat([]string{"list", "-e", "-deps", "-json=" + listingFields}, t.flags, flags, patterns)
 	output, _, err := t.run(ctx, folder, args...)
 	var listings []listing
 	for decoder := json.NewDecoder(bytes.NewReader(output)); err == nil && decoder.More(); {
@@ -80,8 +88,7 @@ func (p *Package) list(ctx context.Context) ([]*packages.Package, error) {
 	p.Listed = map[string]*packages.Package{}
 	for _, one := range listings {
 		if one.Error != nil {
-			complaint := strings.TrimPrefix(one.Error.Pos+": "+strings.TrimSpace(one.Error.Err), ": ")
-			faults = append(faults, p.fromToolchain(complaint)...)
+			faults = append(faults, p.fromToolchain(one.complaint())...)
 		}
 		p.Root = one.asPackage(p.Listed)
 		p.Listed[one.ImportPath] = p.Root
@@ -90,6 +97,11 @@ func (p *Package) list(ctx context.Context) ([]*packages.Package, error) {
 		}
 	}
 	return listed, faults.Err()
+}
+
+// complaint returns the listing's error as the go command would print it.
+func (l listing) complaint() string {
+	return strings.TrimPrefix(l.Error.Pos+": "+strings.TrimSpace(l.Error.Err), ": ")
 }
 
 // asPackage returns the listing with absolute paths, given the packages that come before it.

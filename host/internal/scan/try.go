@@ -1,0 +1,167 @@
+package scan
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/nauxflow/nauxflow/diag"
+	"github.com/nauxflow/nauxflow/host/internal/config"
+	"github.com/nauxflow/nauxflow/host/internal/report"
+	"github.com/nauxflow/nauxflow/host/internal/scan/steering"
+	"github.com/nauxflow/nauxflow/internal/gosrc/golowered"
+)
+
+// This file has candidates specialized, and judges what comes of it. To be admitted is not enough: a residual that
+// still calls the interpreter is right, and no faster.
+
+// A Trial does for each specialization of a file what a build would do, and writes nothing. It returns the outcomes
+// by name.
+type Trial func(ctx context.Context, file *config.File) (map[string]*Outcome, error)
+
+// An Outcome is what came of one specialization.
+type Outcome struct {
+	// Refusals is empty if a build would use it.
+	Refusals, Warnings diag.List
+	// Failed says that the refusals are of a stage or the machine, and not about the function.
+	Failed bool
+	report.Reach
+	// Fallbacks is the share of the compared calls that fell back to the original.
+	Fallbacks float64
+}
+
+func (f *findings) try(ctx context.Context, chosen []*entry, trial Trial) error {
+	if len(chosen) == 0 {
+		return nil
+	}
+	var blocks []string
+	taken := map[string]bool{}
+	names := map[*entry]string{}
+	for _, e := range chosen {
+		names[e] = e.freeName(taken)
+		var frozen []string
+		if declared := f.file.specOf(e.pkg.Dir, e.Entry); declared != nil {
+			frozen = declared.Frozen
+		}
+		blocks = append(blocks, e.replaceBlock(names[e], frozen))
+	}
+	file, err := config.Parse(trialFile, strings.Join(blocks, "\n"), nil)
+	if err != nil {
+		return err
+	}
+	outcomes, err := trial(ctx, file)
+	if err != nil {
+		return err
+	}
+	for _, e := range chosen {
+		f.judge(e, outcomes[names[e]])
+	}
+	return nil
+}
+
+// trialFile names the text that is tried, which is in no file.
+const trialFile = "(scan)"
+
+func (f *findings) judge(e *entry, outcome *Outcome) {
+	e.Reasons = slices.Concat(diag.List{}, outcome.Refusals, outcome.Warnings)
+	for i := range e.Reasons {
+		if e.Reasons[i].Place.File == trialFile {
+			e.Reasons[i].Place = e.Place
+		}
+	}
+	j := &judgement{findings: f, entered: map[string][]int{}}
+	for _, line := range outcome.Entered {
+		j.entered[line.File] = append(j.entered[line.File], line.Line)
+	}
+	var folded []steering.Reading
+	for _, reading := range e.constants {
+		isRoot := func(variable golowered.Unfolded) bool { return variable.Name == reading.Root.String() }
+		at := slices.IndexFunc(outcome.Unfolded, isRoot)
+		if at < 0 {
+			folded = append(folded, reading)
+		} else if !slices.Contains(e.unfolded, outcome.Unfolded[at]) {
+			e.unfolded = append(e.unfolded, outcome.Unfolded[at])
+		}
+	}
+	if len(outcome.Refusals) > 0 {
+		e.Status = Refused
+		if outcome.Failed {
+			e.Status = Failed
+		}
+		return
+	}
+
+	gained := j.gained(e, folded)
+	for _, callee := range j.left {
+		e.Reasons = append(e.Reasons, diag.New("StillCalled", "%s is not specialized, and stays a call", callee))
+	}
+	switch {
+	case outcome.Fallbacks > mostFallbacks:
+		e.Status = NoGain
+		e.Reasons = append(e.Reasons, diag.New("MostlyFallsBack", "%s of the calls that were compared fell back",
+			percent(outcome.Fallbacks)))
+	case gained < f.leastWorth():
+		e.Status = NoGain
+	default:
+		e.Status = Specializes
+	}
+	if f.stacks != nil {
+		e.Specialized = &gained
+	}
+}
+
+// mostFallbacks is the share of calls beyond which a function loses more by starting over than it gains.
+const mostFallbacks = 0.5
+
+// A judgement holds an entry's readings against the code that the specializer went into.
+type judgement struct {
+	*findings
+	entered map[string][]int
+	// left has the [fullName] of each interpreter that is called by code which was entered, and was not entered itself.
+	left []string
+}
+
+// gained returns how much of an entry's worth was specialized.
+func (j *judgement) gained(e *entry, folded []steering.Reading) (worth float64) {
+	for _, reading := range folded {
+		worth += float64(j.branchesEntered(reading.Step))
+	}
+	if j.stacks == nil {
+		return worth
+	}
+	worth = 0
+	isLeft := func(function string) bool { return slices.Contains(j.left, function) }
+	for _, s := range e.stacks {
+		if interprets(folded, s.functions[1:]) && !slices.ContainsFunc(s.functions[1:], isLeft) {
+			worth += s.share
+		}
+	}
+	return worth
+}
+
+func (j *judgement) branchesEntered(step *steering.Step) int {
+	if !j.wasEntered(step.Function) {
+		if name := fullName(step.Function); !slices.Contains(j.left, name) {
+			j.left = append(j.left, name)
+		}
+		return 0
+	}
+	branches := step.Branches
+	for _, next := range step.Next {
+		branches += j.branchesEntered(next)
+	}
+	return branches
+}
+
+func (j *judgement) wasEntered(function *ssa.Function) bool {
+	syntax := function.Syntax()
+	if syntax == nil { // a wrapper, which has no lines of its own
+		return true
+	}
+	files := j.survey.Program.Fset
+	first, last := files.PositionFor(syntax.Pos(), false), files.PositionFor(syntax.End(), false)
+	isWithin := func(line int) bool { return first.Line <= line && line <= last.Line }
+	return slices.ContainsFunc(j.entered[first.Filename], isWithin)
+}
