@@ -87,23 +87,27 @@ func (l *lowering) canKeep(function *ssa.Function) bool {
 
 // keep calls the real function.
 func (b *builder) keep(function *ssa.Function, args value) value {
-	object := function.Object()
-	if receiver := function.Signature.Recv(); receiver != nil {
-		return b.callReal(function.Signature, receiver.Type(), "(%s)."+object.Name(), args)
-	}
-	name := b.glue.Object(object)
-	if len(function.TypeArgs()) > 0 {
-		var names []string
-		for _, t := range function.TypeArgs() {
-			names = append(names, b.glue.Name(t))
-		}
-		name += code("[%s]", commas(names))
-	}
-	call := newCall(function.Signature, nil, name)
+	call := b.realCallOf(function)
 	if b.hasNoEffect(function) {
 		call.Operation = core.OpForeignStep
 	}
 	return b.makeCall(call, args)
+}
+
+func (l *lowering) realCallOf(function *ssa.Function) glue.Call {
+	object := function.Object()
+	if receiver := function.Signature.Recv(); receiver != nil {
+		return newCall(function.Signature, receiver.Type(), "(%s)."+object.Name())
+	}
+	name := l.glue.Object(object)
+	if len(function.TypeArgs()) > 0 {
+		var names []string
+		for _, t := range function.TypeArgs() {
+			names = append(names, l.glue.Name(t))
+		}
+		name += code("[%s]", commas(names))
+	}
+	return newCall(function.Signature, nil, name)
 }
 
 // callReal calls something that is got from the first argument, whose type is first and which goes into the format.

@@ -59,20 +59,25 @@ func (l *lowering) newFunction(name string, results []*core.Type) *function {
 	return f
 }
 
-// begin starts the body of a function afresh. It returns the parameters that follow the columns.
+// begin starts the body of a function afresh. It returns the parameters, less those that every function takes.
 func (l *lowering) begin(f *function, from origin, params []*core.Type) (*builder, value) {
 	f.Params, f.Body, f.locals, f.exits = nil, core.Block{}, nil, map[*core.Block]token.Pos{}
 	b := &builder{lowering: l, origin: from, function: f, block: &f.Body}
 	var given value
-	for _, t := range slices.Concat([]*core.Type{columns.Type}, params) {
+	for _, t := range slices.Concat([]*core.Type{columns.Type}, l.deferredArgument(), params) {
 		param := b.newLocal(t)
 		f.Params, given = append(f.Params, core.Param{Local: param, Type: t}), append(given, core.Read(param))
 	}
-	return b, given[1:]
+	return b, given[len(given)-len(params):]
 }
 
 // staticArgument is the first parameter of every function.
 var staticArgument = core.Read(0)
+
+// withHidden puts before some arguments those that every function takes.
+func (l *lowering) withHidden(args value) value {
+	return slices.Concat(value{staticArgument, deferredCalls}[:1+len(l.deferredArgument())], args)
+}
 
 func (b *builder) linePos() token.Pos {
 	if b.values == nil {
@@ -158,7 +163,7 @@ func (b *builder) project(tuple operand, i int, t *core.Type) operand {
 }
 
 func (b *builder) callCore(f *function, args value) value {
-	call := core.RValue{Kind: core.Call, Callee: f.ID, Args: slices.Concat(value{staticArgument}, args)}
+	call := core.RValue{Kind: core.Call, Callee: f.ID, Args: b.withHidden(args)}
 	return b.unbundle(b.let(f.Result, call), f.results)
 }
 
@@ -179,7 +184,7 @@ func (b *builder) end(exit core.Exit) value {
 
 // jump ends the path with a tail call.
 func (b *builder) jump(f *function, args value) value {
-	return b.end(core.Exit{Kind: core.TailCall, Callee: f.ID, Args: slices.Concat(value{staticArgument}, args)})
+	return b.end(core.Exit{Kind: core.TailCall, Callee: f.ID, Args: b.withHidden(args)})
 }
 
 // again ends the path with the next round of a loop, which is the function itself.

@@ -88,6 +88,9 @@ func (l *lowering) lowerEntry() {
 
 // entryArguments returns the Go for the dynamic arguments of Core's entry.
 func (l *lowering) entryArguments() (arguments []string) {
+	if l.hasDefers {
+		arguments = append(arguments, template("$deferred"))
+	}
 	for i, param := range l.parameters() {
 		if l.staticPosition(param) < 0 {
 			arguments = append(arguments, l.glue.Unpack(l.argumentName(i), param.Type())...)

@@ -17,7 +17,7 @@ type flow struct {
 	inputs [][]ssa.Value
 }
 
-func newFlow(function *ssa.Function) *flow {
+func newFlow(function *ssa.Function, defers bool) *flow {
 	f := &flow{code: order.Of(function), inputs: make([][]ssa.Value, len(function.Blocks))}
 	home := map[ssa.Instruction]*ssa.BasicBlock{}
 	for _, block := range function.Blocks {
@@ -52,6 +52,9 @@ func newFlow(function *ssa.Function) *flow {
 		for _, instruction := range f.code[block.Index] {
 			for _, operand := range operandsOf(instruction) {
 				needIn(block, operand)
+			}
+			if _, isEnd := instruction.(*ssa.RunDefers); isEnd && defers {
+				needIn(block, deferMark{})
 			}
 		}
 	}

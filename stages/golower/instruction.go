@@ -25,9 +25,11 @@ func (b *builder) lowerInstruction(instruction ssa.Instruction) {
 	case *ssa.Send:
 		b.doInGo(core.OpForeignEffect, "%s <- %s", nil, instruction.Chan, instruction.X)
 	case *ssa.RunDefers:
-		// There are none, since every defer statement bails.
+		if b.routine.defers {
+			b.effect(template("$unwind(a, b)"), deferredCalls, b.leafOf(deferMark{}))
+		}
 	case *ssa.Defer:
-		b.bail("a defer statement")
+		b.lowerDefer(instruction)
 	case *ssa.Go:
 		b.bail("a go statement")
 	default:

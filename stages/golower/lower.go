@@ -54,6 +54,8 @@ type job struct {
 	wanted *goinput.Specialization
 	entry  *ssa.Function
 	heaps  []*goinput.Heap // one for each instance
+	// hasDefers says that a first lowering met defer statements which a second can take.
+	hasDefers bool
 
 	// reached and makings remember the answers of staticMemory and makingOf.
 	reached *reach.Statics
@@ -76,6 +78,7 @@ type lowering struct {
 	weights             map[*ssa.Function]weight
 	isEndingPath        bool
 
+	meetsDefers bool
 	pools       idiom.Pools
 	sites       []site
 	siteNumbers map[site]int64
@@ -109,17 +112,26 @@ func lowerSpecialization(program *source.Source, wanted *goinput.Specialization)
 		}
 		j.heaps = append(j.heaps, heap)
 	}
+	l := j.lower()
+	if l.meetsDefers {
+		j.hasDefers = true
+		l = j.lower()
+	}
+	return l.finish()
+}
+
+func (j *job) lower() *lowering {
 	l := &lowering{
 		job: j, glue: glue.New(j.Source, j.wanted.StandAlone),
 		routines: map[*ssa.Function]*routine{}, helpers: map[helperKey]*function{}, weights: map[*ssa.Function]weight{},
 		siteNumbers: map[site]int64{}, wrappings: map[wrappingKey]*wrapping{}, variables: map[*types.Var]int64{},
-		effects: map[int64]token.Pos{}, pools: idiom.Pools{}, needs: columns.NewNeeds(program),
+		effects: map[int64]token.Pos{}, pools: idiom.Pools{}, needs: columns.NewNeeds(j.Source),
 	}
 	l.numberOf(unfollowed)
 	l.writes = l.findWrites()
 	l.lowerEntry()
 	l.lowerAll()
-	return l.finish()
+	return l
 }
 
 // checkEntry refuses an entry for which no function can be generated.

@@ -41,7 +41,7 @@ func (b *builder) checkIndex(index, length operand) {
 	b.require(b.below(index, length), badIndex, length, index)
 }
 
-// lowerPanic needs no care for recover, since every defer statement bails.
+// lowerPanic needs no care for recover, since a defer statement that may lead to it bails.
 func (b *builder) lowerPanic(instruction *ssa.Panic) value {
 	if instruction.Pos().IsValid() {
 		return b.panicBy("panic(a)", b.leafOf(instruction.X))

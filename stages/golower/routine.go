@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/internal/gosrc/order"
 )
 
@@ -22,6 +23,8 @@ type routine struct {
 	function *ssa.Function
 	// caller is the first call of it that was met.
 	caller origin
+	// defers says that its defer statements are lowered.
+	defers bool
 	flow   *flow
 	joins  map[*ssa.BasicBlock]*function
 }
@@ -29,7 +32,13 @@ type routine struct {
 // startOf returns the Core function that takes a Go function's free variables and then its arguments.
 func (b *builder) startOf(callee *ssa.Function) *function {
 	if b.routines[callee] == nil {
-		b.routines[callee] = &routine{callee, b.origin, newFlow(callee), map[*ssa.BasicBlock]*function{}}
+		canDefer := b.canDefer(callee)
+		defers := canDefer && b.hasDefers
+		b.meetsDefers = b.meetsDefers || canDefer
+		b.routines[callee] = &routine{
+			function: callee, caller: b.origin, defers: defers,
+			flow: newFlow(callee, defers), joins: map[*ssa.BasicBlock]*function{},
+		}
 	}
 	var inputs []ssa.Value
 	for _, free := range callee.FreeVars {
@@ -61,6 +70,9 @@ func (l *lowering) joinAt(r *routine, block *ssa.BasicBlock, inputs []ssa.Value)
 		b.follow(func() value {
 			if block.Index == 0 && order.IsUnsure(r.function) {
 				return b.bail("a function in which a call may affect an operand, in an order that Go leaves open")
+			}
+			if block.Index == 0 && r.defers {
+				b.values[deferMark{}] = value{b.step(core.I64, takeMark, deferredCalls)}
 			}
 			return b.lowerBlock(block)
 		})

@@ -35,6 +35,11 @@ func (l *lowering) addGlue(lowered *golowered.Specialization) error {
 	lowered.Guard = golowered.Guard{
 		Casts: l.glue.Casts(guards, wrapper), SameRelease: guards.SameRelease(), CallOriginal: callOriginal,
 	}
+	if l.hasDefers {
+		functions, start := l.glue.Deferring()
+		lowered.Guard.Defers, lowered.Guard.StartDefers = l.glue.FunctionsWith(takeMark), start
+		wrapper += functions
+	}
 	declarations := wrapper + l.glue.Declarations() + guards.Declarations()
 	first := []byte(l.glue.Header() + declarations)
 	for i, heap := range l.heaps {
@@ -76,7 +81,11 @@ func (l *lowering) wrapper() (function, callOriginal string) {
 	if len(results) == 0 {
 		returned, callOriginal = "", template("$original(%s)\nreturn", commas(passed))
 	}
+	first := golowered.GuardMark
+	if l.hasDefers {
+		first = template("var $deferred %s\n", l.glue.Name(glue.DeferredCalls)) + first
+	}
 	const form = "func $entry(%s) (%s) {\n%s%s := $run(%s)\nif $failed {\n%s\n}\n%s%s\n}\n\n"
-	return template(form, commas(params), commas(spelledResults), golowered.GuardMark,
+	return template(form, commas(params), commas(spelledResults), first,
 		received, commas(l.entryArguments()), callOriginal, &p.Statements, returned), callOriginal
 }

@@ -212,6 +212,9 @@ func (n *Needs) guarded(first []byte, hasOriginal bool) []byte {
 			statement = spell.Template(guardWithOriginal, n.guard.CallOriginal)
 		}
 	}
+	if slices.ContainsFunc(n.guard.Defers, func(foreign int64) bool { return n.Foreigns[foreign] }) {
+		statement += n.guard.StartDefers
+	}
 	first = bytes.Replace(first, []byte(golowered.GuardMark), []byte(statement+n.routes.First), 1)
 	return append(first, declarations...)
 }

@@ -11,6 +11,9 @@ type Guard struct {
 	SameRelease string
 	// CallOriginal is the statements that call the original and return.
 	CallOriginal string
+	// StartDefers is the statements that a residual needs before it if it names one of the glue functions in Defers.
+	StartDefers string
+	Defers []int64
 }
 
 // A Cast is a type whose hidden fields the glue uses.

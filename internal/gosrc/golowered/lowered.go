@@ -31,8 +31,6 @@ type Specialization struct {
 	Sites []Site
 	// Writes lists the foreign steps that write memory which the caller can see.
 	Writes []Write
-	// TestsOverlap says that the glue calls the original if some of the caller's slices overlap.
-	TestsOverlap bool
 	// Guard is lacking from the glue until the host adds what of it is needed.
 	Guard Guard
 	// Variables lists the package-level variables that are folded, as "import/path.Name", sorted.
