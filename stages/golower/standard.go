@@ -51,7 +51,7 @@ func (j *job) isEntered(function *ssa.Function) bool {
 
 func (j *job) hasNoEffect(function *ssa.Function) bool {
 	isMore := func(t types.Type) bool { return gotype.ScalarType(t) == nil }
-	return slices.Contains(withoutEffects, j.packageOf(function)) &&
+	return slices.Contains(withoutEffects, j.packageOf(function)) && function.Signature.Recv() == nil &&
 		!slices.ContainsFunc(gotype.TypesIn(function.Signature.Params()), isMore)
 }
 

@@ -66,7 +66,7 @@ func (j *job) checkConstructors() error {
 func (b *builder) variable(variable *types.Var) operand {
 	pointer := types.NewPointer(variable.Type())
 	if b.Sizes.Sizeof(variable.Type()) == 0 {
-		return b.allocate(variable.Type()) // it has no content, and Go promises nothing of its address
+		return b.emptyVariable(variable)
 	}
 	b.variables[variable] = -1
 	if b.isFolded(variable) && b.isRecorded(variable) {
@@ -79,11 +79,7 @@ func (b *builder) variable(variable *types.Var) operand {
 	case b.sharesStaticMemory(variable):
 		obstacle = "which shares memory with a static value"
 	default:
-		address := "&" + b.glue.Object(variable)
-		if !b.glue.CanName(pointer) {
-			address = b.glue.Reinterpret(address, pointer)
-		}
-		body := "return " + b.glue.ToCore(address, pointer)
+		body := b.returnAddress(variable)
 		key := glue.Key{Operation: core.OpForeign, Text: body}
 		b.variables[variable] = b.glue.Function(key, nil, b.glue.CoreTypes(pointer))
 		return b.pure(b.glue.Carrier(pointer), body)
@@ -95,6 +91,26 @@ func (b *builder) variable(variable *types.Var) operand {
 	site := b.siteHere("a use of the variable %s, %s and %s", fullName(variable), doubt, obstacle)
 	isApart := !b.isFolded(variable) && b.isRecorded(variable) && !b.sharesStaticMemory(variable)
 	return b.wrap(b.outOfReach(pointer), integer(site), truth(isApart))
+}
+
+// returnAddress returns the glue that gives the address of a variable which the generated file can refer to.
+func (l *lowering) returnAddress(variable *types.Var) string {
+	address, pointer := "&"+l.glue.Object(variable), types.NewPointer(variable.Type())
+	if !l.glue.CanName(pointer) {
+		address = l.glue.Reinterpret(address, pointer)
+	}
+	return "return " + l.glue.ToCore(address, pointer)
+}
+
+// emptyVariable returns a pointer to a variable of no size. There is nothing to record or to assume of it.
+func (b *builder) emptyVariable(variable *types.Var) operand {
+	pointer := types.NewPointer(variable.Type())
+	if !b.glue.CanRefer(variable) {
+		site := b.siteHere("a use of the address of %s, which the generated file cannot name", fullName(variable))
+		return b.wrap(b.outOfReach(pointer), integer(site), truth(false))
+	}
+	form := func() string { return b.returnAddress(variable) }
+	return b.wrap(b.wrappingFor(wrappingKey{fullName(variable), pointer}, pointer, nil, form), buildable)
 }
 
 // outOfReach is the wrap of a pointer to a variable that the generated file cannot use. Its payload says that no static

@@ -2,6 +2,7 @@ package traps
 
 import (
 	"regexp"
+	"strings"
 	"sync"
 )
 
@@ -93,4 +94,18 @@ var (
 // Nothing is frozen.
 func trapPools(s string) ([]string, []int) {
 	return onePass.FindStringSubmatch(s), backtrack.FindStringSubmatchIndex(s)
+}
+
+// The builder is the caller's, so the original must not write to it a second time.
+//
+// Bails: a go statement
+func trapWritesBuilderThenBails(text *strings.Builder, n int) int {
+	if n == 0 {
+		return 0
+	}
+	text.WriteString("once")
+	if n == 1 {
+		go func() {}()
+	}
+	return text.Len()
 }
