@@ -5,6 +5,10 @@
 // same bytes. A decoder's error is a diag.Diagnostic. A decoder allocates in
 // proportion to the bytes that it has really read, and never trusts a length
 // field. docs/formats.md has the layouts.
+//
+// It is trusted, since the host and the validators know an artifact only by its hash. It is right because each
+// decoder refuses whatever its encoder would not write. So equal hashes mean one value, and no two readers see
+// different values in the same bytes.
 package canon
 
 import (

@@ -24,7 +24,9 @@ type parcel struct {
 	Inner  *parcel
 }
 
-var parcels = canon.Message[parcel]{Domain: "NAUXFLOW:parcel:v1"}
+const parcelDomain = "NAUXFLOW:parcel:v1"
+
+var parcels = canon.Message[parcel]{Domain: parcelDomain}
 
 // A parcel's encoding starts with its head, and the zero parcel then has one zero byte for each field.
 const parcelFields = 8
@@ -61,7 +63,7 @@ func TestTheBytesOfAMessage(t *testing.T) {
 }
 
 func TestNumbersAsKeysAscend(t *testing.T) {
-	format := canon.Message[map[int64]bool]{Domain: parcels.Domain}
+	format := canon.Message[map[int64]bool]{Domain: parcelDomain}
 	encoded := format.Encode(&map[int64]bool{10: true, -1: true, 2: false})
 	if !bytes.HasSuffix(encoded, []byte{3, 1, 1, 4, 0, 20, 1}) {
 		t.Errorf("got %x", encoded)
@@ -102,8 +104,8 @@ func TestAMessageIsReadStrictly(t *testing.T) {
 func TestAMessageOfAnotherLayoutIsRefused(t *testing.T) {
 	type before struct{ From, To int }
 	type after struct{ To, From int }
-	encoded := canon.Message[before]{Domain: parcels.Domain}.Encode(&before{1, 2})
-	_, err := canon.Message[after]{Domain: parcels.Domain}.Decode(encoded)
+	encoded := canon.Message[before]{Domain: parcelDomain}.Encode(&before{1, 2})
+	_, err := canon.Message[after]{Domain: parcelDomain}.Decode(encoded)
 	if err == nil || !strings.Contains(err.Error(), "another release") {
 		t.Errorf("got %v", err)
 	}
@@ -124,7 +126,7 @@ func refuses[T any](t *testing.T) {
 			t.Errorf("a message may have a %v", reflect.TypeFor[T]())
 		}
 	}()
-	canon.Message[T]{Domain: parcels.Domain}.Encode(new(T))
+	canon.Message[T]{Domain: parcelDomain}.Encode(new(T))
 }
 
 func FuzzMessage(f *testing.F) {

@@ -8,5 +8,9 @@
 // foreign functions, and larger limits. X3 adds the heap of the host language (heap.go).
 // A program is in the least profile that fits it.
 //
+// It is trusted. It is right because it is the definition: each primitive and operation has its type and its meaning
+// here once, and the checker takes both from here. What can be wrong is the verifier. It checks each node of a
+// program against the types of its operands, whatever made the program, and refuses any form that it does not know.
+//
 // Package canon has the bytes of a program, and core/syntax its text.
 package core

@@ -3,8 +3,8 @@
 //
 //   - The protocols and libraries that the product links, which import neither the host nor
 //     a stage. wire is the stage protocol. relay is how the host reaches S3 and Temporal, and
-//     its folders are nauxflow-fleet. The packages named go... load Go sources, and hold what
-//     the host and the stages exchange about them. The rest are small libraries.
+//     its folders are nauxflow-fleet. gosrc is the front end for Go sources, and the other
+//     packages named go... are about generated Go files. The rest are small libraries.
 //   - test/ is support for tests. It may import anything, and the product never links it.
 //   - tools/ holds the programs that check and release the repository.
 package internal

@@ -1,5 +1,9 @@
 // Package syntax is .nx, the text form of Core. docs/language.md describes it.
 //
+// It is trusted, since a proof starts from the Core that it writes. It is right because it only translates: each
+// construct has one form in Core, with its operands in the order of the text, and nothing is optimized. Whatever
+// uses that Core verifies it first.
+//
 // Compiling goes scan.go, parse*.go, then declare.go and lower*.go, which check types as they write Core. Last,
 // buffer*.go give each buffer one owner at a time. Every step goes on after a mistake, to find the next.
 //

@@ -1,6 +1,10 @@
 // Package gofile is what the host and the printer agree on: the request of gogen.file, which
 // asks for one whole Go file, and the names that a Go package already declares.
 //
+// It is trusted. It is right because it moves text and reads names, and gives no code a meaning. The contract below
+// is what both sides keep to, and where one breaks it the file names something that is not declared, which does not
+// compile.
+//
 // # Embedded programs
 //
 // A [Program] with Glue was lowered from Go, and is printed as unexported functions for the

@@ -1,4 +1,8 @@
 // Package graph finds the cycles of a call graph.
+//
+// The printer trusts it. It is right because the node that the first search finishes last is in a component that no
+// edge enters. The second search follows edges backward from there, so it finds just that component, and then the
+// same holds of the rest.
 package graph
 
 import "slices"

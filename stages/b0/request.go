@@ -1,6 +1,9 @@
 // Package b0 is R0's binding-time analysis. It decides which nodes of a source are
 // static and safe to run early, writes that down as a certificate, and checks a
 // certificate by running the analysis again.
+//
+// It is trusted, as a part of r0d.validate. It is right because it errs on one side: a node is static only if all
+// that it depends on is, and a certificate counts only if the analysis gives the same again.
 package b0
 
 import (

@@ -1,5 +1,9 @@
 // Package bpf imports a classic BPF filter for the interpreter in examples/bpf, which follows libpcap's rules.
 //
+// It is trusted, since the host takes what it gives as the user's declaration. It is right because it does not
+// translate: the four numbers of each instruction go into four columns as they were read, and a line that it cannot
+// read is refused.
+//
 // parse.go reads the forms that tools print. check.go refuses what the interpreter cannot run as it was meant, and
 // warn.go points out what Linux or libpcap would treat differently.
 package bpf

@@ -1,6 +1,9 @@
 // Package equiv offers the equivalence checker, equiv.check, and the untrusted
 // equiv.derive, which makes the witness for an R0 residual.
 //
+// It is trusted. It is right because equiv.check gives a verdict only once both programs are verified and the
+// checker has passed them, and the verdict holds the hash of each input, so it speaks for no other bytes.
+//
 // To audit what an admission rests on, read this file and internal/checker.
 package equiv
 

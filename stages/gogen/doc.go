@@ -15,6 +15,10 @@
 //     for secrecy and not for speed. The proof cannot cover it, since it compares whole results and the
 //     operands of every read. All that can be seen, and all that decides a fault, counts as needed.
 //
+// It is right because each form is printed by itself, as Go that has the form's meaning in package core, so the
+// whole has the program's meaning if each form has. Each form is tested against the interpreter, and go/types checks
+// all that was printed.
+//
 // A Core value is a list of Go variables and constants, called atoms, so tuples and sums cost
 // no code and have no Go type inside a program (value.go). The user's own types appear only in
 // the exported function, which takes them apart and puts them together by position (api.go).

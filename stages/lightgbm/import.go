@@ -1,5 +1,8 @@
 // Package lightgbm imports LightGBM's model.txt for examples/lightgbm/lightgbm.nx. The parser is
 // that of the example's Go evaluator.
+//
+// It is trusted, since the host takes what it gives as the user's declaration. It is right because it only lays out
+// as columns the trees that package model has read and checked.
 package lightgbm
 
 import (

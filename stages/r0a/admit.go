@@ -1,5 +1,8 @@
 // Package r0a is R0's request boundary. It binds static values and budgets to a
 // certified source, and admits the four artifacts that every later slice starts from.
+//
+// It is trusted, as a part of r0d.validate. It is right because nothing else makes an [Admitted], and it makes one
+// only when the certificate is that of this source, and each static value has the type of its parameter.
 package r0a
 
 import (

@@ -1,6 +1,10 @@
 // Package r0b is R0's static evaluation: B1, which walks the entry alone, and B2,
 // which also runs the calls that are cleared.
 //
+// It is trusted, as a part of r0d.validate. It is right because it runs only the nodes that the certificate clears,
+// in the source's order and by the primitives of package core. So each fact that it records holds in every run with
+// these static values.
+//
 // A call is cleared only if every node of its callee is, and of that one's callees.
 // So only the entry's first frame can hold a hole, skip a node or halt (entry.go),
 // and the frames above it run with no checks but the budgets (machine.go).

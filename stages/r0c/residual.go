@@ -3,6 +3,9 @@
 //
 // The record that it is given is untrusted. It is checked only so far that a false
 // one gives a refusal or a well-typed residual; R0-D finds out whether it is true.
+//
+// It is trusted, as a part of r0d.validate. It is right because, given a true record, it only puts a value in the
+// place of what always has that value, and drops what then cannot run or cannot matter.
 package r0c
 
 import (

@@ -1,5 +1,8 @@
 // Package r0d is R0's validator. It takes the six files of a bundle and nothing
 // else, runs every slice again, and admits the residual only if each byte agrees.
+//
+// It is trusted. It is right because it believes nothing that the files claim: the residual that it admits is the
+// one that it has just made from the source itself. So an admission is as good as packages b0, r0a, r0b and r0c are.
 package r0d
 
 import (

@@ -1,5 +1,8 @@
 // Package bundle knows which files make a bundle, reads them, and holds what a validator admitted to what the user
 // declared.
+//
+// It is trusted. It is right because a proof is of a source and its static values, and both are compared with the
+// declared ones. So a true proof of another question is refused.
 package bundle
 
 import (

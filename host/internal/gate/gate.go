@@ -4,6 +4,9 @@
 // declared question, and every published program and piece of evidence is the very bytes that a validator took.
 // Whatever else is published is named as unchecked, unless the host made it, the stock printer made it from an
 // admitted program, or it is a stage's report.
+//
+// It is trusted. It is right because it goes by hashes that the host made itself, and never by what an untrusted
+// stage says. So what is published as checked is the very thing that was checked.
 package gate
 
 import (

@@ -1,6 +1,10 @@
 // Package gosource is the host's side of a Go source. For each package, it reads what the
 // pipeline file declares, has the toolchain take snapshots, and has those lowered to Core,
 // all once. Afterwards it judges each residual, and compares the generated Go with the original.
+//
+// It is trusted. The proof lets a residual bail anywhere, and the generated function then calls the original from
+// the start. That is right because the review here refuses a residual in which a Bail can follow an effect, on any
+// path, whether or not that path can be taken.
 package gosource
 
 import (

@@ -1,8 +1,10 @@
 package stock
 
 import (
+	"strings"
 	"testing"
 
+	"github.com/nauxflow/nauxflow/internal/test/testenv"
 	"github.com/nauxflow/nauxflow/sdk"
 )
 
@@ -29,5 +31,18 @@ func TestEveryStockVerdictAndPrinterHasItsRole(t *testing.T) {
 func TestWhatIsNotInTheTableIsNotTrusted(t *testing.T) {
 	if RoleOf("my.check") != Untrusted || TreatmentOf("wasm") != Unchecked {
 		t.Error("an unknown operation or kind passes")
+	}
+}
+
+// The tests of internal/tools/switchoff go on from this table, to all that these stages import.
+func TestTheManualListsEachTrustedStage(t *testing.T) {
+	manual := string(testenv.Read(t, testenv.Path("docs", "architecture.md")))
+	_, table, _ := strings.Cut(manual, "| Trusted for |")
+	table, _, _ = strings.Cut(table, "They import only")
+	for _, signature := range sdk.StockSignatures() {
+		isTrusted := RoleOf(signature.Name) != Untrusted || strings.HasSuffix(signature.Name, ".import")
+		if isTrusted && !strings.Contains(table, "`stages/"+signature.Plugin()+"`") {
+			t.Errorf("%s is trusted, and docs/architecture.md does not list its package", signature.Name)
+		}
 	}
 }

@@ -88,7 +88,8 @@ func isOfKind(t types.Type, kinds types.BasicInfo) bool {
 // isSortedAtOnce reports whether this call of a function is the inner one of slices.Sorted(maps.Keys(m)) or its like.
 func (s *site) isSortedAtOnce(function *ssa.Function) bool {
 	inner, isCall := s.instruction.(*ssa.Call)
-	if !isCall || inner.Call.StaticCallee() != function || !startsWithAny(function.String(), "maps.Keys[ maps.Values[") {
+	if !isCall || inner.Call.StaticCallee() != function ||
+		!startsWithAny(function.String(), "maps.Keys[ maps.Values[") {
 		return false
 	}
 	outer, isCall := onlyUser(inner).(*ssa.Call)

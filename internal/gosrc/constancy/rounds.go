@@ -317,16 +317,16 @@ func (l *loop) addElementsRead(from ssa.Value) {
 
 func (l *loop) allowsCall(call *ssa.Call) bool {
 	args := call.Call.Args
-	switch name := calleeName(call); {
-	case name == "min" || name == "max":
+	switch calleeName(call) {
+	case "min", "max":
 		return true
-	case name == "len" || name == "cap":
+	case "len", "cap":
 		if isMap(args[0].Type()) {
 			l.addRead(args[0], args[0].Type())
 		}
 		_, isChannel := args[0].Type().Underlying().(*types.Chan)
 		return !isChannel
-	case name == "append":
+	case "append":
 		l.addElementsRead(args[1])
 		return l.appends[call]
 	}

@@ -1,5 +1,9 @@
 // Package gobuilds works out in which builds a generated function is right, and in which it can be declared at all.
 // A build is a GOOS, a GOARCH, a version of Go and a set of tags. docs/go-builds.md has the rules.
+//
+// It is trusted. It is right because it starts from all builds and only takes some away: each declaration that the
+// function was made from is looked at, and whatever in it may mean something else in another build narrows the set.
+// Outside the set the original is called, or the build fails.
 package gobuilds
 
 import (

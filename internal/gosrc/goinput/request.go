@@ -5,6 +5,9 @@
 // A request needs no file system and holds no absolute path or address. [Check]
 // gives its syntax and types, and [Program.Open] reads a snapshot in those types.
 // Both ends of the encoding are one release of nauxflow, and it is never stored.
+//
+// It is trusted. It is right because the host and the stage both use it: they check the same bytes with the same
+// go/types, and so agree on each type and its layout.
 package goinput
 
 import "github.com/nauxflow/nauxflow/canon"

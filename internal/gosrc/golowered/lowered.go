@@ -3,6 +3,9 @@
 // instance, and what the host needs to judge and to print a residual of it.
 //
 // Both ends of the encoding are one release of nauxflow, and it is never stored.
+//
+// It is trusted. It is right because it is plain data, but for one choice: a static value is copied only if nothing
+// speaks against the copy, is else made again only if the lowering offered that, and is otherwise refused.
 package golowered
 
 import (

@@ -1,4 +1,6 @@
-// Package gotype asks small questions of Go's types. It is trusted, and each answer is one rule of the language.
+// Package gotype asks small questions of Go's types.
+//
+// It is trusted. It is right because each answer is one rule of the language.
 package gotype
 
 import (

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/nauxflow/nauxflow/internal/gofile"
-	"github.com/nauxflow/nauxflow/internal/goinput"
+	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 	"github.com/nauxflow/nauxflow/internal/gosrc/guard"
 	"github.com/nauxflow/nauxflow/internal/gosrc/spell"
 	"github.com/nauxflow/nauxflow/internal/test/testenv"

@@ -3,6 +3,10 @@
 //
 // The helper program is the package itself, with package helper and a few more files laid over its folder by
 // `go build -overlay`. Nothing is written to the user's folders.
+//
+// It is trusted. It is right because the user's own go command chooses the files, under the flags that decide the
+// files and the values of the user's program, and what the overlay adds does not change them: a stub calls the
+// original, and no //go:embed line sees an added file.
 package load
 
 import (

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/nauxflow/nauxflow/internal/golowered"
+	"github.com/nauxflow/nauxflow/internal/gosrc/golowered"
 )
 
 func TestNarrowKeepsOnlyTheRowsThatAreWanted(t *testing.T) {

@@ -1,6 +1,9 @@
 // Package session talks with a running helper program. The program holds the user's code, so it may hang, die or
 // print without end. Each of those ends the session with a [Death], and nothing that it says is taken for more
 // than an answer.
+//
+// It is trusted. It is right because each answer is read whole before the next question is asked, so none is taken
+// for that of another, and a program that fails to answer is never asked again.
 package session
 
 import (

@@ -3,6 +3,10 @@
 // The helper program makes the static values and then only serves its memory. The walk is made here, in the
 // types that go/types gives, so it reaches the unexported variables of any package. The program's debugging
 // information says where those are, and where a closure keeps what it captured.
+//
+// It is trusted. It is right because it copies and does not interpret: memory is read in the layout that the
+// compiler gives its type, and whatever overlaps becomes one object, so references are equal just where they were. A
+// reference that it cannot follow for certain is marked opaque, and nothing is known of it but that it is not nil.
 package snapshot
 
 import (

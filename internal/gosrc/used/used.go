@@ -1,5 +1,9 @@
 // Package used finds what a generated function was made from: its declarations, and from those the inputs that
-// the stale test watches and the files that were opened. It errs on the side of more.
+// the stale test watches and the files that were opened.
+//
+// It is trusted, since package gobuilds goes by it. It is right because it errs on the side of more: it follows
+// every name that is mentioned, whether or not that code runs, and a call through an interface counts for each
+// method that it may be.
 //
 // Code that the entry reaches depends on the value of a variable only if that is folded. Code that ran early,
 // to make a static value or a folded variable, depends on the value of every variable that it mentions.

@@ -11,80 +11,56 @@ import (
 	"time"
 )
 
-// hook is added to the instrumented package. SWITCHOFF holds a site and its value.
-// A change that makes a loop endless, or memory grow without bound, ends the tests
-// long before their time runs out.
-const hook = `
-import (
-	"fmt"
-	"os"
-	"runtime/metrics"
-	"sync/atomic"
-	"time"
-)
-
-var switchoffSite, switchoffValue = func() (site int, value bool) {
-	fmt.Sscan(os.Getenv("SWITCHOFF"), &site, &value)
-	return site, value
-}()
-
-var switchoffUses atomic.Int64
-
-func switchoffHook(site int, value bool) bool {
-	if site != switchoffSite || value == switchoffValue {
-		return value
-	}
-	if switchoffUses.Add(1) > 20_000_000 {
-		os.Exit(1)
-	}
-	return switchoffValue
-}
-
-func init() {
-	go func() {
-		memory := []metrics.Sample{{Name: "/memory/classes/total:bytes"}}
-		for range time.Tick(20 * time.Millisecond) {
-			metrics.Read(memory)
-			if memory[0].Value.Uint64() > 1<<30 {
-				fmt.Println("the tests take more than 1 GiB")
-				os.Exit(1)
-			}
-		}
-	}()
-}
-`
-
-// A testBinary holds a package's tests, with every change behind a switch.
+// A testBinary holds the tests of one suite, with every change behind a switch.
 type testBinary struct {
-	path, folder, run string
-	timeout           time.Duration
+	suite
+	path, scratch string
+	timeout       time.Duration
+	// had has a line for each value that a site had while the tests ran unchanged.
+	had map[string]bool
 }
 
-// buildTests builds the tests in a scratch folder, and sees that they pass unchanged.
-func buildTests(scratch string, l *list, sources map[string][]byte) (*testBinary, error) {
-	overlay, err := writeOverlay(scratch, sources)
+// buildTests builds a suite in a scratch folder.
+func buildTests(scratch, overlay string, s suite) (*testBinary, error) {
+	scratch, err := os.MkdirTemp(scratch, "")
 	if err != nil {
 		return nil, err
 	}
-	folder, err := filepath.Abs(l.tests)
-	if err != nil {
-		return nil, err
-	}
-	b := &testBinary{path: filepath.Join(scratch, "tests.exe"), folder: folder, run: l.run, timeout: 10 * time.Minute}
-	build := exec.Command("go", "test", "-c", "-vet=off", "-overlay", overlay, "-o", b.path)
-	build.Dir = folder
+	b := &testBinary{suite: s, path: filepath.Join(scratch, "tests.exe"), scratch: scratch, timeout: 20 * time.Minute}
+	build := exec.Command("go", "test", "-c", "-vet=off", "-ldflags=-s -w", "-overlay", overlay, "-o", b.path)
+	build.Dir = s.folder
 	if output, err := build.CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("building the tests: %w\n%s", err, output)
+		return nil, fmt.Errorf("building the tests of %s: %w\n%s", s.folder, err, output)
 	}
-
-	start := time.Now()
-	output, err := b.command(change{}).CombinedOutput()
-	if err != nil || strings.Contains(string(output), "no tests to run") {
-		return nil, fmt.Errorf("with no change, the tests must run and pass:\n%s", output)
-	}
-	b.timeout = 20*time.Second + 20*time.Since(start)
 	return b, nil
 }
+
+// runUnchanged sees that the tests pass with no change. It learns how long they take, and which values each site has.
+func (b *testBinary) runUnchanged() error {
+	log := filepath.Join(b.scratch, "log")
+	if err := os.WriteFile(log, nil, 0o600); err != nil {
+		return err
+	}
+	cmd := b.command(change{})
+	cmd.Env = append(cmd.Env, "SWITCHOFF_LOG="+log)
+	start := time.Now()
+	output, err := cmd.CombinedOutput()
+	if err != nil || strings.Contains(string(output), "no tests to run") {
+		return fmt.Errorf("with no change, the tests of %s must run and pass:\n%s", b.folder, output)
+	}
+	// A test that runs out of time counts as failed, so a busy machine must not be enough for that.
+	b.timeout = 20*time.Second + 5*time.Since(start)
+
+	logged, err := os.ReadFile(log)
+	b.had = map[string]bool{}
+	for line := range strings.Lines(string(logged)) {
+		b.had[strings.TrimSpace(line)] = true
+	}
+	return err
+}
+
+// reaches reports whether the tests ever give a change's site the other value. If not, it makes no difference to them.
+func (b *testBinary) reaches(c change) bool { return b.had[fmt.Sprint(c.site, !c.value)] }
 
 // writeOverlay returns the file that has the go command read sources in place of the real files.
 func writeOverlay(scratch string, sources map[string][]byte) (string, error) {
@@ -104,15 +80,19 @@ func writeOverlay(scratch string, sources map[string][]byte) (string, error) {
 }
 
 func (b *testBinary) command(c change) *exec.Cmd {
-	cmd := exec.Command(b.path, "-test.short", "-test.failfast",
+	cmd := exec.Command(b.path, fmt.Sprint("-test.short=", !b.isLong), "-test.failfast",
 		"-test.run="+b.run, "-test.timeout="+b.timeout.String())
 	cmd.Dir = b.folder
-	cmd.Env = append(os.Environ(), fmt.Sprintf("SWITCHOFF=%d %t", c.site, c.value))
+	// Tests that crash leave their temporary files behind.
+	cmd.Env = append(os.Environ(), fmt.Sprintf("SWITCHOFF=%d %t", c.site, c.value), "TMPDIR="+b.scratch)
 	return cmd
 }
 
 // passWith reports whether the tests pass after a change.
 func (b *testBinary) passWith(c change) (bool, error) {
+	if !b.reaches(c) {
+		return true, nil
+	}
 	err := b.command(c).Run()
 	if _, failed := errors.AsType[*exec.ExitError](err); failed {
 		return false, nil

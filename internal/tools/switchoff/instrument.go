@@ -46,11 +46,11 @@ type instrumenter struct {
 	function   string
 }
 
-// instrument returns the changes to some files of one package, and, by path, the
+// instrument returns the changes to some files, and, by path, the
 // sources that let an environment variable choose among them.
 func instrument(paths []string) ([]change, map[string][]byte, error) {
 	in := &instrumenter{positions: token.NewFileSet(), uses: map[string]int{}}
-	sources := map[string][]byte{}
+	sources, packageNames := map[string][]byte{}, map[string]string{}
 	for _, path := range paths {
 		source, err := os.ReadFile(path)
 		if err != nil {
@@ -61,8 +61,10 @@ func instrument(paths []string) ([]change, map[string][]byte, error) {
 			return nil, nil, err
 		}
 		sources[path] = in.file(file, source)
-		hookPath := filepath.Join(filepath.Dir(path), "switchoff_hook.go")
-		sources[hookPath] = []byte("package " + file.Name.Name + "\n" + hook)
+		packageNames[filepath.Dir(path)] = file.Name.Name
+	}
+	for folder, name := range packageNames {
+		sources[filepath.Join(folder, "switchoff_hook.go")] = fmt.Appendf(nil, hookFormat, name, in.sites)
 	}
 	return in.changes, sources, nil
 }
@@ -162,7 +164,7 @@ func booleansIn(node ast.Node) []ast.Expr {
 
 // returnedBooleans returns what a function with one result, a bool, returns.
 func returnedBooleans(signature *ast.FuncType, body *ast.BlockStmt) []ast.Expr {
-	if signature.Results.NumFields() != 1 || types.ExprString(signature.Results.List[0].Type) != "bool" {
+	if body == nil || signature.Results.NumFields() != 1 || types.ExprString(signature.Results.List[0].Type) != "bool" {
 		return nil
 	}
 	var found []ast.Expr
@@ -232,7 +234,8 @@ func (in *instrumenter) newSite(e ast.Expr) change {
 		name = fmt.Sprintf("%s #%d", name, in.uses[name])
 	}
 	in.sites++
-	place := fmt.Sprintf("%s:%d", filepath.Base(start.Filename), start.Line)
+	folder, file := filepath.Split(start.Filename)
+	place := fmt.Sprintf("%s/%s:%d", filepath.Base(folder), file, start.Line)
 	return change{site: in.sites, name: name, function: in.function, place: place}
 }
 

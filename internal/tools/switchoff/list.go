@@ -3,19 +3,31 @@ package main
 import (
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 )
 
 // A list is what a package's testdata/switchoff.txt says.
 type list struct {
-	path  string
-	files []string
-	// tests is the package whose tests are run, and run selects among them.
-	tests, run string
-	harmless   []string
+	path   string
+	files  []string
+	suites []suite
+	// sample is the most changes to try.
+	sample int
+	// leastNoticed is a percentage of the changes that are tried, and leastReached one of them all.
+	leastNoticed, leastReached int
+	harmless                   []string
+}
+
+// A suite is the tests of one package.
+type suite struct {
+	// run selects among them.
+	folder, run string
+	isLong      bool
 }
 
 func readList(folder string) (*list, error) {
@@ -23,7 +35,7 @@ func readList(folder string) (*list, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &list{path: filepath.Join(folder, "testdata", "switchoff.txt"), tests: folder}
+	l := &list{path: filepath.Join(folder, "testdata", "switchoff.txt"), sample: math.MaxInt, leastNoticed: 100}
 	text, err := os.ReadFile(l.path)
 	if err != nil {
 		return nil, err
@@ -40,17 +52,10 @@ func readList(folder string) (*list, error) {
 		case line[0] == '\t' || line[0] == ' ':
 			l.harmless = append(l.harmless, waiting...)
 			waiting = nil
-		case setting == "files":
-			if err := l.addFiles(folder, strings.Fields(value)); err != nil {
+		case slices.Contains(settings, setting):
+			if err := l.set(folder, setting, value); err != nil {
 				return nil, err
 			}
-		case setting == "except":
-			isExcepted := func(path string) bool { return slices.Contains(strings.Fields(value), filepath.Base(path)) }
-			l.files = slices.DeleteFunc(l.files, isExcepted)
-		case setting == "tests":
-			l.tests = value
-		case setting == "run":
-			l.run = value
 		default:
 			waiting = append(waiting, trimmed)
 		}
@@ -61,7 +66,42 @@ func readList(folder string) (*list, error) {
 	if len(l.files) == 0 {
 		return nil, fmt.Errorf("%s names no files", l.path)
 	}
+	if l.suites == nil {
+		l.suites = []suite{{folder: folder}}
+	}
 	return l, nil
+}
+
+var settings = []string{"files", "except", "tests", "long", "run", "sample", "noticed", "reached"}
+
+func (l *list) set(folder, setting, value string) error {
+	switch setting {
+	case "files":
+		return l.addFiles(folder, strings.Fields(value))
+	case "except":
+		for name := range strings.FieldsSeq(value) {
+			excepted, err := filepath.Glob(filepath.Join(folder, name))
+			if err != nil || excepted == nil {
+				return fmt.Errorf("%s excepts %s, which matches no file", l.path, name)
+			}
+			l.files = slices.DeleteFunc(l.files, func(path string) bool { return slices.Contains(excepted, path) })
+		}
+	case "tests", "long":
+		l.suites = append(l.suites, suite{folder: value, isLong: setting == "long"})
+	case "run":
+		if l.suites == nil {
+			l.suites = []suite{{folder: folder}}
+		}
+		l.suites[len(l.suites)-1].run = value
+	default:
+		n, err := strconv.Atoi(strings.TrimSuffix(value, "%"))
+		if err != nil || n < 0 {
+			return fmt.Errorf("%s: %s takes a number, not %q", l.path, setting, value)
+		}
+		numbers := map[string]*int{"sample": &l.sample, "noticed": &l.leastNoticed, "reached": &l.leastReached}
+		*numbers[setting] = n
+	}
+	return nil
 }
 
 func (l *list) addFiles(folder string, patterns []string) error {
@@ -96,4 +136,26 @@ func (l *list) checkUpToDate(changes []change) error {
 		}
 	}
 	return errors.Join(stale...)
+}
+
+// A share is some changes among others.
+type share struct{ part, whole int }
+
+func (s share) String() string {
+	return fmt.Sprintf("%d of %d (%d%%)", s.part, s.whole, 100*s.part/max(s.whole, 1))
+}
+
+func (s share) isBelow(percent int) bool { return 100*s.part < percent*s.whole }
+
+// checkFloors fails if the tests notice or reach fewer changes than the list asks for.
+func (l *list) checkFloors(noticed, reached share) error {
+	switch {
+	case noticed.isBelow(l.leastNoticed):
+		return fmt.Errorf("the tests notice %v, and must notice %d%%: add a test for each unnoticed change, "+
+			"or a reason to %s", noticed, l.leastNoticed, l.path)
+	case reached.isBelow(l.leastReached):
+		return fmt.Errorf("the tests reach %v, and %s asks for %d%%: test the new code",
+			reached, l.path, l.leastReached)
+	}
+	return nil
 }

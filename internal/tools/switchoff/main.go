@@ -1,13 +1,13 @@
-// Switchoff shows that a package's tests pin down each of its rules.
+// Switchoff shows how far some tests pin down each rule of some code.
 //
-//	go run ./internal/tools/switchoff [-only REGEXP] [-p N] FOLDER...
+//	go run ./internal/tools/switchoff [-only REGEXP] [-sample N] [-seed N] [-p N] FOLDER...
 //
 // It makes one change at a time to the files that FOLDER/testdata/switchoff.txt names,
 // and runs the tests. A change holds one condition at true or at false (each operand of
 // && and || is a condition of its own), or skips one call whose result is not used.
 // Switchoff fails if the tests pass after a change that is not listed as harmless:
 //
-//	# The files, which may be patterns. The other settings are optional.
+//	# The files, which may be patterns, and may be of several packages. The other settings are optional.
 //	files *.go
 //	except explain.go
 //	tests ./core
@@ -18,26 +18,46 @@
 //		One or more changes, as switchoff prints them, and then, indented, why
 //		they are harmless. A star stands for every change in a function.
 //
-// The tests are built once, with every change in place behind a switch, and each run
-// is given -short and stops at its first failure. So name tests that take milliseconds.
+// Each tests line names a package, which is run with -short. A long line names one that is run without.
+// A run line selects among the tests of the package before it, or of FOLDER.
+//
+// The tests are built once, with every change in place behind a switch. A first run, with no change, finds which
+// changes they reach: one that holds a condition at true is reached if that is ever false. Then each change is
+// tried on the packages that reach it, in order, up to the first test that fails. So name the quickest first.
+//
+// Where the tests are too slow to try every change, or do not yet notice each, a list sets floors instead:
+//
+//	sample 40
+//	noticed 60%
+//	reached 80%
+//
+// That tries 40 changes, of which 60% must fail a test, and 80% of all the changes must be reached. The sample is
+// chosen by a hash of each change's name, so most of it stays the same when the code is edited.
 package main
 
 import (
+	"bytes"
+	"crypto/sha256"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
+	"maps"
 	"os"
+	"path"
 	"regexp"
 	"runtime"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 )
 
 type options struct {
 	// only selects changes by name.
-	only     *regexp.Regexp
-	parallel int
+	only *regexp.Regexp
+	// sample, if it is not 0, takes the place of the list's.
+	sample, seed int
+	parallel     int
 }
 
 func main() {
@@ -46,10 +66,12 @@ func main() {
 		o.only, err = regexp.Compile(pattern)
 		return err
 	})
+	flag.IntVar(&o.sample, "sample", 0, "try at most this many changes, whatever the list says")
+	flag.IntVar(&o.seed, "seed", 0, "choose another sample")
 	flag.IntVar(&o.parallel, "p", runtime.NumCPU(), "how many runs of the tests go at once")
 	flag.Parse()
-	if flag.NArg() == 0 || o.parallel < 1 {
-		fmt.Fprintln(os.Stderr, "usage: switchoff [-only REGEXP] [-p N] FOLDER...")
+	if flag.NArg() == 0 || o.parallel < 1 || o.sample < 0 {
+		fmt.Fprintln(os.Stderr, "usage: switchoff [-only REGEXP] [-sample N] [-seed N] [-p N] FOLDER...")
 		os.Exit(2)
 	}
 	status := 0
@@ -62,7 +84,7 @@ func main() {
 	os.Exit(status)
 }
 
-// check tries the changes to one package, and prints those that no test notices.
+// check tries the changes of one list, and prints those that no test notices.
 func check(out io.Writer, folder string, o options) error {
 	list, err := readList(folder)
 	if err != nil {
@@ -77,45 +99,103 @@ func check(out io.Writer, folder string, o options) error {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	tests, err := buildTests(scratch, list, sources)
+	tests, err := buildAll(scratch, list.suites, sources, o.parallel)
 	if err != nil {
 		return err
 	}
 
-	var tried []change
-	harmless := 0
-	for _, c := range changes {
-		if list.isHarmless(c) {
-			harmless++
-		} else if o.only.MatchString(c.name) {
-			tried = append(tried, c)
-		}
-	}
-	missed, err := unnoticed(tests, tried, o.parallel)
+	unlisted := slices.DeleteFunc(slices.Clone(changes), list.isHarmless)
+	tried := o.choose(unlisted, list.sample)
+	missed, err := tests.unnoticed(tried, o.parallel)
 	if err != nil {
 		return err
 	}
 	for _, c := range missed {
 		fmt.Fprintf(out, "%s: %s\n", c.place, c.name)
 	}
+	noticed, reached := share{len(tried) - len(missed), len(tried)}, tests.shareReached(unlisted)
 	fmt.Fprintf(out, "%s: %d changes fail a test, %d are listed as harmless, %d go unnoticed\n",
-		folder, len(tried)-len(missed), harmless, len(missed))
-
-	err = list.checkUpToDate(changes)
-	if len(missed) > 0 {
-		err = errors.Join(err, fmt.Errorf("add a test for each unnoticed change, or a reason to %s", list.path))
+		folder, noticed.part, len(changes)-len(unlisted), len(missed))
+	if len(tried) < len(unlisted) {
+		fmt.Fprintf(out, "%s: %d more were not tried; the tests reach %v\n", folder, len(unlisted)-len(tried), reached)
+		tests.printReach(out, unlisted)
 	}
-	return err
+	return errors.Join(list.checkUpToDate(changes), list.checkFloors(noticed, reached))
 }
 
-// unnoticed returns the changes after which the tests still pass.
-func unnoticed(tests *testBinary, changes []change, parallel int) ([]change, error) {
+// choose returns the changes to try, in their order.
+func (o options) choose(changes []change, sample int) []change {
+	chosen := slices.DeleteFunc(slices.Clone(changes), func(c change) bool { return !o.only.MatchString(c.name) })
+	if o.sample > 0 {
+		sample = o.sample
+	}
+	if len(chosen) <= sample {
+		return chosen
+	}
+	rank := func(c change) []byte {
+		hash := sha256.Sum256(fmt.Append(nil, o.seed, c.name))
+		return hash[:]
+	}
+	slices.SortFunc(chosen, func(a, b change) int { return bytes.Compare(rank(a), rank(b)) })
+	chosen = chosen[:sample]
+	slices.SortStableFunc(chosen, func(a, b change) int { return a.site - b.site })
+	return chosen
+}
+
+// testBinaries are those of a list's suites, in order.
+type testBinaries []*testBinary
+
+func buildAll(scratch string, suites []suite, sources map[string][]byte, parallel int) (testBinaries, error) {
+	overlay, err := writeOverlay(scratch, sources)
+	if err != nil {
+		return nil, err
+	}
+	tests := make(testBinaries, len(suites))
+	// The suites are built one after another, so that what they share is compiled once.
+	var group errgroup.Group
+	group.SetLimit(parallel)
+	for i, s := range suites {
+		if tests[i], err = buildTests(scratch, overlay, s); err != nil {
+			break
+		}
+		group.Go(tests[i].runUnchanged)
+	}
+	return tests, errors.Join(err, group.Wait())
+}
+
+func (tests testBinaries) shareReached(changes []change) share {
+	reached := share{whole: len(changes)}
+	for _, c := range changes {
+		if slices.ContainsFunc(tests, func(b *testBinary) bool { return b.reaches(c) }) {
+			reached.part++
+		}
+	}
+	return reached
+}
+
+// printReach prints the share that is reached of each package's changes.
+func (tests testBinaries) printReach(out io.Writer, changes []change) {
+	byFolder := map[string][]change{}
+	for _, c := range changes {
+		byFolder[path.Dir(c.place)] = append(byFolder[path.Dir(c.place)], c)
+	}
+	for _, folder := range slices.Sorted(maps.Keys(byFolder)) {
+		fmt.Fprintf(out, "\t%s: %v\n", folder, tests.shareReached(byFolder[folder]))
+	}
+}
+
+// unnoticed returns the changes after which all the tests still pass.
+func (tests testBinaries) unnoticed(changes []change, parallel int) ([]change, error) {
 	passed := make([]bool, len(changes))
 	var group errgroup.Group
 	group.SetLimit(parallel)
 	for i, c := range changes {
 		group.Go(func() (err error) {
-			passed[i], err = tests.passWith(c)
+			for _, b := range tests {
+				if passed[i], err = b.passWith(c); !passed[i] {
+					break
+				}
+			}
 			return err
 		})
 	}

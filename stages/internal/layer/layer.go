@@ -1,5 +1,8 @@
 // Package layer gathers the faults of one layer of R0's admission. Admission stops
 // at the first layer that has any, and reports all of that layer's.
+//
+// It is trusted, since a fault that it lost would be an admission. It is right because faults are only ever added,
+// and a layer that has any gives an error.
 package layer
 
 import "github.com/nauxflow/nauxflow/diag"

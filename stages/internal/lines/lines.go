@@ -1,4 +1,7 @@
 // Package lines reads the text files that importers take.
+//
+// It is trusted, as a part of an importer. It is right because it drops only blank lines, the space around a line
+// and a byte order mark.
 package lines
 
 import (

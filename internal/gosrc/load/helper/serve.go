@@ -2,6 +2,9 @@
 // with this one. It makes static values, lets the host read memory, and passes on the
 // host's requests to compare a generated function with its original.
 //
+// It is trusted. It is right because a static value is what the user's own function returns, or what encoding/json
+// decodes with no unknown field and no rounded integer. After that the helper only copies memory out.
+//
 // These files are copied into that build, so they import only the standard library
 // and keep to Go 1.24. The host imports the package for the types of its messages.
 package helper
