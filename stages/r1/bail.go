@@ -10,17 +10,56 @@ import (
 // nothing that can be seen may have happened yet. A Bail that could follow an effect is moved to just before it.
 
 // cutWithBails ends some blocks of a connected residual early, and reports whether it did.
-func cutWithBails(variants []*variant) bool {
+func (s *specializer) cutWithBails(variants []*variant) bool {
 	if cutAtObstacles(variants) {
 		return true
 	}
+	if s.leavesBailsInPlace {
+		return false
+	}
 	// A call may lose its effects when its callee is cut, so calls are judged last.
 	m := bailMover{sites: bailSites(variants)}
-	if m.move(variants) {
-		return true
+	if !m.move(variants) {
+		m.hasEffect = variantsWithEffects(variants)
+		m.move(variants)
 	}
-	m.hasEffect = variantsWithEffects(variants)
-	return m.move(variants)
+	s.hasMovedBails = s.hasMovedBails || m.hasMoved
+	return m.hasMoved
+}
+
+// checkMovedBails starts again if the moves have left no way to return. With each Bail where it arose, the
+// host can tell the user of all the causes, and of the effect before them.
+func (s *specializer) checkMovedBails(variants []*variant) error {
+	if !s.hasMovedBails || variantsThatReturn(variants)[s.entry] {
+		return nil
+	}
+	s.leavesBailsInPlace = true
+	return errStartAgain
+}
+
+func variantsThatReturn(variants []*variant) map[*variant]bool {
+	found := map[*variant]bool{}
+	var returns func(b *block) bool
+	returns = func(b *block) bool {
+		switch {
+		case slices.ContainsFunc(b.lets, func(l *local) bool { return l.call != nil && !found[l.call.callee] }):
+			return false
+		case b.call != nil:
+			return found[b.call.callee]
+		}
+		return b.exit == core.Return || slices.ContainsFunc(b.arms, func(a arm) bool { return returns(&a.body) })
+	}
+	for work := slices.Clone(variants); len(work) > 0; {
+		v := work[len(work)-1]
+		work = work[:len(work)-1]
+		if !found[v] && returns(&v.body) {
+			found[v] = true
+			for _, c := range v.callers {
+				work = append(work, c.caller)
+			}
+		}
+	}
+	return found
 }
 
 func cutAtObstacles(variants []*variant) (isCut bool) {

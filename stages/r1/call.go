@@ -194,7 +194,7 @@ func (r *run) callThatComputes(condition *local, c sourceCall) sourceCall {
 		switch {
 		case last.callee != nil && last.waiting == waiting && last.lets < c.lets && r.lastOutputEnd == c.lets:
 			return last
-		case waiting == nil || !waiting.canUndo() || !r.inlines(waiting.site(), inlineWanted, false):
+		case waiting == nil || !waiting.canUndo() || !r.inlines(waiting, inlineWanted, false):
 			return c
 		case waiting.entered.lets < c.lets:
 			return waiting.entered
@@ -282,7 +282,7 @@ func (r *run) stackFor(c sourceCall, inline inlining) (*stack, *frame, error) {
 	for f := c.waiting; f != nil; f = f.caller {
 		inlined := len(stacks) - 1
 		sharesObjects := inlined < len(sharers) && sharers[inlined] > inlined
-		if !r.inlines(f.site(), inline, sharesObjects) {
+		if !r.inlines(f, inline, sharesObjects) {
 			break
 		}
 		stacks, callers = append(stacks, stacks[len(stacks)-1].within(f.site())), append(callers, f.caller)
@@ -297,9 +297,13 @@ func (r *run) stackFor(c sourceCall, inline inlining) (*stack, *frame, error) {
 	panic("r1: a stack with no callers is always admitted")
 }
 
-func (r *run) inlines(site *callSite, inline inlining, sharesObjects bool) bool {
-	if inline == inlineAll {
+func (r *run) inlines(waiting *frame, inline inlining, sharesObjects bool) bool {
+	site := waiting.site()
+	switch {
+	case inline == inlineAll:
 		return !site.demoted
+	case waiting.waitsForPlain && !sharesObjects && !site.promoted:
+		return false // a copy for each caller would do the same work as one for all
 	}
 	return inline == inlineWanted && !r.inliningStopped && site.wantsInlining(sharesObjects)
 }

@@ -10,10 +10,6 @@ func (s *specializer) mostValues() int           { return min(64+8*s.staticSize,
 func (s *specializer) mostFunctionVariants() int { return 4096 + 32*s.staticSize }
 func (s *specializer) mostRecursiveCopies() int  { return min(64+s.staticSize, 4096) }
 
-// mostBufferIndexes bounds the values of a leaf that only indexes a buffer. A loop that
-// fills one is unrolled into code that grows with the square of its length.
-const mostBufferIndexes = 64
-
 // mostCopies bounds the different stacks of callers that one function is inlined in.
 const mostCopies = 64
 
@@ -31,15 +27,12 @@ func (s *specializer) countValue(p *position, callee *function) error {
 	if p.split.marked {
 		return nil
 	}
-	limit := s.mostValues()
-	if !p.split.guidesData {
-		limit = mostBufferIndexes
-	}
-	if len(p.children) > limit {
+	if len(p.children) > min(p.split.use.values, s.mostValues()) {
 		// If a better first split has been found since, this leaf gets another chance under it.
 		first := callee.firstSplit
 		isOutdated := p.level == len(callee.marks) && first != nil && first != p.split && !first.demoted
 		p.split.demoted = !isOutdated
+		p.split.isDormant = s.inX3 && !isOutdated && p.split.use.values < s.mostValues()
 		return errStartAgain
 	}
 	if s.tallyOf[p.split] == nil {
@@ -48,6 +41,28 @@ func (s *specializer) countValue(p *position, callee *function) error {
 	}
 	s.tallyOf[p.split].positions++
 	return nil
+}
+
+// giveUpRunawayIndex is for an index that is certain to be out of range. If the current variant is one of many
+// for the indexes of an object, then a loop was unrolled which only the object's end could stop.
+func (s *specializer) giveUpRunawayIndex() error {
+	for p := s.current.position; p != nil; p = p.parent {
+		if p.split != nil && !p.split.marked && !p.split.use.isForData && len(p.children) > forSize.values {
+			p.split.demoted, p.split.isDormant = true, true
+			return errStartAgain
+		}
+	}
+	return nil
+}
+
+// demoteIndexes gives up the leaves that have had many values, none of which led to static data.
+func (s *specializer) demoteIndexes() (demoted bool) {
+	for _, tally := range s.tallies {
+		if !tally.leaf.use.isForData && tally.positions > forSize.values {
+			tally.leaf.demoted, demoted = true, true
+		}
+	}
+	return demoted
 }
 
 // checkVariants is for a function that may have gained a variant.

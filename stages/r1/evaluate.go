@@ -16,6 +16,8 @@ type frame struct {
 	depth  int
 	// offers are those that were entered around the frame.
 	offers *offer
+	// waitsForPlain says that the frame's call is of a large function, and has nothing static in it.
+	waitsForPlain bool
 
 	// entered is the call that made the frame, if that can still be undone. The frames
 	// that a variant starts with have none.
@@ -127,6 +129,7 @@ func (r *run) doLet(let *core.Let) error {
 	case core.Call:
 		r.args = r.readAll(r.args[:0], rvalue.Args)
 		waiting := r.frame
+		waiting.waitsForPlain = r.functions[rvalue.Callee].isLarge && r.staticContentOf(r.args, rvalue.Args).size == 0
 		return r.call(r.term(), rvalue.Callee, &waiting)
 	}
 	return nil

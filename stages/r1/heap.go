@@ -23,7 +23,7 @@ func (r *run) operateOnHeap(let *core.Let, args []value) error {
 	case core.OpSame:
 		r.compare(let, args)
 	case core.OpRequire:
-		r.require(let, args)
+		return r.require(let, args)
 	case core.OpForeignEffect:
 		r.keepOperation(let, args)
 	default:
@@ -46,7 +46,7 @@ func (r *run) allocate(let *core.Let, args []value) error {
 		r.fold(newObject(r.term().glue, uint32(count.known.I64())).reference)
 		return nil
 	}
-	if err := r.promote(count, forBuffer); err != nil {
+	if err := r.promote(count, forSize); err != nil {
 		return err
 	}
 	r.keepOperation(let, args)
@@ -111,16 +111,21 @@ func (r *run) keepAlive(v value) {
 	}
 }
 
-func (r *run) require(let *core.Let, args []value) {
-	condition := args[1]
+func (r *run) require(let *core.Let, args []value) error {
+	condition, details := args[1], args[2:]
 	if condition.isKnown() && condition.known.Bool() {
 		r.fold(value{})
-		return
+		return nil
 	}
 	r.keepOperation(let, args)
-	if condition.isKnown() {
-		r.raise(core.Panic, count(0))
+	if !condition.isKnown() {
+		return nil
 	}
+	r.raise(core.Panic, count(0))
+	if len(details) > 0 && allKnown(details) { // they are a length and an index
+		return r.giveUpRunawayIndex()
+	}
+	return nil
 }
 
 // answer does a question. What is unknown only through merging is first made known, if it can be.
@@ -135,10 +140,13 @@ func (r *run) answer(question *core.Operation, args []value) (err error) {
 		}
 		r.fold(compound(r.block.Lets[r.let].Type, outline{}, args[1].parts.fields))
 	case core.OpHolds:
-		if args[0].isPlace() {
-			err = r.promote(args[1], forBuffer)
-		} else {
+		switch {
+		case !args[0].isPlace():
 			err = r.promote(indexInTheWay(args[0]), forBuffer)
+		case args[0].parts.elements() > 1:
+			err = r.promote(args[1], forBuffer)
+		default: // the source asks about the number alone
+			err = r.promote(args[1], forSize)
 		}
 		r.fold(truth(args[0].isPlace() && args[1].isKnown()))
 	case core.OpKnown:

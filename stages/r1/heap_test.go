@@ -150,3 +150,89 @@ func TestACallIsKeptUnlessSomethingStaticIsInIt(t *testing.T) {
 	}
 	wantCount(t, offering().provedOnHeap(t, canon.I64(5)), "kept calls", operates(core.OpForeignEffect), 0)
 }
+
+// counting makes a loop whose counter goes up to a limit, unless the input stops it. The entry takes a table
+// and the input. Each turn does something with the table and the counter, and adds what that gives to the input.
+func counting(limit int, turn func(w *heapWriter, table, counter core.Operand) core.Operand) *heapWriter {
+	w, table := newHeapWriter(), core.ArrayOf(core.I64, 0)
+	w.define([]*core.Type{table, core.I64}, func(args []core.Operand) { w.Jump(1, args[0], args[1], number(0)) })
+	w.define([]*core.Type{table, core.I64, core.I64}, func(args []core.Operand) {
+		x, counter := args[1], args[2]
+		w.Branch(w.Apply(core.I64CmpLt, x, number(0)), func() { w.Give(x) }, func() {
+			w.Branch(w.Apply(core.I64CmpLt, counter, number(limit)), func() {
+				sum := w.Apply(core.I64AddWrapping, x, turn(w, args[0], counter))
+				w.Jump(1, args[0], sum, w.Apply(core.I64AddWrapping, counter, number(1)))
+			}, func() { w.Give(x) })
+		})
+	})
+	return w
+}
+
+func askForSize(w *heapWriter, _, counter core.Operand) core.Operand {
+	return w.Operate(core.I64, core.OpBoolToI64, w.Operate(core.Bool, core.OpHolds, w.Node(), counter))
+}
+
+func tableOf(length int) canon.Value {
+	return canon.FromCore(core.ArrayValue(&core.Array{Element: core.KindI64, I64: make([]int64, length)}),
+		core.ArrayOf(core.I64, 0))
+}
+
+// loops reports whether a residual of counting has just the two comparisons of its source.
+func loops(t *testing.T, j inproc.Job) bool {
+	t.Helper()
+	return count(j.Program(t, "residual"), applies(core.I64CmpLt)) == 2
+}
+
+func TestACounterIsFollowedAsFarAsItsUseIsWorth(t *testing.T) {
+	readFirst := func(w *heapWriter, table, counter core.Operand) core.Operand {
+		askForSize(w, table, counter)
+		short := w.Operate(core.ArrayOf(core.I64, 0), core.OpTake, table, number(2))
+		return w.Apply(core.ArrayGetI64, short, w.Apply(core.I64And, counter, number(1)))
+	}
+	readBoth := func(w *heapWriter, table, counter core.Operand) core.Operand {
+		return w.Apply(core.I64AddWrapping, readFirst(w, table, counter), w.Apply(core.ArrayGetI64, table, counter))
+	}
+	for name, c := range map[string]struct {
+		source *heapWriter
+		loops  bool
+	}{
+		"a few sizes":                        {counting(5, askForSize), false},
+		"many sizes":                         {counting(30, askForSize), true},
+		"far past the end of a short array":  {counting(100, readFirst), true},
+		"a size, a short and a longer array": {counting(100, readBoth), false},
+	} {
+		if got := loops(t, c.source.provedOnHeap(t, tableOf(100))); got != c.loops {
+			t.Errorf("%s: whether the residual loops is %v", name, got)
+		}
+	}
+}
+
+func TestALoopWithNothingStaticIsSharedByItsCallers(t *testing.T) {
+	w := newHeapWriter()
+	w.define([]*core.Type{heaps.NodeType}, func(args []core.Operand) {
+		w.Give(w.call(1, w.call(1, w.call(1, w.Load(args[0], heaps.NumberCell)))))
+	})
+	w.define(oneNumber, func(args []core.Operand) {
+		w.countDown(args[0], func() { w.Give(args[0]) }, func(rest core.Operand) { w.Jump(1, rest) })
+	})
+	wantCount(t, w.provedOnHeap(t), "branches", isBranch, 1)
+}
+
+// bailingAfterAnEffect has an effect under a condition on its first parameter, and may then bail at two places.
+func bailingAfterAnEffect() *heapWriter {
+	w := newHeapWriter()
+	w.define([]*core.Type{core.I64, core.I64}, func(args []core.Operand) {
+		w.countDown(args[0], func() { w.Give(args[1]) }, func(core.Operand) {
+			w.Operate(core.Unit, core.OpForeignEffect, number(heaps.ShowNode), w.Node())
+			w.countDown(args[1], func() { w.Bail(1) }, func(rest core.Operand) {
+				w.countDown(rest, func() { w.Bail(2) }, w.Give)
+			})
+		})
+	})
+	return w
+}
+
+func TestABailMovesBeforeAnEffectUnlessNothingWouldReturn(t *testing.T) {
+	wantCount(t, bailingAfterAnEffect().provedOnHeap(t), "effects", operates(core.OpForeignEffect), 0)
+	wantCount(t, bailingAfterAnEffect().provedOnHeap(t, canon.I64(1)), "effects", operates(core.OpForeignEffect), 1)
+}

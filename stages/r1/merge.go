@@ -40,8 +40,8 @@ type hole struct {
 	disagreed bool
 	// sources are the arguments that were unknown only through merging.
 	sources []*local
-	// demoted is a demoted leaf that an argument depends on.
-	demoted *leaf
+	// demoted is a demoted leaf that an argument depends on, and dormant is the first argument's that had one.
+	demoted, dormant *leaf
 
 	// sameAs is an earlier hole for which every call has passed the same local. The two
 	// then share a parameter.
@@ -53,6 +53,17 @@ type hole struct {
 
 // isMerged reports whether specializing for each value could make the hole known.
 func (h *hole) isMerged() bool { return !h.leaf.demoted && (h.disagreed || len(h.sources) > 0) }
+
+// dormantLeaf returns a leaf but for whose demotion the hole would be merged, or nil.
+func (h *hole) dormantLeaf() *leaf {
+	switch {
+	case h.leaf.isDormant:
+		return h.leaf
+	case h.leaf.demoted || h.isMerged():
+		return nil
+	}
+	return h.dormant
+}
 
 // A merger adds one call to what a variant's calls have in common.
 type merger struct {
@@ -219,6 +230,9 @@ func (m *merger) fill(h *hole, v value) {
 	if v.isUnknown() && v.local.demoted != nil {
 		h.demoted = v.local.demoted
 	}
+	if v.isUnknown() && v.local.dormant != nil && h.dormant == nil {
+		h.dormant, m.changed = v.local.dormant, true
+	}
 	m.changed = m.changed || h.isMerged() != wasMerged
 }
 
@@ -236,6 +250,7 @@ func (s *specializer) valueOf(v *variant, c *common, t *core.Type, walk mark) va
 		if c.hole.leaf.demoted {
 			param.demoted = c.hole.leaf
 		}
+		param.dormant = c.hole.dormantLeaf()
 		return value{local: param}
 	case c.object != nil:
 		return s.objectOf(v, c, walk)

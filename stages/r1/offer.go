@@ -52,7 +52,7 @@ func (r *run) keepsCall(operands []value) bool {
 	}
 	c := r.choiceFor(key)
 	canKeep := !slices.ContainsFunc(args, func(arg value) bool { return r.finds(arg, isUnbuildable) })
-	static := r.staticContentOf(args)
+	static := r.staticContentOf(args, r.writtenForOffer())
 	hasGoodReason := !canKeep || static.hasReference
 	switch {
 	case !c.isMade:
@@ -89,26 +89,35 @@ type staticContent struct {
 	hasReference bool
 }
 
-// staticContentOf is for the arguments of the offer that the run is at. A number that the caller wrote
-// as a literal, such as a base or a bit size, does not count.
-func (r *run) staticContentOf(args []value) (content staticContent) {
-	operands, written := r.block.Lets[r.let].Value.Args[2:], r.lastCall.operands()
-	walk := r.newMark()
+// staticContentOf takes the arguments of a call, and the operands that its caller wrote for them. A literal,
+// such as a base or a bit size, does not count. Nor do the static columns, which every function is given.
+func (s *specializer) staticContentOf(args []value, written []core.Operand) (content staticContent) {
+	walk := s.newMark()
 	for i, arg := range args {
-		o := operands[i]
-		isLiteral := !o.IsLocal() || int(o.Local()) < len(written) && !written[o.Local()].IsLocal()
-		if !isLiteral {
+		if written[i].IsLocal() {
 			content.add(arg, walk)
 		}
 	}
 	return content
 }
 
+// writtenForOffer returns the operands that stand for the arguments of the offer that the run is at. Where
+// those are parameters, they are the caller's.
+func (r *run) writtenForOffer() []core.Operand {
+	operands, ofCaller := slices.Clone(r.block.Lets[r.let].Value.Args[2:]), r.lastCall.operands()
+	for i, o := range operands {
+		if o.IsLocal() && int(o.Local()) < len(ofCaller) {
+			operands[i] = ofCaller[o.Local()]
+		}
+	}
+	return operands
+}
+
 func (c *staticContent) add(v value, walk mark) {
 	switch {
 	case v.isKnownArray():
 		c.size += v.known.Array().Len()
-	case isStaticNumber(v):
+	case v.isKnown() && isStaticNumber(v):
 		c.size++
 	case v.isObject():
 		if o := v.parts.object; o.isVirtual() && o.visit(walk) {
@@ -150,13 +159,16 @@ func isStaticNumber(v value) bool {
 // allowanceFor returns how many steps an offer may cost before it is better kept.
 func (s *specializer) allowanceFor(static staticContent, isAdvised bool) uint64 {
 	const forAnyOffer, forEachElement = 400_000, 40_000
+	// A reference or a variable may lead to any part of the static data, but seldom to all of it.
+	const forAnyReference, forEachInReach = 2_000_000, 300
 	if isAdvised || static.hasReference {
-		return s.declaration.R0.Steps
+		return forAnyReference + forEachInReach*uint64(s.staticSize)
 	}
 	return forAnyOffer + forEachElement*uint64(static.size)
 }
 
-// charge counts steps against the offers of a chain. It keeps the innermost that has used up its allowance.
+// charge counts steps against the offers of a chain. It keeps the innermost that has used up its allowance,
+// unless unrolling for the sake of objects may be to blame.
 func (s *specializer) charge(chain *offer, steps uint64) error {
 	const mostLinks = 64 // a recursion can make a chain of any length
 	var charged []*choice
@@ -168,7 +180,7 @@ func (s *specializer) charge(chain *offer, steps uint64) error {
 	}
 	for _, c := range charged {
 		if c.canKeep && c.cost > c.allowance {
-			c.mustKeep = true
+			c.mustKeep = !s.demoteIndexes()
 			return errStartAgain
 		}
 	}

@@ -83,7 +83,7 @@ func (r *run) keepFailure(access *local, t *core.Type, array, index value) {
 // array if it was merged, or else the index, if that alone is in the way.
 func (r *run) promoteAccess(array, index value) error {
 	if array.isKnown() {
-		return r.promote(index, forData)
+		return r.promote(index, r.forIndexOf(array.known.Array()))
 	}
 	return r.promote(array, forData)
 }

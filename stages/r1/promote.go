@@ -1,6 +1,11 @@
 package r1
 
-import "errors"
+import (
+	"errors"
+	"math"
+
+	"github.com/nauxflow/nauxflow/core"
+)
 
 // Two errors are not failures. They abandon the variant being made, and the whole attempt.
 var (
@@ -9,20 +14,47 @@ var (
 )
 
 // A use says why a value has to be known.
-type use uint8
+type use struct {
+	// isForData says that it is to read static data or to follow it, and not only for a buffer or an object.
+	isForData bool
+	// values is how many different values that is worth.
+	values int
+}
 
-const (
-	forData   use = iota // to read static data, or to follow it
-	forBuffer            // to keep a buffer's elements in variables
+var (
+	// forSize is to allocate a virtual object, or to move elements one by one. A length that takes more
+	// values is most often one that grows with the input.
+	forSize = use{values: 8}
+	// forBuffer is to keep the elements of a buffer or an object in variables. A loop that fills one is
+	// unrolled into code that grows with the square of its length.
+	forBuffer = use{values: 64}
+	// forData is worth as many values as the size of the static data allows.
+	forData = use{true, math.MaxInt}
 )
+
+// forIndexOf is to read an array. In profile X3 the static data includes a library's tables, so its size is no
+// good bound for a counter, such as a depth of nesting, that goes on far past the end of a short array.
+func (s *specializer) forIndexOf(array *core.Array) use {
+	if !s.inX3 {
+		return forData
+	}
+	return use{true, 16 + 2*array.Len()}
+}
+
+func (u use) and(other use) use {
+	return use{u.isForData || other.isForData, max(u.values, other.values)}
+}
 
 // promote is for a value that has to be known, such as an index into static data. If it
 // is unknown only because known values were merged, promote splits each position that
 // merged them, and returns errSplit. If it comes from a recursive call that was not
 // inlined, promote has that call inlined, and returns errStartAgain.
 func (s *specializer) promote(v value, use use) error {
-	if !v.isMerged() || s.hasGivenUpAll {
+	if s.hasGivenUpAll {
 		return nil
+	}
+	if !v.isMerged() {
+		return reviveFor(v, use)
 	}
 	holes, sites := originsOf(v.local)
 	for _, site := range sites {
@@ -34,7 +66,7 @@ func (s *specializer) promote(v value, use use) error {
 	var orphans []*call
 	for _, h := range holes {
 		p := h.variant.position
-		h.leaf.guidesData = h.leaf.guidesData || use == forData
+		h.leaf.use = h.leaf.use.and(use)
 		if p.split == nil && !p.isSplitOn(h.leaf) {
 			preferSplit(p, h.leaf)
 			orphans = append(orphans, s.splitPosition(p, h.leaf)...)
@@ -44,6 +76,20 @@ func (s *specializer) promote(v value, use use) error {
 		s.enqueue(h.variant)
 	}
 	return s.dispatchAgain(orphans)
+}
+
+// reviveFor gives another chance to a leaf that took too many values for a lesser use, if that alone keeps v from
+// being known. Each chance at least doubles the limit, so there are few.
+func reviveFor(v value, better use) error {
+	if !v.isUnknown() || !better.isForData {
+		return nil
+	}
+	l := v.local.dormant
+	if l == nil || better.values <= l.use.values {
+		return nil
+	}
+	l.use, l.demoted, l.isDormant = better.and(use{values: 2 * l.use.values}), false, false
+	return errStartAgain
 }
 
 // dispatchAgain is for the calls of positions that were split. If all goes well, it returns errSplit.
@@ -105,7 +151,7 @@ func preferSplit(p *position, on *leaf) {
 	callee := p.versions[0].stack.callee
 	first := callee.firstSplit
 	isFirst := p.level == len(callee.marks) && (first == nil || first.demoted)
-	if on.parameter != nil && (isFirst || on.guidesData && first != nil && !first.guidesData) {
+	if on.parameter != nil && (isFirst || on.use.isForData && first != nil && !first.use.isForData) {
 		callee.firstSplit, callee.cycle.isInterpreter = on, true
 	}
 }

@@ -93,7 +93,7 @@ func (s *specializer) splitAround(blocked []blockedLet) (outcome error) {
 	for _, l := range blocked {
 		var err error
 		if h := l.obstacle.hole; h != nil && h.canSplit() {
-			h.leaf.guidesData = true
+			h.leaf.use = forData
 			err = s.dispatchAgain(s.splitPosition(h.variant.position, h.leaf))
 		} else if site := l.siteOfWrap().local; site != nil {
 			err = s.promote(value{local: site}, forData)

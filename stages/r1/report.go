@@ -32,8 +32,23 @@ type lookup struct {
 func (r *run) noteRead(array, index value, result *local) {
 	readsStaticData := array.isKnownArray() && !index.isKnown() || array.isUnknown() && array.local.demoted != nil
 	if readsStaticData {
-		r.current.lookups = append(r.current.lookups, lookup{r.term(), result})
+		r.current.lookups = append(r.current.lookups, lookup{r.termOfRead(), result})
 	}
+}
+
+// termOfRead returns the term to name for a read. In profile X3 the read is within helpers that all lines of the
+// source share. Those ask questions or only call others, so the first caller that does neither is likely the line.
+func (r *run) termOfRead() *term {
+	isInHelper := false
+	for f := &r.frame; f != nil && r.inX3; f = f.caller {
+		switch function := f.term().function; {
+		case function.asksQuestions:
+			isInHelper = true
+		case isInHelper && !function.onlyCalls:
+			return f.term()
+		}
+	}
+	return r.term()
 }
 
 // A reporter gathers what became of each source function.

@@ -1,6 +1,10 @@
 package r1
 
-import "github.com/nauxflow/nauxflow/core"
+import (
+	"cmp"
+
+	"github.com/nauxflow/nauxflow/core"
+)
 
 // This file has the residual while it is being made. It is Core with pointers in
 // place of ids, so that parts can be dropped and moved without renaming.
@@ -37,6 +41,8 @@ type local struct {
 	merged bool
 	// demoted is a leaf that took too many values, and that the local depends on.
 	demoted *leaf
+	// dormant is a leaf but for whose demotion the local would be merged.
+	dormant *leaf
 
 	// A parameter has its variant, and its position in index. Unless the variant is the
 	// entry, it has a hole.
@@ -126,6 +132,7 @@ func (b *block) calls() (all []*call) {
 // keep adds a Let to the block being made.
 func (s *specializer) keep(l *local) *local {
 	anyMerged, anyOther := false, false
+	var dormant *leaf
 	for _, arg := range l.args {
 		if arg.local == nil {
 			continue
@@ -134,10 +141,17 @@ func (s *specializer) keep(l *local) *local {
 			l.demoted = arg.local.demoted
 		}
 		anyMerged = anyMerged || arg.local.merged
-		anyOther = anyOther || !arg.local.merged && !arg.local.isConstant()
+		anyOther = anyOther || !arg.local.merged && !arg.local.isConstant() && arg.local.dormant == nil
+		dormant = cmp.Or(dormant, arg.local.dormant)
 	}
 	isForeign := l.operation != nil && l.operation.IsForeign()
-	l.merged = anyMerged && !anyOther && !isForeign
+	if !anyOther && !isForeign {
+		l.merged = anyMerged && dormant == nil
+		// What is read from an array takes few values, so a use of it says nothing for the index.
+		if l.kind == core.Apply && l.primitive.Params()[0].Kind() == core.KindI64 {
+			l.dormant = dormant
+		}
+	}
 	s.lets++
 	s.out.lets = append(s.out.lets, l)
 	return l

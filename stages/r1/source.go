@@ -22,6 +22,10 @@ type function struct {
 	// loops says that tail calls alone can lead back to it.
 	loops bool
 	inX3  bool
+	// asksQuestions and onlyCalls describe its terms.
+	asksQuestions, onlyCalls bool
+	// isLarge says, in profile X3, that its tail calls lead to a loop, or through many functions.
+	isLarge bool
 	// callers counts the places that call it.
 	callers int
 	// marks are the parameters marked static.
@@ -130,6 +134,8 @@ func prepare(source *core.Program, marks []core.Mark) (functions []function, ent
 			}
 		}
 		f.body = reader.read(&f.Body, slices.Clone(f.stack.types))
+		computes := func(let core.Let) bool { return let.Value.Kind == core.Apply || let.Value.Kind == core.Operate }
+		f.onlyCalls = f.Body.Exit.Kind == core.Return && !slices.ContainsFunc(f.Body.Lets, computes)
 	}
 	for _, mark := range marks {
 		i, ok := source.Index(mark.Function)
@@ -185,6 +191,26 @@ func findCycles(functions []function) {
 	for i, loop := range loops {
 		functions[i].loops = slices.ContainsFunc(tailCallees[i], func(callee int) bool { return loops[callee] == loop })
 	}
+	for i := range functions {
+		functions[i].isLarge = functions[i].inX3 && leadsFar(functions, tailCallees, i)
+	}
+}
+
+// leadsFar reports whether tail calls lead from a function to a loop, or through many others.
+func leadsFar(functions []function, tailCallees [][]int, start int) bool {
+	const many = 12
+	reached := []int{start}
+	for i := 0; i < len(reached); i++ {
+		if functions[reached[i]].loops || len(reached) > many {
+			return true
+		}
+		for _, callee := range tailCallees[reached[i]] {
+			if !slices.Contains(reached, callee) {
+				reached = append(reached, callee)
+			}
+		}
+	}
+	return false
 }
 
 // A blockReader makes the sourceBlocks of one function, in node order.
@@ -218,6 +244,7 @@ func (r *blockReader) read(b *core.Block, scope []*core.Type) *sourceBlock {
 			r.sites++
 		case core.Operate:
 			block.terms[i].argTypes = typesOf(let.Value.Args, scope)
+			r.function.asksQuestions = r.function.asksQuestions || let.Value.Operation.IsQuestion()
 			if let.Value.Operation.NamesGlue() {
 				block.terms[i].glue = r.glues[let.Value.Args[0].Value().I64()]
 			}

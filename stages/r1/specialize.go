@@ -41,6 +41,7 @@ type specializer struct {
 	mostVersions           int
 	inliningStopped        bool
 	hasGivenUpAll          bool
+	leavesBailsInPlace     bool
 	stepsOfEarlierAttempts uint64
 	evaluations            uint32
 	attempt
@@ -62,6 +63,7 @@ type attempt struct {
 	admitted               map[*stack]bool
 	copies                 map[*function]copyCounts
 	hasInlined             bool
+	hasMovedBails          bool
 	roundsOfSplits         int
 	// isOutdated says that a choice was made which has since turned out badly.
 	isOutdated bool
@@ -168,8 +170,8 @@ func (s *specializer) makeResidual() ([]*variant, error) {
 		if err != nil && !errors.Is(err, errSplit) {
 			return nil, err
 		}
-		if err == nil && !cutWithBails(variants) {
-			return variants, nil
+		if err == nil && !s.cutWithBails(variants) {
+			return variants, s.checkMovedBails(variants)
 		}
 		disconnect(variants)
 	}

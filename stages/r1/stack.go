@@ -172,8 +172,10 @@ type leaf struct {
 
 	// marked says that the author wants it known. demoted says that it took too many values.
 	marked, demoted bool
-	// guidesData says that it was promoted for static data, and not only for a buffer.
-	guidesData bool
+	// use is the best reason that it was promoted for.
+	use use
+	// isDormant says that it was demoted for too many values, which a better use may yet be worth.
+	isDormant bool
 }
 
 // A step leads to a field of a tuple or a constructor, to a buffer's element or fill, to an operand

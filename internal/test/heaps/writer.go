@@ -138,6 +138,11 @@ func (w *Writer) Give(result core.Operand) {
 	w.block.Exit = core.Exit{Kind: core.Return, Args: []core.Operand{result}}
 }
 
+// Bail ends the block by raising Bail.
+func (w *Writer) Bail(place int) {
+	w.block.Exit = core.Exit{Kind: core.Raise, Fault: core.Bail, Args: []core.Operand{Number(place)}}
+}
+
 // Jump ends the block with a tail call.
 func (w *Writer) Jump(callee core.FunctionID, args ...core.Operand) {
 	w.block.Exit = core.Exit{Kind: core.TailCall, Callee: callee, Args: args}
