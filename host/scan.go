@@ -41,9 +41,10 @@ func (h *Host) Scan(ctx context.Context, o ScanOptions) error {
 	if len(o.Packages) == 0 {
 		options.Patterns = []string{"./..."}
 	}
-	result, err := scan.Do(ctx, options, func(ctx context.Context, file *config.File) (map[string]*scan.Outcome, error) {
+	trial := func(ctx context.Context, file *config.File) (map[string]*scan.Outcome, error) {
 		return h.try(ctx, RunOptions{Jobs: o.Jobs}, file)
-	})
+	}
+	result, err := scan.Do(ctx, options, trial)
 	if err != nil {
 		return err
 	}

@@ -63,7 +63,8 @@ func (s *Survey) list(ctx context.Context, patterns []string) ([]*packages.Packa
 	if err != nil {
 		return nil, err
 	}
-	listings, err := tools.listMatching(ctx, s.whole.Folder, []string{"-compiled", "-overlay=" + overlay, "--"}, patterns)
+	flags := []string{"-compiled", "-overlay=" + overlay, "--"}
+	listings, err := tools.listMatching(ctx, s.whole.Folder, flags, patterns)
 	if err != nil {
 		return nil, err
 	}

@@ -88,7 +88,8 @@ func TestReadings(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			text := prelude + "func f(x int, s string, n *node) { " + c.body + " }"
-			source := goinput.Package{Path: "p", Bodies: true, Files: []goinput.File{{Name: "p.go", Text: []byte(text)}}}
+			files := []goinput.File{{Name: "p.go", Text: []byte(text)}}
+			source := goinput.Package{Path: "p", Bodies: true, Files: files}
 			request := &goinput.Request{GOARCH: runtime.GOARCH, Packages: []goinput.Package{source}}
 			program := testenv.Must(goinput.Check(request))(t)
 			a := New(program)
