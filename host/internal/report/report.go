@@ -68,7 +68,7 @@ type Specialization struct {
 
 // A Reach says how far the specializer got into a Go source.
 type Reach struct {
-	// Entered has lines of each function that it went into, and did not leave as a call.
+	// Entered has the lines that it came to. A function that it left as a call has none among them.
 	Entered []golowered.Position
 	// Unfolded lists the variables that the residual reads at run time.
 	Unfolded []golowered.Unfolded

@@ -2,6 +2,7 @@ package scan
 
 import (
 	"cmp"
+	"go/token"
 	"slices"
 	"strings"
 
@@ -29,35 +30,48 @@ func (f *findings) leastWorth() float64 {
 	return leastShare
 }
 
-// rank puts the best candidates first. With no profile, those whose variables are plainly assigned come last: most are
-// registries and loggers.
+// rank puts the best candidates first. With no profile, what is likely to fold counts before the rest.
 func (f *findings) rank() {
-	isDoubtful := func(e *entry) int {
-		isSteady := func(reading steering.Reading) bool {
-			variable, _ := reading.Root.(*ssa.Global)
-			return !f.assigned[variable]
+	promise := map[*entry]float64{}
+	for _, e := range f.candidates {
+		for _, reading := range e.constants {
+			if f.stacks == nil && f.isPromising(reading) {
+				promise[e] += float64(reading.Weight())
+			}
 		}
-		if f.stacks != nil || slices.ContainsFunc(e.constants, isSteady) {
-			return 0
-		}
-		return 1
 	}
 	slices.SortStableFunc(f.candidates, func(a, b *entry) int {
-		return cmp.Or(isDoubtful(a)-isDoubtful(b), cmp.Compare(b.worth, a.worth))
+		return cmp.Or(cmp.Compare(promise[b], promise[a]), cmp.Compare(b.worth, a.worth))
 	})
+}
+
+// isPromising is false for a variable that is assigned or exported, as registries and loggers are, and for one of a
+// dependency's, which is seldom a large part of the call that reaches it.
+func (f *findings) isPromising(reading steering.Reading) bool {
+	variable, isVariable := reading.Root.(*ssa.Global)
+	if !isVariable {
+		return true
+	}
+	isOpen := token.IsExported(variable.Name()) && variable.Pkg.Pkg.Name() != "main"
+	return !isOpen && !f.assigned[variable] && f.survey.IsOwn(variable.Pkg.Pkg.Path())
 }
 
 // choose returns the candidates to try, and tells the others why not.
 func (f *findings) choose(most int) (chosen []*entry) {
+	// Each package takes a build of its own. Only a profile shows that many of those are worth the wait.
+	mostPackages, sources := most, map[string]bool{}
+	if f.stacks == nil {
+		mostPackages = (most + 2) / 3
+	}
 	for _, e := range f.candidates {
 		e.Status = NotTried
 		switch reason := f.whyNotWorthTrying(e); {
 		case reason != nil:
 			e.Reasons = diag.List{*reason}
-		case len(chosen) == most:
-			e.Reasons = diag.List{diag.New(codeOutranked, "others rank higher").Try("raise --most")}
+		case len(chosen) == most || len(sources) == mostPackages && !sources[e.Source]:
+			e.Reasons = diag.List{diag.New(codeOutranked, "others rank higher; raise --most, or name its package")}
 		default:
-			chosen = append(chosen, e)
+			chosen, sources[e.Source] = append(chosen, e), true
 		}
 	}
 	return chosen

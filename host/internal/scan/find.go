@@ -2,6 +2,7 @@ package scan
 
 import (
 	"go/constant"
+	"go/token"
 	"go/types"
 	"os"
 	"path/filepath"
@@ -34,8 +35,8 @@ type findings struct {
 	// that interpret something constant.
 	entries, candidates []*entry
 	entryOf             map[*ssa.Function]*entry
-	// assigned has the variables that the scanned code writes other than in init.
-	assigned map[*ssa.Global]bool
+	// assigned has the variables and parameters that the scanned code writes other than in init.
+	assigned map[ssa.Value]bool
 	// stacks is nil if there is no profile.
 	stacks []stack
 }
@@ -58,12 +59,12 @@ type entry struct {
 func find(survey *load.Survey, file *pipelineFile) *findings {
 	f := &findings{
 		survey: survey, analysis: steering.New(survey.Program), file: file,
-		entryOf: map[*ssa.Function]*entry{}, assigned: map[*ssa.Global]bool{},
+		entryOf: map[*ssa.Function]*entry{}, assigned: map[ssa.Value]bool{},
 	}
 	for _, pkg := range survey.Matched {
 		for _, function := range f.analysis.Functions(survey.Program.Package(pkg.PkgPath).Types) {
-			for _, variable := range f.analysis.Written(function) {
-				f.assigned[variable] = true
+			for _, root := range f.analysis.Written(function) {
+				f.assigned[root] = true
 			}
 			if f.canBeEntry(function) {
 				e := f.newEntry(pkg, function)
@@ -101,7 +102,7 @@ func (f *findings) read(e *entry) {
 	for _, reading := range f.analysis.Readings(e.code) {
 		if _, isParameter := reading.Root.(*ssa.Parameter); isParameter {
 			e.parameters = append(e.parameters, reading)
-		} else if isConstant(reading) {
+		} else if f.mayBeConstant(reading) {
 			e.constants = append(e.constants, reading)
 		}
 	}
@@ -116,11 +117,12 @@ func (f *findings) read(e *entry) {
 	}
 }
 
-// isConstant reports whether a reading is of something that may be constant, and is worth a specialization.
-func isConstant(reading steering.Reading) bool {
-	switch reading.Root.(type) {
+// mayBeConstant leaves out what a dependency exports: that is never shown constant, and is not the user's to promise.
+func (f *findings) mayBeConstant(reading steering.Reading) bool {
+	switch root := reading.Root.(type) {
 	case *ssa.Global:
-		return !reading.Writes
+		path := root.Pkg.Pkg.Path()
+		return !reading.Writes && (!token.IsExported(root.Name()) || f.survey.IsOwn(path) || f.survey.IsStandard(path))
 	case *ssa.Const:
 		return reading.Weight() >= leastForLibrary
 	}
@@ -137,7 +139,7 @@ func (f *findings) inherited(caller *ssa.Function, depth int, seen map[*ssa.Func
 		seen[callee] = true
 		readings := slices.DeleteFunc(f.analysis.Readings(callee), func(reading steering.Reading) bool {
 			_, isVariable := reading.Root.(*ssa.Global)
-			return !isVariable || reading.Writes || reading.Weight() < leastForLibrary
+			return !isVariable || !f.mayBeConstant(reading) || reading.Weight() < leastForLibrary
 		})
 		for _, reading := range append(readings, f.inherited(callee, depth-1, seen)...) {
 			reading.Step = &steering.Step{Function: caller, Next: []*steering.Step{reading.Step}}

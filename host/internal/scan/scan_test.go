@@ -162,6 +162,14 @@ func TestDeclaresNothingThatDoesNotGain(t *testing.T) {
 	}
 }
 
+func TestACallInDeadCodeIsNoReason(t *testing.T) {
+	inModule(t, map[string]int64{"main.hot main.run": 1})
+	write(t, "busy/main.go", strings.Replace(command, "return run(first, x) }", "\nreturn run(first, x) }", 1))
+	const lineOfHot = 3
+	expect(t, scanned(t, 8, entering(lineOfHot, func(_ string, o *Outcome) { o.Entered = o.Entered[:1] })),
+		"./busy hot 100/100 no gain []")
+}
+
 func TestKeepsAnEditThatIsMadeMeanwhile(t *testing.T) {
 	inModule(t, map[string]int64{"main.hot main.run": 1})
 	const mine = "specialization \"hot\" {\n  source = \"idle\"\n  entry = \"hot\"\n  replace = true\n}\n"

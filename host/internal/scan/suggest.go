@@ -55,7 +55,7 @@ const (
 	leastForParameter = 4
 	// leastShareForParameter is higher than [leastShare], since the user has to change the callers.
 	leastShareForParameter = 0.05
-	mostParameters         = 5
+	mostParameters         = 3
 )
 
 // suggestStatic names the outermost functions that interpret one parameter, and run it on another.
@@ -85,12 +85,21 @@ func (f *findings) staticLooking() (readings []steering.Reading) {
 	for _, e := range f.entries {
 		// By custom, a program comes before its input.
 		first := slices.IndexFunc(e.parameters, f.looksStatic)
-		if first >= 0 && (e.Share == nil || *e.Share >= leastShareForParameter) {
+		if first >= 0 && f.onlyComputes(e) && (e.Share == nil || *e.Share >= leastShareForParameter) {
 			readings = append(readings, e.parameters[first])
 		}
 	}
 	slices.SortStableFunc(readings, func(a, b steering.Reading) int { return b.Weight() - a.Weight() })
 	return readings
+}
+
+// onlyComputes reports whether an entry gives some result besides an error, and is not seen to write its parameters.
+func (f *findings) onlyComputes(e *entry) bool {
+	results := e.code.Signature.Results()
+	isAssigned := func(parameter *ssa.Parameter) bool { return f.assigned[parameter] }
+	writes := func(reading steering.Reading) bool { return reading.Writes }
+	return results.Len() > 0 && results.At(0).Type().String() != "error" &&
+		!slices.ContainsFunc(e.code.Params, isAssigned) && !slices.ContainsFunc(e.parameters, writes)
 }
 
 // reaches reports whether a function is beneath a step.
@@ -102,7 +111,7 @@ func reaches(step *steering.Step, function *ssa.Function) bool {
 
 // looksStatic also goes by the parameter's type and name, since loops branch on a function's input too.
 func (f *findings) looksStatic(reading steering.Reading) bool {
-	if reading.Writes || reading.Weight() < leastForParameter || len(reading.Function.Params) < 2 {
+	if reading.Weight() < leastForParameter || len(reading.Function.Params) < 2 {
 		return false
 	}
 	t := reading.Root.Type()

@@ -2,6 +2,7 @@ package scan
 
 import (
 	"context"
+	"go/token"
 	"slices"
 	"strings"
 
@@ -102,7 +103,7 @@ func (f *findings) judge(e *entry, outcome *Outcome) {
 		e.Status = NoGain
 		e.Reasons = append(e.Reasons, diag.New("MostlyFallsBack", "%s of the calls that were compared fell back",
 			percent(outcome.Fallbacks)))
-	case gained < f.leastWorth():
+	case gained < f.leastWorth() || gained < leastPart*e.worth:
 		e.Status = NoGain
 	default:
 		e.Status = Specializes
@@ -112,15 +113,20 @@ func (f *findings) judge(e *entry, outcome *Outcome) {
 	}
 }
 
-// mostFallbacks is the share of calls beyond which a function loses more by starting over than it gains.
-const mostFallbacks = 0.5
+const (
+	// mostFallbacks is the share of calls beyond which a function loses more by starting over than it gains.
+	mostFallbacks = 0.5
+	// leastPart is how much of what a function interprets must be specialized, for the rest not to hide the gain.
+	leastPart = 0.1
+)
 
 // A judgement holds an entry's readings against the code that the specializer went into.
 type judgement struct {
 	*findings
 	entered map[string][]int
-	// left has the [fullName] of each interpreter that is called by code which was entered, and was not entered itself.
-	left []string
+	// passed has the [fullName] of each interpreter that was not entered, though its caller was. left has those of
+	// them whose call is not dead code.
+	passed, left []string
 }
 
 // gained returns how much of an entry's worth was specialized.
@@ -132,9 +138,9 @@ func (j *judgement) gained(e *entry, folded []steering.Reading) (worth float64) 
 		return worth
 	}
 	worth = 0
-	isLeft := func(function string) bool { return slices.Contains(j.left, function) }
+	isPassed := func(function string) bool { return slices.Contains(j.passed, function) }
 	for _, s := range e.stacks {
-		if interprets(folded, s.functions[1:]) && !slices.ContainsFunc(s.functions[1:], isLeft) {
+		if interprets(folded, s.functions[1:]) && !slices.ContainsFunc(s.functions[1:], isPassed) {
 			worth += s.share
 		}
 	}
@@ -143,7 +149,10 @@ func (j *judgement) gained(e *entry, folded []steering.Reading) (worth float64) 
 
 func (j *judgement) branchesEntered(step *steering.Step) int {
 	if !j.wasEntered(step.Function) {
-		if name := fullName(step.Function); !slices.Contains(j.left, name) {
+		name := fullName(step.Function)
+		j.passed = append(j.passed, name)
+		isDead := step.Call.IsValid() && !j.cameTo(step.Call, step.Call)
+		if !isDead && !slices.Contains(j.left, name) {
 			j.left = append(j.left, name)
 		}
 		return 0
@@ -156,12 +165,14 @@ func (j *judgement) branchesEntered(step *steering.Step) int {
 }
 
 func (j *judgement) wasEntered(function *ssa.Function) bool {
-	syntax := function.Syntax()
-	if syntax == nil { // a wrapper, which has no lines of its own
-		return true
-	}
+	syntax := function.Syntax() // a wrapper has none, and no lines of its own
+	return syntax == nil || j.cameTo(syntax.Pos(), syntax.End())
+}
+
+// cameTo reports whether the specializer came to any line from one position to another.
+func (j *judgement) cameTo(from, to token.Pos) bool {
 	files := j.survey.Program.Fset
-	first, last := files.PositionFor(syntax.Pos(), false), files.PositionFor(syntax.End(), false)
+	first, last := files.PositionFor(from, false), files.PositionFor(to, false)
 	isWithin := func(line int) bool { return first.Line <= line && line <= last.Line }
 	return slices.ContainsFunc(j.entered[first.Filename], isWithin)
 }

@@ -9,6 +9,7 @@
 package steering
 
 import (
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -68,6 +69,8 @@ type Reading struct {
 // A Step is a function that is handed the value, or a part of it. The steps of a reading form a tree.
 type Step struct {
 	Function *ssa.Function
+	// Call is where the step before calls Function, if it does so by name.
+	Call token.Pos
 	// Branches counts the branches of Function that the value decides, again and again within one call of the first.
 	Branches int
 	// Methods names those that Function calls on the value through an interface. Each is one of Branches.
@@ -113,14 +116,14 @@ func (a *Analysis) Callees(function *ssa.Function) []*ssa.Function {
 	return slices.DeleteFunc(callees, func(callee *ssa.Function) bool { return callee.Parent() != nil })
 }
 
-// Written lists the package-level variables that a function or its literals plainly write, or write through.
-func (a *Analysis) Written(function *ssa.Function) []*ssa.Global {
-	var written []*ssa.Global
+// Written lists the variables and parameters that a function or its literals plainly write, or write through.
+func (a *Analysis) Written(function *ssa.Function) []ssa.Value {
+	var written []ssa.Value
 	for _, part := range withLiterals(function) {
 		s := a.summaryOf(part)
 		for _, root := range s.roots {
-			if variable, isVariable := root.(*ssa.Global); isVariable && s.uses[root].writes {
-				written = append(written, variable)
+			if s.uses[root].writes {
+				written = append(written, root)
 			}
 		}
 	}
@@ -189,7 +192,7 @@ func (w *walk) follow(v visit, isFirst bool) *Step {
 			continue
 		}
 		if next := w.follow(visit{f.callee, f.as, v.with(f.circumstance)}, false); next != nil {
-			step.Next = append(step.Next, next)
+			next.Call, step.Next = f.at, append(step.Next, next)
 		}
 	}
 	if step.Branches == 0 && step.Next == nil {

@@ -1,6 +1,7 @@
 package steering
 
 import (
+	"go/token"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -40,6 +41,7 @@ func (c circumstance) with(inner circumstance) circumstance {
 type flow struct {
 	callee *ssa.Function
 	as     ssa.Value
+	at     token.Pos
 	circumstance
 	// hasOtherInput says that the callee is also given something that the root does not decide.
 	hasOtherInput bool
@@ -116,7 +118,7 @@ func (r *reader) readClosure(closure *ssa.MakeClosure) {
 	literal := closure.Fn.(*ssa.Function)
 	for i, binding := range closure.Bindings {
 		u, at := r.useOf(binding)
-		u.flows = append(u.flows, flow{literal, literal.FreeVars[i], at, true})
+		u.flows = append(u.flows, flow{literal, literal.FreeVars[i], token.NoPos, at, true})
 	}
 }
 
@@ -165,7 +167,8 @@ func (r *reader) readCall(call *ssa.CallCommon) {
 			return o.varies || isParameter(o.root) && o.root != r.of(arg).root
 		}
 		u, at := r.useOf(arg)
-		u.flows = append(u.flows, flow{callee, callee.Params[i], at, slices.ContainsFunc(call.Args, isOtherInput)})
+		hasOtherInput := slices.ContainsFunc(call.Args, isOtherInput)
+		u.flows = append(u.flows, flow{callee, callee.Params[i], call.Pos(), at, hasOtherInput})
 	}
 }
 
