@@ -2,6 +2,23 @@ module github.com/nauxflow/nauxflow
 
 go 1.26.0
 
+// `go tool nauxflow` builds these when it first needs them.
+tool (
+	github.com/nauxflow/nauxflow/cmd/nauxflow-b0
+	github.com/nauxflow/nauxflow/cmd/nauxflow-bpf
+	github.com/nauxflow/nauxflow/cmd/nauxflow-difftest
+	github.com/nauxflow/nauxflow/cmd/nauxflow-equiv
+	github.com/nauxflow/nauxflow/cmd/nauxflow-fleet
+	github.com/nauxflow/nauxflow/cmd/nauxflow-gogen
+	github.com/nauxflow/nauxflow/cmd/nauxflow-golower
+	github.com/nauxflow/nauxflow/cmd/nauxflow-lightgbm
+	github.com/nauxflow/nauxflow/cmd/nauxflow-r0a
+	github.com/nauxflow/nauxflow/cmd/nauxflow-r0b
+	github.com/nauxflow/nauxflow/cmd/nauxflow-r0c
+	github.com/nauxflow/nauxflow/cmd/nauxflow-r0d
+	github.com/nauxflow/nauxflow/cmd/nauxflow-r1
+)
+
 require (
 	github.com/agext/levenshtein v1.2.3
 	github.com/bmatcuk/doublestar/v4 v4.10.7

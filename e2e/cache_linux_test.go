@@ -158,7 +158,7 @@ func TestALyingCacheIsEvicted(t *testing.T) {
 	}
 	path := forge()
 	forged := testenv.Read(t, path)
-	p.run(0, "run", "p.hcl").says("refused: specialization=s stage=validate")
+	p.run(0, "run", "p.hcl", "--log-level", "debug").says("refused: specialization=s stage=validate")
 	if !maps.Equal(p.tree("out"), want) || bytes.Equal(testenv.Read(t, path), forged) {
 		t.Error("the lie was published, or is still cached")
 	}

@@ -83,5 +83,8 @@ func TestATerminalShowsLiveProgress(t *testing.T) {
 		!strings.Contains(text, "\r\x1b[Ks: \x1b[32madmitted") || strings.Contains(text, "[INFO]") {
 		t.Errorf("the terminal got %q", text)
 	}
-	p.run(0, "run", "p.hcl").says("[INFO]  nauxflow: ran: specialization=s stage=validate")
+	if logged := p.run(0, "run", "p.hcl").stderr; logged != "" && !strings.HasPrefix(logged, "[WARN]") {
+		t.Errorf("a run that succeeds logs %q", logged)
+	}
+	p.run(0, "run", "p.hcl", "--log-level", "debug").says("[DEBUG] nauxflow: ran: specialization=s stage=validate")
 }

@@ -3,6 +3,7 @@ package e2e
 import (
 	"cmp"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -48,6 +49,16 @@ func TestImportsPointOneWay(t *testing.T) {
 			if own, ok := strings.CutPrefix(path, module); ok && !pattern.MatchString(own) {
 				t.Errorf("%s links %s", pkg, own)
 			}
+		}
+	}
+}
+
+// `go tool nauxflow` can build only the programs that go.mod lists.
+func TestEveryProgramIsATool(t *testing.T) {
+	module := string(testenv.Read(t, testenv.Path("go.mod")))
+	for _, path := range testenv.Glob(t, testenv.Path("cmd", "nauxflow-*")) {
+		if name := filepath.Base(path); !regexp.MustCompile(`(?m)/cmd/` + name + `\s*$`).MatchString(module) {
+			t.Errorf("go.mod does not list %s as a tool", name)
 		}
 	}
 }

@@ -50,7 +50,7 @@ func (p *project) shell(dir, command string) (string, error) {
 	cmd := exec.Command("sh", "-ec", command)
 	cmd.Dir = dir
 	cmd.Env = append(os.Environ(), "PATH="+p.bin+":"+os.Getenv("PATH"), "GOBIN="+p.bin,
-		"NAUXFLOW_CACHE="+p.cache, "NAUXFLOW_LOG=warn")
+		"NAUXFLOW_CACHE="+p.cache, "NAUXFLOW_SECRET_FILE="+p.cache+".secret", "NAUXFLOW_LOG=warn")
 	out, err := cmd.CombinedOutput()
 	return string(out), err
 }

@@ -68,6 +68,7 @@ func (p *project) command(args ...string) *exec.Cmd {
 	args = slices.Concat(p.through, []string{filepath.Join(p.bin, "nauxflow")}, args)
 	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
 	cmd.Dir, cmd.Env = p.dir, []string{"PATH=" + os.Getenv("PATH"), "TMPDIR=" + p.tmp, "NAUXFLOW_CACHE=" + p.cache}
+	cmd.Env = append(cmd.Env, "NAUXFLOW_SECRET_FILE="+p.cache+".secret")
 	return cmd
 }
 

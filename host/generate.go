@@ -53,7 +53,12 @@ func (h *Host) generate(ctx context.Context, o GenerateOptions,
 		return err
 	}
 	defer r.close()
-	result, err := generation.Do(ctx, h.generationTools(r, o))
+	tools := h.toolsForFiles(r, o)
+	// A report in JSON has the times of the stages, and the other flags ask for more than the Go files.
+	if restrict == nil && !h.JSON && o.Out == "" && o.Keep == "" && o.FleetOptions == (FleetOptions{}) {
+		tools.Memo = h.openMemo(o.RunOptions, file, generation.Specs())
+	}
+	result, err := generation.Do(ctx, tools)
 	if err != nil {
 		return err
 	}
@@ -61,22 +66,29 @@ func (h *Host) generate(ctx context.Context, o GenerateOptions,
 	return conclude(result)
 }
 
-func (h *Host) generationTools(r *run, o GenerateOptions) generate.Tools {
-	tools := generate.Tools{Sources: r.goSources, Stderr: h.Stderr}
+// generationTools returns those that print nothing.
+func (r *run) generationTools() generate.Tools {
+	tools := generate.Tools{Sources: r.goSources}
 	tools.Specialize = func(ctx context.Context, admit func(generate.Admitted) error) *report.Run {
 		r.admitted = func(t *task) error {
 			return admit(generate.Admitted{
 				Spec: t.job.Spec, Declared: t.declared, Verdict: t.outcome.Verdict, Files: t.files,
 			})
 		}
-		result := r.all(ctx)
-		h.printProblems(ctx, result)
-		return result
+		return r.all(ctx)
 	}
 	tools.Print = func(ctx context.Context, request []byte) ([]byte, error) {
 		printed, err := r.callStock(ctx, stock.PrintFile, sdk.Artifacts{"request": request})
 		return printed["go"], err
 	}
+	return tools
+}
+
+// toolsForFiles returns all that generating files needs.
+func (h *Host) toolsForFiles(r *run, o GenerateOptions) generate.Tools {
+	tools := r.generationTools()
+	tools.Stderr = h.Stderr
+	tools.PrintProblems = h.printProblems
 	tools.GenerateFirst = func(ctx context.Context, titles []string) {
 		quiet, first := *h, o
 		quiet.Stdout, quiet.Stderr = io.Discard, io.Discard

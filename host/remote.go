@@ -83,7 +83,10 @@ func (t *toolkit) startRelay() (_ *relay.Client, err error) {
 	if t.relay != nil {
 		return t.relay, nil
 	}
-	path := executable.Installed("fleet")
+	path, err := executable.Stock("fleet")
+	if err != nil {
+		return nil, err
+	}
 	if path == "" {
 		return nil, diag.New("RelayMissing", "S3 and Temporal need nauxflow-fleet, which is not installed").
 			Try("install every binary with `go install ./cmd/...`, or keep together the files of a release archive")

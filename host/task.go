@@ -75,6 +75,7 @@ func (r *run) finish(ctx context.Context, t *task) *report.Specialization {
 	if t.outcome != nil {
 		t.job.Graph.PlaceInFiles(t.plan, t.outcome.Result, t.store)
 		t.placeRejection()
+		s.Rejected = t.outcome.FoundFault(t.plan)
 		calls = append(calls, t.outcome.Result.Calls()...)
 		cautions, refusal := t.outcome.Result.Warnings(), t.outcome.Err()
 		if t.job.HasSecret() {

@@ -3,6 +3,7 @@ package host
 import (
 	"cmp"
 	"context"
+	"io"
 	"maps"
 	"runtime"
 	"slices"
@@ -49,13 +50,11 @@ type toolkitOptions struct {
 	jobs int
 	// cached uses the local cache.
 	cached bool
+	// serves says that the command runs until it is stopped, so that its log needs the time of day.
+	serves bool
 }
 
 func (h *Host) toolkit(ctx context.Context, o toolkitOptions) (*toolkit, error) {
-	level := hclog.LevelFromString(cmp.Or(h.LogLevel, "info"))
-	if level == hclog.NoLevel {
-		return nil, badUsage("give trace, debug, info, warn, error or off", "the log level is %.40q", h.LogLevel)
-	}
 	limits, err := h.limits()
 	if err != nil {
 		return nil, err
@@ -64,7 +63,10 @@ func (h *Host) toolkit(ctx context.Context, o toolkitOptions) (*toolkit, error) 
 		Limits: limits, progress: report.NewProgress(h.Stderr), specs: o.specs,
 		jobs: process.FitJobs(cmp.Or(o.jobs, runtime.GOMAXPROCS(0))),
 	}
-	log := hclog.New(&hclog.LoggerOptions{Name: "nauxflow", Level: level, Output: t.progress})
+	log, err := h.logger(t.progress, o.serves)
+	if err != nil {
+		return nil, err
+	}
 	results := o.openCache(log)
 	t.runner = process.NewRunner(log, h.NoSandbox)
 	t.catalog = planner.NewCatalog(ctx, t.runner, results, limits, o.plugins)
@@ -72,6 +74,17 @@ func (h *Host) toolkit(ctx context.Context, o toolkitOptions) (*toolkit, error) 
 	t.Cache = results
 	t.goSources = t.newGoSources()
 	return t, nil
+}
+
+// logger returns the log. Its lines have the time of day only when debugging, or if the command serves.
+func (h *Host) logger(to io.Writer, serves bool) (hclog.Logger, error) {
+	level := hclog.LevelFromString(cmp.Or(h.LogLevel, "info"))
+	if level == hclog.NoLevel {
+		return nil, badUsage("give trace, debug, info, warn, error or off", "the log level is %.40q", h.LogLevel)
+	}
+	options := hclog.LoggerOptions{Name: "nauxflow", Level: level, Output: to}
+	options.DisableTime = level > hclog.Debug && !serves
+	return hclog.New(&options), nil
 }
 
 func (h *Host) limits() (limits quota.Limits, err error) {

@@ -36,7 +36,7 @@ func (h *Host) Worker(ctx context.Context, o WorkerOptions) error {
 	if err != nil {
 		return err
 	}
-	t, err := h.toolkit(ctx, toolkitOptions{jobs: o.Jobs})
+	t, err := h.toolkit(ctx, toolkitOptions{jobs: o.Jobs, serves: true})
 	if err != nil {
 		return err
 	}

@@ -26,11 +26,11 @@ func main() {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// Stages stop at once. This is for work that cannot, such as waiting on stdin.
-	context.AfterFunc(ctx, func() {
+	cancelExit := context.AfterFunc(ctx, func() {
 		time.Sleep(time.Second)
 		os.Exit(h.Finish(context.Cause(ctx)))
 	})
-	c := &cli{host: h}
+	c := &cli{host: h, cancelExit: cancelExit}
 	err := c.root().ExecuteContext(ctx)
 	if !c.started {
 		err = host.UsageError(err)
@@ -42,6 +42,8 @@ type cli struct {
 	host *host.Host
 	// started says that the command line was understood.
 	started bool
+	// cancelExit keeps an interrupt from ending the process. It reports false if one has come already.
+	cancelExit func() bool
 }
 
 func versionInUse() string {
@@ -74,7 +76,7 @@ Exit codes: 0 done or admitted; 1 refused or rejected; 2 bad usage, HCL or sourc
 	root.PersistentFlags().StringVar(&c.host.LogLevel, "log-level", os.Getenv("NAUXFLOW_LOG"),
 		"trace, debug, info, warn, error or off (default: $NAUXFLOW_LOG, or info)")
 	root.AddCommand(c.run(), c.plan(), c.verify(), c.eval(), c.show(), c.explain(), c.init(), c.plugins(), c.cache())
-	root.AddCommand(c.generate(), c.scan(), c.worker())
+	root.AddCommand(c.generate(), c.scan(), c.goCommand(), c.worker())
 	return root
 }
 

@@ -15,3 +15,6 @@ func endAsGroup(command *exec.Cmd, _ syscall.Signal) {
 		return command.Process.Kill()
 	}
 }
+
+// raise does nothing, since no process ends by a signal here.
+func raise(syscall.Signal) {}

@@ -34,6 +34,8 @@ type File struct {
 	GoBlocks []*GoBlock
 	// Warnings are of values that the file or its settings give, and that nothing takes.
 	Warnings diag.List
+
+	loader *loader
 }
 
 // Load reads a file, with the settings of its variables in the order that they were given.
@@ -92,7 +94,7 @@ func (l *loader) file() *File {
 		l.localValue(v.Range, v)
 	}
 
-	f, limits := &File{Plugins: map[string]*Plugin{}}, l.limits(content, scope{})
+	f, limits := &File{Plugins: map[string]*Plugin{}, loader: l}, l.limits(content, scope{})
 	for _, block := range content.Blocks.OfType("plugin") {
 		f.Plugins[block.Labels[0]] = l.plugin(block)
 	}

@@ -29,12 +29,12 @@ func (l *loader) library() map[string]function.Function {
 		return l.functions
 	}
 	l.functions = map[string]function.Function{
-		"abspath":    hclfunc.OfStrings(1, absolutePath),
+		"abspath":    hclfunc.OfStrings(1, l.observed("abspath", absolutePath)),
 		"basename":   hclfunc.OfStrings(1, baseName),
 		"dirname":    hclfunc.OfStrings(1, folderName),
-		"file":       hclfunc.OfStrings(1, l.readFile),
-		"fileexists": hclfunc.OfStrings(1, l.fileExists),
-		"fileset":    hclfunc.OfStrings(2, l.fileSet),
+		"file":       hclfunc.OfStrings(1, l.observed("file", l.readFile)),
+		"fileexists": hclfunc.OfStrings(1, l.observed("fileexists", l.fileExists)),
+		"fileset":    hclfunc.OfStrings(2, l.observed("fileset", l.fileSet)),
 		"rawfile":    hclfunc.OfStrings(1, l.rawFile),
 		"gocall":     goCallFunction(),
 
@@ -60,6 +60,7 @@ func (l *loader) fileExists(args []string) (cty.Value, error) {
 }
 
 func (l *loader) rawFile(args []string) (cty.Value, error) {
+	l.noteRawFile(l.resolve(args[0]))
 	return Input{File: l.resolve(args[0])}.value(), nil
 }
 

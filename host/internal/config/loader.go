@@ -13,6 +13,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
+	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/hclfunc"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
@@ -33,6 +34,7 @@ type loader struct {
 	goBlocks  []*GoBlock
 	specs     []*Spec
 	warnings  diag.List
+	seen      observations
 
 	// change is the first that what is being evaluated depends on. unicode.go explains these.
 	change           textChange
@@ -54,7 +56,10 @@ type loader struct {
 
 func newLoader(path, content string) *loader {
 	dir := filepath.Dir(path)
-	return &loader{path: path, dir: dir, module: modulePath(dir), contents: map[string]string{path: content}}
+	return &loader{
+		path: path, dir: dir, module: modulePath(dir), contents: map[string]string{path: content},
+		seen: observations{results: map[string]canon.Hash{}, rawFiles: map[string]bool{}},
+	}
 }
 
 func (l *loader) place(at hcl.Range) diag.Place {

@@ -1,7 +1,8 @@
-// Package executable says where a plugin's program is. It starts nothing.
+// Package executable says where a plugin's program is. It starts none, but may have the go command build one.
 package executable
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -26,19 +27,27 @@ type Source struct {
 
 // Installed returns the path of nauxflow-NAME, beside this executable or else in an
 // absolute folder of PATH. It returns "" if there is none.
-func Installed(name string) string {
-	file := "nauxflow-" + name
+func Installed(name string) string { return cmp.Or(beside(name), OnPath(fileOf(name))) }
+
+func fileOf(name string) string {
 	if runtime.GOOS == "windows" {
-		file += ".exe"
+		return "nauxflow-" + name + ".exe"
 	}
-	if self, err := os.Executable(); err == nil {
-		self, _ = filepath.EvalSymlinks(self)
-		beside := filepath.Join(filepath.Dir(self), file)
-		if _, err := os.Lstat(beside); err == nil && filepath.IsAbs(beside) {
-			return beside
-		}
+	return "nauxflow-" + name
+}
+
+// beside returns the path of nauxflow-NAME in this executable's folder, or "".
+func beside(name string) string {
+	self, err := os.Executable()
+	if err != nil {
+		return ""
 	}
-	return OnPath(file)
+	self, _ = filepath.EvalSymlinks(self)
+	path := filepath.Join(filepath.Dir(self), fileOf(name))
+	if _, err := os.Lstat(path); err != nil || !filepath.IsAbs(path) {
+		return ""
+	}
+	return path
 }
 
 // OnPath finds a program in the absolute folders of PATH, or returns "".

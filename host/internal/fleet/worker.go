@@ -100,7 +100,11 @@ func (w *Worker) candidates(wanted WantedPlugin) []executable.Source {
 	if path := w.Paths[wanted.Name]; path != "" {
 		sources = append(sources, executable.Source{Name: wanted.Name, Path: path, Args: wanted.Args})
 	}
-	if path := executable.Installed(wanted.Name); path != "" {
+	path := executable.Installed(wanted.Name)
+	if slices.Contains(stockPlugins(), wanted.Name) {
+		path, _ = executable.Stock(wanted.Name) // one that cannot be built is one that this worker lacks
+	}
+	if path != "" {
 		// A stock plugin may run where nothing can be confined, so the job's word for it is not taken.
 		isStock := len(wanted.Args) == 0 && slices.Contains(stockPlugins(), wanted.Name)
 		sources = append(sources, executable.Source{Name: wanted.Name, Path: path, Args: wanted.Args, Stock: isStock})

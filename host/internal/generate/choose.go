@@ -15,7 +15,7 @@ import (
 // Choose picks whole Go files: with each chosen specialization comes every other that shares its file.
 func Choose(file *config.File, chosen []*config.Spec, o Options) (*Generation, error) {
 	g := &Generation{
-		options: o, outputs: outputsOf(file), leftovers: findLeftovers(file, o),
+		file: file, options: o, outputs: outputsOf(file), leftovers: findLeftovers(file, o),
 		programs: map[*config.Spec]gofile.Program{},
 	}
 	if o.Check && g.leftovers != nil {

@@ -10,6 +10,8 @@ import (
 	"github.com/nauxflow/nauxflow/host/internal/config"
 	"github.com/nauxflow/nauxflow/host/internal/gosource"
 	"github.com/nauxflow/nauxflow/host/internal/gotarget"
+	"github.com/nauxflow/nauxflow/host/internal/memo"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/report"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 	"github.com/nauxflow/nauxflow/internal/gofile"
@@ -30,23 +32,29 @@ type Options struct {
 // Tools are what a generation needs of the run around it.
 type Tools struct {
 	Sources *gosource.Sources
-	// Specialize takes each of [Generation.Specs] through its pipeline, and prints the problems that it meets.
+	// Specialize takes each of [Generation.Specs] through its pipeline.
 	// It calls admit, perhaps concurrently, for each that passes the gate.
 	Specialize func(ctx context.Context, admit func(Admitted) error) *report.Run
+	// PrintProblems prints the warnings and errors of what Specialize gave.
+	PrintProblems func(ctx context.Context, result *report.Run)
 	// Print has the installed printer make a Go file from an encoded [gofile.Request].
 	Print func(ctx context.Context, request []byte) ([]byte, error)
 	// GenerateFirst does a whole generation for some specializations of the same file, and reports nothing.
 	GenerateFirst func(ctx context.Context, titles []string)
-	Stderr        io.Writer
+	// Memo is nil if the generation is not to be remembered, or taken from an earlier one.
+	Memo   *memo.Memo
+	Stderr io.Writer
 }
 
 // A Generation is the Go files of one run.
 type Generation struct {
+	file    *config.File
 	options Options
 	tools   Tools
 	outputs []*output
 	// leftovers are the generated files whose go blocks are gone.
-	leftovers []*gotarget.Leftover
+	leftovers    []*gotarget.Leftover
+	recollection recollection
 
 	// mutex guards programs, which has each specialization that was admitted.
 	mutex    sync.Mutex
@@ -62,18 +70,31 @@ func (g *Generation) Do(ctx context.Context, tools Tools) (*report.Generation, e
 		return nil, err
 	}
 	g.generateImported(ctx)
+	if earlier := g.recall(ctx); earlier != nil {
+		tools.PrintProblems(ctx, earlier.Run)
+		g.concludeFiles(earlier)
+		return earlier, nil
+	}
 	result := &report.Generation{Run: tools.Specialize(ctx, g.keepProgram)}
+	tools.PrintProblems(ctx, result.Run)
 	g.printOutputs(ctx)
 	g.compareWithOriginals(ctx)
 	if err := context.Cause(ctx); err != nil {
 		return nil, err
 	}
 	result.Files = g.finishFiles(ctx)
-
-	for _, file := range result.Files {
-		text.NewPrinter(tools.Stderr).Warnings("", file.Warnings)
-		text.NewPrinter(tools.Stderr).Diagnostics("", file.Diagnostics)
-		result.Class = max(result.Class, file.Class)
+	g.concludeFiles(result)
+	if result.Class == problem.None {
+		g.remember(ctx, result)
 	}
 	return result, nil
+}
+
+// concludeFiles prints the problems of the files, and counts them towards how the run ends.
+func (g *Generation) concludeFiles(result *report.Generation) {
+	for _, file := range result.Files {
+		text.NewPrinter(g.tools.Stderr).Warnings("", file.Warnings)
+		text.NewPrinter(g.tools.Stderr).Diagnostics("", file.Diagnostics)
+		result.Class = max(result.Class, file.Class)
+	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/nauxflow/nauxflow/host/internal/config"
 	"github.com/nauxflow/nauxflow/host/internal/folder"
+	"github.com/nauxflow/nauxflow/internal/gosrc/used"
 	"github.com/nauxflow/nauxflow/internal/gostale"
 )
 
@@ -28,7 +29,9 @@ func (g *Generation) addInputs(ctx context.Context, test *gostale.Test, out *out
 		test.Pipeline = origins.File
 		l := inputList{Test: test, project: projectFolder(out.path, origins.File)}
 		l.addHCL(block.Title, origins)
+		g.watch(append(origins.VariableFiles, origins.File, out.path)...)
 		for _, read := range origins.Reads {
+			g.watch(read.Path)
 			if !read.Absolute || l.isInProject(read.Path) {
 				l.addRead(read, origins.Reads)
 			}
@@ -36,9 +39,21 @@ func (g *Generation) addInputs(ctx context.Context, test *gostale.Test, out *out
 		if !spec.IsGo {
 			continue
 		}
-		opened, err := g.tools.Sources.AddInputs(ctx, test, spec)
+		if err := g.tools.Sources.AddInputs(test, spec); err != nil {
+			return err
+		}
+		opened, err := g.tools.Sources.Opened(ctx, spec)
 		if err != nil {
 			return err
+		}
+		g.recollection.opened = append(g.recollection.opened, opened...)
+		loaded, _ := g.tools.Sources.Instance(spec).Loaded()
+		opened = used.InModules(loaded, opened)
+		g.watch(opened...)
+		for _, embedding := range loaded.Embeddings {
+			for _, name := range embedding.Files {
+				g.watch(filepath.Join(embedding.Folder, name))
+			}
 		}
 		for _, path := range opened {
 			l.addOpened(path, opened)

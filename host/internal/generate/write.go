@@ -2,8 +2,10 @@ package generate
 
 import (
 	"context"
+	"maps"
 
 	"github.com/nauxflow/nauxflow/host/internal/gotarget"
+	"github.com/nauxflow/nauxflow/host/internal/memo"
 	"github.com/nauxflow/nauxflow/host/internal/report"
 	"github.com/nauxflow/nauxflow/internal/gofile"
 )
@@ -29,6 +31,7 @@ func (g *Generation) finishOutput(ctx context.Context, out *output) []*report.Go
 	} else {
 		gotarget.Update(files)
 	}
+	maps.Copy(g.recollection.left, memo.See(gofile.WithCompanions(out.path)...))
 	main.Finish(files[0].Status, files[0].Err)
 	return append([]*report.GoFile{main}, reportsOf(files[1:])...)
 }

@@ -34,6 +34,8 @@ type Sources struct {
 	Runner *process.Runner
 	// Limits are those of the command line.
 	Limits quota.Limits
+	// Options describe the build, if the functions are for only one.
+	Options load.Options
 
 	mutex    sync.Mutex
 	packages map[string]*sourcePackage

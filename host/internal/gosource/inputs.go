@@ -9,18 +9,21 @@ import (
 )
 
 // AddInputs adds to a generated file's test the Go that a specialization's block was made from.
-// It returns the paths that this code looked at while it made the static values.
-func (s *Sources) AddInputs(ctx context.Context, test *gostale.Test, spec *config.Spec) (opened []string, err error) {
+func (s *Sources) AddInputs(test *gostale.Test, spec *config.Spec) error {
 	instance := s.Instance(spec)
 	p, g := instance.owner, instance.group
-	if err := used.AddInputs(p.loaded, test, g.job, g.lowered); err != nil {
-		return nil, classified(err)
-	}
+	return classified(used.AddInputs(p.loaded, test, g.job, g.lowered))
+}
+
+// Opened returns the paths that the Go of a specialization looks at while it makes the static values.
+func (s *Sources) Opened(ctx context.Context, spec *config.Spec) ([]string, error) {
+	instance := s.Instance(spec)
+	p, g := instance.owner, instance.group
 	runner, err := s.helpers(p.limits)
 	if err != nil {
 		return nil, err
 	}
-	opened, err = used.Opened(ctx, p.loaded, runner, g.job, g.lowered.Variables)
+	opened, err := used.Opened(ctx, p.loaded, runner, g.job, g.lowered.Variables)
 	return opened, classified(err)
 }
 

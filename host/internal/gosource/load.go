@@ -31,7 +31,7 @@ func (s *Sources) load(ctx context.Context, p *sourcePackage, first *config.Spec
 	if !p.anyLeft() {
 		return nil
 	}
-	if p.loaded, err = load.Load(ctx, first.Source, jobs); err != nil {
+	if p.loaded, err = load.LoadWith(ctx, first.Source, jobs, s.Options); err != nil {
 		return classified(err)
 	}
 	p.checkFrozen()
@@ -59,7 +59,8 @@ func (p *sourcePackage) anyLeft() bool {
 func (i *Instance) sound() bool { return i.err == nil }
 
 // gather makes a group for each block of a package, and more where its keys differ. Blocks
-// that are not chosen count too, since their generated files may be missing.
+// that are not chosen count too, since their generated files may be missing. To a function that
+// is replaced, those files are source like any other.
 func (s *Sources) gather(p *sourcePackage, first *config.Spec) {
 	p.instances = map[*config.Spec]*Instance{}
 	chosen := map[*config.Spec]bool{}
@@ -69,7 +70,8 @@ func (s *Sources) gather(p *sourcePackage, first *config.Spec) {
 	byShape := map[string]*group{}
 	blocks := map[*group]*config.GoBlock{}
 	for _, spec := range first.Siblings() {
-		if !spec.IsGo || s.packageOf(spec) != p || !chosen[spec] && spec.Go == nil {
+		needsStub := spec.Go != nil && !first.Replace
+		if !spec.IsGo || s.packageOf(spec) != p || !chosen[spec] && !needsStub {
 			continue
 		}
 		instance := &Instance{spec: spec, owner: p}
@@ -108,7 +110,7 @@ func parameterNames(statics []goinput.Static) []string {
 
 func newJob(spec *config.Spec) *load.Job {
 	job := &load.Job{Specialization: goinput.Specialization{Name: spec.Title, Entry: spec.Entry, Func: "Generated"}}
-	job.Frozen, job.Samples = spec.Frozen, spec.Samples
+	job.Frozen, job.Samples, job.Replaces = spec.Frozen, spec.Samples, spec.Replace
 	if block := spec.Go; block != nil {
 		job.File, _ = filepath.Abs(block.File)
 		job.Func, job.Keyed, job.KeepsComparison = block.Func, block.Keyed, block.Test

@@ -10,3 +10,6 @@ import (
 func (i *Instance) Used() ([]used.Declaration, *load.Package) {
 	return used.By(i.owner.loaded, i.group.job, i.group.lowered.Variables), i.owner.loaded
 }
+
+// Loaded returns an instance's package, and its job there.
+func (i *Instance) Loaded() (*load.Package, *load.Job) { return i.owner.loaded, i.group.job }

@@ -44,7 +44,11 @@ func (r *Runner) load(source executable.Source) (*Plugin, error) {
 	if err != nil {
 		return nil, err
 	}
-	if source.Path == "" {
+	if source.Path == "" && source.Stock {
+		if source.Path, err = executable.Stock(source.Name); err != nil {
+			return nil, err
+		}
+	} else if source.Path == "" {
 		source.Path = executable.Installed(source.Name)
 	}
 	if source.Path == "" {

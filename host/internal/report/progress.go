@@ -47,12 +47,12 @@ func (p *Progress) erase() {
 }
 
 // Follow shows the calls that observe is told of, for some number of specializations, until stop is called.
-// Without a terminal it logs a line as each call ends.
+// Without a terminal it logs a line as each call ends, for debugging.
 func (p *Progress) Follow(log hclog.Logger, total int) (observe func(label string, c plan.Call), stop func()) {
 	if p.width == 0 {
 		observe = func(label string, c plan.Call) {
 			if c.Status != plan.Running {
-				log.Info(string(c.Status), "specialization", text.Line(label),
+				log.Debug(string(c.Status), "specialization", text.Line(label),
 					"stage", c.Step, "time", c.Time.Round(100*time.Microsecond))
 			}
 		}

@@ -42,6 +42,9 @@ type Specialization struct {
 	ExitCode int    `json:"exit_code"`
 	// Class is how it ended.
 	Class problem.Class `json:"-"`
+	// Rejected says that what a stage made was found at fault, or could not be judged. It is false if the
+	// specializer gave up, or a budget ran out.
+	Rejected bool `json:"-"`
 	// Bundle is where it was published, and Stale where an older result still is.
 	Bundle      string   `json:"bundle,omitempty"`
 	Stale       string   `json:"stale,omitempty"`

@@ -12,6 +12,7 @@ import (
 	"github.com/nauxflow/nauxflow/host/internal/gate"
 	"github.com/nauxflow/nauxflow/host/internal/plan"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
+	"github.com/nauxflow/nauxflow/host/internal/stock"
 )
 
 // An Outcome is what became of a specialization, as plain data.
@@ -26,6 +27,17 @@ type Outcome struct {
 
 // Err says why nothing may be published, or is nil.
 func (o *Outcome) Err() error { return cmp.Or(o.Result.Err(), o.Class.Wrap(o.Rejection.Err())) }
+
+// FoundFault reports whether the gate or a stage stopped the result, other than the specializer or a budget.
+func (o *Outcome) FoundFault(p *plan.Plan) bool {
+	isVerdict := func(d diag.Diagnostic) bool { return d.Place.Budget == "" }
+	for i, step := range p.Steps {
+		if step.Signature.Name != stock.Specialize && slices.ContainsFunc(o.Result.Steps[i].Diagnostics, isVerdict) {
+			return true
+		}
+	}
+	return o.Class != problem.None
+}
 
 // Run executes a plan and puts the result to the gate. It fills the cache only once the whole result is accepted, so a
 // run that is killed or rejected leaves nothing there.

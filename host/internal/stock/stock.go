@@ -17,6 +17,9 @@ const (
 	LowerGo   = "golower.lower"
 )
 
+// Specialize is the operation whose refusal says only that a program cannot be specialized.
+const Specialize = "r1.specialize"
+
 // A Role says what the host takes an operation's word for. An operation with any role but [Untrusted] is always run:
 // its outputs never come from a cache or from another machine.
 type Role int

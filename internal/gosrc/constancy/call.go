@@ -129,6 +129,9 @@ func (s *site) callFunction(c call) {
 			s.escape(arg.value, "it is given to %s, of which another build has its own version", c.function.Name())
 		}
 	}
+	if slices.Contains(s.replaced, c.function) {
+		s.context.callsGenerated = true
+	}
 	pkg := packageOf(c.function)
 	isWrapper := c.function.Pkg == nil && c.function.Parent() == nil && c.function.Origin() == nil
 	switch {

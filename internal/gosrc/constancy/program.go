@@ -18,6 +18,10 @@ type Program struct {
 	packages map[*types.Package]*goinput.Package
 	// entries are the functions that are specialized, and constructors those that make their static values.
 	entries, constructors []*ssa.Function
+	// replaced has the entries whose calls go to a generated function.
+	replaced []*ssa.Function
+	// testsAreBuilt says that the packages' tests are part of the program.
+	testsAreBuilt bool
 
 	// doubts has an element for each variable that has been asked about. It is nil for a constant.
 	doubts    map[*types.Var]*Doubt
@@ -47,6 +51,7 @@ func NewProgram(request *goinput.Request, source *goinput.Program, built *ssa.Pr
 		source: source, ssa: built, packages: map[*types.Package]*goinput.Package{},
 		doubts: map[*types.Var]*Doubt{}, byPackage: map[*types.Package]*packageAnalysis{},
 		unbuilt: map[*types.Package][]unbuiltFile{}, withReferences: map[types.Type]bool{},
+		testsAreBuilt: request.TestsAreBuilt,
 	}
 	for i, checked := range source.Packages {
 		p.packages[checked.Types] = &request.Packages[i]
@@ -55,6 +60,9 @@ func NewProgram(request *goinput.Request, source *goinput.Program, built *ssa.Pr
 	for _, wanted := range request.Specializations {
 		if entry := source.Entry(wanted.Entry); entry != nil {
 			p.entries = appendFunction(p.entries, built.FuncValue(entry))
+			if wanted.Replaces {
+				p.replaced = appendFunction(p.replaced, built.FuncValue(entry))
+			}
 		}
 		for _, instance := range wanted.Instances {
 			for _, static := range instance.Statics {

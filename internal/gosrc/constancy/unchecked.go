@@ -44,12 +44,16 @@ func (p *Program) hasVariant(function *ssa.Function) bool {
 }
 
 // unbuiltCodeMayCallGenerated reports whether an initializer or an init, in a file of another build or a test,
-// names a generated function.
+// names a generated function, or any function that could call a replaced one.
 func (a *packageAnalysis) unbuiltCodeMayCallGenerated() bool {
 	for _, file := range a.unbuiltFiles(a.pkg.Pkg) {
 		for _, declaration := range file.Decls {
 			if function, isFunction := declaration.(*ast.FuncDecl); isFunction && function.Name.Name != "init" {
 				continue
+			}
+			isInProgram := !file.isTest || a.testsAreBuilt
+			if isInProgram && a.mayCallReplaced(declaration) {
+				return true
 			}
 			for node := range ast.Preorder(declaration) {
 				name, isName := node.(*ast.Ident)
@@ -62,13 +66,41 @@ func (a *packageAnalysis) unbuiltCodeMayCallGenerated() bool {
 	return false
 }
 
+// mayCallReplaced reports whether some unchecked syntax, in a package that has a replaced function, names a function
+// or a variable that could lead to it.
+func (a *packageAnalysis) mayCallReplaced(syntax ast.Node) bool {
+	if len(a.replaced) == 0 || a.pkg.Pkg != a.source.Target().Types {
+		return false
+	}
+	leadsToCode := map[string]bool{}
+	for name := range a.code.byName {
+		leadsToCode[name] = true
+	}
+	for _, variable := range a.variables {
+		leadsToCode[variable.Name()] = leadsToCode[variable.Name()] || a.holdsReference(variable.Type())
+	}
+	for _, file := range a.unbuiltFiles(a.pkg.Pkg) {
+		for _, declaration := range file.Decls {
+			if function, isFunction := declaration.(*ast.FuncDecl); isFunction && function.Name.Name != "init" {
+				leadsToCode[function.Name.Name] = true
+			}
+		}
+	}
+	for node := range ast.Preorder(syntax) {
+		if name, isName := node.(*ast.Ident); isName && leadsToCode[name.Name] {
+			return true
+		}
+	}
+	return false
+}
+
 func (a *packageAnalysis) readUnbuiltFiles() {
 	for _, file := range a.unbuiltFiles(a.pkg.Pkg) {
 		// Checked alone, the file is full of errors. That still finds most of the names that are local.
 		info := &types.Info{Uses: map[*ast.Ident]types.Object{}}
 		_, _ = (&types.Config{Error: func(error) {}}).Check("unbuilt", a.source.Fset, []*ast.File{file.File}, info)
 		for _, declaration := range file.Decls {
-			a.readUnchecked(declaration, info, file.isTest)
+			a.readUnchecked(declaration, info, file.isTest && !a.testsAreBuilt)
 		}
 	}
 }
@@ -81,8 +113,8 @@ func isLocal(named types.Object) bool {
 	return named != nil && named.Pkg() != nil && named.Parent() != nil && named.Parent() != named.Pkg().Scope()
 }
 
-// readUnchecked follows each use of the package's names in some syntax. In a test, which is in no program that is
-// shipped, a reference that goes to a local variable or to code of the test is not followed.
+// readUnchecked follows each use of the package's names in some syntax. In a test that is not part of the
+// program, a reference that goes to a local variable or to code of the test is not followed.
 func (a *packageAnalysis) readUnchecked(syntax ast.Node, info *types.Info, isTest bool) {
 	ast.PreorderStack(syntax, nil, func(node ast.Node, around []ast.Node) bool {
 		name, isName := node.(*ast.Ident)

@@ -22,6 +22,8 @@ type Request struct {
 	// Packages are in dependency order, without "unsafe". The last holds the entries.
 	Packages        []Package
 	Specializations []Specialization
+	// TestsAreBuilt says that the generated functions are to run in a program that has the packages' tests.
+	TestsAreBuilt bool
 }
 
 // A Package is the files of one package that the build tags select.
@@ -61,6 +63,8 @@ type Specialization struct {
 	// StandAlone says that the generated file is outside the source package, so
 	// it may import only the standard library and cannot call the original.
 	StandAlone bool
+	// Replaces says that the generated function is to take the entry's place, and so gets all of its calls.
+	Replaces bool
 	// Keyed says that the block has for_each. If not, there is one instance.
 	Keyed bool
 	// Frozen lists the package-level variables that the user promises never change, as "import/path.Name".

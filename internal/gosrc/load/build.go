@@ -3,11 +3,8 @@ package load
 import (
 	"context"
 	"embed"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -84,33 +81,11 @@ func (p *Package) Overlay(h Hook) (map[string][]byte, error) {
 	return overlay, nil
 }
 
-// writeOverlay lays some files over the user's own overlay. It returns the path to give
-// to -overlay, and the stand-in for each file.
-func (t *toolchain) writeOverlay(scratch string, overlay map[string][]byte) (string, map[string]string, error) {
-	replace := map[string]string{}
-	maps.Copy(replace, t.replaced)
-	for i, name := range slices.Sorted(maps.Keys(overlay)) {
-		// The compiler's messages name the stand-in, so it has the same base name.
-		standIn := filepath.Join(scratch, strconv.Itoa(i), filepath.Base(name))
-		err := errors.Join(os.MkdirAll(filepath.Dir(standIn), 0o700), os.WriteFile(standIn, overlay[name], 0o600))
-		if err != nil {
-			return "", nil, err
-		}
-		replace[name] = standIn
-	}
-	description, err := json.Marshal(overlayFile{replace})
-	if err != nil {
-		return "", nil, err
-	}
-	path := filepath.Join(scratch, "overlay.json")
-	return path, replace, os.WriteFile(path, description, 0o600)
-}
-
 // Build makes a helper program in a scratch folder. It returns its path, and what the compiler remarked.
 func (p *Package) Build(ctx context.Context, scratch string, overlay map[string][]byte, flags ...string) (
 	program, remarks string, err error,
 ) {
-	description, replace, err := p.toolchain.writeOverlay(scratch, overlay)
+	description, replace, err := p.toolchain.replaced.Extend(scratch, overlay)
 	if err != nil {
 		return "", "", err
 	}

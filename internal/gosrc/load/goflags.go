@@ -1,14 +1,12 @@
 package load
 
 import (
-	"encoding/json"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/internal/gosrc/lazy"
+	"github.com/nauxflow/nauxflow/internal/gocommand"
 )
 
 // The helper program is built with what in GOFLAGS decides the files and values of the user's program, and with
@@ -21,25 +19,31 @@ var keptFlags = []string{"asmflags", "mod", "modcacherw", "modfile", "p", "tags"
 // fixedFlags are given whatever the user says. A profile makes the build slow, and changes no value.
 var fixedFlags = []string{"-buildvcs=false", "-pgo=off"}
 
-// takeFlags sets how the go command is run from now on, given what `go env GOFLAGS` printed.
-func (t *toolchain) takeFlags(goflags string) error {
+// takeFlags sets how the go command is run from now on, given the user's flags. The last for a name wins.
+func (t *toolchain) takeFlags(flags []string) (err error) {
 	t.flags = slices.Clone(fixedFlags)
-	for _, flag := range splitFlags(goflags) {
-		name, value, _ := strings.Cut(strings.TrimLeft(flag, "-"), "=")
+	overlay := ""
+	for _, flag := range flags {
+		name, value := gocommand.CutFlag(flag)
 		switch {
+		case name == "modfile" && value != "":
+			// The go command will run in the source's folder.
+			value, _ = filepath.Abs(value)
+			t.flags = append(t.flags, "-modfile="+value)
 		case slices.Contains(keptFlags, name):
 			t.flags = append(t.flags, flag)
 		case name == "ldflags":
 			t.linkerFlags = withoutPattern(value)
-		case name == "overlay" && value != "":
-			if err := t.readOverlay(value); err != nil {
-				return diag.New("GoFlags", "cannot read the overlay that GOFLAGS names: %v", err).
-					Try("correct %s, or take it out of GOFLAGS", flag)
-			}
+		case name == "overlay":
+			overlay = value
 		case changesLanguage(name, value):
 			return diag.New("GoFlags", "GOFLAGS has %s, and nauxflow reads Go only as go.mod and the gc "+
 				"compiler define it", flag).Try("take it out of GOFLAGS, or set the version of Go in go.mod")
 		}
+	}
+	if t.replaced, err = gocommand.ReadOverlay(overlay); err != nil {
+		return diag.New("GoFlags", "cannot read the overlay that GOFLAGS names: %v", err).
+			Try("correct -overlay=%s, or take it out of GOFLAGS", overlay)
 	}
 	// An empty GOFLAGS would leave the one in the user's go env file in force.
 	t.env = append(t.env, "GOFLAGS="+fixedFlags[0])
@@ -52,17 +56,6 @@ func changesLanguage(name, value string) bool {
 	}
 	return name == "compiler" && value != "gc"
 }
-
-// splitFlags splits at spaces, as the go command does: a flag that starts with a quote runs to the matching one.
-func splitFlags(goflags string) []string {
-	var flags []string
-	for _, match := range flagPattern().FindAllStringSubmatch(goflags, -1) {
-		flags = append(flags, match[1]+match[2]+match[3])
-	}
-	return flags
-}
-
-var flagPattern = lazy.Pattern(`"([^"]*)"|'([^']*)'|(\S+)`)
 
 // withoutPattern drops the packages from "all=-X a.b=c". The helper is none of the user's commands.
 func withoutPattern(value string) string {
@@ -86,35 +79,4 @@ func (t *toolchain) withLinkerFlags(flags []string) []string {
 		}
 	}
 	return append(others, "-ldflags="+strings.TrimSpace(linker))
-}
-
-// An overlayFile is what the go command's -overlay reads. A path that is replaced by "" does not exist.
-type overlayFile struct{ Replace map[string]string }
-
-func (t *toolchain) readOverlay(path string) error {
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	var given overlayFile
-	if err := json.Unmarshal(text, &given); err != nil {
-		return err
-	}
-	t.replaced = map[string]string{}
-	for name, standIn := range given.Replace {
-		name, _ = filepath.Abs(name)
-		if standIn != "" {
-			standIn, _ = filepath.Abs(standIn)
-		}
-		t.replaced[name] = standIn
-	}
-	return nil
-}
-
-// readFile reads a file as the go command would, through the user's own overlay.
-func (t *toolchain) readFile(path string) ([]byte, error) {
-	if standIn := t.replaced[path]; standIn != "" {
-		path = standIn
-	}
-	return os.ReadFile(path)
 }

@@ -58,6 +58,22 @@ func (t *toolchain) listMatching(ctx context.Context, folder string, flags, patt
 	return listings, nil
 }
 
+// listOverlaid is list with the user's own overlay, and some files laid over that.
+func (t *toolchain) listOverlaid(
+	ctx context.Context, folder string, files map[string][]byte, flags ...string,
+) ([]listing, error) {
+	scratch, err := os.MkdirTemp("", "nauxflow-go-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(scratch)
+	description, _, err := t.replaced.Extend(scratch, files)
+	if err != nil {
+		return nil, err
+	}
+	return t.list(ctx, folder, append(flags, "-overlay="+description)...)
+}
+
 func listError(folder, message string) error {
 	fault := diag.New("GoPackage", "Go cannot load the package: %s", message).
 		Try("run `go build` in that folder, which must be inside a module")
@@ -70,16 +86,7 @@ func listError(folder, message string) error {
 
 // list returns the package and all that it imports, in dependency order, as they are without the generated files.
 func (p *Package) list(ctx context.Context) ([]*packages.Package, error) {
-	scratch, err := os.MkdirTemp("", "nauxflow-go-")
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(scratch)
-	description, _, err := p.toolchain.writeOverlay(scratch, p.blanks())
-	if err != nil {
-		return nil, err
-	}
-	listings, err := p.toolchain.list(ctx, p.Folder, "-compiled", "-overlay="+description)
+	listings, err := p.toolchain.listOverlaid(ctx, p.Folder, p.blanks(), "-compiled")
 	if err != nil {
 		return nil, err
 	}

@@ -54,22 +54,36 @@ type Package struct {
 	LogsFiles bool
 
 	toolchain *toolchain
+	options   Options
 	// paths gives the file on disk for each name in Sources.
 	paths map[string]string
+}
+
+// Options describe the one build that a package is loaded for.
+type Options struct {
+	// Flags are for the go command, each in one word. They are treated as those of GOFLAGS are, and win over them.
+	Flags []string
+	// Tests says that the build has the tests of the main modules.
+	Tests bool
 }
 
 // Load reads the package in a folder, as it is without the files that the jobs generate.
 // A fault of one job alone is left in its Err.
 func Load(ctx context.Context, folder string, jobs []*Job) (*Package, error) {
+	return LoadWith(ctx, folder, jobs, Options{})
+}
+
+// LoadWith is [Load] for one build.
+func LoadWith(ctx context.Context, folder string, jobs []*Job, o Options) (*Package, error) {
 	folder, err := filepath.Abs(folder)
 	if err != nil {
 		return nil, err
 	}
 	p := &Package{
-		Jobs: jobs, Folder: folder,
+		Jobs: jobs, Folder: folder, options: o,
 		paths: map[string]string{}, StandardFiles: map[string]bool{}, Texts: map[string][]byte{},
 	}
-	if p.toolchain, err = findToolchain(ctx, folder); err != nil {
+	if p.toolchain, err = findToolchain(ctx, folder, o.Flags...); err != nil {
 		return nil, err
 	}
 	listed, err := p.list(ctx)
@@ -108,7 +122,10 @@ func (p *Package) Name() string { return p.Root.Name }
 
 // Request returns the packages, with no specialization yet.
 func (p *Package) Request() *goinput.Request {
-	return &goinput.Request{GoVersion: p.toolchain.GOVERSION, GOARCH: p.toolchain.GOHOSTARCH, Packages: p.Sources}
+	return &goinput.Request{
+		GoVersion: p.toolchain.GOVERSION, GOARCH: p.toolchain.GOHOSTARCH, Packages: p.Sources,
+		TestsAreBuilt: p.options.Tests,
+	}
 }
 
 // IsOwn reports whether a file of the request is the user's own, which it is if it is in a main module.
@@ -191,7 +208,7 @@ func (p *Package) read(listed *packages.Package) error {
 		}
 	}
 	for i, path := range listed.CompiledGoFiles {
-		text, err := p.toolchain.readFile(path)
+		text, err := p.toolchain.replaced.ReadFile(path)
 		if err != nil {
 			return err
 		}
@@ -207,7 +224,7 @@ func (p *Package) read(listed *packages.Package) error {
 		if source.Standard {
 			break
 		}
-		text, err := p.toolchain.readFile(path)
+		text, err := p.toolchain.replaced.ReadFile(path)
 		if err != nil {
 			return err
 		}

@@ -52,7 +52,7 @@ func (p *Package) withStubs(files []goinput.File, style stubStyle, generated map
 		}
 		for _, one := range parsed.Decls {
 			if function, ok := one.(*ast.FuncDecl); ok {
-				name := strings.TrimPrefix(gofile.ReceiverOf(function)+"."+function.Name.Name, ".")
+				name := entryName(function)
 				declarations[name], names = declaration{i, function, text}, append(names, name)
 			}
 		}
@@ -79,9 +79,23 @@ func (p *Package) withStubs(files []goinput.File, style stubStyle, generated map
 	return files
 }
 
+func entryName(function *ast.FuncDecl) string {
+	return strings.TrimPrefix(gofile.ReceiverOf(function)+"."+function.Name.Name, ".")
+}
+
+// Declaration returns where a file declares an entry, or nil if it does not.
+func Declaration(file *ast.File, entry string) *ast.FuncDecl {
+	for _, one := range file.Decls {
+		if function, isFunction := one.(*ast.FuncDecl); isFunction && entryName(function) == entry {
+			return function
+		}
+	}
+	return nil
+}
+
 // isGenericFunction reports whether a function has type parameters, or is a method of a type that has.
 func isGenericFunction(function *ast.FuncDecl) bool {
-	for _, receiver := range eachField(function.Recv) {
+	for _, receiver := range EachField(function.Recv) {
 		for node := range ast.Preorder(receiver) {
 			switch node.(type) {
 			case *ast.IndexExpr, *ast.IndexListExpr:
@@ -96,7 +110,7 @@ func isGenericFunction(function *ast.FuncDecl) bool {
 func (job *Job) stub(number int, entry *ast.FuncDecl, text func(ast.Node) string, style stubStyle) string {
 	var parameters, arguments, results []string
 	statics := 0
-	for name, declared := range eachField(entry.Recv, entry.Type.Params) {
+	for name, declared := range EachField(entry.Recv, entry.Type.Params) {
 		variadic := ""
 		valueType, isVariadic := strings.CutPrefix(text(declared), "...")
 		if isVariadic {
@@ -111,12 +125,12 @@ func (job *Job) stub(number int, entry *ast.FuncDecl, text func(ast.Node) string
 		parameters = append(parameters, parameter+" "+text(declared))
 		arguments = append(arguments, parameter+variadic)
 	}
-	for _, declared := range eachField(entry.Type.Results) {
+	for _, declared := range EachField(entry.Type.Results) {
 		results = append(results, text(declared))
 	}
 	signature := fmt.Sprintf("(%s) (%s)", strings.Join(parameters, ", "), strings.Join(results, ", "))
 	callee := entry.Name.Name
-	for _, receiver := range eachField(entry.Recv) {
+	for _, receiver := range EachField(entry.Recv) {
 		callee = "(" + text(receiver) + ")." + callee
 	}
 	call := fmt.Sprintf("%s(%s)", callee, strings.Join(arguments, ", "))
@@ -150,8 +164,8 @@ func (job *Job) keys() []string {
 	return keys
 }
 
-// eachField yields the name and type of each parameter or result.
-func eachField(lists ...*ast.FieldList) iter.Seq2[string, ast.Expr] {
+// EachField yields the name and type of each parameter or result.
+func EachField(lists ...*ast.FieldList) iter.Seq2[string, ast.Expr] {
 	var fields []*ast.Field
 	for _, list := range lists {
 		if list != nil {

@@ -59,7 +59,7 @@ func (s *Survey) list(ctx context.Context, patterns []string) ([]*packages.Packa
 	}
 	defer os.RemoveAll(scratch)
 	tools := s.whole.toolchain
-	overlay, _, err := tools.writeOverlay(scratch, nil)
+	overlay, _, err := tools.replaced.Extend(scratch, nil)
 	if err != nil {
 		return nil, err
 	}

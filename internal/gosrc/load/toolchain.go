@@ -30,11 +30,12 @@ type toolchain struct {
 	// flags are for every command that loads packages, and linkerFlags are the user's own for the linker.
 	flags       []string
 	linkerFlags string
-	// replaced is the user's own overlay, in absolute paths.
-	replaced map[string]string
+	// replaced is the user's own overlay.
+	replaced gocommand.Overlay
 }
 
-func findToolchain(ctx context.Context, folder string) (*toolchain, error) {
+// findToolchain takes flags for the go command, which win over those in GOFLAGS.
+func findToolchain(ctx context.Context, folder string, flags ...string) (*toolchain, error) {
 	if _, err := exec.LookPath("go"); err != nil {
 		return nil, diag.New("NoGoToolchain", "a Go source needs the go command, and there is none on PATH").
 			Try("install Go %s or later, and add its bin folder to PATH", strings.TrimPrefix(OldestGo, "go"))
@@ -61,7 +62,7 @@ func findToolchain(ctx context.Context, folder string) (*toolchain, error) {
 	if version.IsValid(found.GOVERSION) && version.Compare(found.GOVERSION, OldestGo) < 0 {
 		return nil, diag.New("GoVersion", "the go command is %s", found.GOVERSION).Try("install %s or later", OldestGo)
 	}
-	return found, found.takeFlags(found.GOFLAGS)
+	return found, found.takeFlags(append(gocommand.SplitFlags(found.GOFLAGS), flags...))
 }
 
 // run returns what a go command printed on both its outputs. If it fails, the error is its complaint.
@@ -107,7 +108,7 @@ func (p *Package) GoList(ctx context.Context, args ...string) ([]byte, error) {
 }
 
 // ReadFile reads a file as the go command would, through the user's own overlay.
-func (p *Package) ReadFile(path string) ([]byte, error) { return p.toolchain.readFile(path) }
+func (p *Package) ReadFile(path string) ([]byte, error) { return p.toolchain.replaced.ReadFile(path) }
 
 // MayFuse reports whether the compiler may compute x*y + z with one rounding on this machine.
 func (p *Package) MayFuse() bool {

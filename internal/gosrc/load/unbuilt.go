@@ -3,7 +3,6 @@ package load
 import (
 	"go/parser"
 	"go/token"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,21 +19,19 @@ func (p *Package) readUnbuilt(source *goinput.Package, listed *packages.Package)
 	if source.Standard {
 		return nil
 	}
-	entries, err := os.ReadDir(listed.Dir)
+	paths, err := p.toolchain.replaced.Files(listed.Dir)
 	if err != nil {
 		return err
 	}
-	for _, entry := range entries {
-		base := entry.Name()
-		path := filepath.Join(listed.Dir, base)
+	for _, path := range paths {
+		base := filepath.Base(path)
 		source.Assembly = source.Assembly || filepath.Ext(base) == ".s"
 		isHidden := strings.HasPrefix(base, ".") || strings.HasPrefix(base, "_")
 		isForeignTest := strings.HasSuffix(base, "_test.go") && !listed.Module.Main
-		if entry.IsDir() || filepath.Ext(base) != ".go" || isHidden || isForeignTest ||
-			slices.Contains(listed.GoFiles, path) {
+		if filepath.Ext(base) != ".go" || isHidden || isForeignTest || slices.Contains(listed.GoFiles, path) {
 			continue
 		}
-		text, err := os.ReadFile(path)
+		text, err := p.ReadFile(path)
 		if err != nil {
 			return err
 		}

@@ -16,7 +16,7 @@ import (
 	"github.com/nauxflow/nauxflow/internal/gosrc/snapshot"
 )
 
-// Opened returns the paths in the user's modules that are opened or looked at while a job's values are made.
+// Opened returns the paths that are opened or looked at while a job's values are made.
 // It leaves out the static values that are sensitive, since a path could be one, or lead to one.
 func Opened(
 	ctx context.Context, p *load.Package, runner session.Runner, job *load.Job, folded []string,
@@ -43,12 +43,17 @@ func Opened(
 	if err := snapshot.Take(ctx, &again, runner); err != nil {
 		return nil, err
 	}
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(log.paths)), func(path string) bool {
+	return slices.Sorted(maps.Keys(log.paths)), nil
+}
+
+// InModules returns those of some paths that are in the user's modules.
+func InModules(p *load.Package, paths []string) []string {
+	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
 		return !slices.ContainsFunc(p.Modules, func(module string) bool {
 			below, err := filepath.Rel(module, path)
 			return err == nil && filepath.IsLocal(below)
 		})
-	}), nil
+	})
 }
 
 // mayOpen reports whether a declaration of the standard library ran early, and may have used package os to read.

@@ -1,0 +1,5 @@
+//go:build !double
+
+package main
+
+const bonus = 1

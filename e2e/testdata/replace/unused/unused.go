@@ -1,0 +1,2 @@
+// Package unused is in no build of the command.
+package unused
