@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 	"github.com/nauxflow/nauxflow/internal/gosrc/source"
 )
 
@@ -22,8 +23,11 @@ type weight struct {
 }
 
 func (l *lowering) isWorthEntering(function *ssa.Function) bool {
+	// The body of a range over a function has no real form, so it could not be given to a real iterator.
+	results := function.Signature.Results()
+	givesFunction := results.Len() == 1 && gotype.IsA[*types.Signature](results.At(0).Type())
 	w := l.weightOf(function)
-	return w.size <= mostInlined || w.readsStatic
+	return w.size <= mostInlined || w.readsStatic || givesFunction
 }
 
 func (l *lowering) weightOf(function *ssa.Function) weight {

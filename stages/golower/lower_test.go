@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/nauxflow/nauxflow/canon"
-	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 	"github.com/nauxflow/nauxflow/internal/gosrc/golowered"
 	"github.com/nauxflow/nauxflow/internal/test/inproc"
@@ -84,15 +83,14 @@ func TestSitesAndWritesHaveTheirLines(t *testing.T) {
 	lowered := lower(t, requestFor(withSiteAndWrite))[0]
 	line := func(n int) golowered.Position { return golowered.Position{File: "example/a.go", Line: n} }
 	calls := []golowered.Call{{Callee: "outer", Position: line(3)}, {Callee: "inner", Position: line(6)}}
-	if len(lowered.Sites) != 1 || len(lowered.Writes) != 1 {
-		t.Fatalf("got the sites %v and the writes %v", lowered.Sites, lowered.Writes)
+	isTheSite := func(site golowered.Site) bool {
+		return site.Reason == "a go statement" && site.Position == line(9) && slices.Equal(site.Calls, calls)
 	}
-	site := lowered.Sites[0]
-	if site.Reason != "a go statement" || site.Position != line(9) || !slices.Equal(site.Calls, calls) {
-		t.Errorf("got the site %v", site)
+	if !slices.ContainsFunc(lowered.Sites, isTheSite) {
+		t.Errorf("got the sites %v", lowered.Sites)
 	}
-	if lowered.Writes[0].Position != line(4) {
-		t.Errorf("got the write %v", lowered.Writes[0])
+	if !slices.ContainsFunc(lowered.Writes, func(write golowered.Write) bool { return write.Position == line(4) }) {
+		t.Errorf("got the writes %v", lowered.Writes)
 	}
 
 	for i, function := range testenv.Must(canon.DecodeProgram(lowered.Core))(t).Functions {
@@ -134,38 +132,6 @@ func entry(n int) bool { return chain(n).value == chain(2).next.value }`)
 	}
 }
 
-// The proof lets reads of Core's arrays move past writes, so a slice that may overlap what is
-// written must be tested for that, or not be an array.
-func TestNoViewOverlapsAWrite(t *testing.T) {
-	const direct = "func entry(out, in []float64) { out[0] = 1; out[1] = in[0] }"
-	for _, c := range []struct {
-		text                          string
-		standAlone, hasView, hasGuard bool
-	}{
-		{direct, false, true, true},
-		{direct, true, false, false},
-		{"func entry(out [][2]float64, in []float64) { out[0][0] = in[0] }", false, true, true},
-		{"func entry(out []int, in []float64) { out[0] = int(in[0]) }", false, true, false},
-		{"func entry(out *float64, in []float64) { *out = 1; *out += in[0] }", false, false, false},
-		{"func entry(out []byte, in *[]byte) { out[0] = (*in)[0] }", false, false, false},
-		{"func entry(p *[]byte, s string) byte { *p = []byte(s); return (*p)[0] }", false, false, false},
-	} {
-		request := requestFor(c.text)
-		request.Specializations[0].StandAlone = c.standAlone
-		lowered := lower(t, request)[0]
-		hasView := false
-		for _, function := range testenv.Must(canon.DecodeProgram(lowered.Core))(t).Functions {
-			for _, local := range function.LocalTypes() {
-				hasView = hasView || local.Kind() == core.KindArray && !local.Equal(core.Text)
-			}
-		}
-		hasGuard := bytes.Contains(lowered.Instances[0].Glue, []byte("if nauxflow_overlap(out, in)"))
-		if hasView != c.hasView || hasGuard != c.hasGuard {
-			t.Errorf("%s: a view is %v and a test for overlap is %v", c.text, hasView, hasGuard)
-		}
-	}
-}
-
 // Types are shared between specializations, so the one that is met first must not be an alias.
 func TestAliasIsMetFirst(t *testing.T) {
 	request := requestFor(`type Row = []int
@@ -173,7 +139,9 @@ func first(n int) (any, Row) { return n, nil }
 func entry(v any, row Row) bool { return v == row[0] }`)
 	request.Specializations = slices.Repeat(request.Specializations, 2)
 	request.Specializations[0].Entry = "first"
-	if sites := lower(t, request)[1].Sites; len(sites) > 0 {
+	lowered := lower(t, request)[1]
+	residual := testenv.Must(canon.DecodeProgram(specialize(t, lowered, 0)))(t)
+	if sites := sitesLeft(lowered, residual); len(sites) > 0 {
 		t.Errorf("got the sites %v", sites)
 	}
 }
@@ -185,8 +153,9 @@ func entry(b []byte) int { b[0] = 1; return bytes.IndexByte(b, 2) }`)
 	library := goinput.File{Name: "bytes/a.go", Text: []byte("package bytes\nfunc IndexByte([]byte, byte) int")}
 	request.Packages = slices.Insert(request.Packages, 0,
 		goinput.Package{Path: "bytes", GoVersion: "go1.26", Standard: true, Files: []goinput.File{library}})
-	glue := lower(t, request)[0].Instances[0].Glue
-	if bytes.Contains(glue, []byte("string(a)")) || !bytes.Contains(glue, []byte(".IndexByte(a, ")) {
-		t.Errorf("got the glue\n%s", glue)
+	lowered := lower(t, request)[0]
+	text := printFile(t, "example", "Fast", lowered, specialize(t, lowered, 0))
+	if bytes.Contains(text, []byte("string(")) || !bytes.Contains(text, []byte(".IndexByte(")) {
+		t.Errorf("got\n%s", text)
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/internal/gofile"
 	"github.com/nauxflow/nauxflow/internal/gosrc/compare"
+	"github.com/nauxflow/nauxflow/internal/gosrc/complete"
 	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 	"github.com/nauxflow/nauxflow/internal/gosrc/golowered"
 	"github.com/nauxflow/nauxflow/internal/test/inproc"
@@ -106,29 +107,21 @@ func specialize(t *testing.T, lowered golowered.Specialization, instance int) []
 	return job["residual"]
 }
 
-// sitesLeft lists the sites that a residual may raise, and reports whether it has a write
-// that the caller can see.
-func sitesLeft(t *testing.T, lowered golowered.Specialization, residual []byte) (sites []golowered.Site, writes bool) {
-	for _, function := range testenv.Must(canon.DecodeProgram(residual))(t).Functions {
+// sitesLeft lists the sites that a residual may raise.
+func sitesLeft(lowered golowered.Specialization, residual *core.Program) (sites []golowered.Site) {
+	for _, function := range residual.Functions {
 		for block := range function.Body.Blocks() {
 			if block.Exit.Kind == core.Raise && block.Exit.Fault == core.Bail {
 				sites = append(sites, lowered.Sites[block.Exit.Args[0].Value().I64()])
 			}
-			for _, let := range block.Lets {
-				isIt := func(write golowered.Write) bool { return write.Foreign == let.Value.Args[0].Value().I64() }
-				if let.Value.Operation == core.OpForeignStep && slices.ContainsFunc(lowered.Writes, isIt) {
-					writes = true
-				}
-			}
 		}
 	}
-	return sites, writes
+	return sites
 }
 
-func (trap trap) check(t *testing.T, sites []golowered.Site, writes bool) {
+func (trap trap) check(t *testing.T, sites []golowered.Site) {
 	isExpected := func(site golowered.Site) bool { return strings.Contains(site.Reason, trap.reason) }
-	writesStatic := func(site golowered.Site) bool { return site.WritesStatic }
-	isRefused := slices.ContainsFunc(sites, writesStatic) || writes && len(sites) > 0
+	isRefused := slices.ContainsFunc(sites, func(site golowered.Site) bool { return site.WritesStatic })
 	switch {
 	case trap.reason == "" && len(sites) > 0:
 		t.Errorf("the residual bails: %v", sites)
@@ -139,8 +132,11 @@ func (trap trap) check(t *testing.T, sites []golowered.Site, writes bool) {
 	}
 }
 
-func printFile(t *testing.T, pkg string, function gofile.Function) []byte {
+func printFile(t *testing.T, pkg, name string, lowered golowered.Specialization, residual []byte) []byte {
 	t.Helper()
+	decoded := testenv.Must(canon.DecodeProgram(residual))(t)
+	glue := testenv.Must(complete.Glue(&lowered, &lowered.Instances[0], decoded))(t)
+	function := gofile.Function{Name: name, Programs: []gofile.Program{{Core: residual, Names: lowered.Names, Glue: glue}}}
 	request := gofile.Request{Package: pkg, Functions: []gofile.Function{function}}
 	job := inproc.Job{"request": testenv.Must(request.Encode())(t)}
 	return testenv.Must(job.Call("gogen.file"))(t)["go"]
@@ -176,12 +172,9 @@ func TestTraps(t *testing.T) {
 		trap := traps[i]
 		t.Run(trap.Entry, func(t *testing.T) {
 			residual := specialize(t, lowered, 0)
-			sites, writes := sitesLeft(t, lowered, residual)
-			trap.check(t, sites, writes)
+			trap.check(t, sitesLeft(lowered, testenv.Must(canon.DecodeProgram(residual))(t)))
 			if !trap.refused {
-				program := gofile.Program{Core: residual, Names: lowered.Names, Glue: lowered.Instances[0].Glue}
-				function := gofile.Function{Name: trap.Func, Programs: []gofile.Program{program}}
-				generated[trap.File] = printFile(t, "traps", function)
+				generated[trap.File] = printFile(t, "traps", trap.Func, lowered, residual)
 				if found := secret.Find(generated[trap.File]); found != nil {
 					t.Errorf("the generated file holds %q", found)
 				}

@@ -56,7 +56,7 @@ func trySeeds(t *testing.T, generate func(seed uint64) goprograms.Program, first
 			staticName: "c", json: program.JSON, constructor: program.Constructor, reset: program.Reset,
 		})
 	}
-	m.generate()
+	m.generateOneFile()
 	m.compare()
 	return m.entries
 }
@@ -79,7 +79,7 @@ func TestProgramsThatShareMemoryAgreeWithTheCompiler(t *testing.T) {
 
 func tryGenerated(t *testing.T, generate func(seed uint64) goprograms.Program, count uint64) {
 	testenv.SkipIfShort(t)
-	const batch = 50
+	const batch = 100
 	var sum tally
 	end := *firstSeed + count
 	for first := *firstSeed; first < end; first += batch {

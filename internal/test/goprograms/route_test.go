@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -29,6 +30,8 @@ const callsOfEach = 200
 // An entry is a function to specialize, and what became of it.
 type entry struct {
 	name, file string
+	// output is the generated file, if the entry shares one.
+	output string
 	// staticName names the first parameter if that is static, as JSON or by a constructor.
 	staticName, json, constructor string
 	// reset names the function for compare.Pair.Reset, if there is one.
@@ -52,7 +55,7 @@ type verdict struct {
 	Difference               string
 }
 
-func (e *entry) generatedFile() string { return e.name + "_gen.go" }
+func (e *entry) generatedFile() string { return cmp.Or(e.output, e.name+"_gen.go") }
 
 func (e *entry) block() string {
 	static := ""
@@ -113,10 +116,23 @@ func (m *module) output(into any, command ...string) {
 	}
 }
 
-// generate runs `nauxflow generate` once, for all the entries.
-func (m *module) generate() {
-	var pipeline strings.Builder
+// generateOneFile takes half the time of generate, as long as nothing is refused. A refusal holds
+// the whole file back, so the other entries are then generated again.
+func (m *module) generateOneFile() {
 	for _, e := range m.entries {
+		e.output = "all_gen.go"
+	}
+	m.generate(m.entries)
+	admitted := slices.DeleteFunc(slices.Clone(m.entries), func(e *entry) bool { return len(e.refusals) > 0 })
+	if len(admitted) > 0 && len(admitted) < len(m.entries) {
+		m.generate(admitted)
+	}
+}
+
+// generate runs `nauxflow generate` once, for some entries.
+func (m *module) generate(entries []*entry) {
+	var pipeline strings.Builder
+	for _, e := range entries {
 		pipeline.WriteString(e.block())
 	}
 	m.write("nauxflow.hcl", pipeline.String())
@@ -134,10 +150,10 @@ func (m *module) generate() {
 		Specializations, Files []part
 	}
 	m.output(&report, filepath.Join(folder, "nauxflow"), "generate", "nauxflow.hcl", "--json", "--no-cache")
-	if len(report.Specializations) != len(m.entries) {
+	if len(report.Specializations) != len(entries) {
 		m.Fatal(report.Diagnostics)
 	}
-	for _, e := range m.entries {
+	for _, e := range entries {
 		for _, s := range report.Specializations {
 			if s.Name == e.name {
 				e.refusals, e.fallbacks, e.lookups = s.Diagnostics, withCode(s.Warnings, "Fallback"), len(s.Lookups)

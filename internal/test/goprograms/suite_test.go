@@ -76,7 +76,8 @@ func (m *module) buildSuite() {
 		m.write(e.file, start.ReplaceAllString(source, fmt.Sprintf("${0}print(%q);", enteredMark)))
 	}
 	m.write("main.go", fmt.Sprintf(suiteMain, &functions))
-	cmd := exec.CommandContext(m.Context(), "go", "build", "-ldflags=-w", "-o", "suite.exe")
+	// Some programs unfold to a function that the compiler takes minutes to optimize.
+	cmd := exec.CommandContext(m.Context(), "go", "build", "-gcflags=-N -l", "-ldflags=-w", "-o", "suite.exe")
 	cmd.Dir = m.folder
 	if output, err := cmd.CombinedOutput(); err != nil {
 		m.Fatalf("%v\n%s", err, output)
@@ -119,11 +120,12 @@ func (s *suite) try(t *testing.T, batch []suiteProgram, fates map[string]int) {
 		m.write(e.file, testenv.Must(s.renamed(p))(t))
 		m.entries = append(m.entries, e)
 	}
-	m.generate()
+	m.generate(m.entries)
 	m.buildSuite()
 	for _, e := range m.entries {
 		fates[m.fateOf(e)]++
 	}
+	t.Logf("so far: %v", fates)
 }
 
 func TestGosOwnTestsAgreeWithTheCompiler(t *testing.T) {

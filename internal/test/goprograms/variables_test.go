@@ -66,7 +66,7 @@ func followWrites(t *testing.T, first, end uint64) {
 		m.write(e.file, program.Source)
 		m.entries, programs[e] = append(m.entries, e), program
 	}
-	m.generate()
+	m.generate(m.entries)
 
 	var pairs, calls strings.Builder
 	for _, e := range m.entries {

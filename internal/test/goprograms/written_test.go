@@ -75,7 +75,7 @@ func TestWrittenProgramsAgreeWithTheCompiler(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			m := newModule(t)
 			comments := m.readEntries(filepath.Join("testdata", name))
-			m.generate()
+			m.generate(m.entries)
 			m.compare()
 			for _, e := range m.entries {
 				says := func(line string) bool { return strings.Contains(comments[e], line+"\n") }

@@ -72,7 +72,6 @@ var stages = []func(int) int{scaled(2, scaled(3, negated)), negated, square(4).p
 
 func trapStaticClosures(i uint8, x int) (bool, int) { return stages[i%4] == nil, stages[i%4](x) }
 
-// Bails: dynamic function
 func trapDynamicFunction(f func() int) int {
 	if f == nil {
 		return 0
@@ -162,7 +161,6 @@ func trapRecover(s []int, i int) (v int) {
 	return s[i]
 }
 
-// Bails: a use of a channel
 func trapChannel(n int) int {
 	if n < 3 {
 		return n
@@ -174,7 +172,6 @@ func trapChannel(n int) int {
 
 func increment(p *int) int { *p++; return *p }
 
-// Bails: an order that Go leaves open
 func trapOperandOrder(x int) int {
 	if x < 3 {
 		return x
@@ -182,7 +179,6 @@ func trapOperandOrder(x int) int {
 	return x*10 + increment(&x)
 }
 
-// Bails: an order that Go leaves open
 func trapLiteralOrder(x int) int {
 	if x < 3 {
 		return x
@@ -190,7 +186,6 @@ func trapLiteralOrder(x int) int {
 	return []int{x, increment(&x)}[0]
 }
 
-// Bails: an order that Go leaves open
 func trapIndexOrder(x int) (array [4]int) {
 	if x &= 3; x < 2 {
 		array[x] = increment(&x)
@@ -200,7 +195,6 @@ func trapIndexOrder(x int) (array [4]int) {
 
 func first(out []int) int { out[0] = 5; return 1 }
 
-// Bails: an order that Go leaves open
 func trapPanicOrder(out []int, in []float64, n int) int {
 	if n < 3 {
 		return n
@@ -210,7 +204,6 @@ func trapPanicOrder(out []int, in []float64, n int) int {
 
 func overwrite(b []byte) byte { b[0] = 'x'; return 1 }
 
-// Bails: an order that Go leaves open
 func trapOrderInConvertedBytes(s string) byte {
 	if len(s) < 2 {
 		return 0
@@ -258,8 +251,8 @@ func trapAppendsToStatic(n int16) int { return len(append(window, n)) }
 // Refused: a write to a static value
 func trapStatefulClosure() int { return stateful() }
 
-// Refused: the original may write
-func trapWritesAfterBail(n int) int {
+// Refused: a write to a static value
+func trapWritesAfterCall(n int) int {
 	if n > 3 {
 		increment(&n)
 		show(n)
@@ -276,7 +269,7 @@ func trapWritesInDefer(n int) int {
 	return counts[0]
 }
 
-// Refused: the original may write
+// Refused: a write to a static value
 func trapWritesAtomically(n int) int {
 	if n > 3 {
 		hits.Add(1)

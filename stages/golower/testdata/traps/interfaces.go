@@ -77,7 +77,6 @@ func trapAssertion(which uint8, n int) int { return choose(which%3, n).(int) }
 
 func trapInterfaceEquality(a, b uint8, n int) bool { return choose(a, n%2) == choose(b, 1) }
 
-// Bails: hold more interfaces
 func trapStaticInterfaceEquality(a, b uint8) (bool, bool) {
 	return shapes[a%5] == shapes[b%5], shapes[a%5] == square(b%3)
 }
@@ -102,7 +101,6 @@ func trapBoxIsACopy(n int) (int, int) {
 
 type wrapped struct{ inner any }
 
-// Bails: another of its own kind
 func trapBoxInBox(n int) int {
 	first := any(wrapped{newPoint(n)})
 	if n > 5 {
@@ -156,10 +154,8 @@ func trapNewError(at int) error {
 	return &positionError{at}
 }
 
-// Bails: no variable within reach
 func trapLibrarySentinels(n int) (int, error) { return lib.Square(n) }
 
-// Bails: cannot name
 func trapErrorsNew(n int) error {
 	if n > 3 {
 		return errors.New("fresh")
@@ -180,7 +176,6 @@ func trapOwnError(row []float64) error {
 	return nil
 }
 
-// Bails: unexported field hidden
 func trapHiddenField(stamp lib.Stamp) int {
 	if stamp.Day > 3 {
 		return stamp.Hidden()

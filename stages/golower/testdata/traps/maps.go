@@ -40,7 +40,7 @@ func trapOtherKeys(n int8, x float64) (pair, pair, int, int) {
 	return byInteger[n], byStruct[pair{int(n % 5), "abc"[n&3:]}], byFloat[x], byFloat[-0*x]
 }
 
-// Bails: may not be hashable
+// Bails: to which the generated file has no way
 func trapInterfaceKey(which uint8) int { return byAny[choose(which, 1)] }
 
 func trapNestedMaps(outer bool, key string) (bool, int) {
@@ -58,7 +58,6 @@ func trapDynamicSet(set map[string]struct{}, key string) bool {
 	return ok
 }
 
-// Bails: a range over a map
 func trapRangeOverMap(n int) int {
 	if n > 3 {
 		for _, v := range tiny {
@@ -68,7 +67,6 @@ func trapRangeOverMap(n int) int {
 	return n
 }
 
-// Bails: making a map
 func trapLocalMap(n int) int {
 	if n > 3 {
 		return map[int]int{4: 1}[n]
@@ -76,7 +74,6 @@ func trapLocalMap(n int) int {
 	return n
 }
 
-// Bails: a change to a map
 func trapWritesDynamicMap(m map[string]int, key string) {
 	if key != "" {
 		m[key]++

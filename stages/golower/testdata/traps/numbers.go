@@ -97,7 +97,6 @@ func trapBits(x, y uint64) (int, uint, uint64, uint64, uint64) {
 	return bits.TrailingZeros32(uint32(x)) + bits.Len(uint(y)), bits.RotateLeft(uint(x), int(y)), sum, carry, quotient
 }
 
-// Bails: complex128
 func trapComplex(x float64) float64 {
 	if x < 1 {
 		return x

@@ -9,9 +9,7 @@ func showAndMark(out []int) int {
 func markFirst(out []int) { out[0] = 7 }
 
 // The compiler makes the call first, so the write is there when the index is out of range.
-//
-// Bails: in an order that Go leaves open
-func trapWriteAfterBailBeforePanic(out, a []int, n int) int {
+func trapWriteBeforePanic(out, a []int, n int) int {
 	if n < 3 {
 		return 0
 	}

@@ -74,7 +74,6 @@ func trapPointerEquality(p, q *point, i uint8) [9]bool {
 	}
 }
 
-// Bails: comparison of pointers
 func trapStaticAgainstDynamic(p *point) bool { return p != nil && p == toOrigin }
 
 func trapNilPointers(which uint8) (bool, int) {
@@ -109,7 +108,6 @@ type link struct {
 	next *link
 }
 
-// Bails: repeated too often
 func trapListInLoop(n uint16) (sum int) {
 	var head *link
 	for i := range int(n % 700) {
@@ -219,7 +217,6 @@ func trapLargeArrays(i, j uint16) (uint16, uint16) {
 	return before, seen[i%2000]
 }
 
-// Bails: large array
 func trapLargeArrayCopy(i uint16) uint16 {
 	if i < 5 {
 		return i

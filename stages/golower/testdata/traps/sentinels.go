@@ -40,7 +40,7 @@ func trapErrorsInMaps(code int, word string) (error, error) {
 
 func trapErrorsInFields(i int) (*denial, error) { return policy.denied, policy.nested[i].err }
 
-// Bails: no variable within reach
+// Bails: to which the generated file has no way
 func trapErrorWithNoPath(x float64) error { return byRatio[x] }
 
 var (

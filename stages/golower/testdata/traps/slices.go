@@ -80,7 +80,6 @@ func trapAppendShares(x int) (int, int, int, int) {
 	return a[1], b[1], a[:3][2], len(base)
 }
 
-// Bails: beyond the slice's capacity
 func trapAppendGrows(n uint8) (int, int) {
 	s := make([]int, 0, 3)
 	first := s[:1]
@@ -141,8 +140,7 @@ func trapOverlapAlone(out, in []float64) float64 {
 	return in[0]
 }
 
-// Refused: a call to fmt.Sprint
-func trapBailAfterWrite(out []int, n int) string {
+func trapCallAfterWrite(out []int, n int) string {
 	out[0]++
 	if n > 0 {
 		return show(n)
@@ -150,7 +148,6 @@ func trapBailAfterWrite(out []int, n int) string {
 	return ""
 }
 
-// Bails: a make whose size
 func trapMake(n, m int8) (int, int, []int32) {
 	s := make([]int32, n%5, m%7)
 	for i := range s {
@@ -159,7 +156,6 @@ func trapMake(n, m int8) (int, int, []int32) {
 	return len(s), cap(s), s
 }
 
-// Bails: several references
 func trapResultsAlias(both bool) ([]int, []int) {
 	s := []int{1, 2}
 	if both {

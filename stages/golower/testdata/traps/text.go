@@ -54,8 +54,14 @@ func trapBytesAreACopy(s string) (string, string, []byte) {
 	return s, before, b
 }
 
-// Bails: spare capacity
-func trapCapacityOfConversion(s string, n uint8) int { return len([]byte(s)[:n%4]) }
+// Go leaves the capacity open, but what is beyond the length is zero.
+func trapCapacityOfConversion(s string, n uint8) (sum int) {
+	b := []byte(s)
+	for _, c := range b[:min(len(b)+int(n%4), cap(b))] {
+		sum += int(c)
+	}
+	return sum
+}
 
 func trapStringOfLocalBytes(s string, c byte) (string, string) {
 	var buffer [8]byte

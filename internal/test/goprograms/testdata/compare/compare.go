@@ -34,7 +34,7 @@ type Pair struct {
 // A Verdict is how a pair fared.
 type Verdict struct {
 	Calls, Panics int
-	// Fallbacks counts the calls that reached the original, among those whose arguments do not overlap.
+	// Fallbacks counts the calls that reached the original.
 	Fallbacks  int
 	Difference string
 }
@@ -81,7 +81,7 @@ func (p Pair) compare(calls int) (verdict Verdict) {
 		if want.panicked {
 			verdict.Panics++
 		}
-		if Entered > before && !overlap {
+		if Entered > before {
 			verdict.Fallbacks++
 		}
 		if got.text != want.text {
