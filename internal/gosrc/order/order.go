@@ -120,6 +120,9 @@ func (s *steps) dueInAssignment(instruction ssa.Instruction, assignment *ast.Ass
 		return gap{}
 	}
 	pair := slices.IndexFunc(assignment.Rhs, holds)
+	if pair == 0 && assignment.Tok != token.ASSIGN && assignment.Tok != token.DEFINE {
+		return s.dueInUpdate(instruction, assignment)
+	}
 	if pair < 1 || s.isAffected(assignment.Rhs[pair], assignment.Lhs[:pair]) {
 		return gap{}
 	}
@@ -129,6 +132,21 @@ func (s *steps) dueInAssignment(instruction ssa.Instruction, assignment *ast.Ass
 				return gapAfter(store)
 			}
 		}
+	}
+	return gap{}
+}
+
+// dueInUpdate is for y in x += y. The compiler loads x first, unless that is in a map, so a panic in x comes first.
+func (s *steps) dueInUpdate(instruction ssa.Instruction, update *ast.AssignStmt) gap {
+	isInTarget := func(read ssa.Instruction) bool { return isWithin(read.Pos(), update.Lhs[0]) }
+	for _, read := range slices.Backward(s.reads) {
+		if !isInTarget(read) {
+			continue
+		}
+		if hasType[*ssa.UnOp](read) && s.deadline(s.pathTo(instruction.Pos())) == update {
+			return gapAfter(read)
+		}
+		break
 	}
 	return gap{}
 }

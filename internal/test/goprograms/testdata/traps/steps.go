@@ -77,3 +77,7 @@ func tryLaterStatementDoesNotCount(x int) int {
 	before := x
 	return both(before, raise(&x))
 }
+
+func tryPanicsOfUpdate(s *stack, weights []int, i int) { s.top += weights[i] }
+
+func tryPanicsOfAssignment(s *stack, weights []int, i int) { s.top = weights[i] }
