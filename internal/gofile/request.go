@@ -165,7 +165,7 @@ type Program struct {
 var requestFormat = canon.Message[Request]{Domain: "NAUXFLOW:go-file-request:v1"}
 
 // Encode returns the canonical bytes that gogen.file takes.
-func (r *Request) Encode() ([]byte, error) { return requestFormat.Encode(r), nil }
+func (r *Request) Encode() []byte { return requestFormat.Encode(r) }
 
 // DecodeRequest reads what [Request.Encode] wrote, and refuses a request that makes no sense.
 func DecodeRequest(encoded []byte) (*Request, error) {

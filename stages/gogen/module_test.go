@@ -71,7 +71,7 @@ func emit(t *testing.T, program gofile.Program) []byte {
 
 func tryFile(t *testing.T, request gofile.Request) ([]byte, error) {
 	t.Helper()
-	outputs, err := inproc.Job{"request": testenv.Must(request.Encode())(t)}.Call("gogen.file")
+	outputs, err := inproc.Job{"request": request.Encode()}.Call("gogen.file")
 	return outputs["go"], err
 }
 

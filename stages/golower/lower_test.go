@@ -63,7 +63,7 @@ func TestOneRefusalLeavesTheOthers(t *testing.T) {
 }
 
 func TestSourceThatDoesNotCheck(t *testing.T) {
-	job := inproc.Job{"request": testenv.Must(requestFor("func entry() { x }").Encode())(t)}
+	job := inproc.Job{"request": requestFor("func entry() { x }").Encode()}
 	_, err := job.Call("golower.lower")
 	inproc.WantRefusal(t, err, canon.Malformed)
 }
@@ -123,7 +123,7 @@ func chain(n int) (last *link) {
 	return last
 }
 func entry(n int) bool { return chain(n).value == chain(2).next.value }`)
-	job := inproc.Job{"request": testenv.Must(request.Encode())(t)}
+	job := inproc.Job{"request": request.Encode()}
 	first := testenv.Must(job.Call("golower.lower"))(t)["lowered"]
 	for range 10 {
 		if !bytes.Equal(first, testenv.Must(job.Call("golower.lower"))(t)["lowered"]) {

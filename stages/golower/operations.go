@@ -21,9 +21,5 @@ func run(_ context.Context, inputs sdk.Artifacts) (sdk.Artifacts, error) {
 	if err != nil {
 		return nil, err
 	}
-	encoded, err := result.Encode()
-	if err != nil {
-		return nil, err
-	}
-	return sdk.Artifacts{"lowered": encoded}, nil
+	return sdk.Artifacts{"lowered": result.Encode()}, nil
 }

@@ -86,7 +86,7 @@ func variablesIn(t *testing.T, folder string) (names []string) {
 
 func lower(t *testing.T, request *goinput.Request) []golowered.Specialization {
 	t.Helper()
-	job := inproc.Job{"request": testenv.Must(request.Encode())(t)}
+	job := inproc.Job{"request": request.Encode()}
 	outputs := testenv.Must(job.Call("golower.lower"))(t)
 	return testenv.Must(golowered.Decode(outputs["lowered"]))(t).Specializations
 }
@@ -138,7 +138,7 @@ func printFile(t *testing.T, pkg, name string, lowered golowered.Specialization,
 	glue := testenv.Must(complete.Glue(&lowered, &lowered.Instances[0], decoded))(t)
 	function := gofile.Function{Name: name, Programs: []gofile.Program{{Core: residual, Names: lowered.Names, Glue: glue}}}
 	request := gofile.Request{Package: pkg, Functions: []gofile.Function{function}}
-	job := inproc.Job{"request": testenv.Must(request.Encode())(t)}
+	job := inproc.Job{"request": request.Encode()}
 	return testenv.Must(job.Call("gogen.file"))(t)["go"]
 }
 

@@ -90,11 +90,7 @@ func (g *Generation) printOutput(ctx context.Context, out *output, target *gotar
 
 // printFile has the stock printer print an output's file, or one of its companions.
 func (g *Generation) printFile(ctx context.Context, out *output, request *gofile.Request) ([]byte, error) {
-	encoded, err := request.Encode()
-	if err != nil {
-		return nil, err
-	}
-	printed, err := g.tools.Print(ctx, encoded)
+	printed, err := g.tools.Print(ctx, request.Encode())
 	if err != nil {
 		return nil, problem.Rewrite(err, func(d *diag.Diagnostic) { d.Place = out.blocks[0].Place("file") })
 	}

@@ -208,11 +208,8 @@ func (s *Sources) lower(ctx context.Context, p *sourcePackage) error {
 	if len(asked) == 0 {
 		return nil
 	}
-	encoded, err := request.Encode()
+	encoded, err := s.Lower(ctx, request.Encode(), p.limits)
 	if err != nil {
-		return err
-	}
-	if encoded, err = s.Lower(ctx, encoded, p.limits); err != nil {
 		return err
 	}
 	result, err := golowered.Decode(encoded)

@@ -101,7 +101,7 @@ type Data struct {
 }
 
 // Encode returns the request's canonical bytes.
-func (r *Request) Encode() ([]byte, error) { return requestFormat.Encode(r), nil }
+func (r *Request) Encode() []byte { return requestFormat.Encode(r) }
 
 // DecodeRequest is the reverse of [Request.Encode].
 func DecodeRequest(encoded []byte) (*Request, error) { return requestFormat.Decode(encoded) }

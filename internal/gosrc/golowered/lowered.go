@@ -113,7 +113,7 @@ type Write struct {
 }
 
 // Encode returns the result's canonical bytes.
-func (r *Result) Encode() ([]byte, error) { return format.Encode(r), nil }
+func (r *Result) Encode() []byte { return format.Encode(r) }
 
 // Decode is the reverse of [Result.Encode].
 func Decode(encoded []byte) (*Result, error) { return format.Decode(encoded) }

@@ -163,11 +163,7 @@ func TestSnapshotRecordsEveryShape(t *testing.T) {
 		t.Skip("builds a Go program")
 	}
 	made := loadtest.Request(t, "testdata/heap", heapSpecs()...)
-	encoded, err := made.Encode()
-	if err != nil {
-		t.Fatal(err)
-	}
-	request, err := goinput.DecodeRequest(encoded)
+	request, err := goinput.DecodeRequest(made.Encode())
 	if err != nil {
 		t.Fatal(err)
 	}
