@@ -27,8 +27,8 @@ func TestGeneratedGoIsRightInEveryBuild(t *testing.T) {
 	p.generate(0, "--only", "double")
 	r := p.generate(1)
 	r.says(
-		"fmt.Sprint is outside the subset, and the original cannot be called instead",
-		"ApplyAll has to call applyAll if the slices that it is given overlap",
+		"apply: there is no original to fall back to because of a go statement",
+		"handOut: there is no original to fall back to because of handing out a static func",
 		"the value of the field password, which ask never reads",
 		"package alone declares copy",
 		"the test of Longer has to call the original",

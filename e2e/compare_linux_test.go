@@ -38,7 +38,10 @@ func Light(k int, data []byte) (sum int) {
 
 func Half(k, x int) string {
 	if x%2 == k {
-		return fmt.Sprint(x)
+		select { // which is outside the subset
+		default:
+			return fmt.Sprint(x)
+		}
 	}
 	return "even"
 }
@@ -46,7 +49,13 @@ func Half(k, x int) string {
 // Listed gets a table, which is filled on first use.
 func Listed(k []int, i int, s string) bool { return k[uint(i)%uint(len(k))] == 700 && s == "needle" }
 
-func Odd(k, x int) string { return Half(k, x) }
+func Odd(k, x int) string {
+	if x%2 == k {
+		go fmt.Print()
+	}
+	return "any"
+}
+
 func Misnamed(k, x int) int { return k + x }
 func Mistyped(k, x int) int { return k + x }
 

@@ -76,8 +76,7 @@ func TestGoWorkloadsAgreeWithTheirOriginals(t *testing.T) {
 	for _, subject := range subjects {
 		r := p.finish(0, p.withGo("generate", "go/"+subject+"/nauxflow.hcl"))
 		r.says("agrees with")
-		// fmt.Errorf allocates, so the count below also shows that no timed input falls back there.
-		if strings.Count(r.stderr, "[Fallback]") != strings.Count(r.stderr, "a call to fmt.Errorf is outside") {
+		if strings.Contains(r.stderr, "[Fallback]") {
 			t.Errorf("%s can fall back:\n%s", subject, r.stderr)
 		}
 	}
@@ -88,9 +87,10 @@ func TestGoWorkloadsAgreeWithTheirOriginals(t *testing.T) {
 	}
 }
 
+// A select is outside the subset. So is the library's function literal, of which there is no real call to keep.
 const refusals = `package main
 
-import "fmt"
+import ("fmt"; "example.com/lib")
 
 type tally struct{ calls int }
 
@@ -99,23 +99,31 @@ func Counts(k *tally, x int) int {
 	return k.calls + x
 }
 
-func Prints(k, x int) string { return format(k + x) }
-
-func format(x int) string {
-	return fmt.Sprint(x)
-}
-
-func Late(k int64, out []int64) string {
-	out[0] = k
-	if len(out) > 3 {
-		return format(len(out))
+func Waits(k, x int) int {
+	select {
+	default:
 	}
-	return ""
+	return k + x
 }
+
+func Late(k int64, out []int64) {
+	if len(out) == 2 {
+		go fmt.Print()
+	}
+	out[0] = k
+	if len(out) == 3 {
+		go fmt.Print()
+	}
+	if len(out) == 4 {
+		go fmt.Print()
+	}
+}
+
+var wait = lib.Waiter(7)
 
 func Rarely(k, x int) string {
 	if x == k+offset {
-		return format(x)
+		return wait(x)
 	}
 	return "no"
 }
@@ -131,28 +139,54 @@ var offset int
 
 func Shift() { offset++ }
 
-var early = FastRarely(7)
+var early = FastRarely(9)
 
-func main() { fmt.Println(early, FastRarely(8), FastSums([]byte{2})) }
+func main() { fmt.Println(early, FastRarely(7), FastSums([]byte{2})) }
+`
+
+const waiter = `package lib
+
+func Waiter(n int) func(int) string {
+	inner := func() {
+		select {
+		default:
+		}
+	}
+	return func(x int) string {
+		inner()
+		return "waited"
+	}
+}
 `
 
 func TestGoRefusalsStopOnlyThemselves(t *testing.T) {
 	p := newModule(t)
+	p.write("go.mod", p.read("go.mod")+"require example.com/lib v0.0.0\nreplace example.com/lib => ./lib\n")
+	p.write("lib/go.mod", "module example.com/lib\n\ngo 1.24\n")
+	p.write("lib/lib.go", waiter)
 	p.write("main.go", refusals)
-	p.write("nauxflow.hcl", goBlock("Counts", "k = {}")+goBlock("Prints", "k = 1")+goBlock("Late", "k = 1")+
-		goBlock("Rarely", "k = 7")+goBlock("Sums", "table = range(5, 261)"))
-	p.generate(1).says(
-		"error[WritesStatic]", "main.go:8",
-		"error[OutsideSubset]", "main.go:15", "Prints calls", "format at main.go:12",
-		"error[WriteBeforeFallback]", "the write at main.go:19",
-		"warning[Fallback]", "format at main.go:28",
+	p.write("nauxflow.hcl", goBlock("Counts", "k = {}")+goBlock("Waits", "k = 1")+goBlock("Late", "k = 1")+
+		withFrozen(goBlock("Rarely", "k = 7"), "main.wait")+goBlock("Sums", "table = range(5, 261)"))
+	r := p.generate(1)
+	r.says(
+		"error[WritesStatic]: Counts", "--> main.go:8",
+		"error[OutsideSubset]: Waits", "because of a select statement", "--> main.go:13",
+		// One run gives all three.
+		"warning[Fallback]: Late", "--> main.go:21",
+		"error[WriteBeforeFallback]: Late", "that at main.go:23", "--> main.go:25", "--> main.go:28",
+		"warning[Fallback]: Rarely", "a select statement, at lib.go:5", "--> main.go:36",
 		"warning[NotFolded]", "example.com/m.offset",
 	)
+	for line := range strings.Lines(r.stderr) {
+		if len(line) > len("\n")+80 && !strings.Contains(line, "[INFO]") {
+			t.Errorf("this does not fit a terminal: %s", line)
+		}
+	}
 	written, _ := filepath.Glob(p.path("*_gen.go"))
 	if len(written) != 2 {
 		t.Errorf("it wrote %v", written)
 	}
-	if got := goCommand(t, p.dir, "run", "."); got != "7 no 7\n" {
+	if got := goCommand(t, p.dir, "run", "."); got != "no waited 7\n" {
 		t.Errorf("the program prints %q", got)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -109,10 +110,12 @@ func (p *project) measure(code int, args ...string) (result, int) {
 
 func (r result) says(parts ...string) {
 	r.Helper()
-	for _, part := range parts {
-		if !strings.Contains(r.stdout+r.stderr, part) {
-			r.Errorf("the output lacks %q:\n%.3000s\n%.3000s", part, r.stdout, r.stderr)
-		}
+	// A long message is broken into lines, which are indented.
+	said := r.stdout + r.stderr
+	joined := regexp.MustCompile(`\n {4,}`).ReplaceAllString(said, " ")
+	isSaid := func(part string) bool { return strings.Contains(said, part) || strings.Contains(joined, part) }
+	if lacking := slices.DeleteFunc(slices.Clone(parts), isSaid); len(lacking) > 0 {
+		r.Errorf("the output lacks %q:\n%.3000s\n%.9000s", lacking, r.stdout, r.stderr)
 	}
 }
 

@@ -65,10 +65,10 @@ func TestAVariableIsFoldedOnlyIfConstantOrFrozen(t *testing.T) {
 	p.write("nauxflow.hcl", goBlock("Settings", "")+goBlock("Fail", "")+withFrozen(goBlock("Promised", ""), "main.pid"))
 	r := p.generate(0)
 	r.says(
-		"m.strict is read at run time, because its initialization calls os.Getenv", "main.go:12",
-		"m.limit is read at run time, because its initialization calls flag.Int",
-		"m.version is read at run time, because it is a string, which -ldflags=-X can set",
-		"m.calls is read at run time, because it is written here", "main.go:25",
+		"m.strict is read at run time because its initialization calls os.Getenv", "main.go:12",
+		"m.limit is read at run time because its initialization calls flag.Int",
+		"m.version is read at run time because it is a string, which -ldflags=-X can set",
+		"m.calls is read at run time because it is written here", "main.go:25",
 		"io.EOF", "assumed: example.com/m.pid is frozen",
 	)
 	if said := r.stdout + r.stderr; strings.Contains(said, "weights") || strings.Count(said, "assumed:") != 1 {

@@ -60,5 +60,6 @@ func expires(l licence, n int) string {
 	if n < 0 {
 		return "never"
 	}
+	go fmt.Print() // which falls back
 	return fmt.Sprint(l.Seats+n, l.Until.Year())
 }

@@ -91,5 +91,6 @@ func spell(names []string, n int) string {
 	if n < 0 || n >= len(names) {
 		return "none"
 	}
+	go fmt.Print() // which falls back
 	return fmt.Sprint(names[n])
 }

@@ -43,6 +43,7 @@ func walk(g *node, n int) string {
 	if n < 0 {
 		return "negative"
 	}
+	go fmt.Print()
 	return fmt.Sprint(n, g.next.next == g, g.next == g.other, g.label, g.weights, g.weights[:3], g.shape.area(),
 		g.next.shape.area(), g.curve(1.5), g.next.limits[uint8(n)], g.limits == nil, g.bytes)
 }

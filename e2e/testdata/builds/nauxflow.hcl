@@ -234,13 +234,13 @@ specialization "apply" {
   }
 }
 
-specialization "applyall" {
+specialization "handOut" {
   source = "."
-  entry  = "applyAll"
+  entry  = "handOut"
   static = { f = gocall("loadClosure", "key.txt") }
   go {
-    file = "applyall_gen.go"
-    func = "ApplyAll"
+    file = "handout_gen.go"
+    func = "HandOut"
   }
 }
 

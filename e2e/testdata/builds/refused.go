@@ -16,13 +16,15 @@ func apply(f func(int64) int64, x int64) string {
 	if x < 0 {
 		return "negative"
 	}
+	go fmt.Print()
 	return fmt.Sprint(f(x))
 }
 
-func applyAll(f func(int64) int64, dst, src []int64) {
-	for i, x := range src {
-		dst[i] = f(x)
+func handOut(f func(int64) int64, x int64) func(int64) int64 {
+	if x < 0 {
+		return nil
 	}
+	return f
 }
 
 type client struct {
@@ -37,6 +39,7 @@ func parseClient(text string) client {
 
 func ask(c client, x int64) string {
 	if c.check(x) {
+		go fmt.Print()
 		return fmt.Sprint(x)
 	}
 	return "no"
