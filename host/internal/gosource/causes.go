@@ -50,7 +50,8 @@ func (i *Instance) describe(causes []cause) (list diag.List) {
 			lines = append(lines, fill(h.detail))
 		}
 		d := diag.New(h.code, "%s", strings.Join(lines, "\n")).Try("%s", h.hint)
-		if d.Place = i.owner.place(h.at); d.Place.File == "" {
+		d.Place = i.owner.place(h.at)
+		if d.Place.File == "" {
 			d.Place = i.spec.Place("entry")
 		}
 		list = append(list, d)

@@ -143,7 +143,8 @@ func (v *visit) effectOf(let *core.Let) int64 {
 func (v *visit) call(id core.FunctionID, args []core.Operand, effect int64) *summary {
 	callee := v.summaryOf(id)
 	callee.callers[v.id] = true
-	if effect = firstOf(v.before, effect); callee.before == none && effect != none {
+	effect = firstOf(v.before, effect)
+	if callee.before == none && effect != none {
 		callee.before = effect
 		v.revisit(id)
 	}

@@ -64,7 +64,10 @@ func TestInspect(t *testing.T) {
 		{"a bail after a kept call", bodies{bails(1, allocate, effect)}, false, sites{1: kept}},
 		{"two late bails", bodies{either(bails(1), bails(2), write)}, false, sites{1: stored, 2: stored}},
 		{"one site, early and late", bodies{either(bails(1, write), bails(1))}, false, sites{1: stored}},
-		{"two callers", bodies{either(jumps(1), jumps(2)), jumps(3), jumps(3, write), bails(4)}, false, sites{4: stored}},
+		{
+			"two callers",
+			bodies{either(jumps(1), jumps(2)), jumps(3), jumps(3, write), bails(4)}, false, sites{4: stored},
+		},
 		{"a callee writes", bodies{either(returns(), bails(1), call(1)), returns(write)}, true, sites{1: stored}},
 		{"a callee bails", bodies{returns(write, call(1)), either(returns(), bails(2))}, true, sites{2: stored}},
 		{"a callee does both", bodies{returns(call(1)), either(returns(), bails(2, write))}, true, sites{2: stored}},
@@ -76,7 +79,10 @@ func TestInspect(t *testing.T) {
 		{"a function that is not called", bodies{returns(), bails(1)}, true, nil},
 		{"a store to new memory", bodies{bails(1, allocate, field(made), writePart)}, false, sites{1: none}},
 		{"a store to the caller's field", bodies{bails(1, field(parameter), writePart)}, false, sites{1: stored}},
-		{"a callee fills new memory", bodies{bails(1, allocate, callWith(1, made)), returns(write)}, false, sites{1: none}},
+		{
+			"a callee fills new memory",
+			bodies{bails(1, allocate, callWith(1, made)), returns(write)}, false, sites{1: none},
+		},
 		{
 			"a callee fills new memory and the caller's",
 			bodies{bails(1, allocate, callWith(1, made), call(1)), returns(write)}, false, sites{1: stored},

@@ -148,6 +148,7 @@ func TestAnInputThatEndsBothSidesIsSkipped(t *testing.T) {
 		{"sum", "0", `(xs ...int) int { select {} }`, "it would hang"},
 		{"never", "0", `(n int) int { for {} }`, "on every input that was tried"},
 		{"flood", "0", `(n int) int { return flood(0, n) }`, "on every input that was tried"},
+		{"startOnce", "0", `(n int) int { if started { os.Exit(5) }; started = true; return n }`, ""},
 		{"chatter", "0", `(n int) int { return chatter(0, n) }`, ""},
 		{"chatter", "0", `(n int) int { return chatter(0, n) + n>>40 }`, "the original gives"},
 	}

@@ -175,6 +175,8 @@ func (c *comparer) compareKey(job *load.Job, key string, request *search.Request
 			return search.Report{Mistake: last.Task + " " + died.How}, nil
 		case last.Task != "":
 			return search.Report{Difference: last.Task + " " + died.How}, nil
+		case last.Calling && last.InSeries && last.Side == search.Original:
+			request.NoSeries = true
 		case last.Calling:
 			learn(&request.Hazards, last, died.How)
 		}

@@ -4,6 +4,8 @@ import (
 	"go/types"
 	"iter"
 	"slices"
+
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 )
 
 // Reached yields each pointer, slice, map, interface and function that some values hold or lead to, once.
@@ -13,7 +15,7 @@ func (h *Heap) Reached(roots []Value) iter.Seq[Value] {
 		for pending := slices.Clone(roots); len(pending) > 0; {
 			v := pending[len(pending)-1]
 			pending = pending[:len(pending)-1]
-			if isReference(v.Type) {
+			if gotype.IsReference(v.Type) {
 				if v.IsNil() || seen[v.Identity()] {
 					continue
 				}
@@ -55,7 +57,7 @@ func (h *Heap) Targets(reference Value) (targets []Value) {
 
 // appendNeighbours appends the parts of a value, or what it refers to, as far as those hold references.
 func (h *Heap) appendNeighbours(list []Value, v Value) []Value {
-	if !holdsReference(v.Type) || isReference(v.Type) && v.Opaque() != "" {
+	if !holdsReference(v.Type) || gotype.IsReference(v.Type) && v.Opaque() != "" {
 		return list
 	}
 	switch t := v.Type.Underlying().(type) {
@@ -82,24 +84,4 @@ func (h *Heap) appendNeighbours(list []Value, v Value) []Value {
 	return list
 }
 
-func isReference(t types.Type) bool {
-	switch t.Underlying().(type) {
-	case *types.Pointer, *types.Slice, *types.Map, *types.Interface, *types.Signature:
-		return true
-	}
-	return false
-}
-
-func holdsReference(t types.Type) bool {
-	switch t := t.Underlying().(type) {
-	case *types.Struct:
-		for field := range t.Fields() {
-			if holdsReference(field.Type()) {
-				return true
-			}
-		}
-	case *types.Array:
-		return holdsReference(t.Elem())
-	}
-	return isReference(t)
-}
+func holdsReference(t types.Type) bool { return gotype.Holds(t, gotype.IsReference) }

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 )
 
 // This file follows each static parameter through the original, to find the paths on which it is read, as in
@@ -60,7 +61,7 @@ func (a *access) settled() *access {
 	switch {
 	case a == nil || !a.isUsed:
 		return nil
-	case a.isLeft && (a.isWritten || !is(a.typ, types.IsConstType)):
+	case a.isLeft && (a.isWritten || !gotype.Is(a.typ, types.IsConstType)):
 		return byTypes
 	}
 	return a
@@ -167,7 +168,7 @@ func (s *accessSearch) follow(h holding) {
 		}
 		h.path.isUsed = true
 		// Of a path that is left, it only remains to see whether a number or a string is written.
-		isSettled := h.path.isLeft && !is(h.path.typ, types.IsConstType)
+		isSettled := h.path.isLeft && !gotype.Is(h.path.typ, types.IsConstType)
 		if isSettled || !s.use(h, user) {
 			h.path.isLeft, h.path.isWritten = true, h.path.isWritten || h.isAddress
 		}
@@ -202,7 +203,7 @@ func (s *accessSearch) use(h holding, user ssa.Instruction) bool {
 	case *ssa.Call:
 		return s.useInCall(h, in.Common())
 	default:
-		return !is(h.path.typ, types.IsConstType) && s.useElements(h, user)
+		return !gotype.Is(h.path.typ, types.IsConstType) && s.useElements(h, user)
 	}
 	return true
 }
@@ -247,7 +248,7 @@ func (s *accessSearch) useInComparison(h holding, in *ssa.BinOp) bool {
 	switch {
 	case known == nil || in.Op != token.EQL && in.Op != token.NEQ:
 		return false
-	case is(known.Type(), types.IsString) && !s.hasVaryingConstants(in.Parent()):
+	case gotype.Is(known.Type(), types.IsString) && !s.hasVaryingConstants(in.Parent()):
 		h.path.comparedWith = append(h.path.comparedWith, constant.StringVal(known.Value))
 		return true
 	}
@@ -325,7 +326,7 @@ func (s *accessSearch) useElements(h holding, user ssa.Instruction) bool {
 		}
 		return isSlice
 	case *ssa.Convert:
-		return is(in.Type(), types.IsString) && s.leaveElements(h.path)
+		return gotype.Is(in.Type(), types.IsString) && s.leaveElements(h.path)
 	default:
 		return false
 	}

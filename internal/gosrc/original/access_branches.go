@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 )
 
 // This file finds the blocks that cannot run in any build, because a static value that is tested says so. It does
@@ -49,7 +50,8 @@ func (d *decidedBranches) enter(block *ssa.BasicBlock) {
 func (d *decidedBranches) constantOf(v ssa.Value) constant.Value {
 	if test, ok := v.(*ssa.BinOp); ok {
 		known, isConstant := test.Y.(*ssa.Const)
-		if !isConstant || !is(test.Type(), types.IsBoolean) || !is(known.Type(), types.IsString|types.IsInteger) {
+		if !isConstant || !gotype.Is(test.Type(), types.IsBoolean) ||
+			!gotype.Is(known.Type(), types.IsString|types.IsInteger) {
 			return nil
 		}
 		if left := d.constantOf(test.X); left != nil && !d.hasVaryingConstants(test.Parent()) {
@@ -57,7 +59,7 @@ func (d *decidedBranches) constantOf(v ssa.Value) constant.Value {
 		}
 		return nil
 	}
-	if !is(v.Type(), types.IsBoolean|types.IsString|types.IsInteger) {
+	if !gotype.Is(v.Type(), types.IsBoolean|types.IsString|types.IsInteger) {
 		return nil
 	}
 	if h := d.onlyHolding(v, 0); h.path != nil && !h.path.isWritten {

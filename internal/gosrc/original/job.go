@@ -17,6 +17,7 @@ import (
 
 	"github.com/nauxflow/nauxflow/internal/gosrc/constancy"
 	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 	"github.com/nauxflow/nauxflow/internal/gosrc/spell"
 )
 
@@ -93,3 +94,8 @@ func hasBody(function *ssa.Function) bool {
 func code(format string, args ...any) string { return fmt.Sprintf(format, args...) }
 
 func template(format string, args ...any) string { return spell.Template(format, args...) }
+
+// isReference also holds for nil itself.
+func isReference(t types.Type) bool {
+	return gotype.IsReference(t) || gotype.IsKind(t, types.UntypedNil)
+}

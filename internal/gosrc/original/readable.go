@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 )
 
 // This file finds what of a static value the original can read. It looks at all the Go that the entry can
@@ -174,7 +175,7 @@ func (r *readable) visit(instruction ssa.Instruction) {
 		grow(r, r.fields, structField{r.key(in.X.Type()), in.Field})
 	case *ssa.FieldAddr:
 		if !isOnlyStoredTo(in) {
-			grow(r, r.fields, structField{r.key(pointee(in.X.Type())), in.Field})
+			grow(r, r.fields, structField{r.key(gotype.Pointee(in.X.Type())), in.Field})
 		}
 	case *ssa.BinOp:
 		if (in.Op == token.EQL || in.Op == token.NEQ) && !isNilConstant(in.X) && !isNilConstant(in.Y) {
@@ -197,7 +198,7 @@ func (r *readable) visit(instruction ssa.Instruction) {
 	case *ssa.ChangeType:
 		r.convert(in.X.Type(), in.Type())
 	case *ssa.Convert:
-		if isKind(in.Type(), types.UnsafePointer) {
+		if gotype.IsKind(in.Type(), types.UnsafePointer) {
 			r.escape(in.X.Type())
 		}
 	case *ssa.Store:
@@ -232,7 +233,7 @@ func (r *readable) visitOperands(instruction ssa.Instruction) {
 			}
 		case *ssa.Global:
 			if !r.Standard[used.Pkg.Pkg] || !r.isStandard(instruction.Parent()) {
-				r.addOutside(pointee(used.Type()))
+				r.addOutside(gotype.Pointee(used.Type()))
 			}
 		}
 	}
@@ -265,7 +266,7 @@ func (r *readable) visitBuiltin(name string, args []ssa.Value) {
 	case "cap":
 		grow(r, r.spare, r.key(args[0].Type()))
 	case "append", "copy":
-		r.store(elementOf(args[0].Type()))
+		r.store(gotype.ElementOf(args[0].Type()))
 	case "min", "max", "ssa:wrapnilchk":
 	default:
 		for _, arg := range args {

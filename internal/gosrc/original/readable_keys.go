@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 )
 
 // This file finds which elements of a static value the original can read, where it only uses keys that are known.
@@ -45,7 +46,7 @@ func (r *readable) addKey(keys *knownKeys, key ssa.Value, function *ssa.Function
 	if keys.constants == nil {
 		keys.constants = map[string]bool{}
 	}
-	return is(key.Type(), types.IsString|types.IsInteger) && r.addKeys(keys, key, function, map[ssa.Value]bool{})
+	return gotype.Is(key.Type(), types.IsString|types.IsInteger) && r.addKeys(keys, key, function, map[ssa.Value]bool{})
 }
 
 func (r *readable) addKeys(keys *knownKeys, v ssa.Value, function *ssa.Function, seen map[ssa.Value]bool) bool {
@@ -89,7 +90,7 @@ func (r *readable) has(keys *knownKeys, key constant.Value, heap *goinput.Heap) 
 // readsEntry reports whether the original can read the entry with a key, of a map on a path.
 func (r *readable) readsEntry(table types.Type, path *access, key goinput.Value, heap *goinput.Heap) bool {
 	isAmong := func(keys *knownKeys) bool {
-		return keys != nil && is(key.Type, types.IsString|types.IsInteger) && r.has(keys, asConstant(key), heap)
+		return keys != nil && gotype.Is(key.Type, types.IsString|types.IsInteger) && r.has(keys, asConstant(key), heap)
 	}
 	table = r.key(table)
 	return path != nil && (path.isLeft || path.anyKey || isAmong(&path.keys)) &&
@@ -118,11 +119,11 @@ func (r *readable) bytesRead(v goinput.Value, path *access, n int64, heap *goinp
 // asConstant returns a bool, a string or an integer as a constant.
 func asConstant(v goinput.Value) constant.Value {
 	switch {
-	case is(v.Type, types.IsBoolean):
+	case gotype.Is(v.Type, types.IsBoolean):
 		return constant.MakeBool(v.Bool())
-	case is(v.Type, types.IsString):
+	case gotype.Is(v.Type, types.IsString):
 		return constant.MakeString(v.Text())
-	case is(v.Type, types.IsUnsigned):
+	case gotype.Is(v.Type, types.IsUnsigned):
 		return constant.MakeUint64(uint64(v.Int()))
 	}
 	return constant.MakeInt64(v.Int())

@@ -3,6 +3,8 @@ package original
 import (
 	"go/types"
 	"strings"
+
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 )
 
 // This file writes the Go that reads back what rebuild.go wrote. The keys of a function share it.
@@ -125,7 +127,7 @@ func (b *rebuilder) readContent(r *reader, name string) string {
 
 func (b *rebuilder) readElements(element types.Type) string {
 	statement := b.readingPart(element, template("&(*$local_v)[$local_i]"))
-	if isKind(element, types.Byte) {
+	if gotype.IsKind(element, types.Byte) {
 		statement = template("(*$local_v)[$local_i] = %s($shared_next($local_s, 1)[0])\n", b.Type(element))
 	}
 	if statement == "" {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 )
 
 // This file copies a static value from the snapshot into the generated file, less all that the original cannot
@@ -75,7 +76,7 @@ func (b *rebuilder) newReader(t types.Type) *reader {
 			r.possible = r.possible && b.CanName(part)
 		}
 	case *types.Basic:
-		r.possible = r.possible && is(t, types.IsBoolean|types.IsOrdered)
+		r.possible = r.possible && gotype.Is(t, types.IsBoolean|types.IsOrdered)
 	case *types.Chan:
 		r.possible = false
 	}
@@ -122,11 +123,11 @@ func (b *rebuilder) rebuild(value staticValue, path *access) (statement, whyNot 
 // plainLiteral returns a string, a bool or a small integer as a constant, and is empty for anything else.
 func plainLiteral(v goinput.Value, path *access) string {
 	switch {
-	case is(v.Type, types.IsString):
+	case gotype.Is(v.Type, types.IsString):
 		return code("%+q", path.standIn(v.Text()))
-	case is(v.Type, types.IsBoolean):
+	case gotype.Is(v.Type, types.IsBoolean):
 		return code("%t", v.Bool())
-	case is(v.Type, types.IsInteger) && v.Int()>>31 == 0:
+	case gotype.Is(v.Type, types.IsInteger) && v.Int()>>31 == 0:
 		return code("%d", v.Int())
 	}
 	return ""
@@ -165,7 +166,8 @@ func (c *valueCopy) write(v goinput.Value, path *access) {
 	if r.showsAddress && path == byTypes {
 		place := copiedPlace{v.Address, r}
 		if c.placed[place] {
-			c.giveUp("it reaches one %s in two ways, and %s can tell by its address", describe(r.t), c.Wanted.Entry)
+			c.giveUp("it reaches one %s in two ways, and %s can tell by its address",
+				gotype.Describe(r.t), c.Wanted.Entry)
 		}
 		c.placed[place] = true
 	}
@@ -173,7 +175,7 @@ func (c *valueCopy) write(v goinput.Value, path *access) {
 		c.giveUp("the copy would be too large")
 	}
 	if !r.possible && path != nil && !isZero(v) {
-		c.giveUp("it holds a %s, which the generated file cannot make", describe(r.t))
+		c.giveUp("it holds a %s, which the generated file cannot make", gotype.Describe(r.t))
 	}
 	if c.whyNot != "" || !r.possible {
 		return
@@ -192,11 +194,11 @@ func (c *valueCopy) write(v goinput.Value, path *access) {
 
 func (c *valueCopy) writeBasic(v goinput.Value, path *access) {
 	switch {
-	case is(v.Type, types.IsString):
+	case gotype.Is(v.Type, types.IsString):
 		c.text(path.standIn(v.Text()))
 	case path == nil:
 		c.number(0)
-	case is(v.Type, types.IsInteger):
+	case gotype.Is(v.Type, types.IsInteger):
 		c.number(uint64(v.Int()))
 	default:
 		var bits [8]byte
@@ -211,7 +213,7 @@ func (c *valueCopy) writeFields(v goinput.Value, path *access, r *reader, record
 		case c.CanSelect(field):
 			c.write(v.Field(i), path.at(i))
 		case path.at(i) != nil && !isZero(v.Field(i)):
-			c.giveUp("it holds a %s, whose field %s is not exported", describe(r.t), field.Name())
+			c.giveUp("it holds a %s, whose field %s is not exported", gotype.Describe(r.t), field.Name())
 		}
 	}
 }
@@ -222,7 +224,7 @@ func (c *valueCopy) writeElements(v goinput.Value, path *access, n int64) {
 		return
 	}
 	first := v.Index(0)
-	if isKind(first.Type, types.Byte) {
+	if gotype.IsKind(first.Type, types.Byte) {
 		if c.reader(first.Type).showsAddress && path.at(inside) == byTypes {
 			c.giveUp("%s can tell its bytes by their addresses", c.Wanted.Entry)
 		}
@@ -261,8 +263,9 @@ func (c *valueCopy) writeReference(v goinput.Value, path *access, r *reader) {
 	c.isMade[number] = !types.IsInterface(r.t)
 	switch r.t.Underlying().(type) {
 	case *types.Pointer:
-		if c.value.Call != "" && path == byTypes && c.reader(pointee(r.t)).showsAddress && c.mayBeInVariable(r.t) {
-			c.giveUp("it holds a %s that a package-level variable may hold too", describe(r.t))
+		if c.value.Call != "" && path == byTypes && c.reader(gotype.Pointee(r.t)).showsAddress &&
+			c.mayBeInVariable(r.t) {
+			c.giveUp("it holds a %s that a package-level variable may hold too", gotype.Describe(r.t))
 		}
 		c.write(v.Elem(), path.at(inside))
 	case *types.Slice:
@@ -285,7 +288,7 @@ func sharedPath(reference types.Type, path *access) *access {
 
 func (c *valueCopy) writeSlice(v goinput.Value, path *access) {
 	capacity := c.readable.capacityRead(v, path)
-	c.size += capacity * c.Sizes.Sizeof(elementOf(v.Type))
+	c.size += capacity * c.Sizes.Sizeof(gotype.ElementOf(v.Type))
 	c.number(uint64(v.Len()))
 	c.number(uint64(capacity))
 	c.writeElements(v, path, capacity)
@@ -309,7 +312,7 @@ func (c *valueCopy) writeMap(v goinput.Value, path *access) {
 func (c *valueCopy) writeHeld(held goinput.Value, path *access, r *reader) {
 	dynamic := c.reader(held.Type)
 	if !c.CanName(held.Type) {
-		c.giveUp("it holds a %s, which the generated file cannot name", describe(held.Type))
+		c.giveUp("it holds a %s, which the generated file cannot name", gotype.Describe(held.Type))
 		return
 	}
 	if !slices.Contains(r.held, dynamic) {
@@ -349,7 +352,7 @@ func (b *rebuilder) mayBeInVariable(pointer types.Type) bool {
 			}
 		}
 	}
-	return b.inVariables[b.canonical(pointee(pointer))] || mayBeIn(b.inVariables, pointer)
+	return b.inVariables[b.canonical(gotype.Pointee(pointer))] || mayBeIn(b.inVariables, pointer)
 }
 
 // mayBeIn reports whether one of the interfaces in a set of types can hold a type.

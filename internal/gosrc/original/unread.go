@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 )
 
 // This file finds the texts and the long numbers of a static value that the entry never reads, such as a password.
@@ -122,11 +123,11 @@ func (s *textSearch) visitFields(v goinput.Value, record *types.Struct, path *ac
 }
 
 func (s *textSearch) visitElements(v goinput.Value, n int64, path *access, holder string) {
-	switch element := elementOf(v.Type); {
+	switch element := gotype.ElementOf(v.Type); {
 	case n == 0:
-	case isKind(element, types.Byte):
+	case gotype.IsKind(element, types.Byte):
 		s.add(string(v.Index(0).Memory(n)), string(s.bytesRead(v, path, n, s.heap)), path, holder)
-	case !is(element, types.IsNumeric|types.IsBoolean):
+	case !gotype.Is(element, types.IsNumeric|types.IsBoolean):
 		for i := range n {
 			s.visit(v.Index(i), s.elementAt(path, i, s.heap), holder)
 		}

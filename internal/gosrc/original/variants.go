@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/nauxflow/nauxflow/internal/gofile"
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 )
 
 // This file adds to what is readable for the sake of other builds, which may have their own variant of a function
@@ -98,7 +99,7 @@ func (o *otherBuilds) mentionsVarying(code ast.Node, info *types.Info) bool {
 		}
 		word, _ := node.(*ast.Ident)
 		constant, ok := info.Uses[word].(*types.Const)
-		if !ok || constant.Pkg() == nil || is(constant.Type(), types.IsBoolean) {
+		if !ok || constant.Pkg() == nil || gotype.Is(constant.Type(), types.IsBoolean) {
 			continue
 		}
 		if o.varying[constant] || slices.Contains(platformPackages, constant.Pkg().Path()) {
@@ -218,7 +219,7 @@ func (r *readable) addUses(code ast.Node, variable string, t types.Type, pkg *ty
 			}
 			record := t
 			if _, isPointer := t.Underlying().(*types.Pointer); isPointer {
-				record = pointee(t)
+				record = gotype.Pointee(t)
 			}
 			grow(r, r.fields, structField{r.key(record), path[0]})
 			r.escape(found.Type())

@@ -152,7 +152,8 @@ func (l *listing) stepNumber(s *step) int {
 
 func (l *listing) toPointer(form Form, place types.Type) golowered.Code {
 	if l.canName(form, place) && types.ConvertibleTo(types.NewPointer(place), form.Type) {
-		return golowered.Code{Expression: form.Name + "(&@)", Statements: setValue("%s(&%s)", form.Name, l.typed(place))}
+		statements := setValue("%s(&%s)", form.Name, l.typed(place))
+		return golowered.Code{Expression: form.Name + "(&@)", Statements: statements}
 	}
 	return l.castCopy(form)
 }
@@ -175,7 +176,8 @@ func (l *listing) toHeld(form Form, place types.Type) (golowered.Code, bool) {
 		isChannel && !types.IsInterface(form.Type) && types.ConvertibleTo(place.Underlying(), form.Type.Underlying())
 	switch {
 	case (isSame || areInterfaces) && l.canName(form, place) && types.ConvertibleTo(place, form.Type):
-		return golowered.Code{Expression: form.Name + "(@)", Statements: setValue("%s(%s)", form.Name, l.typed(place))}, true
+		statements := setValue("%s(%s)", form.Name, l.typed(place))
+		return golowered.Code{Expression: form.Name + "(@)", Statements: statements}, true
 	case isSame:
 		return golowered.Code{Statements: setValue("*(*%s)($rawPointer($local_at))", form.Name)}, true
 	case areInterfaces && l.canName(form, place):

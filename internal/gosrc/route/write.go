@@ -281,7 +281,8 @@ func (w *writer) table(form golowered.Form, conversion golowered.Code, pieces []
 		fmt.Fprintf(&list, "{%d, %d, %d},\n", p.Row-first, p.Count, w.number(tableNode{w.firstOf(p), form.IsSlice}))
 	}
 	w.tables++
-	w.text.WriteString(spell.Template(table, w.tables, form.Type, last.Row+last.Count-first, &list, conversion.Statements))
+	length := last.Row + last.Count - first
+	w.text.WriteString(spell.Template(table, w.tables, form.Type, length, &list, conversion.Statements))
 	row := strings.TrimSuffix(spell.Template("$local_row-%d", first), "-0")
 	return spell.Template("$filled%[1]d.Do($table%[1]d_fill)\nreturn $table%[1]d[%[2]s]\n", w.tables, row)
 }

@@ -9,7 +9,9 @@ import (
 
 func TestNarrowKeepsOnlyTheRowsThatAreWanted(t *testing.T) {
 	// Rows 4 and 5 have no route.
-	segments := []golowered.Segment{{Row: 0, Count: 4, Node: 1}, {Row: 6, Count: 2, Node: 2}, {Row: 8, Count: 3, Node: 3}}
+	segments := []golowered.Segment{
+		{Row: 0, Count: 4, Node: 1}, {Row: 6, Count: 2, Node: 2}, {Row: 8, Count: 3, Node: 3},
+	}
 	of := func(node int, row, count, skipped int64) piece {
 		return piece{golowered.Segment{Row: row, Count: count, Node: node}, skipped}
 	}

@@ -28,6 +28,8 @@ type judge struct {
 	unaudited []*node
 	// previous is the last input that was compared, and writer the last that changed a variable.
 	previous, writer *node
+	// inSeries says that the call under way is not the first of an observation.
+	inSeries bool
 
 	// taken has the arms of compared inputs, and survived those of all calls that came back.
 	taken, survived []bool
@@ -97,7 +99,7 @@ func (j *judge) announce(side Side, input *node, call *trace.Call) {
 		return
 	}
 	news := Progress{Calling: true, Side: side, Input: hashOf(input), NumberBits: j.shapes.treeOf(input).numberBits()}
-	news.Alone = call.Confined
+	news.Alone, news.InSeries = call.Confined, j.inSeries
 	j.progress(news)
 	call.OnArm = func(arm trace.Slot) bool {
 		if !j.survived[arm] {
@@ -209,8 +211,10 @@ const partsPerCall = 3
 // observe starts from the first state of the variables, and ends there.
 func (j *judge) observe(side Side, steps int, inputs ...*node) (o observation) {
 	cost := j.state.cost
-	for _, input := range inputs {
+	for i, input := range inputs {
+		j.inSeries = i > 0
 		r := j.run(side, input, trace.Call{Steps: steps})
+		j.inSeries = false
 		o.result, o.ending, o.steps = r.summary(input), r.Ending, r.Steps
 		cost += o.cost
 		if !o.finished {
@@ -316,6 +320,9 @@ func (j *judge) lookCloser(input *node, want, got observation) (cost int) {
 			return 0
 		}
 		return j.confirm([]*node{input}, want, got)
+	}
+	if j.request.NoSeries {
+		return 0
 	}
 	// A later call may depend on what this one leaves, as when it fills a cache.
 	inputs := []*node{input, input}

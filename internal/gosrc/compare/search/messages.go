@@ -35,6 +35,8 @@ type Hazards struct {
 	Traps []trace.Slot
 	// NumberBits, if set, bounds the integers of the inputs.
 	NumberBits int
+	// NoSeries says that the original has died of what its own earlier call left in a variable.
+	NoSeries bool
 	// GiveUp ends the search at the first input that has killed the program on one side, and is not known on the other.
 	GiveUp bool
 }
@@ -73,6 +75,8 @@ type Progress struct {
 	NumberBits int
 	// Alone says that the call is one of the first round.
 	Alone bool
+	// InSeries says that the variables are as an earlier call has left them.
+	InSeries bool
 	// NewArm, if set, is the last arm that this call has taken and no finished call has.
 	NewArm trace.Slot
 }

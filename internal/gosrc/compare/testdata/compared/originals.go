@@ -207,6 +207,16 @@ func quit(k, n int) int {
 	return n
 }
 
+var started bool
+
+func startOnce(k, n int) int {
+	if started {
+		os.Exit(5)
+	}
+	started = true
+	return n
+}
+
 func quitInLibrary(k, n int) int { return library.Quit(n) }
 
 var sink []byte
