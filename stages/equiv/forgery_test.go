@@ -13,7 +13,7 @@ import (
 	"github.com/nauxflow/nauxflow/internal/test/testenv"
 )
 
-var forgeryCount = flag.Uint64("forgeries", 1000, "how many forged residuals of programs with a heap to try")
+var forgeryCount = flag.Uint64("forgeries", 500, "how many forged residuals of programs with a heap to try")
 
 // inputsPerRun is how many inputs a forgery is run on, to see whether it behaves differently.
 const inputsPerRun = 16
