@@ -22,9 +22,10 @@ func TestGoToolNeedsNothingInstalled(t *testing.T) {
 	testenv.Check(t, os.Symlink("/bin/false", p.bin+"/nauxflow-equiv"))
 	before := p.read("go.mod")
 	output, err := p.shell(p.dir, `
+		export GOPROXY=off
 		go mod init -modfile=tools.mod tools
 		go mod edit -modfile=tools.mod -require=`+module+`@v0.0.0 -replace='`+module+`=`+testenv.Path()+`'
-		go get -modfile=tools.mod -tool `+module+`/cmd/nauxflow@v0.0.0
+		go get -modfile=tools.mod -tool `+module+`/cmd/nauxflow
 		go generate`)
 	if err != nil || !strings.Contains(output, "scale.go: written") || p.read("go.mod") != before {
 		t.Errorf("%v\n%s\n%s", err, output, p.read("go.mod"))

@@ -196,7 +196,7 @@ func (a *packageAnalysis) useUnchecked(
 		}
 	default:
 		s.escape(a.pointerTo(memory),
-			"it is used here, by a generic function or a file outside this build, which is not followed")
+			"it is used here, by a test, a generic function or a file outside this build, which is not followed")
 	}
 }
 
