@@ -22,8 +22,8 @@ import (
 // This file finds the candidates. A candidate is the function where a constant first meets the code that interprets
 // it. Its callers would gain nothing more, and its callees see only a parameter.
 
-// leastForLibrary is the fewest branches that count as an interpreter where a loop is no sign of one: for a constant
-// string, such as the cutset of strings.Trim, and for a table of a dependency's.
+// leastForLibrary is the fewest branches that count as an interpreter where one loop is no sign of one: for a constant
+// string, and for a table of a dependency's.
 const leastForLibrary = 8
 
 // findings are what a scan knows so far.
@@ -52,8 +52,8 @@ type entry struct {
 	stacks []stack
 	// worth is the share of those, or with no profile, the number of branches.
 	worth float64
-	// unfolded has those of its variables that a trial found not to be constant.
-	unfolded []golowered.Unfolded
+	// freezable has those of its variables that a trial did not fold, though they may well be constant.
+	freezable []golowered.Unfolded
 }
 
 func find(survey *load.Survey, file *pipelineFile) *findings {

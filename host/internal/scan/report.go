@@ -132,7 +132,12 @@ func (f Function) print(p *text.Printer) {
 		}
 		p.Printf("  profile: %s", shares)
 	}
-	p.Printf("  static:  %s", strings.Join(f.Static, ", "))
+	const mostNamed = 8
+	static := strings.Join(f.Static[:min(len(f.Static), mostNamed)], ", ")
+	if len(f.Static) > mostNamed {
+		static += fmt.Sprintf(" and %d more", len(f.Static)-mostNamed)
+	}
+	p.Printf("  static:  %s", static)
 	label := "why:    "
 	if f.Status == Specializes {
 		label = "but:    "
@@ -151,8 +156,8 @@ func (f Function) print(p *text.Printer) {
 }
 
 func (s Suggestion) print(p *text.Printer) {
-	p.Printf("%s %s (%s), with %s %s", p.Paint(text.Yellow, "suggestion:"), s.Entry, s.Place.String(),
-		strings.Join(s.Names, " and "), s.Kind)
+	names := strings.ReplaceAll(strings.Join(s.Names, " and "), s.Package+".", "")
+	p.Printf("%s %s (%s), with %s %s", p.Paint(text.Yellow, "suggestion:"), s.Entry, s.Place.String(), names, s.Kind)
 	p.Printf("  %s.", s.Why)
 	p.Printf("  %s:\n", s.Promise)
 	p.Print(s.HCL + "\n")

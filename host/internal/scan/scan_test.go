@@ -162,6 +162,19 @@ func TestDeclaresNothingThatDoesNotGain(t *testing.T) {
 	}
 }
 
+func TestSuggestsNoFreezingOfWhatIsSetLater(t *testing.T) {
+	inModule(t, map[string]int64{"main.hot main.run": 1})
+	unfolded := []golowered.Unfolded{{Name: "m/busy.first"}}
+	trial := entering(lineOfRun, func(_ string, o *Outcome) { o.Unfolded = unfolded })
+	for setter, want := range map[string]int{"init": 1, "load": 0} {
+		declarations := "var first, second []int\nfunc " + setter + "() { first = []int{0} } //"
+		write(t, "busy/main.go", strings.Replace(command, "var first", declarations, 1))
+		if got := scanned(t, 8, trial).Suggestions; len(got) != want {
+			t.Errorf("with %s, the suggestions are %v", setter, got)
+		}
+	}
+}
+
 func TestACallInDeadCodeIsNoReason(t *testing.T) {
 	inModule(t, map[string]int64{"main.hot main.run": 1})
 	write(t, "busy/main.go", strings.Replace(command, "return run(first, x) }", "\nreturn run(first, x) }", 1))

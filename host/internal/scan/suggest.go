@@ -27,14 +27,12 @@ func (f *findings) suggestions() []Suggestion {
 	return append(all, f.suggestStatic(taken)...)
 }
 
-// suggestFrozen leaves out a variable that comes from the environment, which a build would fix at nothing.
 func (e *entry) suggestFrozen(taken map[string]bool) []Suggestion {
 	var names, doubts []string
-	for _, variable := range e.unfolded {
-		if !variable.Differs {
-			names = append(names, variable.Name)
-			doubts = append(doubts, fmt.Sprintf("%s is not shown constant, because %s", variable.Name, variable.Reason))
-		}
+	for _, variable := range e.freezable {
+		short := strings.TrimPrefix(variable.Name, e.Package+".")
+		names = append(names, variable.Name)
+		doubts = append(doubts, fmt.Sprintf("%s is not shown constant, because %s", short, variable.Reason))
 	}
 	if names == nil {
 		return nil
@@ -117,6 +115,11 @@ func (f *findings) looksStatic(reading steering.Reading) bool {
 	t := reading.Root.Type()
 	if types.Identical(t, types.Typ[types.String]) {
 		return nameOfProgram().MatchString(reading.Root.Name())
+	}
+	// Two values of one type are compared or combined, and neither is run on the other.
+	isLikeIt := func(other *ssa.Parameter) bool { return other != reading.Root && types.Identical(other.Type(), t) }
+	if slices.ContainsFunc(reading.Function.Params, isLikeIt) {
+		return false
 	}
 	list, isList := t.Underlying().(*types.Slice)
 	if isList && namedType(t) == nil {

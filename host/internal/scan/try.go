@@ -66,26 +66,8 @@ func (f *findings) try(ctx context.Context, chosen []*entry, trial Trial) error 
 const trialFile = "(scan)"
 
 func (f *findings) judge(e *entry, outcome *Outcome) {
-	e.Reasons = slices.Concat(diag.List{}, outcome.Refusals, outcome.Warnings)
-	for i := range e.Reasons {
-		if e.Reasons[i].Place.File == trialFile {
-			e.Reasons[i].Place = e.Place
-		}
-	}
-	j := &judgement{findings: f, entered: map[string][]int{}}
-	for _, line := range outcome.Entered {
-		j.entered[line.File] = append(j.entered[line.File], line.Line)
-	}
-	var folded []steering.Reading
-	for _, reading := range e.constants {
-		isRoot := func(variable golowered.Unfolded) bool { return variable.Name == reading.Root.String() }
-		at := slices.IndexFunc(outcome.Unfolded, isRoot)
-		if at < 0 {
-			folded = append(folded, reading)
-		} else if !slices.Contains(e.unfolded, outcome.Unfolded[at]) {
-			e.unfolded = append(e.unfolded, outcome.Unfolded[at])
-		}
-	}
+	folded := f.takeUnfolded(e, outcome.Unfolded)
+	e.Reasons = e.reasonsIn(outcome)
 	if len(outcome.Refusals) > 0 {
 		e.Status = Refused
 		if outcome.Failed {
@@ -94,6 +76,10 @@ func (f *findings) judge(e *entry, outcome *Outcome) {
 		return
 	}
 
+	j := &judgement{findings: f, entered: map[string][]int{}}
+	for _, line := range outcome.Entered {
+		j.entered[line.File] = append(j.entered[line.File], line.Line)
+	}
 	gained := j.gained(e, folded)
 	for _, callee := range j.left {
 		e.Reasons = append(e.Reasons, diag.New("StillCalled", "%s is not specialized, and stays a call", callee))
@@ -111,6 +97,39 @@ func (f *findings) judge(e *entry, outcome *Outcome) {
 	if f.stacks != nil {
 		e.Specialized = &gained
 	}
+}
+
+// takeUnfolded notes which of an entry's variables the user could freeze, and returns the readings that were folded.
+func (f *findings) takeUnfolded(e *entry, unfolded []golowered.Unfolded) (folded []steering.Reading) {
+	for _, reading := range e.constants {
+		at := slices.IndexFunc(unfolded, func(u golowered.Unfolded) bool { return u.Name == reading.Root.String() })
+		if at < 0 {
+			folded = append(folded, reading)
+			continue
+		}
+		// A build would fix at nothing a variable that comes from the environment, or that is only set later.
+		canFreeze := !unfolded[at].Differs && f.analysis.IsInitialized(reading.Root.(*ssa.Global))
+		if canFreeze && !slices.Contains(e.freezable, unfolded[at]) {
+			e.freezable = append(e.freezable, unfolded[at])
+		}
+	}
+	return folded
+}
+
+// reasonsIn leaves out the variables that are read at run time but not interpreted, such as flags, which cost little.
+func (e *entry) reasonsIn(outcome *Outcome) diag.List {
+	reasons := diag.List{}
+	for _, reason := range slices.Concat(outcome.Refusals, outcome.Warnings) {
+		isAbout := func(r steering.Reading) bool { return strings.HasPrefix(reason.Message, r.Root.String()+" ") }
+		if reason.Code == "NotFolded" && !slices.ContainsFunc(e.constants, isAbout) {
+			continue
+		}
+		if reason.Place.File == trialFile {
+			reason.Place = e.Place
+		}
+		reasons = append(reasons, reason)
+	}
+	return reasons
 }
 
 const (
@@ -140,7 +159,7 @@ func (j *judgement) gained(e *entry, folded []steering.Reading) (worth float64) 
 	worth = 0
 	isPassed := func(function string) bool { return slices.Contains(j.passed, function) }
 	for _, s := range e.stacks {
-		if interprets(folded, s.functions[1:]) && !slices.ContainsFunc(s.functions[1:], isPassed) {
+		if j.interprets(folded, s.functions[1:]) && !slices.ContainsFunc(s.functions[1:], isPassed) {
 			worth += s.share
 		}
 	}

@@ -50,7 +50,7 @@ func (f *findings) weigh(profile string, samples []cpuprofile.Sample) error {
 				*e.Share += s.share
 			}
 			seen[e], isKnown = true, true
-			if !isTaken && interprets(e.constants, s.functions[i+1:]) {
+			if !isTaken && f.interprets(e.constants, s.functions[i+1:]) {
 				e.stacks, isTaken = append(e.stacks, stack{s.functions[i:], s.share}), true
 			}
 		}
@@ -83,20 +83,22 @@ func (f *findings) foreign(profile string) error {
 }
 
 // interprets reports whether the calls beneath an entry are those that its constants are handed to.
-func interprets(constants []steering.Reading, beneath []string) bool {
-	return slices.ContainsFunc(constants, func(reading steering.Reading) bool { return leadsTo(reading.Step, beneath) })
+func (f *findings) interprets(constants []steering.Reading, beneath []string) bool {
+	return slices.ContainsFunc(constants, func(r steering.Reading) bool { return f.leadsTo(r.Step, beneath) })
 }
 
-func leadsTo(step *steering.Step, beneath []string) bool {
+func (f *findings) leadsTo(step *steering.Step, beneath []string) bool {
 	if len(beneath) == 0 {
 		return step.Branches > 0
 	}
 	isCalled := func(method string) bool { return strings.HasSuffix(beneath[0], "."+method) }
 	isNext := func(next *steering.Step) bool {
 		if next.Function.Parent() != nil { // a literal has the name of the function around it
-			return leadsTo(next, beneath)
+			return f.leadsTo(next, beneath)
 		}
-		return fullName(next.Function) == beneath[0]
+		// All of a library's call serves the value, but a function of the user's may do much else.
+		isLibrary := f.entryOf[next.Function] == nil
+		return fullName(next.Function) == beneath[0] && (isLibrary || f.leadsTo(next, beneath[1:]))
 	}
 	// A loop over a table spends its time in the small functions that it calls on each row.
 	isHanded := func(callee *ssa.Function) bool { return fullName(callee) == beneath[0] }

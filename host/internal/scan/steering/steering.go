@@ -12,6 +12,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -75,7 +76,7 @@ type Step struct {
 	Branches int
 	// Methods names those that Function calls on the value through an interface. Each is one of Branches.
 	Methods []string
-	// InLoop has the functions that a loop of Function hands the value to, whether or not they branch on it.
+	// InLoop has the functions that Function hands the value to again and again, whether or not they branch on it.
 	InLoop []*ssa.Function
 	// Next has the steps beneath this one that lead to any branch.
 	Next []*Step
@@ -130,6 +131,16 @@ func (a *Analysis) Written(function *ssa.Function) []ssa.Value {
 	return written
 }
 
+// IsInitialized reports whether a variable is given a value by its declaration or by an init function.
+func (a *Analysis) IsInitialized(variable *ssa.Global) bool {
+	variable.Pkg.Build()
+	first := variable.Pkg.Func("init")
+	return slices.ContainsFunc(append(a.Callees(first), first), func(function *ssa.Function) bool {
+		isInit := function == first || strings.HasPrefix(function.Name(), "init#")
+		return isInit && slices.Contains(a.Written(function), ssa.Value(variable))
+	})
+}
+
 func withLiterals(function *ssa.Function) []*ssa.Function {
 	all := []*ssa.Function{function}
 	for _, literal := range function.AnonFuncs {
@@ -143,6 +154,15 @@ func hasBody(function *ssa.Function) bool {
 		function.Pkg.Build()
 	}
 	return function != nil && len(function.Blocks) > 0
+}
+
+// isTextHelper reports whether a function searches, copies or converts text. Its loops are over data, not a program.
+func isTextHelper(function *ssa.Function) bool {
+	if function.Pkg == nil {
+		return false
+	}
+	path := function.Pkg.Pkg.Path()
+	return (path == "strings" || path == "bytes") && !strings.Contains(function.String(), "Replacer)")
 }
 
 // A walk follows one root.
@@ -184,11 +204,11 @@ func (w *walk) follow(v visit, isFirst bool) *Step {
 	step := &Step{Function: v.function, Branches: max(branches-w.counted[v.root], 0), Methods: u.methods}
 	w.counted[v.root] += step.Branches
 	for _, f := range u.flows {
-		if f.repeats {
+		if v.with(f.circumstance).repeats {
 			step.InLoop = append(step.InLoop, f.callee)
 		}
 		// A call with no other input computes something from the value, and does not run it on anything.
-		if isFirst && !f.hasOtherInput {
+		if isFirst && !f.hasOtherInput || isTextHelper(f.callee) {
 			continue
 		}
 		if next := w.follow(visit{f.callee, f.as, v.with(f.circumstance)}, false); next != nil {
