@@ -1,11 +1,13 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
 	"github.com/nauxflow/nauxflow/host/internal/config"
-	"github.com/nauxflow/nauxflow/host/internal/problem"
+	"github.com/nauxflow/nauxflow/host/internal/generate"
+	"github.com/nauxflow/nauxflow/host/internal/report"
 	"github.com/nauxflow/nauxflow/host/internal/scan"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 )
@@ -41,7 +43,7 @@ func (h *Host) Scan(ctx context.Context, o ScanOptions) error {
 	if len(o.Packages) == 0 {
 		options.Patterns = []string{"./..."}
 	}
-	trial := func(ctx context.Context, file *config.File) (map[string]*scan.Outcome, error) {
+	trial := func(ctx context.Context, file *config.File) ([]*report.Replacement, error) {
 		return h.try(ctx, RunOptions{Jobs: o.Jobs}, file)
 	}
 	result, err := scan.Do(ctx, options, trial)
@@ -53,17 +55,11 @@ func (h *Host) Scan(ctx context.Context, o ScanOptions) error {
 }
 
 // try is a [scan.Trial].
-func (h *Host) try(ctx context.Context, o RunOptions, file *config.File) (map[string]*scan.Outcome, error) {
-	r, err := h.startRunOn(ctx, o, file, file.Specs)
-	if err != nil {
-		return nil, err
+func (h *Host) try(ctx context.Context, o RunOptions, file *config.File) ([]*report.Replacement, error) {
+	packages, err := h.swapPackages(ctx, o, file, file.Specs, generate.Build{})
+	var outcomes []*report.Replacement
+	for _, swapped := range packages {
+		outcomes = append(outcomes, swapped.Reports...)
 	}
-	defer r.close()
-	outcomes := map[string]*scan.Outcome{}
-	for _, s := range r.all(ctx).Specializations {
-		outcomes[s.Name] = &scan.Outcome{
-			Refusals: s.Diagnostics, Warnings: s.Warnings, Failed: s.Class == problem.Failed, Reach: s.Reach,
-		}
-	}
-	return outcomes, context.Cause(ctx)
+	return outcomes, cmp.Or(err, context.Cause(ctx))
 }

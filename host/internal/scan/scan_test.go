@@ -15,6 +15,8 @@ import (
 
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/config"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
+	"github.com/nauxflow/nauxflow/host/internal/report"
 	"github.com/nauxflow/nauxflow/internal/gosrc/golowered"
 )
 
@@ -75,23 +77,24 @@ var usualStacks = map[string]int64{
 	"runtime.gcBgMarkWorker":                  10,
 }
 
+type outcome = report.Replacement
+
 // entering is a trial that admits everything, and goes into the functions from a line on.
-func entering(firstLine int, change func(name string, o *Outcome)) Trial {
-	return func(_ context.Context, file *config.File) (map[string]*Outcome, error) {
-		outcomes := map[string]*Outcome{}
+func entering(firstLine int, change func(*outcome)) Trial {
+	return func(_ context.Context, file *config.File) (outcomes []*outcome, _ error) {
 		for _, spec := range file.Specs {
-			o := &Outcome{}
+			o := &outcome{Name: spec.Name, Status: report.Replaced}
 			for line := firstLine; line <= lastLine; line++ {
-				o.Entered = append(o.Entered, golowered.Position{File: "m/busy/main.go", Line: line})
+				o.Reach.Entered = append(o.Reach.Entered, golowered.Position{File: "m/busy/main.go", Line: line})
 			}
-			change(spec.Name, o)
-			outcomes[spec.Name] = o
+			change(o)
+			outcomes = append(outcomes, o)
 		}
 		return outcomes, nil
 	}
 }
 
-func asItIs(string, *Outcome) {}
+func asItIs(*outcome) {}
 
 func scanned(t *testing.T, most int, trial Trial) *Report {
 	o := Options{Patterns: []string{"./..."}, Profile: "cpu.pprof", Most: most, Write: true}
@@ -132,9 +135,15 @@ func TestDeclaresTheSmallestSet(t *testing.T) {
 
 func TestDeclaresNothingThatDoesNotGain(t *testing.T) {
 	inModule(t, map[string]int64{"main.hot main.run": 1})
+	fallsBack := func(o *outcome) { o.Measured = &report.Measured{Fallbacks: 0.95} }
+	ending := func(status report.Fate, class problem.Class) Trial {
+		return entering(lineOfRun, func(o *outcome) {
+			o.Status, o.Class, o.Diagnostics = status, class, diag.List{{Code: "A"}, {Code: "B"}}
+		})
+	}
 	unfolded := func(differs bool) Trial {
-		return entering(lineOfRun, func(_ string, o *Outcome) {
-			o.Unfolded = []golowered.Unfolded{{Name: "m/busy.first", Differs: differs}}
+		return entering(lineOfRun, func(o *outcome) {
+			o.Reach.Unfolded = []golowered.Unfolded{{Name: "m/busy.first", Differs: differs}}
 		})
 	}
 	for _, c := range []struct {
@@ -143,11 +152,10 @@ func TestDeclaresNothingThatDoesNotGain(t *testing.T) {
 		suggestions int
 	}{
 		{entering(lineOfRun+1, asItIs), "no gain [StillCalled]", 0},
-		{entering(lineOfRun, func(_ string, o *Outcome) { o.Fallbacks = 0.9 }), "no gain [MostlyFallsBack]", 0},
-		{entering(lineOfRun, func(_ string, o *Outcome) { o.Refusals = diag.List{{Code: "A"}, {Code: "B"}} }),
-			"refused [A B]", 0},
-		{entering(lineOfRun, func(_ string, o *Outcome) { o.Refusals, o.Failed = diag.List{{Code: "A"}}, true }),
-			"failed [A]", 0},
+		{entering(lineOfRun, fallsBack), "no gain [MostlyFallsBack]", 0},
+		{ending(report.Left, problem.Refused), "refused [A B]", 0},
+		{ending(report.Stopped, problem.Refused), "refused [A B]", 0},
+		{ending(report.Stopped, problem.Failed), "failed [A B]", 0},
 		{unfolded(false), "no gain []", 1},
 		{unfolded(true), "no gain []", 0},
 	} {
@@ -165,7 +173,7 @@ func TestDeclaresNothingThatDoesNotGain(t *testing.T) {
 func TestSuggestsNoFreezingOfWhatIsSetLater(t *testing.T) {
 	inModule(t, map[string]int64{"main.hot main.run": 1})
 	unfolded := []golowered.Unfolded{{Name: "m/busy.first"}}
-	trial := entering(lineOfRun, func(_ string, o *Outcome) { o.Unfolded = unfolded })
+	trial := entering(lineOfRun, func(o *outcome) { o.Reach.Unfolded = unfolded })
 	for setter, want := range map[string]int{"init": 1, "load": 0} {
 		declarations := "var first, second []int\nfunc " + setter + "() { first = []int{0} } //"
 		write(t, "busy/main.go", strings.Replace(command, "var first", declarations, 1))
@@ -179,14 +187,14 @@ func TestACallInDeadCodeIsNoReason(t *testing.T) {
 	inModule(t, map[string]int64{"main.hot main.run": 1})
 	write(t, "busy/main.go", strings.Replace(command, "return run(first, x) }", "\nreturn run(first, x) }", 1))
 	const lineOfHot = 3
-	expect(t, scanned(t, 8, entering(lineOfHot, func(_ string, o *Outcome) { o.Entered = o.Entered[:1] })),
+	expect(t, scanned(t, 8, entering(lineOfHot, func(o *outcome) { o.Reach.Entered = o.Reach.Entered[:1] })),
 		"./busy hot 100/100 no gain []")
 }
 
 func TestKeepsAnEditThatIsMadeMeanwhile(t *testing.T) {
 	inModule(t, map[string]int64{"main.hot main.run": 1})
 	const mine = "specialization \"hot\" {\n  source = \"idle\"\n  entry = \"hot\"\n  replace = true\n}\n"
-	scanned(t, 8, entering(lineOfRun, func(string, *Outcome) { write(t, File, mine) }))
+	scanned(t, 8, entering(lineOfRun, func(*outcome) { write(t, File, mine) }))
 	got, _ := os.ReadFile(File)
 	const added = "\nspecialization \"busy.hot\" {\n  source  = \"./busy\"\n  entry   = \"hot\"\n  replace = true\n}\n"
 	if diff := cmp.Diff(mine+added, string(got)); diff != "" {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/config"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/report"
 	"github.com/nauxflow/nauxflow/host/internal/scan/steering"
 	"github.com/nauxflow/nauxflow/internal/gosrc/golowered"
@@ -18,20 +19,8 @@ import (
 // This file has candidates specialized, and judges what comes of it. To be admitted is not enough: a residual that
 // still calls the interpreter is right, and no faster.
 
-// A Trial does for each specialization of a file what a build would do, and writes nothing. It returns the outcomes
-// by name.
-type Trial func(ctx context.Context, file *config.File) (map[string]*Outcome, error)
-
-// An Outcome is what came of one specialization.
-type Outcome struct {
-	// Refusals is empty if a build would use it.
-	Refusals, Warnings diag.List
-	// Failed says that the refusals are of a stage or the machine, and not about the function.
-	Failed bool
-	report.Reach
-	// Fallbacks is the share of the compared calls that fell back to the original.
-	Fallbacks float64
-}
+// A Trial does for each specialization of a file what a build would do, and writes nothing.
+type Trial func(ctx context.Context, file *config.File) ([]*report.Replacement, error)
 
 func (f *findings) try(ctx context.Context, chosen []*entry, trial Trial) error {
 	if len(chosen) == 0 {
@@ -39,14 +28,15 @@ func (f *findings) try(ctx context.Context, chosen []*entry, trial Trial) error 
 	}
 	var blocks []string
 	taken := map[string]bool{}
-	names := map[*entry]string{}
+	byName := map[string]*entry{}
 	for _, e := range chosen {
-		names[e] = e.freeName(taken)
+		name := e.freeName(taken)
+		byName[name] = e
 		var frozen []string
 		if declared := f.file.specOf(e.pkg.Dir, e.Entry); declared != nil {
 			frozen = declared.Frozen
 		}
-		blocks = append(blocks, e.replaceBlock(names[e], frozen))
+		blocks = append(blocks, e.replaceBlock(name, frozen))
 	}
 	file, err := config.Parse(trialFile, strings.Join(blocks, "\n"), nil)
 	if err != nil {
@@ -56,8 +46,8 @@ func (f *findings) try(ctx context.Context, chosen []*entry, trial Trial) error 
 	if err != nil {
 		return err
 	}
-	for _, e := range chosen {
-		f.judge(e, outcomes[names[e]])
+	for _, outcome := range outcomes {
+		f.judge(byName[outcome.Name], outcome)
 	}
 	return nil
 }
@@ -65,19 +55,19 @@ func (f *findings) try(ctx context.Context, chosen []*entry, trial Trial) error 
 // trialFile names the text that is tried, which is in no file.
 const trialFile = "(scan)"
 
-func (f *findings) judge(e *entry, outcome *Outcome) {
-	folded := f.takeUnfolded(e, outcome.Unfolded)
+func (f *findings) judge(e *entry, outcome *report.Replacement) {
+	folded := f.takeUnfolded(e, outcome.Reach.Unfolded)
 	e.Reasons = e.reasonsIn(outcome)
-	if len(outcome.Refusals) > 0 {
+	if outcome.Status != report.Replaced {
 		e.Status = Refused
-		if outcome.Failed {
+		if outcome.Class == problem.Failed {
 			e.Status = Failed
 		}
 		return
 	}
 
 	j := &judgement{findings: f, entered: map[string][]int{}}
-	for _, line := range outcome.Entered {
+	for _, line := range outcome.Reach.Entered {
 		j.entered[line.File] = append(j.entered[line.File], line.Line)
 	}
 	gained := j.gained(e, folded)
@@ -85,10 +75,10 @@ func (f *findings) judge(e *entry, outcome *Outcome) {
 		e.Reasons = append(e.Reasons, diag.New("StillCalled", "%s is not specialized, and stays a call", callee))
 	}
 	switch {
-	case outcome.Fallbacks > mostFallbacks:
+	case outcome.Measured != nil && outcome.Measured.Fallbacks > mostFallbacks:
 		e.Status = NoGain
 		e.Reasons = append(e.Reasons, diag.New("MostlyFallsBack", "%s of the calls that were compared fell back",
-			percent(outcome.Fallbacks)))
+			percent(outcome.Measured.Fallbacks)))
 	case gained < f.leastWorth() || gained < leastPart*e.worth:
 		e.Status = NoGain
 	default:
@@ -117,9 +107,9 @@ func (f *findings) takeUnfolded(e *entry, unfolded []golowered.Unfolded) (folded
 }
 
 // reasonsIn leaves out the variables that are read at run time but not interpreted, such as flags, which cost little.
-func (e *entry) reasonsIn(outcome *Outcome) diag.List {
+func (e *entry) reasonsIn(outcome *report.Replacement) diag.List {
 	reasons := diag.List{}
-	for _, reason := range slices.Concat(outcome.Refusals, outcome.Warnings) {
+	for _, reason := range slices.Concat(outcome.Diagnostics, outcome.Warnings) {
 		isAbout := func(r steering.Reading) bool { return strings.HasPrefix(reason.Message, r.Root.String()+" ") }
 		if reason.Code == "NotFolded" && !slices.ContainsFunc(e.constants, isAbout) {
 			continue
@@ -133,8 +123,8 @@ func (e *entry) reasonsIn(outcome *Outcome) diag.List {
 }
 
 const (
-	// mostFallbacks is the share of calls beyond which a function loses more by starting over than it gains.
-	mostFallbacks = 0.5
+	// mostFallbacks is high, since the comparison's inputs take a function's rare paths more often than real ones do.
+	mostFallbacks = 0.9
 	// leastPart is how much of what a function interprets must be specialized, for the rest not to hide the gain.
 	leastPart = 0.1
 )
