@@ -220,6 +220,9 @@ func (b *builder) reslice(slice operand, t types.Type, at bounds) operand {
 
 // asSlice returns a slice as it is, and a pointer to an array as a slice of it all.
 func (b *builder) asSlice(v ssa.Value) operand {
+	if _, isVariable := v.(*ssa.Global); isVariable && gotype.Pointee(v.Type()).Underlying().(*types.Array).Len() == 0 {
+		return b.makeSlice(gotype.ElementOf(v.Type()), integer(0), integer(0)) // which no code can tell from it
+	}
 	if gotype.IsA[*types.Pointer](v.Type()) {
 		return b.sliceOfArray(b.leafOf(v), gotype.Pointee(v.Type()).Underlying().(*types.Array))
 	}

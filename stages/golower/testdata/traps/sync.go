@@ -71,16 +71,16 @@ func trapDeferRecoversByName(j *Journal, s []int) int {
 	return s[2]
 }
 
-var guard sync.Mutex
+var latch sync.Mutex
 
 // If a panic left the lock held, the next call would find it so.
 //
 // Nothing is frozen.
 func trapUnlocksOnPanic(s []int, i int) int {
-	if !guard.TryLock() {
+	if !latch.TryLock() {
 		return -1
 	}
-	defer guard.Unlock()
+	defer latch.Unlock()
 	return s[i]
 }
 
