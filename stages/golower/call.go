@@ -56,10 +56,15 @@ func (b *builder) call(function *ssa.Function, args value) value {
 	start := b.startOf(function)
 	name := code("offer %d", start.ID)
 	return b.help(helper{name: name, results: start.results, body: func(b *builder, args value) value {
-		question := slices.Concat(value{integer(int64(start.ID)), truth(b.isWorthEntering(function))}, args)
-		b.when(b.operateAs(core.Bool, core.OpKeep, question...), func() value { return b.keep(function, args) })
-		return b.jump(start, args)
+		return b.offer(start.ID, function, b.isWorthEntering(function), args)
 	}}, args...)
+}
+
+// offer ends the path with either form of a call.
+func (b *builder) offer(number core.FunctionID, function *ssa.Function, isAdvised bool, args value) value {
+	question := slices.Concat(value{integer(int64(number)), truth(isAdvised)}, args)
+	b.when(b.operateAs(core.Bool, core.OpKeep, question...), func() value { return b.keep(function, args) })
+	return b.jump(b.startOf(function), args)
 }
 
 // isWrapper reports whether SSA has made a function only to call a method.

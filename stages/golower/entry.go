@@ -82,6 +82,10 @@ func (l *lowering) lowerEntry() {
 				args, given = append(args, given[0]), given[1:]
 			}
 		}
+		// An entry with no static parameter may be one that is replaced, and would then call itself.
+		if len(l.wanted.Instances[0].Statics) > 0 && l.canKeep(l.entry) && !l.writes.canFollow(l.entry) {
+			return b.offer(f.ID, l.entry, true, args)
+		}
 		return b.jump(b.startOf(l.entry), args)
 	})
 }

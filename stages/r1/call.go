@@ -28,8 +28,8 @@ type sourceCall struct {
 	offers  *offer
 
 	// changes is the length of the trail.
-	lets, changes   int
-	unfolded, steps uint64
+	lets, changes, decided int
+	unfolded, steps        uint64
 }
 
 // copiedOver returns a copy of c, whose arguments take the memory of a call that is no longer needed.
@@ -50,7 +50,9 @@ type rejoinPoint struct {
 
 // call unfolds a call whose arguments are in r.args, or else leaves it to the residual.
 func (r *run) call(at *term, id core.FunctionID, waiting *frame) error {
-	c := sourceCall{at, &r.functions[id], r.args, waiting, r.offers, len(r.out.lets), len(r.trail), r.unfolded, r.steps}
+	c := sourceCall{
+		at, &r.functions[id], r.args, waiting, r.offers, len(r.out.lets), len(r.trail), r.decided, r.unfolded, r.steps,
+	}
 	if err := r.admitArguments(c); err != nil || r.closed {
 		return err
 	}
@@ -221,7 +223,7 @@ const (
 // leave goes back to a source call, and makes a residual call in its place.
 func (r *run) leave(c sourceCall, inline inlining) error {
 	r.lets -= len(r.out.lets) - c.lets
-	r.out.lets = r.out.lets[:c.lets]
+	r.out.lets, r.decided = r.out.lets[:c.lets], c.decided
 	r.rollBack(c.changes)
 	if r.rejoin.callee != nil && c.steps < r.rejoin.steps {
 		r.rejoin = rejoinPoint{}

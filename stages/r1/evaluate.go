@@ -170,6 +170,9 @@ func (r *run) doExit(exit *core.Exit) error {
 	}
 	if arm, known := v.arm(); known {
 		r.note(r.term(), canon.Folded)
+		if !r.term().function.asksQuestions {
+			r.decided++
+		}
 		for i, slot := range exit.Arms[arm].Bindings {
 			r.slots[slot] = v.field(i)
 		}

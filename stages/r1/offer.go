@@ -11,6 +11,10 @@ import (
 // looks the answer up by the call's number and by which arguments are opaque, so within one attempt
 // all offers with such a key get the same answer.
 
+// wholeEntry numbers the call that is all the entry's work. To keep it is to specialize nothing, which is better
+// only than a residual that is too large to be fast (weigh.go).
+const wholeEntry = 0
+
 // A choice is what is decided for the offers that have one key.
 type choice struct {
 	key canon.KeptCall
@@ -62,7 +66,7 @@ func (r *run) keepsCall(operands []value) bool {
 		c.mustEnter, r.isOutdated = true, true
 	}
 	if !c.keeps {
-		c.canKeep = c.canKeep || canKeep
+		c.canKeep = c.canKeep || canKeep && key.Call != wholeEntry
 		c.allowance = max(c.allowance, r.allowanceFor(static, isAdvised))
 		r.offers = &offer{choice: c, canKeep: canKeep, outer: r.offers}
 	}
@@ -160,7 +164,7 @@ func isStaticNumber(v value) bool {
 func (s *specializer) allowanceFor(static staticContent, isAdvised bool) uint64 {
 	const forAnyOffer, forEachElement = 400_000, 40_000
 	// A reference or a variable may lead to any part of the static data, but seldom to all of it.
-	const forAnyReference, forEachInReach = 2_000_000, 300
+	const forAnyReference, forEachInReach = 2_000_000, 600
 	if isAdvised || static.hasReference {
 		return forAnyReference + forEachInReach*uint64(s.staticSize)
 	}
@@ -235,7 +239,7 @@ type frameOfVariant struct {
 // whether there was any.
 func (k keeper) keepInnermost(chain *offer) bool {
 	for ; chain != nil && chain.choice != nil; chain = chain.outer {
-		if chain.canKeep {
+		if chain.canKeep && chain.choice.key.Call != wholeEntry {
 			chain.choice.mustKeep = true
 			return true
 		}

@@ -65,14 +65,17 @@ type attempt struct {
 	hasInlined             bool
 	hasMovedBails          bool
 	roundsOfSplits         int
+	// weight is that of the variants that are made. excusedLoad is how far it may pass the limit unexamined.
+	weight      weight
+	excusedLoad float64
 	// isOutdated says that a choice was made which has since turned out badly.
 	isOutdated bool
 
 	// The variant being made, and the block of it.
 	current *variant
 	out     *block
-	// lets and arms count those of the current variant, and letsOfOthers those of the rest.
-	lets, arms, letsOfOthers int
+	// lets, arms and decided go into the weight of the current variant.
+	lets, arms, decided int
 	// unfolded counts the source calls unfolded on this path, since the last
 	// residual call or else the start of the variant.
 	unfolded uint64
@@ -166,6 +169,9 @@ func (s *specializer) makeResidual() ([]*variant, error) {
 		if !s.inX3 {
 			return variants, nil
 		}
+		if err := s.weighWhole(); err != nil {
+			return nil, err
+		}
 		err = s.remedy(variants)
 		if err != nil && !errors.Is(err, errSplit) {
 			return nil, err
@@ -198,4 +204,4 @@ func (s *specializer) mostLets() int {
 	return max(core.MaxTerms, int(s.declaration.R0.ResidualNodes)/2)
 }
 
-func (s *specializer) hasTooManyLets() bool { return s.lets+s.letsOfOthers > s.mostLets() }
+func (s *specializer) hasTooManyLets() bool { return s.lets+s.weight.operations > s.mostLets() }

@@ -39,10 +39,11 @@ type variantBody struct {
 	values []value
 	params []*local
 	body   block
-	// height is how deep its branches nest, and size counts its Lets.
-	height, size int
-	fates        []fate
-	lookups      []lookup
+	// height is how deep its branches nest.
+	height  int
+	weight  weight
+	fates   []fate
+	lookups []lookup
 	// refusal counts only if the residual turns out to need the variant.
 	refusal error
 }
@@ -61,7 +62,7 @@ func (s *specializer) enqueue(v *variant) {
 }
 
 func (s *specializer) discardBody(v *variant) {
-	s.letsOfOthers -= v.size
+	s.weight = s.weight.minus(v.weight)
 	v.isMade, v.variantBody = false, variantBody{}
 }
 
@@ -88,7 +89,7 @@ func (s *specializer) makeVariants() error {
 func (s *specializer) makeVariant(v *variant) error {
 	s.evaluations++
 	v.evaluation = s.evaluations
-	s.current, s.out, s.unfolded, s.arms, s.lets = v, &v.body, 0, 0, 0
+	s.current, s.out, s.unfolded, s.arms, s.lets, s.decided = v, &v.body, 0, 0, 0, 0
 	s.fates, v.values = s.fates[:0], make([]value, 0, len(v.commons))
 	s.trail, s.lastCall = s.trail[:0], nil
 	if len(v.calls) > 0 {
@@ -119,15 +120,15 @@ func (s *specializer) makeVariant(v *variant) error {
 	if err := s.charge(first.offers, s.steps-firstStep); err != nil {
 		return err
 	}
-	v.isMade, v.size, v.fates = true, s.lets, slices.Clone(s.fates)
-	s.letsOfOthers += v.size
+	v.isMade, v.weight, v.fates = true, weight{s.lets, s.arms / 2, s.decided}, slices.Clone(s.fates)
+	s.weight = s.weight.plus(v.weight)
 	// A call counts only now that the body is whole, since until then it could be undone.
 	for _, c := range v.body.calls() {
 		if err := s.dispatch(c); err != nil {
 			return err
 		}
 	}
-	return nil
+	return s.weighSoFar()
 }
 
 // firstFrame returns the frame of the stack's callee, with its callers waiting.
