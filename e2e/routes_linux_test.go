@@ -54,7 +54,24 @@ func Limit(r *router, name string) map[string]int {
 	return nil
 }
 
+type cell struct{ Row, Square int }
+
+// grid is long enough for its rows to be listed in leaps, and has a second array after the first.
+func grid(n int) (all [2][]cell) {
+	for i := range 2 * n {
+		all[i/n] = append(all[i/n], cell{i, i * i})
+	}
+	return all
+}
+
+func Square(g [2][]cell, half, i int) *int { return &g[half][i].Square }
+
 func main() {
+	for i := range 2000 {
+		if got := *FastSquare(i/1000, i%1000); got != i*i {
+			fmt.Println("the square of", i, "is", got)
+		}
+	}
 	fmt.Println(FastFind("bc").Tags, FastFind("bc") == FastFind("bc"), FastFind("a") == FastFind("bc"), FastFind(""))
 	fmt.Println(FastLimit("bc"), FastLimit("") == nil)
 	for i := range uint8(2) {
@@ -70,7 +87,8 @@ func TestStaticValuesAreHandedOutAsThemselves(t *testing.T) {
 	p.write("main.go", handsOut)
 	const static = `r = gocall("load", ["a", "bc"])`
 	method := strings.Replace(goBlock("Find", static), `entry  = "Find"`, `entry  = "router.Find"`, 1)
-	p.write("nauxflow.hcl", method+goBlock("Limit", static)+withFrozen(goBlock("Parts", ""), "main.table"))
+	p.write("nauxflow.hcl", method+goBlock("Limit", static)+goBlock("Square", `g = gocall("grid", 1000)`)+
+		withFrozen(goBlock("Parts", ""), "main.table"))
 	if r := p.generate(0); strings.Contains(r.stderr, "[Fallback]") {
 		t.Errorf("a function can fall back:\n%s", r.stderr)
 	}

@@ -37,7 +37,8 @@ func newInstance(canRepeat bool) *golowered.Instance {
 		Original: golowered.Original{Call: []byte("package glue\n\n"), Statics: []golowered.Static{static}},
 		Routes: golowered.Routes{
 			Forms: []golowered.Form{{
-				Foreigns: []int64{makesStatic}, Type: "*T", Columns: map[int64]golowered.Column{0: column(1), 1: column(2)},
+				Foreigns: []int64{makesStatic}, Type: "*T",
+				Columns: map[int64]golowered.Column{0: column(1), 1: column(2)},
 			}},
 			Nodes: []golowered.Node{{}, {Step: 0}, {Step: 1}},
 			Steps: []golowered.Step{
@@ -59,6 +60,17 @@ func static(site, index core.Operand) core.Let {
 	return operate(core.OpWrap, makesStatic, site, literal(0), literal(0), literal(4), index)
 }
 
+// firstFile returns that of the glue for a residual, or says why there is none.
+func firstFile(instance *golowered.Instance, lets []core.Let) string {
+	residual := &core.Program{Functions: []*core.Function{{Body: core.Block{Lets: lets}}}}
+	glue, err := complete.Glue(lowered, instance, residual)
+	if err != nil {
+		return err.Error()
+	}
+	first, _ := gofile.SplitGlue(glue)
+	return string(first)
+}
+
 func TestTheGlueGetsWhatTheResidualNeedsAndNoMore(t *testing.T) {
 	unknown, hidden := core.Read(9), operate(core.OpLoad, readsHidden, core.Read(9))
 	compared := operate(core.OpSame, compares, unknown, core.Read(makesStatic))
@@ -72,22 +84,16 @@ func TestTheGlueGetsWhatTheResidualNeedsAndNoMore(t *testing.T) {
 	}{
 		{"nothing", nil, true, "func entry", "find"},
 		{"no guard", lets{static(literal(inVariable), unknown)}, true, "&table[", "sameLayout"},
-		{"one row", lets{static(literal(inVariable), literal(2))}, true, "_m1_0_0_4_2() *T {\nreturn &table[2]", "made"},
+		{"one row", lets{static(literal(inVariable), literal(2))}, true, "_4_2() *T {\nreturn &table[2]", "made"},
 		{"a row with no route", lets{static(literal(inVariable), literal(3))}, true, "has no way", "table"},
 		{"any column", lets{static(unknown, literal(0))}, true, "made()[", "_m"},
 		{"a parameter", lets{static(literal(inParameter), literal(1))}, true, "func made()", "values_fill"},
 		{"a comparison", lets{static(literal(inParameter), literal(1)), compared}, true, "values_fill)\n}", "table["},
-		{"a parameter that cannot be made", lets{static(literal(inParameter), unknown)}, false, "reads a file", "made()"},
+		{"an unmade parameter", lets{static(literal(inParameter), unknown)}, false, "reads a file", "made()"},
 		{"a guard", lets{hidden}, true, "fits {\nreturn original()", "panic"},
 		{"a guard with no original", lets{hidden}, false, "panic", "original()"},
 	} {
-		residual := &core.Program{Functions: []*core.Function{{Body: core.Block{Lets: c.lets}}}}
-		glue, err := complete.Glue(lowered, newInstance(c.hasOriginal), residual)
-		first, _ := gofile.SplitGlue(glue)
-		got := string(first)
-		if err != nil {
-			got = err.Error()
-		}
+		got := firstFile(newInstance(c.hasOriginal), c.lets)
 		if !strings.Contains(got, c.has) || strings.Contains(got, c.lacks) {
 			t.Errorf("%s: got\n%s", c.name, got)
 		}

@@ -63,6 +63,16 @@ func (s *search) bestCopy(place goinput.Value) spot {
 	return best
 }
 
+// copiesOf counts the ways by which the copies that have been searched lead to an object.
+func (f *Finder) copiesOf(object int) (count int) {
+	for _, s := range f.searches {
+		if s.mode == inCopy {
+			count += s.anchorsIn[object]
+		}
+	}
+	return count
+}
+
 // objectsOf returns the objects of the snapshot that some variables are in or lead to.
 func (f *Finder) objectsOf(variables []*types.Var) map[int]bool {
 	var roots []goinput.Value

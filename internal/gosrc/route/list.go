@@ -95,7 +95,7 @@ func (l *listing) addColumn(forms []Form, column Column) {
 
 func (l *listing) segments(column Column, find func(goinput.Value) *route) (segments []golowered.Segment) {
 	var next golowered.Node // what would make the last segment longer
-	for row := range column.Rows {
+	for row := int64(0); row < column.Rows; row++ {
 		found := find(column.PlaceAt(row))
 		if found == nil {
 			next = golowered.Node{Step: -1}
@@ -103,7 +103,11 @@ func (l *listing) segments(column Column, find func(goinput.Value) *route) (segm
 		}
 		node := l.describe(found)
 		if row > 0 && node == next {
-			segments[len(segments)-1].Count++
+			last := &segments[len(segments)-1]
+			last.Count++
+			for last.Count%leap == 0 && l.goesOn(column, row, node) {
+				row, node.Index, last.Count = row+leap, node.Index+leap, last.Count+leap
+			}
 		} else {
 			segments = append(segments, golowered.Segment{Row: row, Count: 1, Node: l.number(node)})
 		}
@@ -111,6 +115,30 @@ func (l *listing) segments(column Column, find func(goinput.Value) *route) (segm
 		next.Index++
 	}
 	return segments
+}
+
+// leap is how many rows of a long array are listed for the cost of finding two.
+const leap = 256
+
+// goesOn reports whether the leap rows after one are the next elements of the array that its node leads into. They
+// are if the last is, and if the others lie evenly between. In a copy there must be no other way to choose from.
+func (l *listing) goesOn(column Column, row int64, node golowered.Node) bool {
+	if row+leap >= column.Rows {
+		return false
+	}
+	first, last := column.PlaceAt(row), column.PlaceAt(row+leap)
+	stride := column.PlaceAt(row+1).Address.Offset - first.Address.Offset
+	for i := int64(1); i <= leap; i++ {
+		if column.PlaceAt(row+i).Address != first.Address.Plus(i*stride) {
+			return false
+		}
+	}
+	toFirst, toLast := l.find(first), l.find(last)
+	if toFirst == nil || toLast == nil || l.describe(toFirst) != node || l.copiesOf(first.Address.Object) > 1 {
+		return false
+	}
+	node.Index += leap
+	return l.describe(toLast) == node
 }
 
 func (l *listing) describe(r *route) golowered.Node {

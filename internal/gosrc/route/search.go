@@ -73,6 +73,8 @@ type search struct {
 	cells   map[cell][]int
 	widths  map[int]uint64
 	holders map[holding]holder
+	// anchorsIn counts those of each object.
+	anchorsIn map[int]int
 	// followed has the references that have been followed.
 	followed map[followedReference]bool
 	// isShort remembers the answers of endsEarly, and hasReference those of holdsReference.
@@ -88,7 +90,7 @@ type followedReference struct {
 
 func (f *Finder) newSearch(roots []*anchor, mode mode) *search {
 	return &search{
-		Finder: f, mode: mode, pending: slices.Clone(roots),
+		Finder: f, mode: mode, pending: slices.Clone(roots), anchorsIn: map[int]int{},
 		cells: map[cell][]int{}, widths: map[int]uint64{}, holders: map[holding]holder{},
 		followed: map[followedReference]bool{}, isShort: map[*anchor]bool{}, hasReference: map[types.Type]bool{},
 	}
@@ -104,6 +106,7 @@ func (s *search) walk() {
 		at := cell{a.first.Address.Object, width, a.first.Address.Offset >> width}
 		s.cells[at], s.anchors = append(s.cells[at], len(s.anchors)), append(s.anchors, a)
 		s.widths[at.object] |= 1 << width
+		s.anchorsIn[at.object]++
 		for i := int64(0); i < a.count && s.holdsReference(a.first.Type); i++ {
 			if start, ok := s.startAt(a, i); ok {
 				s.visit(start)
