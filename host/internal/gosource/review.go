@@ -58,10 +58,9 @@ type verdict struct {
 	headline, detail, hint string
 }
 
-const (
-	codeFallback diag.Code = "Fallback"
-	seeManual              = "docs/go-source.md has the subset"
-)
+const codeFallback diag.Code = "Fallback"
+
+const seeManual = "docs/go-source.md has the subset"
 
 // judge takes an effect that may come before a site, and whether any call of the entry returns.
 func (i *Instance) judge(site golowered.Site, effect int64, returns bool, whyNoOriginal string) verdict {
