@@ -56,7 +56,11 @@ func trySeeds(t *testing.T, generate func(seed uint64) goprograms.Program, first
 			staticName: "c", json: program.JSON, constructor: program.Constructor, reset: program.Reset,
 		})
 	}
-	m.generateOneFile()
+	if *direct {
+		m.generateDirectly()
+	} else {
+		m.generateOneFile()
+	}
 	m.compare()
 	return m.entries
 }
