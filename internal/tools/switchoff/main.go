@@ -105,7 +105,11 @@ func check(out io.Writer, folder string, o options) error {
 	}
 
 	unlisted := slices.DeleteFunc(slices.Clone(changes), list.isHarmless)
-	tried := o.choose(unlisted, list.sample)
+	tried, reached := o.choose(unlisted, list.sample), tests.shareReached(unlisted)
+	if len(tried) < len(unlisted) {
+		fmt.Fprintf(out, "%s: trying %d changes; the tests reach %v\n", folder, len(tried), reached)
+		tests.printReach(out, unlisted)
+	}
 	missed, err := tests.unnoticed(tried, o.parallel)
 	if err != nil {
 		return err
@@ -113,13 +117,9 @@ func check(out io.Writer, folder string, o options) error {
 	for _, c := range missed {
 		fmt.Fprintf(out, "%s: %s\n", c.place, c.name)
 	}
-	noticed, reached := share{len(tried) - len(missed), len(tried)}, tests.shareReached(unlisted)
+	noticed := share{len(tried) - len(missed), len(tried)}
 	fmt.Fprintf(out, "%s: %d changes fail a test, %d are listed as harmless, %d go unnoticed\n",
 		folder, noticed.part, len(changes)-len(unlisted), len(missed))
-	if len(tried) < len(unlisted) {
-		fmt.Fprintf(out, "%s: %d more were not tried; the tests reach %v\n", folder, len(unlisted)-len(tried), reached)
-		tests.printReach(out, unlisted)
-	}
 	return errors.Join(list.checkUpToDate(changes), list.checkFloors(noticed, reached))
 }
 
@@ -151,10 +151,11 @@ func buildAll(scratch string, suites []suite, sources map[string][]byte, paralle
 		return nil, err
 	}
 	tests := make(testBinaries, len(suites))
-	// The suites are built one after another, so that what they share is compiled once.
+	// The suites are built one after another, so that what they share is compiled once. The last takes
+	// longest to run, and so starts first.
 	var group errgroup.Group
 	group.SetLimit(parallel)
-	for i, s := range suites {
+	for i, s := range slices.Backward(suites) {
 		if tests[i], err = buildTests(scratch, overlay, s); err != nil {
 			break
 		}
