@@ -37,7 +37,7 @@ func (r *run) reviewGo(t *task, s *report.Specialization) error {
 	}
 	warnings, err := instance.Review(t.files[bundle.Residual])
 	s.Warnings, s.Notes = append(s.Warnings, warnings...), instance.Notes()
-	if t.job.Spec.Replace {
+	if t.job.Replace {
 		s.Reach.Unfolded = instance.Unfolded()
 		pipeline := executed{t.plan, t.outcome.Result, t.store}
 		if account, err := canon.DecodeR1Report(pipeline.outputOfKind(sdk.KindR1Report)); err == nil {

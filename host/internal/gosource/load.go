@@ -31,7 +31,7 @@ func (s *Sources) load(ctx context.Context, p *sourcePackage, first *config.Spec
 	if !p.anyLeft() {
 		return nil
 	}
-	if p.loaded, err = load.LoadWith(ctx, first.Source, jobs, s.Options); err != nil {
+	if p.loaded, err = load.ForBuild(ctx, first.Source, jobs, s.Options); err != nil {
 		return classified(err)
 	}
 	p.checkFrozen()

@@ -20,7 +20,7 @@ type Ignored struct {
 	LinkerFlags bool
 }
 
-// Digest covers all that [LoadWith] and the helper program's build would read for the package in a folder: the go
+// Digest covers all that [ForBuild] and the helper program's build would read for the package in a folder: the go
 // command's settings, and the files of the package and of all that it imports. It checks and compiles nothing, and
 // so is quick.
 func Digest(ctx context.Context, folder string, o Options, ignored Ignored) (canon.Hash, error) {

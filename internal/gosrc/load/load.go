@@ -70,11 +70,11 @@ type Options struct {
 // Load reads the package in a folder, as it is without the files that the jobs generate.
 // A fault of one job alone is left in its Err.
 func Load(ctx context.Context, folder string, jobs []*Job) (*Package, error) {
-	return LoadWith(ctx, folder, jobs, Options{})
+	return ForBuild(ctx, folder, jobs, Options{})
 }
 
-// LoadWith is [Load] for one build.
-func LoadWith(ctx context.Context, folder string, jobs []*Job, o Options) (*Package, error) {
+// ForBuild is [Load] for one build.
+func ForBuild(ctx context.Context, folder string, jobs []*Job, o Options) (*Package, error) {
 	folder, err := filepath.Abs(folder)
 	if err != nil {
 		return nil, err
