@@ -18,6 +18,9 @@ var forgeryCount = flag.Uint64("forgeries", 500, "how many forged residuals of p
 // inputsPerRun is how many inputs a forgery is run on, to see whether it behaves differently.
 const inputsPerRun = 16
 
+// largestSource is in bytes. In a larger one, a change is seldom reached.
+const largestSource = 12_000
+
 // The ways to forge a residual and its witness. Each returns nil if it cannot.
 var forgers = []func(*inputs.Source, inproc.Job) inproc.Job{
 	forgeResidual,
@@ -60,7 +63,7 @@ func TestNoForgeryThatTreatsMemoryDifferentlyIsProved(t *testing.T) {
 		declaration := inproc.Declare(source)
 		declaration.R0.Steps, declaration.Proof.ProofSteps = 10_000, 200_000
 		j := inproc.NewJob(canon.EncodeProgram(source), declaration, canon.MaxB0Budget())
-		if j.Run("r1.specialize") != nil || len(j["residual"]) > largestResidual {
+		if len(j["source"]) > largestSource || j.Run("r1.specialize") != nil || len(j["residual"]) > largestResidual {
 			continue
 		}
 		if err := j.Run("equiv.check"); err != nil {

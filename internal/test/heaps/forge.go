@@ -26,11 +26,11 @@ func Forge(r *inputs.Source, file []byte) []byte {
 	const tries = 20
 	for range tries {
 		p, _ := canon.DecodeProgram(file)
-		f := inputs.Pick(r, p.Functions)
+		// A function or a block is the likelier to run, the earlier it is.
+		f := p.Functions[min(r.IntN(len(p.Functions)), r.IntN(len(p.Functions)))]
 		blocks := slices.Collect(f.Body.Blocks())
-		// A block is the likelier to run, the earlier it is.
 		block := blocks[min(r.IntN(len(blocks)), r.IntN(len(blocks)))]
-		forgery{r, block, f.LocalTypes()}.change(r.IntN(len(block.Lets) + 1))
+		forgery{r, block, f.LocalTypes()}.change()
 		core.Infer(p)
 		if forged := canon.EncodeProgram(p); core.Verify(p) == nil && !bytes.Equal(forged, file) {
 			return forged
@@ -39,22 +39,28 @@ func Forge(r *inputs.Source, file []byte) []byte {
 	return nil
 }
 
-// change changes Let i, or the exit if that is past the last.
-func (f forgery) change(i int) {
+// change changes a Let or the exit. It favours calls and stores, which decide what is handed over.
+func (f forgery) change() {
 	lets := f.block.Lets
+	i := f.IntN(len(lets) + 1)
+	for f.IntN(4) > 0 && i < len(lets) && lets[i].Value.Kind != core.Call && lets[i].Value.Operation != core.OpStore {
+		i++
+	}
 	if i == len(lets) {
 		f.changeReference(i, f.block.Exit.Args)
 		return
 	}
 	let, op := &lets[i], lets[i].Value.Operation
 	switch roll := f.IntN(4); {
+	case let.Value.Kind == core.Call && roll > 0:
+		f.changeReference(i, let.Value.Args)
 	case roll == 0:
 		moved := *let
 		f.block.Lets = slices.Insert(slices.Delete(lets, i, i+1), f.IntN(len(lets)), moved)
 	case roll == 1 && op == core.OpSame:
 		let.Value = core.RValue{Kind: core.Use, Args: []core.Operand{core.Literal(core.BoolValue(f.IntN(2) == 0))}}
-	case roll == 1 && let.Type.Kind() == core.KindUnit:
-		f.block.Lets = slices.Delete(lets, i, i+1)
+	case roll < 3 && let.Type.Kind() == core.KindUnit: // the Let stays, so that claims still fit the locals
+		let.Value = core.RValue{Kind: core.Use, Args: []core.Operand{{}}}
 	case roll == 1 || op == core.OpNew:
 		let.Value = core.RValue{Kind: core.Use, Args: []core.Operand{f.earlier(let.Type, let.Local)}}
 	default:

@@ -213,7 +213,19 @@ func (g *generator) body(depth int) {
 	case g.IntN(30) == 0:
 		g.block.Exit = core.Exit{Kind: core.Raise, Fault: core.Bail, Args: []core.Operand{Number(1)}}
 	default:
+		if g.isFaithful && g.current() > 0 && g.IntN(2) == 0 {
+			g.showParameters()
+		}
 		g.Give(g.some(result))
+	}
+}
+
+// showParameters lets the host see what a call has handed over.
+func (g *generator) showParameters() {
+	for _, param := range g.functions[g.current()].Params {
+		if param.Type == NodeType {
+			g.Operate(core.Unit, core.OpForeignEffect, Number(ShowNode), core.Read(param.Local), Number(0))
+		}
 	}
 }
 
