@@ -13,7 +13,7 @@ type Guard struct {
 	CallOriginal string
 	// StartDefers is the statements that a residual needs before it if it names one of the glue functions in Defers.
 	StartDefers string
-	Defers []int64
+	Defers      []int64
 }
 
 // A Cast is a type whose hidden fields the glue uses.

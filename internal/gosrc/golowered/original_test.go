@@ -32,4 +32,6 @@ func TestWhichMakingIsChosen(t *testing.T) {
 	}
 }
 
-func says(text, part string) bool { return strings.Contains(text, part) && (text == "") == (part == "") }
+func says(text, part string) bool {
+	return strings.Contains(text, part) && (text == "") == (part == "")
+}
