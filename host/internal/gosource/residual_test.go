@@ -48,6 +48,8 @@ func TestInspect(t *testing.T) {
 	effect, read := operate(unused, core.OpForeignEffect, kept, made), operate(unused, core.OpForeignStep, 1, parameter)
 	allocate, writePart := operate(made, core.OpNew, 2, parameter), operate(unused, core.OpStore, stored, part)
 	field := func(of core.Local) core.Let { return operate(part, core.OpField, 3, of) }
+	writeLiteral := operate(unused, core.OpStore, stored, made)
+	writeLiteral.Value.Args[1] = number(int64(made))[0]
 	type bodies = []core.Block
 	type sites = map[int64]int64
 	for _, c := range []struct {
@@ -76,6 +78,12 @@ func TestInspect(t *testing.T) {
 		{"a loop comes round", bodies{either(bails(3), either(returns(), jumps(0, write)))}, true, sites{3: stored}},
 		{"every path bails", bodies{either(bails(2), returns(call(1))), bails(1)}, false, sites{1: none, 2: none}},
 		{"only the loop goes on", bodies{either(bails(1), jumps(0))}, false, sites{1: none}},
+		{"a loop with no effect ends", bodies{either(returns(), jumps(0))}, true, nil},
+		{
+			"a callee is called again after a write",
+			bodies{returns(call(1), write, call(1)), either(returns(), bails(2))}, true, sites{2: stored},
+		},
+		{"a literal is no local", bodies{bails(1, allocate, writeLiteral)}, false, sites{1: stored}},
 		{"a function that is not called", bodies{returns(), bails(1)}, true, nil},
 		{"a store to new memory", bodies{bails(1, allocate, field(made), writePart)}, false, sites{1: none}},
 		{"a store to the caller's field", bodies{bails(1, field(parameter), writePart)}, false, sites{1: stored}},
