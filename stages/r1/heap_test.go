@@ -19,9 +19,8 @@ func (w *heapWriter) define(params []*core.Type, body func(args []core.Operand))
 	w.Define(params, core.I64, body)
 }
 
-func (w *heapWriter) call(callee core.FunctionID, args ...core.Operand) core.Operand {
-	return w.Call(core.I64, callee, args...)
-}
+// call calls the function that follows the entry.
+func (w *heapWriter) call(args ...core.Operand) core.Operand { return w.Call(core.I64, 1, args...) }
 
 // countDown writes `if n < 1 { done() } else { more(n - 1) }`.
 func (w *heapWriter) countDown(n core.Operand, done func(), more func(rest core.Operand)) {
@@ -101,14 +100,14 @@ func recursionWithANode() *heapWriter {
 	w := newHeapWriter()
 	w.define([]*core.Type{core.I64, core.I64}, func(args []core.Operand) {
 		sum := w.Node()
-		w.call(1, args[0], args[1], sum)
+		w.call(args[0], args[1], sum)
 		w.Give(w.Load(sum, heaps.NumberCell))
 	})
 	w.define([]*core.Type{core.I64, core.I64, heaps.NodeType}, func(args []core.Operand) {
 		depth, x, sum := args[0], args[1], args[2]
 		w.Branch(w.Apply(core.I64CmpLt, x, depth), func() { w.Give(x) }, func() {
 			w.countDown(depth, func() { w.Give(x) }, func(rest core.Operand) {
-				below := w.call(1, rest, x, sum)
+				below := w.call(rest, x, sum)
 				w.Store(sum, heaps.NumberCell, w.Apply(core.I64AddWrapping, w.Load(sum, heaps.NumberCell), below))
 				w.Give(x)
 			})
@@ -129,7 +128,7 @@ func TestARecursionIsInlinedForItsObjectsOnlyIfItsDepthIsStatic(t *testing.T) {
 func offering() *heapWriter {
 	w := newHeapWriter()
 	w.define([]*core.Type{core.I64, core.I64}, func(args []core.Operand) {
-		w.Give(w.Apply(core.I64AddWrapping, w.call(1, args[0], args[1], number(64)), args[1]))
+		w.Give(w.Apply(core.I64AddWrapping, w.call(args[0], args[1], number(64)), args[1]))
 	})
 	w.define([]*core.Type{core.I64, core.I64, core.I64}, func(args []core.Operand) {
 		advice := core.Literal(core.BoolValue(false))
@@ -210,7 +209,7 @@ func TestACounterIsFollowedAsFarAsItsUseIsWorth(t *testing.T) {
 func TestALoopWithNothingStaticIsSharedByItsCallers(t *testing.T) {
 	w := newHeapWriter()
 	w.define([]*core.Type{heaps.NodeType}, func(args []core.Operand) {
-		w.Give(w.call(1, w.call(1, w.call(1, w.Load(args[0], heaps.NumberCell)))))
+		w.Give(w.call(w.call(w.call(w.Load(args[0], heaps.NumberCell)))))
 	})
 	w.define(oneNumber, func(args []core.Operand) {
 		w.countDown(args[0], func() { w.Give(args[0]) }, func(rest core.Operand) { w.Jump(1, rest) })

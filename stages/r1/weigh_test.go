@@ -7,7 +7,7 @@ import (
 	"github.com/nauxflow/nauxflow/internal/test/heaps"
 )
 
-// scanning searches a table for the input, within an offer that has a number. It decides some branches for each element.
+// scanning searches a table for the input, within an offer. It decides some branches for each element.
 func scanning(offer, decided int) *heapWriter {
 	w := newHeapWriter()
 	params := []*core.Type{core.ArrayOf(core.I64, 0), core.I64, core.I64}
