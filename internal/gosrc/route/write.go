@@ -253,12 +253,12 @@ func (w *writer) expression(node golowered.Node, index string, toSlice bool, mos
 const onceType = "type $tableOnce = %s.Once\n\n"
 
 // table takes a number, the form's type, the length, the pieces, and statements that convert. Its variables have no
-// initializers, so it works before those of the package have run.
+// initializers, so it works before those of the package have run. The printer has taken the names $table1 and so on.
 const table = `var $filled%[1]d $tableOnce
 
-var $table%[1]d []%[2]s
+var $routed%[1]d []%[2]s
 
-func $table%[1]d_fill() {
+func $routed%[1]d_fill() {
 	$local_found := make([]interface{}, len($routes))
 	$local_table := make([]%[2]s, %[3]d)
 	for _, $local_piece := range [][3]int64{
@@ -268,7 +268,7 @@ func $table%[1]d_fill() {
 			%[5]s$local_table[$local_piece[0]+$local_i] = $local_value
 		}
 	}
-	$table%[1]d = $local_table
+	$routed%[1]d = $local_table
 }
 
 `
@@ -284,7 +284,7 @@ func (w *writer) table(form golowered.Form, conversion golowered.Code, pieces []
 	length := last.Row + last.Count - first
 	w.text.WriteString(spell.Template(table, w.tables, form.Type, length, &list, conversion.Statements))
 	row := strings.TrimSuffix(spell.Template("$local_row-%d", first), "-0")
-	return spell.Template("$filled%[1]d.Do($table%[1]d_fill)\nreturn $table%[1]d[%[2]s]\n", w.tables, row)
+	return spell.Template("$filled%[1]d.Do($routed%[1]d_fill)\nreturn $routed%[1]d[%[2]s]\n", w.tables, row)
 }
 
 // follower takes the nodes and the cases of their steps. A node starts from nothing if its from is negative.
