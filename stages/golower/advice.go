@@ -34,7 +34,7 @@ func (l *lowering) weightOf(function *ssa.Function) weight {
 	if known, isKnown := l.weights[function]; isKnown {
 		return known
 	}
-	if !l.isEntered(function) || !source.HasBody(function) {
+	if !l.IsEntered(function) || !source.HasBody(function) {
 		return weight{}
 	}
 	l.weights[function] = weight{size: mostInlined + 1} // in case it is recursive

@@ -3,7 +3,6 @@ package golower
 import (
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -43,7 +42,7 @@ func (b *builder) call(function *ssa.Function, args value) value {
 		return results
 	}
 	canKeep := b.canKeep(function)
-	switch canEnter := b.isEntered(function) && source.HasBody(function); {
+	switch canEnter := b.IsEntered(function) && source.HasBody(function); {
 	case !canEnter && !canKeep:
 		return b.bail("a call to %s", b.NameOf(function))
 	case !canEnter:
@@ -67,16 +66,11 @@ func (b *builder) offer(number core.FunctionID, function *ssa.Function, isAdvise
 	return b.jump(b.startOf(function), args)
 }
 
-// isWrapper reports whether SSA has made a function only to call a method.
-func isWrapper(function *ssa.Function) bool {
-	return strings.Contains(function.Synthetic, "wrapper for") || strings.HasPrefix(function.Synthetic, "thunk")
-}
-
 // canKeep reports whether the generated file can call a function.
 func (l *lowering) canKeep(function *ssa.Function) bool {
 	object, isDeclared := function.Object().(*types.Func)
 	signature := function.Signature
-	if !isDeclared || isWrapper(function) || seesItsCallers(function) {
+	if !isDeclared || source.IsWrapper(function) || source.SeesItsCallers(function) {
 		return false
 	}
 	named := slices.Concat(gotype.TypesIn(signature.Params()), function.TypeArgs())
@@ -93,7 +87,7 @@ func (l *lowering) canKeep(function *ssa.Function) bool {
 // keep calls the real function.
 func (b *builder) keep(function *ssa.Function, args value) value {
 	call := b.realCallOf(function)
-	if b.hasNoEffect(function) {
+	if b.HasNoEffect(function) {
 		call.Operation = core.OpForeignStep
 	}
 	return b.makeCall(call, args)

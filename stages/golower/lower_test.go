@@ -163,7 +163,8 @@ func entry(b []byte) int { b[0] = 1; return bytes.IndexByte(b, 2) }`)
 // SSA gives no type to the nil of such a case.
 func TestNilAgainstNil(t *testing.T) {
 	lowered := lower(t, requestFor("func entry() int {\nswitch []int(nil) {\ncase nil:\nreturn 1\n}\nreturn 2\n}"))[0]
-	if text := printFile(t, "example", "Fast", lowered, specialize(t, lowered, 0)); bytes.Contains(text, []byte("nil")) {
+	text := printFile(t, "example", "Fast", lowered, specialize(t, lowered, 0))
+	if bytes.Contains(text, []byte("nil")) {
 		t.Errorf("got\n%s", text)
 	}
 }

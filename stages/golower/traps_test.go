@@ -136,7 +136,8 @@ func printFile(t *testing.T, pkg, name string, lowered golowered.Specialization,
 	t.Helper()
 	decoded := testenv.Must(canon.DecodeProgram(residual))(t)
 	glue := testenv.Must(complete.Glue(&lowered, &lowered.Instances[0], decoded))(t)
-	function := gofile.Function{Name: name, Programs: []gofile.Program{{Core: residual, Names: lowered.Names, Glue: glue}}}
+	program := gofile.Program{Core: residual, Names: lowered.Names, Glue: glue}
+	function := gofile.Function{Name: name, Programs: []gofile.Program{program}}
 	request := gofile.Request{Package: pkg, Functions: []gofile.Function{function}}
 	job := inproc.Job{"request": request.Encode()}
 	return testenv.Must(job.Call("gogen.file"))(t)["go"]
@@ -182,7 +183,8 @@ func TestTraps(t *testing.T) {
 		})
 	}
 
-	results := testenv.Must(compare.Run(t.Context(), loaded, loadtest.Runner(time.Minute), generated, compare.Extras{}))(t)
+	runner := loadtest.Runner(time.Minute)
+	results := testenv.Must(compare.Run(t.Context(), loaded, runner, generated, compare.Extras{}))(t)
 	for _, job := range loaded.Jobs {
 		switch comparison := results[job]; {
 		case generated[job.File] == nil:

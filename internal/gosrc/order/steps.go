@@ -119,9 +119,12 @@ func (s *steps) mayCheckNilFirst(call step) bool {
 	}
 	mayBeNil, held := false, []types.Type{}
 	for _, edge := range invoke.Call.Value.(*ssa.Phi).Edges {
-		if box, ok := edge.(*ssa.MakeInterface); ok {
-			held = append(held, box.X.Type())
-		} else if mayBeNil = hasType[*ssa.Const](edge); !mayBeNil {
+		switch edge := edge.(type) {
+		case *ssa.MakeInterface:
+			held = append(held, edge.X.Type())
+		case *ssa.Const:
+			mayBeNil = true
+		default:
 			return false
 		}
 	}

@@ -64,7 +64,8 @@ func (m *module) specialize(lowered *golowered.Specialization) ([]gofile.Program
 	for _, function := range residual.Functions {
 		for block := range function.Body.Blocks() {
 			if block.Exit.Kind == core.Raise && block.Exit.Fault == core.Bail {
-				return nil, diag.New("OutsideSubset", "it may fall back: %v", lowered.Sites[block.Exit.Args[0].Value().I64()])
+				site := lowered.Sites[block.Exit.Args[0].Value().I64()]
+				return nil, diag.New("OutsideSubset", "it may fall back: %v", site)
 			}
 		}
 	}
