@@ -169,8 +169,12 @@ func Recorded() Record {
 // Hits returns how often a slot was reached since Reset, up to 255.
 func Hits(slot Slot) uint8 { return hits[slot] }
 
-// end ends the call. If the code recovers, its next step ends it again.
+// end ends the call. If the code recovers, its next step ends it again. A library's finalizer may come to a hook
+// at any time, and is no part of the call.
 func (c *Call) end(ending Ending) {
+	if isInside("runtime.runCleanups", "runtime.runFinalizers", "runtime.runfinq") {
+		return
+	}
 	if c.Ending == NotEnded {
 		c.Ending = ending
 	}
@@ -191,18 +195,21 @@ func step() *Call {
 
 // runOut ends a call that has no steps left, unless it is inside a sync.Once, which would never run again.
 func (c *Call) runOut() {
-	if c.Ending == NotEnded && insideOnce() {
+	if c.Ending == NotEnded && isInside("sync.(*Once).doSlow") {
 		stepsLeft = c.Steps
 		return
 	}
 	c.end(OutOfSteps)
 }
 
-func insideOnce() bool {
+// isInside reports whether one of some functions is among the nearest callers.
+func isInside(functions ...string) bool {
 	var callers [128]uintptr
 	for _, caller := range callers[:runtime.Callers(0, callers[:])] {
-		if runtime.FuncForPC(caller-1).Name() == "sync.(*Once).doSlow" {
-			return true
+		for _, function := range functions { // package slices may be traced
+			if runtime.FuncForPC(caller-1).Name() == function {
+				return true
+			}
 		}
 	}
 	return false
