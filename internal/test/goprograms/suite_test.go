@@ -84,9 +84,29 @@ func (m *module) buildSuite() {
 	}
 }
 
+// probesRuntime matches a program that looks at its own stack or at the collector. Generated code has
+// other lines and allocates less, so such a program may differ. It then counts against the four in five.
+var probesRuntime = regexp.MustCompile(
+	`runtime\.(Caller|Stack|ReadMemStats|MemProfile|SetFinalizer|AddCleanup)|debug\.Stack|AllocsPerRun`)
+
+func (m *module) differs(e *entry, how string) (fate string) {
+	if probesRuntime.Match(testenv.Read(m, m.folder, e.file)) {
+		m.Logf("%s probes the runtime, and differs: %s", e.name, how)
+		return "probes the runtime, and differs"
+	}
+	m.Errorf("%s is wrong: %s", e.name, how)
+	return "wrong"
+}
+
 // fateOf returns "" if an entry ran with no fall-back, and otherwise the cause.
 func (m *module) fateOf(e *entry) string {
 	if refusals := slices.Concat(e.refusals, e.faults); len(refusals) > 0 {
+		switch refusals[0].Code {
+		case "Differs":
+			return m.differs(e, fmt.Sprint(refusals))
+		case "StageFailed":
+			m.Errorf("%s makes a stage fail", e.name)
+		}
 		m.Logf("%s is refused: %.600s", e.name, fmt.Sprint(refusals))
 		return "refused with " + string(refusals[0].Code)
 	}
@@ -95,12 +115,12 @@ func (m *module) fateOf(e *entry) string {
 		m.Fatalf("%s did not start:\n%s", e.name, want.output)
 	}
 	if got.code != want.code || got.output != want.output && m.runAlone(e.name).output == want.output {
-		m.Errorf("%s ends with %d after\n%.2000s\nand the generated function with %d after\n%.2000s",
-			e.name, want.code, want.output, got.code, got.output)
-		return "wrong"
+		return m.differs(e, fmt.Sprintf("it ends with %d after\n%.2000s\nand the generated function with %d after\n%.2000s",
+			want.code, want.output, got.code, got.output))
 	}
 	if want.code != 0 {
 		m.Logf("%s fails on both sides: %.200q", e.name, want.output)
+		return "fails on both sides"
 	}
 	if got.entered < want.entered {
 		return ""
