@@ -115,7 +115,7 @@ func (m *module) fateOf(e *entry) string {
 		m.Fatalf("%s did not start:\n%s", e.name, want.output)
 	}
 	if got.code != want.code || got.output != want.output && m.runAlone(e.name).output == want.output {
-		return m.differs(e, fmt.Sprintf("it ends with %d after\n%.2000s\nand the generated function with %d after\n%.2000s",
+		return m.differs(e, fmt.Sprintf("it ends with %d after\n%.2000s\nand the new one with %d after\n%.2000s",
 			want.code, want.output, got.code, got.output))
 	}
 	if want.code != 0 {
