@@ -136,6 +136,7 @@ func TestDeclaresTheSmallestSet(t *testing.T) {
 func TestDeclaresNothingThatDoesNotGain(t *testing.T) {
 	inModule(t, map[string]int64{"main.hot main.run": 1})
 	fallsBack := func(o *outcome) { o.Measured = &report.Measured{Fallbacks: 0.95} }
+	isLarge := func(o *outcome) { o.Measured = &report.Measured{Arms: 7000} }
 	ending := func(status report.Fate, class problem.Class) Trial {
 		return entering(lineOfRun, func(o *outcome) {
 			o.Status, o.Class, o.Diagnostics = status, class, diag.List{{Code: "A"}, {Code: "B"}}
@@ -153,6 +154,7 @@ func TestDeclaresNothingThatDoesNotGain(t *testing.T) {
 	}{
 		{entering(lineOfRun+1, asItIs), "no gain [StillCalled]", 0},
 		{entering(lineOfRun, fallsBack), "no gain [MostlyFallsBack]", 0},
+		{entering(lineOfRun, isLarge), "no gain [TooLarge]", 0},
 		{ending(report.Left, problem.Refused), "refused [A B]", 0},
 		{ending(report.Stopped, problem.Refused), "refused [A B]", 0},
 		{ending(report.Stopped, problem.Failed), "failed [A B]", 0},
