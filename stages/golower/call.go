@@ -55,7 +55,7 @@ func (b *builder) call(function *ssa.Function, args value) value {
 	start := b.startOf(function)
 	name := code("offer %d", start.ID)
 	return b.help(helper{name: name, results: start.results, body: func(b *builder, args value) value {
-		return b.offer(start.ID, function, b.isWorthEntering(function), args)
+		return b.offer(start.ID, function, b.advice.IsWorthEntering(function), args)
 	}}, args...)
 }
 

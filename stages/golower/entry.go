@@ -10,6 +10,7 @@ import (
 
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/internal/gofile"
+	"github.com/nauxflow/nauxflow/internal/gosrc/columns"
 	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 )
@@ -79,6 +80,9 @@ func (l *lowering) lowerEntry() {
 				if viewOf(leaf) != nil {
 					given[0] = b.newView(given[0], gotype.ElementOf(leaf))
 				}
+				if gotype.IsA[*types.Pointer](leaf) && !l.glue.CanName(leaf) {
+					given[0] = b.recognize(given[0], leaf)
+				}
 				args, given = append(args, given[0]), given[1:]
 			}
 		}
@@ -88,6 +92,34 @@ func (l *lowering) lowerEntry() {
 		}
 		return b.jump(b.startOf(l.entry), args)
 	})
+}
+
+// recognize gives a pointer as it is. If it is the one that a folded variable holds, it is then known to be. A
+// library's hidden pointer is often such a tag, which the code would otherwise test again and again.
+func (b *builder) recognize(pointer operand, t types.Type) operand {
+	h := helper{name: "recognize", typ: t, results: b.glue.CoreTypes(t), isDispatch: true}
+	h.body = func(b *builder, args value) value {
+		for _, variable := range b.usedVariables() {
+			leaves := b.glue.LeavesOf(variable.Type())
+			if len(leaves) == 1 && types.Identical(leaves[0], t) && b.isFolded(variable) && b.isRecorded(variable) {
+				tag := b.load(b.root(variable), variable.Type())[0]
+				b.giveIf(b.isTag(args[0], tag, t), tag)
+			}
+		}
+		return args
+	}
+	return b.help(h, pointer)[0]
+}
+
+// isTag is `pointer == tag`, or false if the tag has no real form to compare with.
+func (b *builder) isTag(pointer, tag operand, t types.Type) operand {
+	return b.help(helper{name: "is tag", typ: t, results: givesBool, body: func(b *builder, args value) value {
+		b.whenStatic(b.examine(args[1]), t, func(at cells) value {
+			b.giveIf(b.not(b.less(b.fact(at.column, columns.PlaceSite), integer(0))), truth(false))
+			return value{b.equal(args[:1], args[1:], t)}
+		})
+		return value{truth(false)}
+	}}, pointer, tag)[0]
 }
 
 // entryArguments returns the Go for the dynamic arguments of Core's entry.

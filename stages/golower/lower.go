@@ -75,7 +75,7 @@ type lowering struct {
 	helpers   map[helperKey]*function
 	// pending writes the functions that have no body yet, and dispatches writes the helpers with cases.
 	pending, dispatches []func()
-	weights             map[*ssa.Function]weight
+	advice              *idiom.Advice
 	isEndingPath        bool
 
 	meetsDefers bool
@@ -123,7 +123,8 @@ func lowerSpecialization(program *source.Source, wanted *goinput.Specialization)
 func (j *job) lower() *lowering {
 	l := &lowering{
 		job: j, glue: glue.New(j.Source, j.wanted.StandAlone),
-		routines: map[*ssa.Function]*routine{}, helpers: map[helperKey]*function{}, weights: map[*ssa.Function]weight{},
+		routines: map[*ssa.Function]*routine{}, helpers: map[helperKey]*function{},
+		advice:      idiom.NewAdvice(j.Source, j.isFolded),
 		siteNumbers: map[site]int64{}, wrappings: map[wrappingKey]*wrapping{}, variables: map[*types.Var]int64{},
 		effects: map[int64]token.Pos{}, pools: idiom.Pools{}, needs: columns.NewNeeds(j.Source),
 	}

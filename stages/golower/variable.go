@@ -133,10 +133,15 @@ func (j *job) isRecorded(variable *types.Var) bool {
 	})
 }
 
+// usedVariables lists the package-level variables that the code uses, by name.
+func (l *lowering) usedVariables() []*types.Var {
+	byName := func(a, b *types.Var) int { return strings.Compare(fullName(a), fullName(b)) }
+	return slices.SortedFunc(maps.Keys(l.variables), byName)
+}
+
 // describeVariables lists the variables that are used as folded or not, by name.
 func (l *lowering) describeVariables(lowered *golowered.Specialization) {
-	byName := func(a, b *types.Var) int { return strings.Compare(fullName(a), fullName(b)) }
-	for _, variable := range slices.SortedFunc(maps.Keys(l.variables), byName) {
+	for _, variable := range l.usedVariables() {
 		if l.isFolded(variable) {
 			lowered.Variables = append(lowered.Variables, fullName(variable))
 			continue

@@ -1,4 +1,4 @@
-package golower
+package idiom
 
 import (
 	"go/types"
@@ -22,22 +22,35 @@ type weight struct {
 	readsStatic bool
 }
 
-func (l *lowering) isWorthEntering(function *ssa.Function) bool {
+// Advice weighs functions, and remembers their weights.
+type Advice struct {
+	source   *source.Source
+	isFolded func(*types.Var) bool
+	weights  map[*ssa.Function]weight
+}
+
+// NewAdvice takes a test of whether a package-level variable is folded.
+func NewAdvice(program *source.Source, isFolded func(*types.Var) bool) *Advice {
+	return &Advice{program, isFolded, map[*ssa.Function]weight{}}
+}
+
+// IsWorthEntering reports whether a function is small, or reads something static by itself.
+func (a *Advice) IsWorthEntering(function *ssa.Function) bool {
 	// The body of a range over a function has no real form, so it could not be given to a real iterator.
 	results := function.Signature.Results()
 	givesFunction := results.Len() == 1 && gotype.IsA[*types.Signature](results.At(0).Type())
-	w := l.weightOf(function)
+	w := a.weightOf(function)
 	return w.size <= mostInlined || w.readsStatic || givesFunction
 }
 
-func (l *lowering) weightOf(function *ssa.Function) weight {
-	if known, isKnown := l.weights[function]; isKnown {
+func (a *Advice) weightOf(function *ssa.Function) weight {
+	if known, isKnown := a.weights[function]; isKnown {
 		return known
 	}
-	if !l.IsEntered(function) || !source.HasBody(function) {
+	if !a.source.IsEntered(function) || !source.HasBody(function) {
 		return weight{}
 	}
-	l.weights[function] = weight{size: mostInlined + 1} // in case it is recursive
+	a.weights[function] = weight{size: mostInlined + 1} // in case it is recursive
 	var w weight
 	for _, block := range function.Blocks {
 		w.size += len(block.Instrs)
@@ -47,24 +60,24 @@ func (l *lowering) weightOf(function *ssa.Function) weight {
 			}
 		}
 		for _, instruction := range block.Instrs {
-			for _, used := range operandsOf(instruction) {
-				more := l.weightOfUse(used)
+			for _, used := range instruction.Operands(nil) {
+				more := a.weightOfUse(*used)
 				w.size, w.readsStatic = min(w.size+more.size, mostInlined+1), w.readsStatic || more.readsStatic
 			}
 		}
 	}
-	l.weights[function] = w
+	a.weights[function] = w
 	return w
 }
 
-func (l *lowering) weightOfUse(used ssa.Value) weight {
+func (a *Advice) weightOfUse(used ssa.Value) weight {
 	switch used := used.(type) {
 	case *ssa.Function:
-		return l.weightOf(used)
+		return a.weightOf(used)
 	case *ssa.Global:
 		variable := used.Object().(*types.Var)
 		isError := variable.Type() == types.Universe.Lookup("error").Type()
-		return weight{readsStatic: !l.Standard[variable.Pkg()] && !isError && l.isFolded(variable)}
+		return weight{readsStatic: !a.source.Standard[variable.Pkg()] && !isError && a.isFolded(variable)}
 	}
 	return weight{}
 }
