@@ -18,6 +18,7 @@ import (
 	"github.com/nauxflow/nauxflow/host/internal/report"
 	"github.com/nauxflow/nauxflow/internal/gocommand"
 	"github.com/nauxflow/nauxflow/internal/gofile"
+	"github.com/nauxflow/nauxflow/internal/gosrc/lazy"
 	"github.com/nauxflow/nauxflow/internal/gosrc/load"
 	"github.com/nauxflow/nauxflow/internal/gosrc/swap"
 )
@@ -138,6 +139,7 @@ func (r *Replacing) print(ctx context.Context, spec *config.Spec, s *report.Spec
 		return
 	}
 	r.printed[spec.Go.File] = content
+	r.reports[spec].SplitsLoop = partOfLoop().Match(content)
 }
 
 // declaredIn returns the names that a package declares, in any build and in its own tests.
@@ -239,3 +241,6 @@ func isInSomeBuild(spec *config.Spec) bool {
 		return file != nil && load.Declaration(file, spec.Entry) != nil
 	})
 }
+
+// partOfLoop matches the printer's name for a function that holds a part of a loop.
+var partOfLoop = lazy.Pattern(`(?m)^func \w+_f\d+Part\d+\(`)

@@ -35,6 +35,8 @@ type Replacement struct {
 	Nodes    *Nodes
 	Measured *Measured
 	Reach    Reach
+	// SplitsLoop says that the printer had to spread a loop of the new body over several functions.
+	SplitsLoop bool
 }
 
 // Print says why a function was not replaced. In full, it also says what a replaced one rests on, and gives every

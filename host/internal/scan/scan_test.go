@@ -136,7 +136,7 @@ func TestDeclaresTheSmallestSet(t *testing.T) {
 func TestDeclaresNothingThatDoesNotGain(t *testing.T) {
 	inModule(t, map[string]int64{"main.hot main.run": 1})
 	fallsBack := func(o *outcome) { o.Measured = &report.Measured{Fallbacks: 0.95} }
-	isLarge := func(o *outcome) { o.Measured = &report.Measured{Arms: 7000} }
+	isLarge := func(o *outcome) { o.SplitsLoop = true }
 	ending := func(status report.Fate, class problem.Class) Trial {
 		return entering(lineOfRun, func(o *outcome) {
 			o.Status, o.Class, o.Diagnostics = status, class, diag.List{{Code: "A"}, {Code: "B"}}

@@ -79,10 +79,10 @@ func (f *findings) judge(e *entry, outcome *report.Replacement) {
 		e.Status = NoGain
 		e.Reasons = append(e.Reasons, diag.New("MostlyFallsBack", "%s of the calls that were compared fell back",
 			percent(outcome.Measured.Fallbacks)))
-	case outcome.Measured != nil && outcome.Measured.Arms > mostArms:
+	case outcome.SplitsLoop:
 		e.Status = NoGain
-		e.Reasons = append(e.Reasons, diag.New("TooLarge", "its new body has %d branch arms, and one with over %d "+
-			"is slow to compile and often slower to run", outcome.Measured.Arms, mostArms))
+		e.Reasons = append(e.Reasons, diag.New("TooLarge", "a loop of its new body is too large for one Go function, "+
+			"and such code is often slower than the original"))
 	case gained < f.leastWorth() || gained < leastPart*e.worth:
 		e.Status = NoGain
 	default:
@@ -129,8 +129,6 @@ func (e *entry) reasonsIn(outcome *report.Replacement) diag.List {
 const (
 	// mostFallbacks is high, since the comparison's inputs take a function's rare paths more often than real ones do.
 	mostFallbacks = 0.9
-	// mostArms lies between the largest body that was seen to gain, and the smallest of some that lost by much.
-	mostArms = 2500
 	// leastPart is how much of what a function interprets must be specialized, for the rest not to hide the gain.
 	leastPart = 0.1
 )
