@@ -200,6 +200,8 @@ func (b *builder) constant(c *ssa.Const) value {
 	switch {
 	case c.Value == nil:
 		return b.zero(t)
+	case gotype.IsKind(t, types.UnsafePointer):
+		return b.bail("a conversion between unsafe.Pointer and uintptr")
 	case gotype.Is(t, types.IsBoolean):
 		return value{truth(constant.BoolVal(c.Value))}
 	case gotype.Is(t, types.IsString):
