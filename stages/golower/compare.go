@@ -16,7 +16,7 @@ import (
 func (b *builder) lowerEqual(x, y ssa.Value) operand {
 	isNil := func(v ssa.Value) bool {
 		c, ok := v.(*ssa.Const)
-		return ok && (c.IsNil() || gotype.IsKind(c.Type(), types.UntypedNil))
+		return ok && (c.IsNil() || c.Value == nil && gotype.IsKind(c.Type(), types.UntypedNil))
 	}
 	switch {
 	case x == y && gotype.Is(x.Type(), types.IsInteger|types.IsString): // generic code tests so for NaN

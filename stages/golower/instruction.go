@@ -200,7 +200,7 @@ func (b *builder) constant(c *ssa.Const) value {
 	switch {
 	case c.Value == nil:
 		return b.zero(t)
-	case gotype.IsKind(t, types.UnsafePointer):
+	case gotype.IsKind(t, types.UnsafePointer), gotype.IsKind(t, types.UntypedNil): // the second if compared with nil
 		return b.bail("a conversion between unsafe.Pointer and uintptr")
 	case gotype.Is(t, types.IsBoolean):
 		return value{truth(constant.BoolVal(c.Value))}

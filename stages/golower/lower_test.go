@@ -171,7 +171,7 @@ func TestNilAgainstNil(t *testing.T) {
 
 // SSA folds this conversion to a constant, which is a number though its type is a pointer's.
 func TestConstantAddressBails(t *testing.T) {
-	request := requestFor("import \"unsafe\"\nfunc entry() bool { return (*int)(unsafe.Pointer(uintptr(8))) != nil }")
+	request := requestFor("import \"unsafe\"\nfunc entry() bool { return unsafe.Pointer(uintptr(8)) != nil }")
 	lowered := lower(t, request)[0]
 	if sites := sitesLeft(lowered, testenv.Must(canon.DecodeProgram(specialize(t, lowered, 0)))(t)); len(sites) != 1 {
 		t.Errorf("got the sites %v", sites)
