@@ -111,7 +111,7 @@ func TestLongFunctions(t *testing.T) {
 	text.WriteString(strings.Repeat("local[n] += a[n]\n", 300))
 	text.WriteString(strings.Repeat("if n--; n == 0 {\nreturn local[1]\n}\n", 300))
 	text.WriteString("return local[n]\n}")
-	specialize(t, lower(t, requestFor(text.String()))[0], 0)
+	specialize(t, lower(t, requestFor(text.String()))[0])
 }
 
 func TestSameBytesEachTime(t *testing.T) {
@@ -140,7 +140,7 @@ func entry(v any, row Row) bool { return v == row[0] }`)
 	request.Specializations = slices.Repeat(request.Specializations, 2)
 	request.Specializations[0].Entry = "first"
 	lowered := lower(t, request)[1]
-	residual := testenv.Must(canon.DecodeProgram(specialize(t, lowered, 0)))(t)
+	residual := testenv.Must(canon.DecodeProgram(specialize(t, lowered)))(t)
 	if sites := sitesLeft(lowered, residual); len(sites) > 0 {
 		t.Errorf("got the sites %v", sites)
 	}
@@ -154,7 +154,7 @@ func entry(b []byte) int { b[0] = 1; return bytes.IndexByte(b, 2) }`)
 	request.Packages = slices.Insert(request.Packages, 0,
 		goinput.Package{Path: "bytes", GoVersion: "go1.26", Standard: true, Files: []goinput.File{library}})
 	lowered := lower(t, request)[0]
-	text := printFile(t, "example", "Fast", lowered, specialize(t, lowered, 0))
+	text := printFile(t, "example", "Fast", lowered, specialize(t, lowered))
 	if bytes.Contains(text, []byte("string(")) || !bytes.Contains(text, []byte(".IndexByte(")) {
 		t.Errorf("got\n%s", text)
 	}
@@ -163,7 +163,7 @@ func entry(b []byte) int { b[0] = 1; return bytes.IndexByte(b, 2) }`)
 // SSA gives no type to the nil of such a case.
 func TestNilAgainstNil(t *testing.T) {
 	lowered := lower(t, requestFor("func entry() int {\nswitch []int(nil) {\ncase nil:\nreturn 1\n}\nreturn 2\n}"))[0]
-	text := printFile(t, "example", "Fast", lowered, specialize(t, lowered, 0))
+	text := printFile(t, "example", "Fast", lowered, specialize(t, lowered))
 	if bytes.Contains(text, []byte("nil")) {
 		t.Errorf("got\n%s", text)
 	}
@@ -173,7 +173,7 @@ func TestNilAgainstNil(t *testing.T) {
 func TestConstantAddressBails(t *testing.T) {
 	request := requestFor("import \"unsafe\"\nfunc entry() bool { return unsafe.Pointer(uintptr(8)) != nil }")
 	lowered := lower(t, request)[0]
-	if sites := sitesLeft(lowered, testenv.Must(canon.DecodeProgram(specialize(t, lowered, 0)))(t)); len(sites) != 1 {
+	if sites := sitesLeft(lowered, testenv.Must(canon.DecodeProgram(specialize(t, lowered)))(t)); len(sites) != 1 {
 		t.Errorf("got the sites %v", sites)
 	}
 }

@@ -43,5 +43,5 @@ func (j *job) describeStatics() *constancy.Statics {
 }
 
 func (j *job) snapshotOf(instance int) source.Snapshot {
-	return j.Source.Snapshot(j.heaps[instance], &j.wanted.Instances[instance].Snapshot)
+	return j.Snapshot(j.heaps[instance], &j.wanted.Instances[instance].Snapshot)
 }

@@ -91,13 +91,13 @@ func lower(t *testing.T, request *goinput.Request) []golowered.Specialization {
 	return testenv.Must(golowered.Decode(outputs["lowered"]))(t).Specializations
 }
 
-// specialize returns the proved residual of one instance.
-func specialize(t *testing.T, lowered golowered.Specialization, instance int) []byte {
+// specialize returns the proved residual of the first instance.
+func specialize(t *testing.T, lowered golowered.Specialization) []byte {
 	t.Helper()
 	if lowered.Refusal != nil {
 		t.Fatal(lowered.Refusal)
 	}
-	declaration := testenv.Must(canon.DecodeDeclaration(lowered.Instances[instance].Declaration))(t)
+	declaration := testenv.Must(canon.DecodeDeclaration(lowered.Instances[0].Declaration))(t)
 	declaration.R0 = canon.MaxR0Budget()
 	declaration.Proof = canon.ProofBudget{Variants: 100_000, ProofSteps: 100_000_000, TestInputs: 1, TestSteps: 1}
 	job := inproc.Job{"source": lowered.Core, "declaration": declaration.Encode()}
@@ -172,7 +172,7 @@ func TestTraps(t *testing.T) {
 	for i, lowered := range lower(t, request) {
 		trap := traps[i]
 		t.Run(trap.Entry, func(t *testing.T) {
-			residual := specialize(t, lowered, 0)
+			residual := specialize(t, lowered)
 			trap.check(t, sitesLeft(lowered, testenv.Must(canon.DecodeProgram(residual))(t)))
 			if !trap.refused {
 				generated[trap.File] = printFile(t, "traps", trap.Func, lowered, residual)

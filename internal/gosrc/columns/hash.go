@@ -19,6 +19,7 @@ import (
 //	BucketBits, FirstBuckets         in buckets, the first entry of each bucket, and then the size
 //	FirstPositions, PositionCounts   in positions, those at which a string is hashed
 
+// How a map is hashed.
 const (
 	mostInOneBucket = 6  // a map up to this size is not hashed
 	MostBranchedOn  = 32 // and one up to this size has no table in the residual
