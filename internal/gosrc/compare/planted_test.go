@@ -177,6 +177,9 @@ func (g *generatedFile) faults() (all []fault) {
 			switch node := node.(type) {
 			case *ast.ArrayType:
 				return false
+			case *ast.IndexExpr:
+				_, spellsZero := node.X.(*ast.CompositeLit) // as [1]T{}[0], which compiles with no other index
+				return !spellsZero
 			case *ast.AssignStmt:
 				return g.between(node.Pos(), node.TokPos) != "_ "
 			case *ast.ReturnStmt:
