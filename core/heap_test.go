@@ -113,3 +113,13 @@ func TestVerifierGivesEachGlueOneUse(t *testing.T) {
 	wantFaults(t, "what was wrapped", unwrapped(pair))
 	wantFaults(t, "something else", unwrapped(core.TupleOf(core.I64, core.I64)), core.TypeMismatch)
 }
+
+func TestOperationsWithNoMeaningInCoreAreForeign(t *testing.T) {
+	for operation, want := range map[*core.Operation]bool{
+		core.OpLoad: true, core.OpKind: true, core.OpForeignStep: true, core.OpNot: false, core.OpTextJoin: false,
+	} {
+		if operation.IsForeign() != want {
+			t.Errorf("%v: IsForeign is %t", operation, !want)
+		}
+	}
+}
