@@ -70,7 +70,7 @@ func (b *builder) offer(number core.FunctionID, function *ssa.Function, isAdvise
 func (l *lowering) canKeep(function *ssa.Function) bool {
 	object, isDeclared := function.Object().(*types.Func)
 	signature := function.Signature
-	if !isDeclared || source.IsWrapper(function) || source.SeesItsCallers(function) {
+	if !isDeclared || source.IsWrapper(function) || l.ProbesRuntime(function) {
 		return false
 	}
 	named := slices.Concat(gotype.TypesIn(signature.Params()), function.TypeArgs())

@@ -2,6 +2,7 @@ package source
 
 import (
 	"go/types"
+	"maps"
 	"slices"
 	"strings"
 
@@ -53,9 +54,43 @@ func (s *Source) HasNoEffect(function *ssa.Function) bool {
 		!slices.ContainsFunc(gotype.TypesIn(function.Signature.Params()), isMore)
 }
 
-// SeesItsCallers reports whether a function looks at the stack, where it would find other functions than it expects.
-func SeesItsCallers(function *ssa.Function) bool {
-	return slices.Contains([]string{"runtime.Caller", "runtime.Callers", "runtime.Stack"}, function.String())
+// ProbesRuntime reports whether a function looks at the stack or counts allocations, which specializing changes. One of
+// the source package also does if it names such a function, or names one of its package that does.
+func (s *Source) ProbesRuntime(function *ssa.Function) bool {
+	if s.neverProbes[function] {
+		return false
+	}
+	probes := []string{"runtime.Caller", "runtime.Callers", "runtime.Stack", "runtime.ReadMemStats"}
+	seen := map[*ssa.Function]bool{function: true}
+	for pending := []*ssa.Function{function}; len(pending) > 0; pending = pending[1:] {
+		next := pending[0]
+		switch {
+		case next.Pkg == nil:
+		case next.Pkg.Pkg.Path() == "runtime" && slices.Contains(probes, next.String()):
+			return true
+		case next.Pkg.Pkg == s.Target().Types && HasBody(next):
+			for _, named := range functionsNamedIn(next) {
+				if !seen[named] && !s.neverProbes[named] {
+					seen[named], pending = true, append(pending, named)
+				}
+			}
+		}
+	}
+	maps.Copy(s.neverProbes, seen)
+	return false
+}
+
+func functionsNamedIn(function *ssa.Function) (named []*ssa.Function) {
+	for _, block := range function.Blocks {
+		for _, instruction := range block.Instrs {
+			for _, operand := range instruction.Operands(nil) {
+				if other, isFunction := (*operand).(*ssa.Function); isFunction {
+					named = append(named, other)
+				}
+			}
+		}
+	}
+	return named
 }
 
 // IsWrapper reports whether SSA has made a function only to call a method.

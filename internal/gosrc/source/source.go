@@ -28,6 +28,7 @@ type Source struct {
 	Constancy *constancy.Program
 
 	canonicalTypes typeutil.Map
+	neverProbes    map[*ssa.Function]bool
 	literals       map[goinput.Place]*ssa.Function
 	searched       map[string]bool // the packages whose literals have been listed
 }
@@ -46,6 +47,8 @@ func New(request *goinput.Request) (*Source, error) {
 		Standard:  map[*types.Package]bool{},
 		literals:  map[goinput.Place]*ssa.Function{},
 		searched:  map[string]bool{},
+
+		neverProbes: map[*ssa.Function]bool{},
 	}
 	s.SSA.CreatePackage(types.Unsafe, nil, nil, true)
 	for i, checked := range program.Packages {

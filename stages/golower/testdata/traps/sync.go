@@ -2,6 +2,7 @@ package traps
 
 import (
 	"regexp"
+	"runtime"
 	"strings"
 	"sync"
 )
@@ -108,4 +109,17 @@ func trapWritesBuilderThenBails(text *strings.Builder, n int) int {
 		go func() {}()
 	}
 	return text.Len()
+}
+
+func nameOfCaller() string {
+	at, _, _, _ := runtime.Caller(1)
+	return runtime.FuncForPC(at).Name()
+}
+
+// Bails: a call to runtime.Caller
+func trapAsksItsName(n int) string {
+	if n != 1 {
+		return ""
+	}
+	return nameOfCaller()
 }
