@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/nauxflow/nauxflow/canon"
-	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/internal/inputs"
 	"github.com/nauxflow/nauxflow/internal/test/heaps"
 	"github.com/nauxflow/nauxflow/internal/test/inproc"
@@ -87,17 +86,6 @@ func tryForgeries(t *testing.T, seed uint64, honest inproc.Job, count *tally) {
 		if forged == nil {
 			continue
 		}
-		difference, err := heaps.Differs(source, forged.Program(t, "residual"), inputsPerRun), forged.Run("equiv.check")
-		switch {
-		case err == nil && difference != "":
-			t.Fatalf("seed %d, try %d: proved, but %s\n%s", seed, try, difference, forged.Show(t))
-		case err == nil:
-			count.proved++
-		case diag.From(err) == nil:
-			t.Fatalf("seed %d, try %d: %v is no refusal", seed, try, err)
-		case difference != "":
-			count.different++
-		}
-		count.mutants++
+		count.judge(t, seed, try, forged, heaps.Differs(source, forged.Program(t, "residual"), inputsPerRun))
 	}
 }

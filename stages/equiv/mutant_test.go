@@ -49,6 +49,22 @@ const largestResidual = 20_000
 
 type tally struct{ mutants, different, proved uint64 }
 
+// judge has the checker try a mutant, which it must refuse if there is a difference.
+func (count *tally) judge(t *testing.T, seed uint64, try int, mutant inproc.Job, difference string) {
+	err := mutant.Run("equiv.check")
+	switch {
+	case err == nil && difference != "":
+		t.Fatalf("seed %d, try %d: proved, but %s\n%s", seed, try, difference, mutant.Show(t))
+	case err == nil:
+		count.proved++
+	case diag.From(err) == nil:
+		t.Fatalf("seed %d, try %d: %v is no refusal", seed, try, err)
+	case difference != "":
+		count.different++
+	}
+	count.mutants++
+}
+
 func tryMutants(t *testing.T, seed uint64, j inproc.Job, count *tally) {
 	// A mutant that never ends uses up its steps, so it gets only a few times what the honest proof takes.
 	verdict := testenv.Must(canon.DecodeVerdict(testenv.Must(j.Call("equiv.check"))(t)["verdict"]))(t)
@@ -70,17 +86,6 @@ func tryMutants(t *testing.T, seed uint64, j inproc.Job, count *tally) {
 		case 2:
 			_ = m.Run("equiv.derive")
 		}
-		difference, err := m.Differs(t, 12), m.Run("equiv.check")
-		switch {
-		case err == nil && difference != "":
-			t.Fatalf("seed %d, try %d: proved, but %s\n%s", seed, try, difference, m.Show(t))
-		case err == nil:
-			count.proved++
-		case diag.From(err) == nil:
-			t.Fatalf("seed %d, try %d: %v is no refusal", seed, try, err)
-		case difference != "":
-			count.different++
-		}
-		count.mutants++
+		count.judge(t, seed, try, m, m.Differs(t, 12))
 	}
 }

@@ -74,11 +74,9 @@ func (l *lowering) canKeep(function *ssa.Function) bool {
 		return false
 	}
 	named := slices.Concat(gotype.TypesIn(signature.Params()), function.TypeArgs())
-	if signature.Recv() != nil {
-		named = append(named, signature.Recv().Type())
-	}
 	isHidden := func(t types.Type) bool { return !l.glue.CanName(t) }
 	if signature.Recv() != nil {
+		named = append(named, signature.Recv().Type())
 		return l.glue.CanSelect(object) && !slices.ContainsFunc(named, isHidden)
 	}
 	return l.glue.CanRefer(object.Origin()) && !slices.ContainsFunc(named, isHidden)

@@ -99,13 +99,13 @@ func (b *builder) copy(to operand, from sequence, t types.Type) operand {
 			return value{count}
 		}
 		inGo := func() value {
-			if gotype.IsKind(t, types.Uint8) && arrayOf(t) != nil && !from.isText {
-				from.operand = b.bytesOf(from.operand, t)
+			source := from.operand
+			if !from.isText && arrayOf(t) == byteArray {
+				source = b.bytesOf(source, t)
 			} else if !from.isText {
-				b.whenStatic(b.examine(from.operand), types.NewSlice(t), func(cells) value { return oneByOne() })
+				b.whenStatic(b.examine(source), types.NewSlice(t), func(cells) value { return oneByOne() })
 			}
-			b.effect("copy(a, b)", to, from.operand)
-			from.operand = args[1]
+			b.effect("copy(a, b)", to, source)
 			return value{count}
 		}
 		b.whenStatic(b.examine(to), types.NewSlice(t), func(cells) value { return oneByOne() }) // which bails

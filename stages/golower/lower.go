@@ -112,24 +112,24 @@ func lowerSpecialization(program *source.Source, wanted *goinput.Specialization)
 		}
 		j.heaps = append(j.heaps, heap)
 	}
-	l := j.lower()
+	writes := j.findWrites()
+	l := j.lower(writes)
 	if l.meetsDefers {
 		j.hasDefers = true
-		l = j.lower()
+		l = j.lower(writes)
 	}
 	return l.finish()
 }
 
-func (j *job) lower() *lowering {
+func (j *job) lower(writes staticWrites) *lowering {
 	l := &lowering{
-		job: j, glue: glue.New(j.Source, j.wanted.StandAlone),
+		job: j, writes: writes, glue: glue.New(j.Source, j.wanted.StandAlone),
 		routines: map[*ssa.Function]*routine{}, helpers: map[helperKey]*function{},
 		advice:      idiom.NewAdvice(j.Source, j.isFolded),
 		siteNumbers: map[site]int64{}, wrappings: map[wrappingKey]*wrapping{}, variables: map[*types.Var]int64{},
 		effects: map[int64]token.Pos{}, pools: idiom.Pools{}, needs: columns.NewNeeds(j.Source),
 	}
 	l.numberOf(unfollowed)
-	l.writes = l.findWrites()
 	l.lowerEntry()
 	l.lowerAll()
 	return l

@@ -25,15 +25,15 @@ type staticWrites struct {
 	anywhere bool
 }
 
-func (l *lowering) findWrites() staticWrites {
-	statics := l.describeStatics()
-	leadsOn := func(i int) bool { return gotype.Holds(l.entry.Params[i].Type(), gotype.IsReference) }
+func (j *job) findWrites() staticWrites {
+	statics := j.describeStatics()
+	leadsOn := func(i int) bool { return gotype.Holds(j.entry.Params[i].Type(), gotype.IsReference) }
 	if len(statics.Promised) == 0 && !slices.ContainsFunc(statics.Parameters, leadsOn) {
 		return staticWrites{} // what is shown constant is written by no code at all
 	}
-	found := l.Constancy.FindWrites(statics)
+	found := j.Constancy.FindWrites(statics)
 	if found.Unknown {
-		return staticWrites{first: l.entry.Blocks[0].Instrs[0], anywhere: true}
+		return staticWrites{first: j.entry.Blocks[0].Instrs[0], anywhere: true}
 	}
 	writes := staticWrites{at: found.At, under: map[*ssa.Function]bool{}}
 	callers := map[*ssa.Function][]*ssa.Function{}

@@ -24,9 +24,8 @@ const (
 
 // IsTextInPlace reports whether a call is the inner one of unsafe.String(unsafe.SliceData(s), n).
 func IsTextInPlace(data *ssa.Call) bool {
-	users := *data.Referrers()
-	return IsBuiltin(data, "SliceData") &&
-		len(users) == 1 && IsBuiltin(users[0], "String") && users[0].Block() == data.Block()
+	user := onlyUserOf(data)
+	return IsBuiltin(data, "SliceData") && IsBuiltin(user, "String") && user.Block() == data.Block()
 }
 
 // IsBuiltin reports whether an instruction calls a built-in function of some name.

@@ -82,14 +82,6 @@ func (j *job) method(receiver types.Type, declaredIn *types.Package, name string
 	return j.Entry.Prog.MethodValue(selection)
 }
 
-// hasBody builds a function if need be, and reports whether it is written in Go.
-func hasBody(function *ssa.Function) bool {
-	if function.Pkg != nil {
-		function.Pkg.Build()
-	}
-	return len(function.Blocks) > 0
-}
-
 // code formats a piece of Go.
 func code(format string, args ...any) string { return fmt.Sprintf(format, args...) }
 

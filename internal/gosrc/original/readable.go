@@ -9,6 +9,7 @@ import (
 
 	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
+	"github.com/nauxflow/nauxflow/internal/gosrc/source"
 )
 
 // This file finds what of a static value the original can read. It looks at all the Go that the entry can
@@ -88,7 +89,7 @@ func grow[K comparable](r *readable, set map[K]bool, key K) bool {
 }
 
 func (r *readable) reach(function *ssa.Function) {
-	if grow(r, r.isReached, function) && hasBody(function) {
+	if grow(r, r.isReached, function) && source.HasBody(function) {
 		r.functions = append(r.functions, function)
 		r.addVariants(function)
 	}
@@ -100,7 +101,7 @@ func (r *readable) reachIndirectly(function *ssa.Function) {
 		return
 	}
 	r.reach(function)
-	if !hasBody(function) {
+	if !source.HasBody(function) {
 		r.escape(function.Signature.Params())
 		if receiver := function.Signature.Recv(); receiver != nil {
 			r.escape(receiver.Type())
@@ -244,7 +245,7 @@ func (r *readable) visitCall(call *ssa.CallCommon) {
 	case *ssa.Builtin:
 		r.visitBuiltin(callee.Name(), call.Args)
 	case *ssa.Function:
-		if hasBody(callee) {
+		if source.HasBody(callee) {
 			r.reach(callee)
 		} else {
 			r.reachIndirectly(callee)
