@@ -107,13 +107,13 @@ func TestTheManualsCodeAndLinks(t *testing.T) {
 	}
 }
 
-func TestTheREADMEsFunctionIsGenerated(t *testing.T) {
+func TestTheManualsFunctionIsGenerated(t *testing.T) {
 	testenv.SkipIfShort(t)
 	t.Parallel()
-	p, readme := newProject(t), testenv.Read(t, testenv.Path("README.md"))
+	p, page := newProject(t), testenv.Read(t, testenv.Path("docs", "go-source.md"))
 	p.write("logs/go.mod", "module logs\n\ngo 1.26\n")
-	p.write("logs/logs.go", blocks(readme, "go")[0])
-	p.write("logs/nauxflow.hcl", blocks(readme, "hcl")[0])
+	p.write("logs/logs.go", blocks(page, "go")[0])
+	p.write("logs/nauxflow.hcl", blocks(page, "hcl")[0])
 	p.write("logs/logs_test.go", `package logs
 
 import "fmt"

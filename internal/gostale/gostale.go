@@ -6,6 +6,25 @@
 //
 // A digest has 24 bits. That misses one edit in sixteen million, and says little about what was digested. Still, a
 // guess can be checked against it, so a secret must never be an [Input].
+//
+// # What fails the test
+//
+// The verdict is the same under any tags, GOOS, GOARCH or checkout path. Comments and layout never count.
+//
+//   - Go, in any module: an edit to a function, type, constant or initializer that was used, to its //go:build
+//     line or //nauxflow:anyintsize, or to an import that it needs. To move it within its package does not.
+//   - A variable whose value was used: a new write to it, also through a parameter, a receiver, a result or another
+//     variable, or a new init that mentions it. New code that takes its address, or that returns, stores or hands
+//     on a reference into it, may fail the test too. Code that only reads it does not.
+//   - A variable that is read at run time: another type, as far as its declaration shows.
+//   - A type that was used: a new method that the used code asks for, or that hides an embedded one.
+//   - A go.mod: another version of a dependency whose code was used, or a move of the go line across 1.22 if a
+//     loop that was used could keep a reference to its variable.
+//   - The standard library: a patch release that changes a function whose code was copied. No other release does.
+//   - The pipeline file: an edit to the block, to a local that it uses, or to such a variable's type, default or
+//     value in a --var-file.
+//   - Data: a change to a .nx source, or to a file that the block reads, a used variable embeds or a gocall opens;
+//     a file that joins or leaves a fileset. With a sensitive static value, what a gocall opens is not watched.
 package gostale
 
 import (

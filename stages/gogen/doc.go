@@ -23,6 +23,12 @@
 // no code and have no Go type inside a program (value.go). The user's own types appear only in
 // the exported function, which takes them apart and puts them together by position (api.go).
 //
+// Some forms are chosen for Go's compiler. A tail call is a goto. Go functions have about 5,000 nodes,
+// since building takes more than linear time in their size. A constant array of over 256 elements is
+// base64, decoded before any variable that needs it is initialized. Every 64th wrapping sum of a chain
+// has its bytes reversed twice, since the optimizer can crash on a longer chain. A new or a make after
+// a loop starts another Go function, so that the object can stay on the stack.
+//
 // To audit it, read in this order:
 //
 //	value.go, code.go      atoms, and lines of Go

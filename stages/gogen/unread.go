@@ -16,6 +16,11 @@ import (
 
 // A part is a scalar, the tag of a sum, or the length or the elements of an array. A buffer has
 // the parts of one element, which stand for all.
+//
+// So some constants stay that no call can read. Two unknown indexes below a known key, as in
+// m["a"][i].tags[j], keep the tags of the other keys too. The values of a recursive type, or in nested
+// interfaces, are kept together within one variable. The length of a string that is loaded and not used
+// stays, and so does the start of a slice that is cut twice.
 type part struct {
 	needed bool
 	// sources are the parts that it is computed from.

@@ -21,6 +21,14 @@
 // then splits the positions that merged it, to have a variant for each value (promote.go).
 // If there turn out to be too many, it gives that up and starts again (demote.go, effort.go).
 //
+// Bools, constructors and arrays get a variant for each combination, up to 8 in one place, and outside
+// loops so do numbers. A value that comes from the input is never split on.
+//
+// The limits on a position's values, a function's variants and the callers that it is inlined in are in
+// demote.go, that on all the work in effort.go, and those on one call in offer.go. Each grows with the
+// static data. A loop whose counter is not a position is unrolled for about 2,000 operations, and static
+// loops under an unknown branch may each take half of max_specialization_steps.
+//
 // # The heap
 //
 // In profile X3 an object that the source allocates is virtual: R1 holds its cells as values
@@ -35,5 +43,6 @@
 //
 // What nothing uses is dropped (live.go), and the variants are written out as functions
 // (emit.go), with a claim for each (pattern.go). Last, package reads removes the checks
-// of reads that cannot fail.
+// of reads that cannot fail, and moves reads above up to 12 branches that only choose among float
+// constants, so that the Go has conditional moves.
 package r1

@@ -4,6 +4,27 @@
 // This package runs in the host. It has both functions record their branches (package instrument), builds them
 // into a helper program with package search, and starts that program again whenever an input kills it. It
 // tests the rest of nauxflow, and nothing rests on it being right.
+//
+// # What is compared
+//
+//   - Results, bit for bit, with all NaNs as one. A slice or a pointer must be the argument's own memory on both
+//     sides or on neither. Of a function, only whether it is nil.
+//   - Errors, by type, text, exported fields and what they wrap, and a package-level one by identity. Exported
+//     errors that are read at run time are tried as they are, and then all set to nil.
+//   - Panics, by value. Two run-time errors are equal if they are of one kind, such as "out of range".
+//   - All that is left in the arguments, spare capacity included, and each call of a fake.
+//   - Package-level variables, which both sides find in the same state. After a call that writes one, a short series
+//     of calls is compared too, unless such a series ends the original.
+//
+// An input on which both sides hang, exit or run out of memory is skipped. A loop is ended by counting its steps.
+// Only a call that sleeps, or loops inside the standard library, is ended by a clock, after 10 s.
+//
+// Arguments get edge values, the operands that the code compares with, and parts of the static values. Slices also
+// get spare capacity and overlaps, interfaces the types that the code asserts, and any what JSON decodes to. Types
+// such as time.Time and big.Int are made through their own methods. Samples that panic are not timed.
+//
+// To measure the comparison itself, `go test -v -run PlantedFaults -faults 200` changes one token at a time in
+// generated Go, and lists the changes that go unnoticed.
 package compare
 
 import (

@@ -6,6 +6,31 @@
 // It is trusted. A repeated gocall is right because it is shown to give the same value in every process. A copy is
 // right because it differs from the recorded value only in what the original cannot read, and in addresses that it
 // cannot see. The search for what can be read errs on one side: whatever it does not follow counts as read.
+//
+// # What a copy leaves out
+//
+// Each static parameter is followed through the user's code, path by path. A copy then lacks:
+//
+//   - the fields of a struct that are not read on that path;
+//   - the other elements of a slice, an array or a map, if all indexes or keys are constants or static parameters;
+//   - spare capacity that cannot be reached, and a map's values if only its keys are used;
+//   - the text of a string that is only measured or compared with constants. Question marks stand in for it;
+//   - whatever is read only behind a test that a static bool, integer or string decides.
+//
+// A part is no longer followed once it is returned, stored in another value, put in an interface or passed through
+// a function value. Nor is a type followed into itself. From there on the copy has each field that reachable Go
+// mentions, and the whole of what is returned or handed to fmt or the like. Sensitive text is copied for another
+// build or a test only if the specialized code holds it anyway.
+//
+// There is no copy for a build in which the value may differ. On a 32-bit machine it may if its gocall computes as a
+// hash does, divides, compares or prints a sum or a product of ints, or leaves one that needs more than 32 bits. One
+// that is compared with a length is taken for a position. If a copy has any other int that does not fit there, the
+// function panics.
+//
+// # When a gocall is not repeated
+//
+// That would put its arguments in the file. So it is not done if they hold an unread part of the value: a text of
+// four bytes or more, as it is or in JSON, hex, base64 or percent-encoding, or an integer of seven digits or more.
 package original
 
 import (

@@ -7,6 +7,14 @@
 // It is trusted. It is right because it copies and does not interpret: memory is read in the layout that the
 // compiler gives its type, and whatever overlaps becomes one object, so references are equal just where they were. A
 // reference that it cannot follow for certain is marked opaque, and nothing is known of it but that it is not nil.
+//
+// These are opaque, so the generated code uses the real thing:
+//
+//   - channels, unsafe.Pointers, and memory that is used as two unrelated types;
+//   - maps whose keys hold pointers or NaNs;
+//   - a generic function as a value, and a closure that one made;
+//   - a function literal that shares its line with another of the same type;
+//   - a type that is declared in a function, if the package has another of the same name and fields.
 package snapshot
 
 import (

@@ -6,7 +6,7 @@ import "github.com/nauxflow/nauxflow/core"
 // few branches only choose among float constants, their Lets are moved above the first,
 // and the printer then writes conditional moves.
 const (
-	// mostHoistedBranches was chosen by measurement: see docs/performance.md.
+	// mostHoistedBranches was chosen by measurement: on a model of 1,000 trees, 3, 7 and 31 were all slower.
 	mostHoistedBranches = 12
 	mostHoistedLets     = 2 // for each branch: a read and a comparison
 )
