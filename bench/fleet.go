@@ -35,7 +35,7 @@ func (b *bench) fleet() {
 	}
 	check(err)
 	defer running.Stop()
-	run(b.root, "go", "build", "-o", b.bin, "./host/internal/fleet/standin")
+	run(b.root, "go", "build", "-o", b.bin, "./host/testprograms/standin")
 	f := fleetBench{bench: b, servers: running}
 	if *fleetTenants > 0 {
 		f.processorTimes()

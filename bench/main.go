@@ -34,7 +34,7 @@ func main() {
 	b := &bench{root: must(filepath.Abs("..")), dir: must(os.MkdirTemp("", "bench"))}
 	defer os.RemoveAll(b.dir)
 	b.bin, *workloads = b.path("bin")+"/", must(filepath.Abs(*workloads))
-	run(b.root, "go", "build", "-o", b.bin, "./cmd/...", "./host/internal/idle")
+	run(b.root, "go", "build", "-o", b.bin, "./cmd/...", "./host/testprograms/idle")
 	fmt.Println("| Work | Measured | Floor or peer | Measured | Ratio |\n|---|--:|---|--:|--:|")
 	groups := []struct {
 		name string

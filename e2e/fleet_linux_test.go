@@ -23,7 +23,7 @@ func TestFleet(t *testing.T) {
 	tools := fleetTools{
 		servers: servers.ForTest(t),
 		relay:   testenv.Build(t, "./cmd/nauxflow-fleet"),
-		standin: testenv.Build(t, "./host/internal/fleet/standin"),
+		standin: testenv.Build(t, "./host/testprograms/standin"),
 	}
 	// A case has a rig with each of some kinds of store.
 	either, folder, s3 := []string{"folder", "s3"}, []string{"folder"}, []string{"s3"}

@@ -32,9 +32,9 @@ func TestImportsPointOneWay(t *testing.T) {
 		"cmd/nauxflow-difftest":         base + `|stages/difftest|internal/(inputs|jsonform)`,
 		"stages/equiv/internal/checker": `diag|core|canon`,
 		"host/internal/gate": `diag|core|canon|sdk|internal/wire|` +
-			`host/internal/(artifact|bundle|folder|plan|problem|quota|stock|text)`,
-		"host/internal/config": `diag|core|canon|pipelines|internal/gofile|` +
-			`host/internal/(executable|folder|hclfunc|problem|quota|text)`,
+			`host/internal/(bundle|folder|plan|problem|quota|stock|text)`,
+		"host/internal/config": `diag|core|canon|sdk|pipelines|internal/(gofile|wire)|` +
+			`host/internal/(folder|hclfunc|problem|process|quota|sandbox|text)`,
 	}
 	// A stage with no rule of its own links only itself.
 	for _, signature := range sdk.StockSignatures() {

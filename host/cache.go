@@ -6,7 +6,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/nauxflow/nauxflow/host/internal/cache"
+	"github.com/nauxflow/nauxflow/host/internal/store"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 )
 
@@ -37,16 +37,16 @@ func (h *Host) PruneCache(o PruneOptions) error {
 }
 
 func (h *Host) prune(before time.Time, most uint64) error {
-	c, err := cache.Open()
+	c, err := store.OpenLocalCache()
 	if err != nil {
 		return err
 	}
 	result := struct {
 		Dir string `json:"dir"`
-		cache.Size
-		Removed cache.Size `json:"removed"`
+		store.CacheSize
+		Removed store.CacheSize `json:"removed"`
 	}{Dir: c.Dir}
-	if result.Size, result.Removed, err = c.Prune(before, most); err != nil {
+	if result.CacheSize, result.Removed, err = c.Prune(before, most); err != nil {
 		return err
 	}
 	return h.result(result, func(p *text.Printer) {

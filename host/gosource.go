@@ -25,7 +25,7 @@ func (t *toolkit) lowerGo(ctx context.Context, request []byte, limits quota.Limi
 	if err != nil {
 		return nil, err
 	}
-	outputs, err := x.store.GetAll(x.result.Steps[0].Outputs)
+	outputs, err := x.artifacts.GetAll(x.result.Steps[0].Outputs)
 	return outputs["lowered"], err
 }
 
@@ -39,7 +39,7 @@ func (r *run) reviewGo(t *task, s *report.Specialization) error {
 	s.Warnings, s.Notes = append(s.Warnings, warnings...), instance.Notes()
 	if t.job.Replace {
 		s.Reach.Unfolded = instance.Unfolded()
-		pipeline := executed{t.plan, t.outcome.Result, t.store}
+		pipeline := executed{t.plan, t.outcome.Result, t.artifacts}
 		if account, err := canon.DecodeR1Report(pipeline.outputOfKind(sdk.KindR1Report)); err == nil {
 			s.Reach.Entered = instance.Entered(account)
 		}

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/nauxflow/nauxflow/host/internal/config"
-	"github.com/nauxflow/nauxflow/host/internal/executable"
 	"github.com/nauxflow/nauxflow/host/internal/memo"
+	"github.com/nauxflow/nauxflow/host/internal/process"
 	"github.com/nauxflow/nauxflow/host/internal/stock"
 )
 
@@ -23,7 +23,7 @@ func (h *Host) openMemo(o RunOptions, file *config.File, specs []*config.Spec) *
 		stages = append(stages, stock.PluginOf(stock.LowerGo))
 	}
 	slices.Sort(stages)
-	tools, err := executable.Digests(slices.Compact(stages))
+	tools, err := process.Digests(slices.Compact(stages))
 	if err != nil {
 		return nil // the run will report it
 	}

@@ -8,9 +8,9 @@ import (
 
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/config"
-	"github.com/nauxflow/nauxflow/host/internal/executable"
 	"github.com/nauxflow/nauxflow/host/internal/planner"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
+	"github.com/nauxflow/nauxflow/host/internal/process"
 	"github.com/nauxflow/nauxflow/host/internal/stock"
 )
 
@@ -83,7 +83,7 @@ func (p Project) swapPlugins(file *config.File) error {
 				Try("%s", diag.Suggest(name, known)))
 		}
 		if file.Plugins[name] == nil {
-			file.Plugins[name] = &config.Plugin{Source: executable.Source{Name: name}}
+			file.Plugins[name] = &config.Plugin{Source: process.Source{Name: name}}
 		}
 		if file.Plugins[name].Path, err = filepath.Abs(paths[name]); err != nil {
 			return err

@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/batch"
-	"github.com/nauxflow/nauxflow/host/internal/executable"
+	"github.com/nauxflow/nauxflow/host/internal/fleet"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
+	"github.com/nauxflow/nauxflow/host/internal/process"
 	"github.com/nauxflow/nauxflow/host/internal/store"
 	"github.com/nauxflow/nauxflow/internal/relay"
 )
@@ -63,7 +63,7 @@ func (r *run) reachOut(ctx context.Context) (err error) {
 }
 
 // joinFleet checks that a store and the Temporal server both answer.
-func (t *toolkit) joinFleet(ctx context.Context, queue, storeURL string) (*batch.Fleet, error) {
+func (t *toolkit) joinFleet(ctx context.Context, queue, storeURL string) (*fleet.Fleet, error) {
 	shared, err := store.Open(ctx, storeURL, t.startRelay)
 	if err != nil {
 		return nil, err
@@ -75,7 +75,7 @@ func (t *toolkit) joinFleet(ctx context.Context, queue, storeURL string) (*batch
 	if err := client.Connect(ctx); err != nil {
 		return nil, err
 	}
-	return &batch.Fleet{Queue: queue, Relay: client, Store: shared, Log: t.Log, Parallel: t.jobs}, nil
+	return &fleet.Fleet{Queue: queue, Relay: client, Store: shared, Log: t.Log, Parallel: t.jobs}, nil
 }
 
 // startRelay starts nauxflow-fleet, unless it is running. It ends when the toolkit is closed.
@@ -83,7 +83,7 @@ func (t *toolkit) startRelay() (_ *relay.Client, err error) {
 	if t.relay != nil {
 		return t.relay, nil
 	}
-	path, err := executable.Stock("fleet")
+	path, err := process.Stock("fleet")
 	if err != nil {
 		return nil, err
 	}

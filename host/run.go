@@ -8,8 +8,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/batch"
 	"github.com/nauxflow/nauxflow/host/internal/config"
+	"github.com/nauxflow/nauxflow/host/internal/fleet"
 	"github.com/nauxflow/nauxflow/host/internal/folder"
 	"github.com/nauxflow/nauxflow/host/internal/planner"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
@@ -57,7 +57,7 @@ type run struct {
 	// admitted, if set, is called for each task that passes the gate, before it is published. Calls may be concurrent.
 	admitted func(*task) error
 	// fleet is nil if the jobs are done on this machine.
-	fleet *batch.Fleet
+	fleet *fleet.Fleet
 }
 
 // startRun reads a pipeline file and checks its graphs. With no o.Out, the run publishes nothing.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/batch"
 	"github.com/nauxflow/nauxflow/host/internal/fleet"
 	"github.com/nauxflow/nauxflow/host/internal/plan"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
@@ -24,7 +23,7 @@ const (
 )
 
 // A submission is a run whose plans are executed by workers. It prepares and finishes each task as a local run does,
-// and implements [batch.Jobs].
+// and implements [fleet.Jobs].
 type submission struct {
 	*run
 	// away has each task that has been sent and is not finished, and reports each one that is finished.
@@ -70,7 +69,7 @@ func (r *run) allOnFleet(ctx context.Context) *report.Run {
 
 func (s *submission) Count() int { return len(s.jobs) }
 
-func (s *submission) Prepare(ctx context.Context, index int) (item batch.Item, send bool) {
+func (s *submission) Prepare(ctx context.Context, index int) (item fleet.Item, send bool) {
 	t := s.prepare(ctx, s.jobs[index])
 	if t.err != nil {
 		s.conclude(ctx, index, t)
@@ -78,7 +77,7 @@ func (s *submission) Prepare(ctx context.Context, index int) (item batch.Item, s
 	}
 	job, err := fleet.NewJob(t.plan, s.catalog, !s.options.NoCache)
 	if err == nil {
-		item, err = job.Pack(t.store)
+		item, err = job.Pack(t.artifacts)
 	}
 	if err != nil {
 		// A plugin cannot be loaded here. Executing the plan reports that, at the stage that needs it.
@@ -93,7 +92,7 @@ func (s *submission) Prepare(ctx context.Context, index int) (item batch.Item, s
 
 // lighten drops what is large in a task while it is away. Its plan and artifacts come back with the answer.
 func (s *submission) lighten(t *task) {
-	t.plan, t.store = nil, nil
+	t.plan, t.artifacts = nil, nil
 	if s.keep == nil {
 		t.imports = executed{result: t.imports.result}
 	}
@@ -108,7 +107,7 @@ func (s *submission) lighten(t *task) {
 	}
 }
 
-func (s *submission) Collect(ctx context.Context, index int, delivery batch.Delivery) {
+func (s *submission) Collect(ctx context.Context, index int, delivery fleet.Delivery) {
 	job, artifacts, err := fleet.UnpackJob(delivery)
 	if err != nil {
 		s.Fail(ctx, index, err)
@@ -121,7 +120,7 @@ func (s *submission) Collect(ctx context.Context, index int, delivery batch.Deli
 	}
 	s.countAnswer(answer)
 	t := s.away[index]
-	t.plan, t.store = &job.Plan, artifacts
+	t.plan, t.artifacts = &job.Plan, artifacts
 	// Anyone's word that a stage failed will do, since it publishes nothing and is no verdict.
 	failed := problem.ClassOf(answer.Outcome.Err()) == problem.Failed
 	if failed {

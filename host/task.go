@@ -9,7 +9,6 @@ import (
 
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/artifact"
 	"github.com/nauxflow/nauxflow/host/internal/bundle"
 	"github.com/nauxflow/nauxflow/host/internal/declare"
 	"github.com/nauxflow/nauxflow/host/internal/engine"
@@ -18,7 +17,6 @@ import (
 	"github.com/nauxflow/nauxflow/host/internal/planner"
 	"github.com/nauxflow/nauxflow/host/internal/report"
 	"github.com/nauxflow/nauxflow/host/internal/show"
-	"github.com/nauxflow/nauxflow/host/internal/specialize"
 	"github.com/nauxflow/nauxflow/sdk"
 )
 
@@ -29,20 +27,20 @@ type task struct {
 	err error
 
 	// prepare sets these. finish has no use for the static values in declared.
-	declared *declare.Declared
-	imports  executed
-	plan     *plan.Plan
-	store    *artifact.Store
+	declared  *declare.Declared
+	imports   executed
+	plan      *plan.Plan
+	artifacts *plan.Artifacts
 
 	// execute sets this.
-	outcome *specialize.Outcome
+	outcome *engine.Outcome
 	// finish sets this, if the outcome passed the gate.
 	files bundle.Files
 }
 
 // prepare reads all the files that a job names, runs its importers, and makes its plan.
 func (r *run) prepare(ctx context.Context, job *planner.Job) *task {
-	t := &task{job: job, imports: executed{result: &plan.Result{}}, store: artifact.NewStore()}
+	t := &task{job: job, imports: executed{result: &plan.Result{}}, artifacts: plan.NewArtifacts()}
 	t.err = cmp.Or(context.Cause(ctx), job.Err)
 	if t.err == nil && r.out != nil {
 		t.err = r.out.Check(job.Name)
@@ -54,17 +52,19 @@ func (r *run) prepare(ctx context.Context, job *planner.Job) *task {
 		t.imports, t.err = r.runImporters(ctx, job.Imports, job.Imported, t.declared)
 	}
 	if t.err == nil {
-		t.plan, t.err = job.Plan(t.declared.Source.Inputs(job.Title, t.declared.Question()), t.store)
+		t.plan, t.err = job.Plan(t.declared.Source.Inputs(job.Title, t.declared.Question()), t.artifacts)
 	}
 	return t
 }
 
 // execute takes a task's plan through the stages and the gate. offered, if not nil, is another machine's result, whose
-// artifacts have been put in the task's store.
+// artifacts have been put among the task's.
 func (r *run) execute(ctx context.Context, t *task, offered *plan.Result) {
 	if t.err == nil {
-		request := engine.Request{Label: t.job.Name, Plan: t.plan, Store: t.store, Cached: true, Offered: offered}
-		t.outcome = specialize.Run(ctx, r.Engine, request)
+		request := engine.Request{
+			Label: t.job.Name, Plan: t.plan, Artifacts: t.artifacts, Cached: true, Offered: offered,
+		}
+		t.outcome = r.Specialize(ctx, request)
 	}
 }
 
@@ -73,7 +73,7 @@ func (r *run) finish(ctx context.Context, t *task) *report.Specialization {
 	s := report.NewSpecialization(t.job.Name, t.job.Pipeline.Name)
 	calls, warnings, err := t.imports.result.Calls(), t.imports.result.Warnings(), t.err
 	if t.outcome != nil {
-		t.job.Graph.PlaceInFiles(t.plan, t.outcome.Result, t.store)
+		t.job.Graph.PlaceInFiles(t.plan, t.outcome.Result, t.artifacts)
 		t.placeRejection()
 		s.Rejected = t.outcome.FoundFault(t.plan)
 		calls = append(calls, t.outcome.Result.Calls()...)
@@ -118,7 +118,7 @@ func (t *task) allOutputs() bundle.Files {
 	add := func(prefix string, x executed) {
 		for i, step := range x.result.Steps {
 			for port, digest := range step.Outputs {
-				if content, found := x.store.Get(digest); found {
+				if content, found := x.artifacts.Get(digest); found {
 					files[prefix+x.plan.Steps[i].Name+"/"+port] = content
 				}
 			}
@@ -126,13 +126,13 @@ func (t *task) allOutputs() bundle.Files {
 	}
 	add("import-", t.imports)
 	if t.outcome != nil {
-		add("", executed{t.plan, t.outcome.Result, t.store})
+		add("", executed{t.plan, t.outcome.Result, t.artifacts})
 	}
 	return files
 }
 
 func (r *run) publish(t *task, s *report.Specialization) (err error) {
-	t.files, err = t.store.GetAll(t.outcome.Verdict.Files)
+	t.files, err = t.artifacts.GetAll(t.outcome.Verdict.Files)
 	if err != nil {
 		return err
 	}
@@ -171,7 +171,7 @@ func (t *task) describe(s *report.Specialization) {
 			s.Trusted = append(s.Trusted, fmt.Sprintf("%s gave `%s`", step.Run, name))
 		}
 	}
-	pipeline := executed{t.plan, t.outcome.Result, t.store}
+	pipeline := executed{t.plan, t.outcome.Result, t.artifacts}
 	if tested, err := canon.DecodeTestReport(pipeline.outputOfKind(sdk.KindTestReport)); err == nil {
 		s.Tested = show.Tested(tested)
 	}

@@ -10,8 +10,6 @@ import (
 
 	"github.com/hashicorp/go-hclog"
 
-	"github.com/nauxflow/nauxflow/host/internal/artifact"
-	"github.com/nauxflow/nauxflow/host/internal/cache"
 	"github.com/nauxflow/nauxflow/host/internal/config"
 	"github.com/nauxflow/nauxflow/host/internal/declare"
 	"github.com/nauxflow/nauxflow/host/internal/engine"
@@ -22,6 +20,7 @@ import (
 	"github.com/nauxflow/nauxflow/host/internal/process"
 	"github.com/nauxflow/nauxflow/host/internal/quota"
 	"github.com/nauxflow/nauxflow/host/internal/report"
+	"github.com/nauxflow/nauxflow/host/internal/store"
 	"github.com/nauxflow/nauxflow/internal/relay"
 	"github.com/nauxflow/nauxflow/sdk"
 )
@@ -101,11 +100,11 @@ func (h *Host) limits() (limits quota.Limits, err error) {
 }
 
 // openCache returns nil if there is to be none.
-func (o toolkitOptions) openCache(log hclog.Logger) engine.Cache {
+func (o toolkitOptions) openCache(log hclog.Logger) store.Cache {
 	if !o.cached {
 		return nil
 	}
-	local, err := cache.Open()
+	local, err := store.OpenLocalCache()
 	if err != nil {
 		fault := problem.Diagnostics(err)[0]
 		log.Warn("going on without a cache", "cause", fault.Message, "hint", fault.Hint)
@@ -128,33 +127,33 @@ func (t *toolkit) enforced() report.Enforced {
 
 // An executed graph has run outside any pipeline, and with no cache.
 type executed struct {
-	plan   *plan.Plan
-	result *plan.Result
-	store  *artifact.Store
+	plan      *plan.Plan
+	result    *plan.Result
+	artifacts *plan.Artifacts
 }
 
 // runGraph runs a graph with no cache. If the error is a stage's, the result is there too.
 func (t *toolkit) runGraph(ctx context.Context, label string, g *planner.Graph, b planner.Binding) (executed, error) {
-	x := executed{result: &plan.Result{}, store: artifact.NewStore()}
+	x := executed{result: &plan.Result{}, artifacts: plan.NewArtifacts()}
 	var err error
-	x.plan, err = g.Plan(b, x.store)
+	x.plan, err = g.Plan(b, x.artifacts)
 	if err != nil {
 		return x, err
 	}
-	x.result = t.Execute(ctx, engine.Request{Label: label, Plan: x.plan, Store: x.store}).Result
-	g.PlaceInFiles(x.plan, x.result, x.store)
+	x.result = t.Execute(ctx, engine.Request{Label: label, Plan: x.plan, Artifacts: x.artifacts}).Result
+	g.PlaceInFiles(x.plan, x.result, x.artifacts)
 	return x, x.result.Err()
 }
 
 // wanted returns the artifacts that the binding asked for.
 func (x executed) wanted() (map[string][]byte, error) {
-	return x.store.GetAll(x.plan.Resolve(x.plan.Publish, x.result))
+	return x.artifacts.GetAll(x.plan.Resolve(x.plan.Publish, x.result))
 }
 
 // outputOfKind returns the first output of some kind that a step gave, or nil.
 func (x executed) outputOfKind(kind sdk.Kind) []byte {
 	digest, _ := x.plan.OutputOfKind(kind, x.result)
-	content, _ := x.store.Get(digest)
+	content, _ := x.artifacts.Get(digest)
 	return content
 }
 
@@ -169,5 +168,5 @@ func (t *toolkit) callSingle(ctx context.Context, g *planner.Graph, inputs sdk.A
 	if err != nil {
 		return nil, err
 	}
-	return x.store.GetAll(x.result.Steps[0].Outputs)
+	return x.artifacts.GetAll(x.result.Steps[0].Outputs)
 }

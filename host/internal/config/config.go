@@ -13,9 +13,9 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/executable"
 	"github.com/nauxflow/nauxflow/host/internal/folder"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
+	"github.com/nauxflow/nauxflow/host/internal/process"
 	"github.com/nauxflow/nauxflow/host/internal/quota"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 	"github.com/nauxflow/nauxflow/pipelines"
@@ -160,7 +160,7 @@ func attributes(required []string, optional ...string) (schema []hcl.AttributeSc
 
 // A Plugin is a plugin block.
 type Plugin struct {
-	executable.Source
+	process.Source
 	Limits quota.Limits
 	// pinsAreList says that sha256 is a list, to which pinning adds.
 	pinsAreList bool

@@ -11,7 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/executable"
+	"github.com/nauxflow/nauxflow/host/internal/process"
 	"github.com/nauxflow/nauxflow/host/internal/quota"
 )
 
@@ -39,7 +39,7 @@ func (l *loader) plugin(block *hcl.Block) *Plugin {
 		path := l.requiredText(content, "path", scope{})
 		p.Path = absolute(path)
 		if filepath.Base(path) == path && !isFile(p.Path) {
-			p.Path = cmp.Or(executable.OnPath(path), p.Path)
+			p.Path = cmp.Or(process.OnPath(path), p.Path)
 		}
 	}
 	for _, arg := range l.texts(content, "args") {

@@ -1,5 +1,5 @@
-// Package engine runs the steps of plans, each as soon as its inputs exist. It knows nothing of pipeline files, and
-// does not decide what may be published.
+// Package engine runs the steps of plans, each as soon as its inputs exist, and puts the result of a specialization to
+// the gate. It reads no pipeline file and publishes nothing, so it runs the same wherever the plan is sent.
 package engine
 
 import (
@@ -9,22 +9,14 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/nauxflow/nauxflow/canon"
-	"github.com/nauxflow/nauxflow/host/internal/artifact"
 	"github.com/nauxflow/nauxflow/host/internal/plan"
 	"github.com/nauxflow/nauxflow/host/internal/process"
+	"github.com/nauxflow/nauxflow/host/internal/store"
 )
 
 // Plugins finds the plugins that a plan names. It must be safe for concurrent use.
 type Plugins interface {
 	Load(plan.Plugin) (*process.Plugin, error)
-}
-
-// A Cache keeps the outputs of untrusted steps. It is not trusted either, and must be safe for concurrent use.
-type Cache interface {
-	// Get returns the count outputs under a key, if they are there and within limit bytes.
-	Get(key canon.Hash, count int, limit uint64) (outputs [][]byte, hit bool)
-	Put(key canon.Hash, outputs [][]byte) error
-	Evict(key canon.Hash)
 }
 
 // An Engine runs at most so many steps at once, over all its plans. A copy shares that bound, and may have other
@@ -33,7 +25,7 @@ type Engine struct {
 	Log     hclog.Logger
 	Plugins Plugins
 	// Cache may be nil.
-	Cache Cache
+	Cache store.Cache
 	// Observe, if set, is told when each call starts and ends.
 	Observe func(label string, call plan.Call)
 
@@ -51,12 +43,12 @@ type Request struct {
 	// Label names it to the observer.
 	Label string
 	Plan  *plan.Plan
-	// Store has the artifacts that the plan starts from, and gets those that its steps give.
-	Store *artifact.Store
+	// Artifacts has those that the plan starts from, and gets those that its steps give.
+	Artifacts *plan.Artifacts
 	// Cached allows the cache.
 	Cached bool
 	// Offered, if set, is someone else's result for the same plan. An untrusted step takes its outputs from there, if
-	// they are in Store.
+	// they are in Artifacts.
 	Offered *plan.Result
 	// Fresh runs every step, whatever the cache holds or is offered.
 	Fresh bool

@@ -9,7 +9,6 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/nauxflow/nauxflow/canon"
-	"github.com/nauxflow/nauxflow/host/internal/artifact"
 	"github.com/nauxflow/nauxflow/host/internal/config"
 	"github.com/nauxflow/nauxflow/host/internal/declare"
 	"github.com/nauxflow/nauxflow/host/internal/engine"
@@ -17,7 +16,6 @@ import (
 	"github.com/nauxflow/nauxflow/host/internal/planner"
 	"github.com/nauxflow/nauxflow/host/internal/process"
 	"github.com/nauxflow/nauxflow/host/internal/quota"
-	"github.com/nauxflow/nauxflow/host/internal/specialize"
 	"github.com/nauxflow/nauxflow/internal/test/testenv"
 )
 
@@ -61,8 +59,8 @@ func r1(t *testing.T) (*engine.Engine, engine.Request, *memoryCache) {
 	catalog := planner.NewCatalog(t.Context(), runner, nil, quota.Limits{}, nil)
 	job := testenv.Must(catalog.Jobs(file, file.Specs))(t)[0]
 	declared := testenv.Must(declare.Read(job.Spec, &declare.Sources{}))(t)
-	request := engine.Request{Store: artifact.NewStore(), Cached: true}
-	request.Plan = testenv.Must(job.Plan(declared.Source.Inputs("s", declared.Question()), request.Store))(t)
+	request := engine.Request{Artifacts: plan.NewArtifacts(), Cached: true}
+	request.Plan = testenv.Must(job.Plan(declared.Source.Inputs("s", declared.Question()), request.Artifacts))(t)
 	e, results := engine.New(hclog.NewNullLogger(), catalog, 2), &memoryCache{entries: map[canon.Hash][][]byte{}}
 	e.Cache = results
 	return e, request, results
@@ -95,20 +93,20 @@ func TestOnlyUntrustedStepsAreTakenFromAnotherMachine(t *testing.T) {
 	e, request, _ := r1(t)
 	request.Offered = e.Execute(t.Context(), request).Result
 	honestGo := request.Offered.Steps[2].Outputs["go"]
-	request.Offered.Steps[2].Outputs["go"] = request.Store.Put([]byte("package lie"))
+	request.Offered.Steps[2].Outputs["go"] = request.Artifacts.Put([]byte("package lie"))
 	result := e.Execute(t.Context(), request).Result
 	wantReused(t, result, true, false, false)
 	if result.Steps[2].Outputs["go"] != honestGo {
 		t.Error("the offered Go was taken")
 	}
-	request.Offered.Steps[0].Outputs["witness"] = canon.Hash{1} // which is not in the store
+	request.Offered.Steps[0].Outputs["witness"] = canon.Hash{1} // which is not among the artifacts
 	wantReused(t, e.Execute(t.Context(), request).Result, false, false, false)
 }
 
 func TestWhatWasReusedNeverCausesARefusal(t *testing.T) {
 	e, request, results := r1(t)
 	results.lie = []byte("lie")
-	outcome := specialize.Run(t.Context(), e, request)
+	outcome := e.Specialize(t.Context(), request)
 	testenv.Check(t, outcome.Err())
 	wantReused(t, outcome.Result, false, false, false)
 	if results.evicted != 1 {

@@ -4,11 +4,11 @@ import (
 	"time"
 
 	"github.com/nauxflow/nauxflow/canon"
-	"github.com/nauxflow/nauxflow/host/internal/cache"
 	"github.com/nauxflow/nauxflow/host/internal/plan"
+	"github.com/nauxflow/nauxflow/host/internal/store"
 )
 
-// fromOffer takes an untrusted step's outputs from the offered result, if they are all in the store.
+// fromOffer takes an untrusted step's outputs from the offered result, if they are all at hand.
 func (s *stepRun) fromOffer() bool {
 	offer := s.request.Offered
 	if offer == nil || s.request.Fresh || s.step.Trusted() || s.index >= len(offer.Steps) {
@@ -22,7 +22,7 @@ func (s *stepRun) fromOffer() bool {
 	for _, port := range s.step.Signature.Outputs {
 		outputs[port.Name] = offered.Outputs[port.Name]
 	}
-	if _, err := s.request.Store.GetAll(outputs); err != nil {
+	if _, err := s.request.Artifacts.GetAll(outputs); err != nil {
 		return false
 	}
 	s.result.Outputs, s.result.Reused, s.result.Warnings = outputs, true, offered.Warnings
@@ -47,7 +47,7 @@ func (s *stepRun) fromCache(inputs map[string]canon.Hash) bool {
 		s.engine.warnOfCache(err)
 		return false
 	}
-	key := cache.Key(fingerprint, s.step.Signature.Name, inputs)
+	key := store.CacheKey(fingerprint, s.step.Signature.Name, inputs)
 	s.keys[s.index] = &key
 	if s.request.Fresh {
 		return false
@@ -59,7 +59,7 @@ func (s *stepRun) fromCache(inputs map[string]canon.Hash) bool {
 	}
 	s.result.Outputs, s.result.Reused = map[string]canon.Hash{}, true
 	for i, port := range ports {
-		s.result.Outputs[port.Name] = s.request.Store.Put(stored[i])
+		s.result.Outputs[port.Name] = s.request.Artifacts.Put(stored[i])
 	}
 	call.Time = time.Since(began)
 	s.observe(call, plan.Cached)
@@ -75,7 +75,7 @@ func (x *Execution) Remember() {
 		}
 		var outputs [][]byte
 		for _, port := range x.request.Plan.Steps[i].Signature.Outputs {
-			content, _ := x.request.Store.Get(result.Outputs[port.Name])
+			content, _ := x.request.Artifacts.Get(result.Outputs[port.Name])
 			outputs = append(outputs, content)
 		}
 		if err := x.engine.Cache.Put(*x.keys[i], outputs); err != nil {

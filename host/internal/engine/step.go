@@ -135,12 +135,12 @@ func (s *stepRun) callAll(ctx context.Context, inputs map[string]canon.Hash) err
 			first = outputs
 		}
 	}
-	s.result.Outputs = s.request.Store.PutAll(first)
+	s.result.Outputs = s.request.Artifacts.PutAll(first)
 	return nil
 }
 
 func (s *stepRun) call(ctx context.Context, provider int, inputs map[string]canon.Hash) (sdk.Artifacts, error) {
-	contents, err := s.request.Store.GetAll(inputs)
+	contents, err := s.request.Artifacts.GetAll(inputs)
 	if err != nil {
 		return nil, err
 	}

@@ -8,23 +8,21 @@ import (
 	"slices"
 
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/artifact"
-	"github.com/nauxflow/nauxflow/host/internal/batch"
+	"github.com/nauxflow/nauxflow/host/internal/engine"
 	"github.com/nauxflow/nauxflow/host/internal/plan"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
-	"github.com/nauxflow/nauxflow/host/internal/specialize"
 )
 
 // An Answer is a worker's word on a job.
 type Answer struct {
 	Worker string `json:"worker"`
 	// Confinement is what the worker's stages were confined by.
-	Confinement []string           `json:"confinement"`
-	Outcome     specialize.Outcome `json:"outcome"`
+	Confinement []string       `json:"confinement"`
+	Outcome     engine.Outcome `json:"outcome"`
 }
 
 // Pack returns the answer with every artifact that its steps gave.
-func (a *Answer) Pack(artifacts *artifact.Store) (batch.Item, error) {
+func (a *Answer) Pack(artifacts *plan.Artifacts) (Item, error) {
 	return pack(a, a.Outcome.Result.Digests(), artifacts)
 }
 
@@ -33,7 +31,7 @@ func (a *Answer) Pack(artifacts *artifact.Store) (batch.Item, error) {
 // The answer may be false, but it has the plan's shape: the steps, plugins, limits and names of outputs and files
 // in it are the plan's own, and each output is within its step's limit.
 func UnpackAnswer(
-	ctx context.Context, delivery batch.Delivery, p *plan.Plan, artifacts *artifact.Store,
+	ctx context.Context, delivery Delivery, p *plan.Plan, artifacts *plan.Artifacts,
 ) (*Answer, error) {
 	answer := &Answer{}
 	err := json.Unmarshal(delivery.Result, answer)
@@ -58,7 +56,7 @@ func UnpackAnswer(
 	return answer, nil
 }
 
-func checkShape(outcome *specialize.Outcome, p *plan.Plan) error {
+func checkShape(outcome *engine.Outcome, p *plan.Plan) error {
 	if outcome.Result == nil || len(outcome.Result.Steps) != len(p.Steps) {
 		return errors.New("it has other steps")
 	}

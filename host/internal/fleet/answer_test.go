@@ -5,9 +5,9 @@ import (
 
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/diag"
+	"github.com/nauxflow/nauxflow/host/internal/engine"
 	"github.com/nauxflow/nauxflow/host/internal/plan"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
-	"github.com/nauxflow/nauxflow/host/internal/specialize"
 	"github.com/nauxflow/nauxflow/sdk"
 )
 
@@ -15,20 +15,20 @@ func TestAnAnswerMustHaveThePlansShape(t *testing.T) {
 	provider := plan.Provider{Plugin: plan.Plugin{Name: "r0b", Stock: true}}
 	step := plan.Step{Name: "evaluate", Signature: sdk.Stock("r0b.evaluate"), Providers: []plan.Provider{provider}}
 	p := &plan.Plan{Steps: []plan.Step{step}}
-	honest := func() *specialize.Outcome {
+	honest := func() *engine.Outcome {
 		call := plan.Call{Step: "evaluate", Operation: "r0b.evaluate", Provider: provider, Status: plan.Ran}
 		result := plan.StepResult{Calls: []plan.Call{call}, Outputs: map[string]canon.Hash{"record": {1}}}
-		return &specialize.Outcome{Result: &plan.Result{Steps: []plan.StepResult{result}}}
+		return &engine.Outcome{Result: &plan.Result{Steps: []plan.StepResult{result}}}
 	}
 	if err := checkShape(honest(), p); err != nil {
 		t.Fatal(err)
 	}
 	fault := diag.List{diag.New("Never", "no")}
-	for name, change := range map[string]func(*specialize.Outcome){
-		"no result":             func(o *specialize.Outcome) { o.Result = nil },
-		"no steps":              func(o *specialize.Outcome) { o.Result.Steps = nil },
-		"a silent rejection":    func(o *specialize.Outcome) { o.Class = problem.Refused },
-		"a classless rejection": func(o *specialize.Outcome) { o.Rejection = fault },
+	for name, change := range map[string]func(*engine.Outcome){
+		"no result":             func(o *engine.Outcome) { o.Result = nil },
+		"no steps":              func(o *engine.Outcome) { o.Result.Steps = nil },
+		"a silent rejection":    func(o *engine.Outcome) { o.Class = problem.Refused },
+		"a classless rejection": func(o *engine.Outcome) { o.Rejection = fault },
 	} {
 		outcome := honest()
 		change(outcome)

@@ -1,5 +1,10 @@
-// Package fleet says what a submitter sends a worker for one specialization, how the worker runs it, and what the
-// submitter may believe of the answer. Package batch carries both.
+// Package fleet runs specializations on other machines. It says what a submitter sends a worker, how that travels, how
+// the worker runs it, and what the submitter may believe of the answer.
+//
+// The submitter packs jobs into parcels, one for each batch, and lists the parcels in a manifest. All of
+// these are objects in the store, and Temporal is given only the manifest's digest. A worker is handed
+// that digest and the index of a batch, and answers with the digest of a parcel of results. So whatever
+// the store does, each side reads exactly what the other wrote, or gets an error.
 package fleet
 
 import (
@@ -8,8 +13,6 @@ import (
 
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/artifact"
-	"github.com/nauxflow/nauxflow/host/internal/batch"
 	"github.com/nauxflow/nauxflow/host/internal/engine"
 	"github.com/nauxflow/nauxflow/host/internal/plan"
 )
@@ -63,13 +66,13 @@ func (j *Job) wanted(plugin plan.Plugin) (WantedPlugin, bool) {
 }
 
 // Pack returns the job with the artifacts that its plan starts from.
-func (j *Job) Pack(artifacts *artifact.Store) (batch.Item, error) {
+func (j *Job) Pack(artifacts *plan.Artifacts) (Item, error) {
 	return pack(j, j.Plan.Digests(), artifacts)
 }
 
-func pack[Body Job | Answer](body *Body, digests []canon.Hash, artifacts *artifact.Store) (batch.Item, error) {
+func pack[Body Job | Answer](body *Body, digests []canon.Hash, artifacts *plan.Artifacts) (Item, error) {
 	encoded, err := json.Marshal(body)
-	item := batch.Item{Body: encoded, Artifacts: map[canon.Hash][]byte{}}
+	item := Item{Body: encoded, Artifacts: map[canon.Hash][]byte{}}
 	for _, digest := range digests {
 		if content, found := artifacts.Get(digest); found {
 			item.Artifacts[digest] = content
@@ -79,12 +82,12 @@ func pack[Body Job | Answer](body *Body, digests []canon.Hash, artifacts *artifa
 }
 
 // UnpackJob is the reverse of [Job.Pack].
-func UnpackJob(delivery batch.Delivery) (*Job, *artifact.Store, error) {
+func UnpackJob(delivery Delivery) (*Job, *plan.Artifacts, error) {
 	job := &Job{}
 	if err := json.Unmarshal(delivery.Job, job); err != nil {
 		return nil, nil, diag.New("FleetMismatch", "cannot read a job: %v", err).Try(sameRelease)
 	}
-	artifacts := artifact.NewStore()
+	artifacts := plan.NewArtifacts()
 	for _, digest := range job.Plan.Digests() {
 		content, err := delivery.Input(digest)
 		if err != nil {

@@ -8,14 +8,10 @@ import (
 	"sync"
 
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/artifact"
-	"github.com/nauxflow/nauxflow/host/internal/batch"
 	"github.com/nauxflow/nauxflow/host/internal/engine"
-	"github.com/nauxflow/nauxflow/host/internal/executable"
 	"github.com/nauxflow/nauxflow/host/internal/folder"
 	"github.com/nauxflow/nauxflow/host/internal/plan"
 	"github.com/nauxflow/nauxflow/host/internal/process"
-	"github.com/nauxflow/nauxflow/host/internal/specialize"
 	"github.com/nauxflow/nauxflow/host/internal/stock"
 	"github.com/nauxflow/nauxflow/host/internal/store"
 )
@@ -34,22 +30,22 @@ type Worker struct {
 	loaded map[string]*process.Plugin
 }
 
-// Execute is a [batch.Executor].
-func (w *Worker) Execute(ctx context.Context, delivery batch.Delivery) (batch.Item, error) {
+// Execute is a [Executor].
+func (w *Worker) Execute(ctx context.Context, delivery Delivery) (Item, error) {
 	job, artifacts, err := UnpackJob(delivery)
 	if err != nil {
-		return batch.Item{}, err
+		return Item{}, err
 	}
 	return w.Run(ctx, job, artifacts).Pack(artifacts)
 }
 
 // Run does all that a local run does with a plan, the trusted steps and the gate too. So only accepted results reach
 // the store's cache, and a false entry there does not decide the answer.
-func (w *Worker) Run(ctx context.Context, job *Job, artifacts *artifact.Store) *Answer {
+func (w *Worker) Run(ctx context.Context, job *Job, artifacts *plan.Artifacts) *Answer {
 	e := *w.Engine
 	e.Plugins = jobPlugins{worker: w, job: job}
 	e.Cache = w.Store.Cache(ctx, nil, e.Log)
-	outcome := specialize.Run(ctx, &e, engine.Request{Plan: &job.Plan, Store: artifacts, Cached: job.Cached})
+	outcome := e.Specialize(ctx, engine.Request{Plan: &job.Plan, Artifacts: artifacts, Cached: job.Cached})
 	confinement, _ := w.Runner.Enforced()
 	return &Answer{Worker: w.Name, Confinement: confinement, Outcome: *outcome}
 }
@@ -95,19 +91,19 @@ func (j jobPlugins) Load(plugin plan.Plugin) (*process.Plugin, error) {
 }
 
 // candidates lists the files on this machine that may be a wanted plugin.
-func (w *Worker) candidates(wanted WantedPlugin) []executable.Source {
-	var sources []executable.Source
+func (w *Worker) candidates(wanted WantedPlugin) []process.Source {
+	var sources []process.Source
 	if path := w.Paths[wanted.Name]; path != "" {
-		sources = append(sources, executable.Source{Name: wanted.Name, Path: path, Args: wanted.Args})
+		sources = append(sources, process.Source{Name: wanted.Name, Path: path, Args: wanted.Args})
 	}
-	path := executable.Installed(wanted.Name)
+	path := process.Installed(wanted.Name)
 	if slices.Contains(stockPlugins(), wanted.Name) {
-		path, _ = executable.Stock(wanted.Name) // one that cannot be built is one that this worker lacks
+		path, _ = process.Stock(wanted.Name) // one that cannot be built is one that this worker lacks
 	}
 	if path != "" {
 		// A stock plugin may run where nothing can be confined, so the job's word for it is not taken.
 		isStock := len(wanted.Args) == 0 && slices.Contains(stockPlugins(), wanted.Name)
-		sources = append(sources, executable.Source{Name: wanted.Name, Path: path, Args: wanted.Args, Stock: isStock})
+		sources = append(sources, process.Source{Name: wanted.Name, Path: path, Args: wanted.Args, Stock: isStock})
 	}
 	return sources
 }
@@ -115,7 +111,7 @@ func (w *Worker) candidates(wanted WantedPlugin) []executable.Source {
 var stockPlugins = sync.OnceValue(stock.Plugins)
 
 // load copies and hashes each plugin once in the worker's life.
-func (w *Worker) load(source executable.Source) (*process.Plugin, error) {
+func (w *Worker) load(source process.Source) (*process.Plugin, error) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	key := fmt.Sprintf("%q %q %q", source.Name, source.Path, source.Args)

@@ -26,7 +26,7 @@ const (
 )
 
 func (r *review) judgeFiles() (Verdict, error) {
-	contents, err := r.store.GetAll(r.published)
+	contents, err := r.artifacts.GetAll(r.published)
 	if err != nil {
 		return Verdict{}, err
 	}
@@ -121,7 +121,7 @@ func (r *review) standingOfCode(step plan.Step) standing {
 	tookAProgram := false
 	trusted := step.Role() == stock.Printer && step.Providers[0].Plugin.Stock
 	for port, digest := range r.plan.Resolve(step.Inputs, r.result) {
-		content, _ := r.store.Get(digest)
+		content, _ := r.artifacts.Get(digest)
 		switch {
 		case !bundle.IsProgram(content):
 			trusted = trusted && step.Inputs[port].IsInput()

@@ -8,7 +8,6 @@ import (
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/core/syntax"
-	"github.com/nauxflow/nauxflow/host/internal/artifact"
 	"github.com/nauxflow/nauxflow/host/internal/bundle"
 	"github.com/nauxflow/nauxflow/host/internal/plan"
 	"github.com/nauxflow/nauxflow/host/internal/quota"
@@ -20,9 +19,9 @@ import (
 // A fixture is a plan and its result, made by hand. No stage runs: each validator admits whatever it is given.
 type fixture struct {
 	*testing.T
-	plan   *plan.Plan
-	result *plan.Result
-	store  *artifact.Store
+	plan      *plan.Plan
+	result    *plan.Result
+	artifacts *plan.Artifacts
 }
 
 func (f *fixture) program(body string) []byte {
@@ -47,9 +46,9 @@ var (
 
 // empty declares k = 3, and has no steps.
 func empty(t *testing.T) *fixture {
-	f := &fixture{T: t, result: &plan.Result{}, store: artifact.NewStore()}
+	f := &fixture{T: t, result: &plan.Result{}, artifacts: plan.NewArtifacts()}
 	labels := &core.Names{Functions: []core.FunctionNames{{Locals: []core.LocalName{{Name: "k"}}}}}
-	f.plan = &plan.Plan{Publish: map[string]plan.Ref{}, Inputs: f.store.PutAll(sdk.Artifacts{
+	f.plan = &plan.Plan{Publish: map[string]plan.Ref{}, Inputs: f.artifacts.PutAll(sdk.Artifacts{
 		plan.SourcePort:      f.program("k"),
 		plan.B0RequestPort:   canon.NewB0Request(canon.Hash{}, slots(3), quota.DefaultBudgets().B0).Encode(),
 		plan.DeclarationPort: declaration(3),
@@ -72,7 +71,7 @@ func (f *fixture) step(operation string, inputs map[string]plan.Ref, port sdk.Po
 		Name: name, Signature: sdk.Signature{Name: operation, Outputs: []sdk.Port{port}}, Inputs: inputs,
 		Providers: []plan.Provider{{Plugin: plan.Plugin{Name: stock.PluginOf(operation), Stock: true}}},
 	})
-	outputs := map[string]canon.Hash{port.Name: f.store.Put(content)}
+	outputs := map[string]canon.Hash{port.Name: f.artifacts.Put(content)}
 	f.result.Steps = append(f.result.Steps, plan.StepResult{Outputs: outputs})
 	return plan.Ref{Step: name, Port: port.Name, Kind: port.Kind}
 }
@@ -83,7 +82,7 @@ func (f *fixture) made(kind sdk.Kind, content []byte) plan.Ref {
 }
 
 func (f *fixture) rawfile(content []byte) plan.Ref {
-	return plan.Ref{Digest: f.store.Put(content), Kind: sdk.KindBytes}
+	return plan.Ref{Digest: f.artifacts.Put(content), Kind: sdk.KindBytes}
 }
 
 // code adds a step that makes Go of some inputs.
@@ -130,8 +129,8 @@ func (f *fixture) lastResult() *plan.StepResult { return &f.result.Steps[len(f.r
 
 // replaceVerdict changes what the last step said.
 func (f *fixture) replaceVerdict(change func(*canon.Verdict)) {
-	encoded, _ := f.store.Get(f.lastResult().Outputs[VerdictPort])
+	encoded, _ := f.artifacts.Get(f.lastResult().Outputs[VerdictPort])
 	verdict := testenv.Must(canon.DecodeVerdict(encoded))(f)
 	change(verdict)
-	f.lastResult().Outputs[VerdictPort] = f.store.Put(verdict.Encode())
+	f.lastResult().Outputs[VerdictPort] = f.artifacts.Put(verdict.Encode())
 }

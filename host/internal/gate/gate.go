@@ -17,7 +17,6 @@ import (
 
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/artifact"
 	"github.com/nauxflow/nauxflow/host/internal/bundle"
 	"github.com/nauxflow/nauxflow/host/internal/plan"
 	"github.com/nauxflow/nauxflow/host/internal/stock"
@@ -48,9 +47,9 @@ type admission struct {
 
 // A review is one call of [Check].
 type review struct {
-	plan   *plan.Plan
-	result *plan.Result
-	store  *artifact.Store
+	plan      *plan.Plan
+	result    *plan.Result
+	artifacts *plan.Artifacts
 	// published has the files that the plan would publish.
 	published map[string]canon.Hash
 	// admissions are those of all validators. Those that no published file contradicts are also in agreeing, and only
@@ -59,11 +58,11 @@ type review struct {
 }
 
 // Check returns what may be published of a result, or else why nothing may.
-func Check(p *plan.Plan, result *plan.Result, store *artifact.Store) (Verdict, error) {
+func Check(p *plan.Plan, result *plan.Result, artifacts *plan.Artifacts) (Verdict, error) {
 	if err := checkSteps(p, result); err != nil {
 		return Verdict{}, err
 	}
-	r := &review{plan: p, result: result, store: store, published: p.Resolve(p.Publish, result)}
+	r := &review{plan: p, result: result, artifacts: artifacts, published: p.Resolve(p.Publish, result)}
 	for i, step := range p.Steps {
 		if step.Role() != stock.Validator {
 			continue
@@ -108,7 +107,7 @@ func (r *review) admit(index int) error {
 		return fmt.Errorf("stage %s was not run by the stock %s", step.Name, validator.Name)
 	}
 	inputs := r.plan.Resolve(step.Inputs, r.result)
-	verdict, _ := r.store.Get(r.result.Output(index, VerdictPort))
+	verdict, _ := r.artifacts.Get(r.result.Output(index, VerdictPort))
 	if err := CheckVerdict(validator.Name, verdict, inputs); err != nil {
 		return err
 	}
@@ -130,11 +129,11 @@ func (r *review) checkQuestion(validator stock.Operation, took map[string]canon.
 	if sameSource && took[bundle.Declaration] == r.plan.Inputs[plan.DeclarationPort] {
 		return nil // which saves decoding the static values twice
 	}
-	files, err := r.store.GetAll(took)
+	files, err := r.artifacts.GetAll(took)
 	if err != nil {
 		return err
 	}
-	inputs, err := r.store.GetAll(r.plan.Inputs)
+	inputs, err := r.artifacts.GetAll(r.plan.Inputs)
 	if err != nil {
 		return err
 	}

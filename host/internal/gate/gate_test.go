@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/nauxflow/nauxflow/canon"
-	"github.com/nauxflow/nauxflow/host/internal/artifact"
 	"github.com/nauxflow/nauxflow/host/internal/bundle"
 	"github.com/nauxflow/nauxflow/host/internal/plan"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
@@ -45,7 +44,7 @@ func TestGateRejects(t *testing.T) {
 			f.lastStep().Providers[0].Plugin.Stock = false
 		}, problem.Failed, "not run by the stock equiv.check"},
 		{"no verdict", func(f *fixture) {
-			f.lastResult().Outputs[VerdictPort] = f.store.Put([]byte("yes"))
+			f.lastResult().Outputs[VerdictPort] = f.artifacts.Put([]byte("yes"))
 		}, problem.Failed, "not a verdict"},
 		{"the verdict of another validator", func(f *fixture) {
 			f.replaceVerdict(func(v *canon.Verdict) { v.Validator = "r0d.validate" })
@@ -64,7 +63,7 @@ func TestGateRejects(t *testing.T) {
 			f.plan.Inputs[plan.NamesPort] = canon.Hash{1}
 		}, problem.Failed, "is missing"},
 		{"a declaration that is none", func(f *fixture) {
-			f.plan.Inputs[plan.DeclarationPort] = f.store.Put(nil)
+			f.plan.Inputs[plan.DeclarationPort] = f.artifacts.Put(nil)
 			f.plan.Steps, f.result.Steps = nil, nil
 			f.replay(3, f.made(sdk.KindProgram, f.program("3")))
 		}, problem.Failed, "Malformed"},
@@ -118,13 +117,13 @@ func TestGateRejects(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			f := proved(t)
 			c.change(f)
-			verdict, err := Check(f.plan, f.result, f.store)
+			verdict, err := Check(f.plan, f.result, f.artifacts)
 			if problem.ClassOf(err) != c.class || !strings.Contains(fmt.Sprint(err), c.says) || verdict.Files != nil {
 				t.Fatalf("got %v, want %q", err, c.says)
 			}
 			// The waiver lets such a file through, and then nothing is said to be admitted. It waives nothing else.
 			f.plan.Unvalidated = true
-			verdict, err = Check(f.plan, f.result, f.store)
+			verdict, err = Check(f.plan, f.result, f.artifacts)
 			waived := err == nil && verdict.Unvalidated == c.says && verdict.Validators == nil
 			if strings.HasSuffix(c.says, unvalidated) != waived || err == nil && !waived {
 				t.Errorf("with the waiver, got %+v and %v", verdict, err)
@@ -164,7 +163,7 @@ func TestGateNamesWhatIsUnchecked(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			f := proved(t)
 			f.publish("file", c.file(f))
-			verdict := testenv.Must(Check(f.plan, f.result, f.store))(t)
+			verdict := testenv.Must(Check(f.plan, f.result, f.artifacts))(t)
 			var want []string
 			if c.unchecked {
 				want = []string{"file"}
@@ -181,12 +180,12 @@ func TestGateCreditsEachAgreeingValidatorOnce(t *testing.T) {
 	f.result.Steps[0].Reused = true // the residual may come from anywhere
 	f.prove(source, declared, f.residual())
 	f.replay(3, f.made(sdk.KindProgram, f.program("4")))
-	verdict := testenv.Must(Check(f.plan, f.result, f.store))(t)
+	verdict := testenv.Must(Check(f.plan, f.result, f.artifacts))(t)
 	if !slices.Equal(verdict.Validators, []string{stock.Prove}) || len(verdict.Files) != 4 {
 		t.Errorf("got %+v", verdict)
 	}
 	f.publishAll(f.replay(3, f.residual()))
-	verdict = testenv.Must(Check(f.plan, f.result, f.store))(t)
+	verdict = testenv.Must(Check(f.plan, f.result, f.artifacts))(t)
 	if !slices.Equal(verdict.Validators, []string{stock.Prove, "r0d.validate"}) {
 		t.Errorf("got %+v", verdict)
 	}
@@ -195,7 +194,7 @@ func TestGateCreditsEachAgreeingValidatorOnce(t *testing.T) {
 func TestGateNeedsNoValidatorWhereThereIsNoProgram(t *testing.T) {
 	f := empty(t)
 	f.publish(bundle.Certificate, f.made(sdk.KindCertificate, []byte("certificate")))
-	verdict := testenv.Must(Check(f.plan, f.result, f.store))(t)
+	verdict := testenv.Must(Check(f.plan, f.result, f.artifacts))(t)
 	if verdict.Unvalidated != "no validator ran" || !slices.Equal(verdict.Unchecked, []string{bundle.Certificate}) {
 		t.Errorf("got %+v", verdict)
 	}
@@ -209,12 +208,12 @@ func TestGateJudgesAPlanThatHasTravelled(t *testing.T) {
 	var result plan.Result
 	testenv.Check(t, json.Unmarshal(testenv.Must(json.Marshal(f.plan))(t), &p))
 	testenv.Check(t, json.Unmarshal(testenv.Must(json.Marshal(f.result))(t), &result))
-	store := artifact.NewStore()
+	artifacts := plan.NewArtifacts()
 	for _, digest := range slices.Concat(p.Digests(), result.Digests()) {
-		content, _ := f.store.Get(digest)
-		store.Put(content)
+		content, _ := f.artifacts.Get(digest)
+		artifacts.Put(content)
 	}
-	got, want := testenv.Must(Check(&p, &result, store))(t), testenv.Must(Check(f.plan, f.result, f.store))(t)
+	got, want := testenv.Must(Check(&p, &result, artifacts))(t), testenv.Must(Check(f.plan, f.result, f.artifacts))(t)
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}

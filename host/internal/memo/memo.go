@@ -13,21 +13,21 @@ import (
 	"encoding/json"
 
 	"github.com/nauxflow/nauxflow/canon"
-	"github.com/nauxflow/nauxflow/host/internal/cache"
+	"github.com/nauxflow/nauxflow/host/internal/store"
 )
 
 const largestEntry = 1 << 30
 
 // A Memo is the user's sealed entries, for one build of nauxflow and its stages.
 type Memo struct {
-	cache  *cache.Cache
+	cache  *store.LocalCache
 	secret []byte
 	tools  []canon.Hash
 }
 
 // Open returns the memo of the programs with some digests. It makes the user's secret if there is none yet.
 func Open(tools []canon.Hash) (*Memo, error) {
-	entries, err := cache.Open()
+	entries, err := store.OpenLocalCache()
 	if err != nil {
 		return nil, err
 	}

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/nauxflow/nauxflow/canon"
-	"github.com/nauxflow/nauxflow/host/internal/cache"
 	"github.com/nauxflow/nauxflow/host/internal/memo"
+	"github.com/nauxflow/nauxflow/host/internal/store"
 	"github.com/nauxflow/nauxflow/internal/test/testenv"
 )
 
@@ -29,7 +29,7 @@ func recalls(m *memo.Memo, key canon.Hash) (result string) {
 func TestOnlyTheUsersOwnEntryIsBelieved(t *testing.T) {
 	dir := t.TempDir()
 	mine := openAs(t, dir, "me")
-	key, entries := mine.Key("a"), testenv.Must(cache.Open())(t)
+	key, entries := mine.Key("a"), testenv.Must(store.OpenLocalCache())(t)
 	testenv.Check(t, mine.Put(key, nil, "proved"))
 	if got := recalls(openAs(t, dir, "me"), key); got != "proved" {
 		t.Fatalf("a later run gets %q", got)

@@ -1,5 +1,6 @@
 // Package plan is what to run and what came of it, as plain data. Artifacts appear as digests and plugins as names,
 // with no path, pointer or function, so a plan means the same on any machine and survives encoding/json.
+// [Artifacts] holds the bytes that the digests stand for.
 package plan
 
 import (

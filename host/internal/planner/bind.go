@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/artifact"
 	"github.com/nauxflow/nauxflow/host/internal/config"
 	"github.com/nauxflow/nauxflow/host/internal/plan"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
@@ -25,9 +24,9 @@ type Binding struct {
 	Limits quota.Limits
 }
 
-// Plan reads every file that the graph names, puts all that the plan starts from in a store, and returns the plan.
-func (g *Graph) Plan(binding Binding, store *artifact.Store) (*plan.Plan, error) {
-	p := &plan.Plan{Inputs: store.PutAll(binding.Inputs)}
+// Plan reads every file that the graph names, puts all that the plan starts from in artifacts, and returns the plan.
+func (g *Graph) Plan(binding Binding, artifacts *plan.Artifacts) (*plan.Plan, error) {
+	p := &plan.Plan{Inputs: artifacts.PutAll(binding.Inputs)}
 	rest := binding.Limits.Or(quota.DefaultLimits())
 	for _, step := range g.Steps {
 		planned := plan.Step{Name: step.Name, Signature: step.Signature}
@@ -38,19 +37,19 @@ func (g *Graph) Plan(binding Binding, store *artifact.Store) (*plan.Plan, error)
 			})
 		}
 		var err error
-		planned.Inputs, err = g.refs(step.Inputs, planned.Providers[0].Limits, store)
+		planned.Inputs, err = g.refs(step.Inputs, planned.Providers[0].Limits, artifacts)
 		if err != nil {
 			return nil, err
 		}
 		p.Steps = append(p.Steps, planned)
 	}
 	var err error
-	p.Publish, err = g.refs(binding.Publish, g.limits.Or(rest), store)
+	p.Publish, err = g.refs(binding.Publish, g.limits.Or(rest), artifacts)
 	return p, err
 }
 
 func (g *Graph) refs(
-	inputs map[string]config.Input, limits quota.Limits, store *artifact.Store,
+	inputs map[string]config.Input, limits quota.Limits, artifacts *plan.Artifacts,
 ) (map[string]plan.Ref, error) {
 	refs := map[string]plan.Ref{}
 	for _, name := range slices.Sorted(maps.Keys(inputs)) {
@@ -65,7 +64,7 @@ func (g *Graph) refs(
 			if err != nil {
 				return nil, err
 			}
-			ref.Digest = store.Put(content)
+			ref.Digest = artifacts.Put(content)
 		}
 		refs[name] = ref
 	}
@@ -82,15 +81,15 @@ func contentOf(input config.Input, limits quota.Limits) ([]byte, error) {
 }
 
 // PlaceInFiles completes what the steps of the graph's plan said of a file that they were given, with its path, and
-// with the line itself if the store still has the file.
-func (g *Graph) PlaceInFiles(p *plan.Plan, result *plan.Result, store *artifact.Store) {
+// with the line itself if the file is still among the artifacts.
+func (g *Graph) PlaceInFiles(p *plan.Plan, result *plan.Result, artifacts *plan.Artifacts) {
 	for i, step := range g.Steps[:min(len(g.Steps), len(result.Steps))] {
 		for _, list := range []diag.List{result.Steps[i].Diagnostics, result.Steps[i].Warnings} {
 			for j := range list {
 				place := &list[j].Place
 				file := step.Inputs[place.Artifact].File
 				if place.File == "" && file != "" {
-					content, _ := store.Get(p.Steps[i].Inputs[place.Artifact].Digest)
+					content, _ := artifacts.Get(p.Steps[i].Inputs[place.Artifact].Digest)
 					place.File, place.Snippet = file, snippetOf(content, place.Line)
 				}
 			}

@@ -8,14 +8,12 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/nauxflow/nauxflow/host/internal/cache"
 	"github.com/nauxflow/nauxflow/host/internal/config"
-	"github.com/nauxflow/nauxflow/host/internal/engine"
-	"github.com/nauxflow/nauxflow/host/internal/executable"
 	"github.com/nauxflow/nauxflow/host/internal/plan"
 	"github.com/nauxflow/nauxflow/host/internal/process"
 	"github.com/nauxflow/nauxflow/host/internal/quota"
 	"github.com/nauxflow/nauxflow/host/internal/stock"
+	"github.com/nauxflow/nauxflow/host/internal/store"
 	"github.com/nauxflow/nauxflow/sdk"
 )
 
@@ -31,7 +29,7 @@ type Provider struct {
 type Catalog struct {
 	ctx    context.Context
 	runner *process.Runner
-	cache  engine.Cache
+	cache  store.Cache
 	// limits are those of the command line, which win over any in a file.
 	limits   quota.Limits
 	declared map[string]*config.Plugin
@@ -42,7 +40,7 @@ type Catalog struct {
 
 // NewCatalog returns the declared plugins and the installed ones. c may be nil.
 func NewCatalog(
-	ctx context.Context, runner *process.Runner, c engine.Cache, limits quota.Limits,
+	ctx context.Context, runner *process.Runner, c store.Cache, limits quota.Limits,
 	declared map[string]*config.Plugin,
 ) *Catalog {
 	return &Catalog{
@@ -52,7 +50,7 @@ func NewCatalog(
 
 // Provider returns the plugin that goes by a name.
 func (c *Catalog) Provider(name string) *Provider {
-	plugin := config.Plugin{Source: executable.Source{Name: name}}
+	plugin := config.Plugin{Source: process.Source{Name: name}}
 	if declared := c.declared[name]; declared != nil {
 		plugin = *declared
 	}
@@ -73,7 +71,7 @@ func (c *Catalog) Installed(name string) *Provider {
 	if provider := c.Provider(name); provider.Stock {
 		return provider
 	}
-	return c.provide(config.Plugin{Source: executable.Source{Name: name, Stock: true}})
+	return c.provide(config.Plugin{Source: process.Source{Name: name, Stock: true}})
 }
 
 // Load returns the plugin that a plan names.
@@ -118,7 +116,7 @@ func (c *Catalog) describe(p *Provider) ([]sdk.Signature, error) {
 	if err != nil {
 		return nil, err
 	}
-	key := cache.Key(fingerprint, "", nil)
+	key := store.CacheKey(fingerprint, "", nil)
 	var signatures []sdk.Signature
 	stored, hit := c.cache.Get(key, 1, longestDescription)
 	if hit && json.Unmarshal(stored[0], &signatures) == nil {

@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/artifact"
 	"github.com/nauxflow/nauxflow/host/internal/bundle"
 	"github.com/nauxflow/nauxflow/host/internal/config"
 	"github.com/nauxflow/nauxflow/host/internal/gate"
@@ -107,9 +106,9 @@ func (j *Job) checkValidated() error {
 	return nil
 }
 
-// Plan returns the plan of the job's pipeline on the artifacts that the host made, and fills a store for it.
-func (j *Job) Plan(inputs sdk.Artifacts, store *artifact.Store) (*plan.Plan, error) {
-	p, err := j.Graph.Plan(Binding{Inputs: inputs, Publish: j.Pipeline.Publish, Limits: j.Limits}, store)
+// Plan returns the plan of the job's pipeline on the host's inputs, and adds to artifacts all that it needs.
+func (j *Job) Plan(inputs sdk.Artifacts, artifacts *plan.Artifacts) (*plan.Plan, error) {
+	p, err := j.Graph.Plan(Binding{Inputs: inputs, Publish: j.Pipeline.Publish, Limits: j.Limits}, artifacts)
 	if err != nil {
 		return nil, err
 	}

@@ -6,10 +6,10 @@ import (
 
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/config"
-	"github.com/nauxflow/nauxflow/host/internal/executable"
 	"github.com/nauxflow/nauxflow/host/internal/folder"
 	"github.com/nauxflow/nauxflow/host/internal/plan"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
+	"github.com/nauxflow/nauxflow/host/internal/process"
 	"github.com/nauxflow/nauxflow/host/internal/stock"
 	"github.com/nauxflow/nauxflow/sdk"
 )
@@ -61,7 +61,7 @@ func (c *Catalog) exists(plugin string) bool {
 	if c.declared[plugin] != nil || slices.Contains(stockPlugins(), plugin) {
 		return true
 	}
-	return folder.CheckName("", plugin) == nil && executable.Installed(plugin) != ""
+	return folder.CheckName("", plugin) == nil && process.Installed(plugin) != ""
 }
 
 // stockAlsoRuns reports whether the stock plugin does an operation although it has been swapped. That is so only for a

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/artifact"
 	"github.com/nauxflow/nauxflow/host/internal/bundle"
 	"github.com/nauxflow/nauxflow/host/internal/config"
 	"github.com/nauxflow/nauxflow/host/internal/plan"
@@ -43,8 +42,8 @@ func importingJob(t *testing.T, dir string) *Job {
 func TestAPlanHoldsNoPathAndReadsNoFileLater(t *testing.T) {
 	dir := t.TempDir()
 	testenv.Write(t, dir, "filter.txt", "1\nwrong\n")
-	job, store := importingJob(t, dir), artifact.NewStore()
-	p := testenv.Must(job.Imports.Plan(Binding{Publish: job.Imported, Limits: job.Limits}, store))(t)
+	job, artifacts := importingJob(t, dir), plan.NewArtifacts()
+	p := testenv.Must(job.Imports.Plan(Binding{Publish: job.Imported, Limits: job.Limits}, artifacts))(t)
 	testenv.Check(t, os.RemoveAll(dir))
 	if encoded := testenv.Must(json.Marshal(p))(t); bytes.Contains(encoded, []byte("filter.txt")) {
 		t.Errorf("the plan is %s", encoded)
@@ -55,14 +54,14 @@ func TestAPlanHoldsNoPathAndReadsNoFileLater(t *testing.T) {
 	}
 
 	refusal := diag.List{{Place: diag.Place{Artifact: "program", Line: 2}}}
-	job.Imports.PlaceInFiles(p, &plan.Result{Steps: []plan.StepResult{{Diagnostics: refusal}}}, store)
+	job.Imports.PlaceInFiles(p, &plan.Result{Steps: []plan.StepResult{{Diagnostics: refusal}}}, artifacts)
 	if place := refusal[0].Place; filepath.Base(place.File) != "filter.txt" || place.Snippet != "wrong" {
 		t.Errorf("the refusal is at %+v", place)
 	}
 }
 
 func TestAMissingFileIsAMistakeWhereItIsNamed(t *testing.T) {
-	_, err := importingJob(t, t.TempDir()).Imports.Plan(Binding{}, artifact.NewStore())
+	_, err := importingJob(t, t.TempDir()).Imports.Plan(Binding{}, plan.NewArtifacts())
 	if problem.ClassOf(err) != problem.Invalid || diag.From(err)[0].Place.Line != 12 {
 		t.Errorf("got %v", err)
 	}

@@ -15,7 +15,6 @@ import (
 
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/executable"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/sandbox"
 	"github.com/nauxflow/nauxflow/host/internal/text"
@@ -23,7 +22,7 @@ import (
 
 // A Plugin is a loaded executable, with what it is given.
 type Plugin struct {
-	executable.Source
+	Source
 	// Digest is that of the executable.
 	Digest func() (canon.Hash, error)
 	// Fingerprint covers the arguments and all that it may read as well.
@@ -34,22 +33,22 @@ type Plugin struct {
 }
 
 // Load finds a plugin, copies it, and checks its pin.
-func (r *Runner) Load(source executable.Source) (*Plugin, error) {
+func (r *Runner) Load(source Source) (*Plugin, error) {
 	p, err := r.load(source)
 	return p, problem.Rewrite(err, func(d *diag.Diagnostic) { d.Place = source.Place })
 }
 
-func (r *Runner) load(source executable.Source) (*Plugin, error) {
+func (r *Runner) load(source Source) (*Plugin, error) {
 	scratch, err := r.scratch()
 	if err != nil {
 		return nil, err
 	}
 	if source.Path == "" && source.Stock {
-		if source.Path, err = executable.Stock(source.Name); err != nil {
+		if source.Path, err = Stock(source.Name); err != nil {
 			return nil, err
 		}
 	} else if source.Path == "" {
-		source.Path = executable.Installed(source.Name)
+		source.Path = Installed(source.Name)
 	}
 	if source.Path == "" {
 		const message = "plugin %s is not installed: there is no nauxflow-%[1]s beside nauxflow or on PATH"
@@ -75,7 +74,7 @@ func (r *Runner) load(source executable.Source) (*Plugin, error) {
 }
 
 // notLoaded tells a plugin that is not there from a machine that will not load it.
-func notLoaded(source executable.Source, err error) diag.Diagnostic {
+func notLoaded(source Source, err error) diag.Diagnostic {
 	what := fmt.Sprintf("cannot run plugin %s from %s", source.Name, source.Path)
 	if text.OutOfDescriptors(err) {
 		return text.TooManyOpenFiles(what)

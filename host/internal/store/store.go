@@ -1,7 +1,8 @@
-// Package store is the storage that machines share: a folder, or a prefix in an S3 bucket.
+// Package store keeps bytes between runs: in this machine's cache, and in the store that machines share, which is a
+// folder or a prefix in an S3 bucket.
 //
-// It is not trusted. Whatever is read from it is checked against the digest or the key that it was asked
-// for by, and nothing needs more of it than to get and put whole objects. It holds:
+// Neither is trusted. Whatever is read is checked against the digest or the key that it was asked for by. Nothing
+// needs more of a store than to get and put whole objects. It holds:
 //
 //	objects/  artifacts and a fleet's parcels, each under its digest
 //	steps/    the outputs of stages, each under its cache key

@@ -9,7 +9,6 @@ import (
 
 	"github.com/hashicorp/go-hclog"
 
-	"github.com/nauxflow/nauxflow/host/internal/executable"
 	"github.com/nauxflow/nauxflow/host/internal/process"
 	"github.com/nauxflow/nauxflow/host/internal/quota"
 )
@@ -17,7 +16,7 @@ import (
 func main() {
 	runner := process.NewRunner(hclog.NewNullLogger(), false)
 	for _, name := range os.Args[1:] {
-		plugin, err := runner.Load(executable.Source{Name: name, Stock: true})
+		plugin, err := runner.Load(process.Source{Name: name, Stock: true})
 		if err != nil {
 			log.Fatal(err)
 		}

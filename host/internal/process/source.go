@@ -1,5 +1,4 @@
-// Package executable says where a plugin's program is. It starts none, but may have the go command build one.
-package executable
+package process
 
 import (
 	"cmp"

@@ -1,4 +1,4 @@
-package executable
+package process
 
 import (
 	"bytes"
@@ -93,7 +93,7 @@ func replacementFolder(written string) (string, error) {
 		return written, nil
 	}
 	_, thisFile, _, _ := runtime.Caller(0)
-	root, found := strings.CutSuffix(thisFile, "/host/internal/executable/stock.go")
+	root, found := strings.CutSuffix(thisFile, "/host/internal/process/stock.go")
 	if !found || !filepath.IsAbs(root) {
 		return "", errors.New("-trimpath has hidden where that folder is; write its absolute path in go.mod")
 	}

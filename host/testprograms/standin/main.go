@@ -17,10 +17,7 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/artifact"
-	"github.com/nauxflow/nauxflow/host/internal/batch"
 	"github.com/nauxflow/nauxflow/host/internal/engine"
-	"github.com/nauxflow/nauxflow/host/internal/executable"
 	"github.com/nauxflow/nauxflow/host/internal/fleet"
 	"github.com/nauxflow/nauxflow/host/internal/plan"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
@@ -31,10 +28,10 @@ import (
 )
 
 // A lie changes a true result.
-type lie func(p *plan.Plan, result *plan.Result, artifacts *artifact.Store)
+type lie func(p *plan.Plan, result *plan.Result, artifacts *plan.Artifacts)
 
 var lies = map[string]lie{
-	"false-go": func(p *plan.Plan, result *plan.Result, artifacts *artifact.Store) {
+	"false-go": func(p *plan.Plan, result *plan.Result, artifacts *plan.Artifacts) {
 		for i, step := range p.Steps {
 			for _, port := range step.Signature.Outputs {
 				if port.Kind == sdk.KindGo {
@@ -43,11 +40,11 @@ var lies = map[string]lie{
 			}
 		}
 	},
-	"false-refusal": func(_ *plan.Plan, result *plan.Result, _ *artifact.Store) {
+	"false-refusal": func(_ *plan.Plan, result *plan.Result, _ *plan.Artifacts) {
 		first := &result.Steps[0]
 		first.Outputs, first.Class, first.Diagnostics = nil, problem.Refused, diag.List{diag.New("Never", "no")}
 	},
-	"stray-output": func(_ *plan.Plan, result *plan.Result, artifacts *artifact.Store) {
+	"stray-output": func(_ *plan.Plan, result *plan.Result, artifacts *plan.Artifacts) {
 		result.Steps[0].Outputs["stray"] = artifacts.Put([]byte("stray"))
 	},
 }
@@ -65,7 +62,7 @@ func serve(mode, queue, storeURL string) error {
 	const name, parallel = "standin", 2
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM)
 	defer stop()
-	client, err := relay.Start(executable.Installed("fleet"), os.Stderr)
+	client, err := relay.Start(process.Installed("fleet"), os.Stderr)
 	if err != nil {
 		return err
 	}
@@ -85,25 +82,25 @@ func serve(mode, queue, storeURL string) error {
 	if mode != "repeat" {
 		execute = lying(worker, lies[mode])
 	}
-	served := &batch.Fleet{Queue: queue, Relay: client, Store: shared, Log: logger, Parallel: parallel}
+	served := &fleet.Fleet{Queue: queue, Relay: client, Store: shared, Log: logger, Parallel: parallel}
 	return served.Serve(ctx, name, execute)
 }
 
-func repeating(worker *fleet.Worker) batch.Executor {
+func repeating(worker *fleet.Worker) fleet.Executor {
 	var once sync.Once
-	var first batch.Item
+	var first fleet.Item
 	var err error
-	return func(ctx context.Context, delivery batch.Delivery) (batch.Item, error) {
+	return func(ctx context.Context, delivery fleet.Delivery) (fleet.Item, error) {
 		once.Do(func() { first, err = worker.Execute(ctx, delivery) })
 		return first, err
 	}
 }
 
-func lying(worker *fleet.Worker, change lie) batch.Executor {
-	return func(ctx context.Context, delivery batch.Delivery) (batch.Item, error) {
+func lying(worker *fleet.Worker, change lie) fleet.Executor {
+	return func(ctx context.Context, delivery fleet.Delivery) (fleet.Item, error) {
 		job, artifacts, err := fleet.UnpackJob(delivery)
 		if err != nil {
-			return batch.Item{}, err
+			return fleet.Item{}, err
 		}
 		answer := worker.Run(ctx, job, artifacts)
 		change(&job.Plan, answer.Outcome.Result, artifacts)

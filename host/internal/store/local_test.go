@@ -1,4 +1,4 @@
-package cache
+package store
 
 import (
 	"testing"
@@ -8,7 +8,7 @@ import (
 )
 
 func TestAnEntryIsAHitOnlyIfItIsWholeAndItsOwn(t *testing.T) {
-	c, key, other := &Cache{Dir: t.TempDir()}, canon.Hash{1}, canon.Hash{2}
+	c, key, other := &LocalCache{Dir: t.TempDir()}, canon.Hash{1}, canon.Hash{2}
 	testenv.Check(t, c.Put(key, [][]byte{[]byte("one"), nil}))
 	if outputs, hit := c.Get(key, 2, 3); !hit || string(outputs[0]) != "one" {
 		t.Fatalf("got %q", outputs)
@@ -31,11 +31,11 @@ func TestAnEntryIsAHitOnlyIfItIsWholeAndItsOwn(t *testing.T) {
 func TestAKeyCoversThePluginTheOperationAndEachInput(t *testing.T) {
 	a, b := canon.Hash{1}, canon.Hash{2}
 	keys := map[canon.Hash]bool{
-		Key(a, "p.x", map[string]canon.Hash{"in": a}):    true,
-		Key(b, "p.x", map[string]canon.Hash{"in": a}):    true,
-		Key(a, "p.y", map[string]canon.Hash{"in": a}):    true,
-		Key(a, "p.x", map[string]canon.Hash{"other": a}): true,
-		Key(a, "p.x", map[string]canon.Hash{"in": b}):    true,
+		CacheKey(a, "p.x", map[string]canon.Hash{"in": a}):    true,
+		CacheKey(b, "p.x", map[string]canon.Hash{"in": a}):    true,
+		CacheKey(a, "p.y", map[string]canon.Hash{"in": a}):    true,
+		CacheKey(a, "p.x", map[string]canon.Hash{"other": a}): true,
+		CacheKey(a, "p.x", map[string]canon.Hash{"in": b}):    true,
 	}
 	if len(keys) != 5 {
 		t.Error("two keys are the same")

@@ -1,10 +1,4 @@
-// Package batch carries jobs to workers, and their results back. It does not know what a job is.
-//
-// The submitter packs jobs into parcels, one for each batch, and lists the parcels in a manifest. All of
-// these are objects in the store, and Temporal is given only the manifest's digest. A worker is handed
-// that digest and the index of a batch, and answers with the digest of a parcel of results. So whatever
-// the store does, each side reads exactly what the other wrote, or gets an error.
-package batch
+package fleet
 
 import (
 	"bytes"

@@ -1,6 +1,4 @@
-// Package specialize takes the plan of one specialization through the engine and the gate. It reads no pipeline file
-// and publishes nothing, so it runs the same wherever the plan is sent.
-package specialize
+package engine
 
 import (
 	"cmp"
@@ -8,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/host/internal/engine"
 	"github.com/nauxflow/nauxflow/host/internal/gate"
 	"github.com/nauxflow/nauxflow/host/internal/plan"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
@@ -39,9 +36,9 @@ func (o *Outcome) FoundFault(p *plan.Plan) bool {
 	return o.Class != problem.None
 }
 
-// Run executes a plan and puts the result to the gate. It fills the cache only once the whole result is accepted, so a
-// run that is killed or rejected leaves nothing there.
-func Run(ctx context.Context, e *engine.Engine, request engine.Request) *Outcome {
+// Specialize executes a plan and puts the result to the gate. It fills the cache only once the whole result is
+// accepted, so a run that is killed or rejected leaves nothing there.
+func (e *Engine) Specialize(ctx context.Context, request Request) *Outcome {
 	execution := e.Execute(ctx, request)
 	outcome := judge(request, execution.Result)
 	if problem.ClassOf(outcome.Err()) == problem.Refused && reusedAny(execution.Result) {
@@ -59,10 +56,10 @@ func Run(ctx context.Context, e *engine.Engine, request engine.Request) *Outcome
 	return outcome
 }
 
-func judge(request engine.Request, result *plan.Result) *Outcome {
+func judge(request Request, result *plan.Result) *Outcome {
 	outcome := &Outcome{Result: result}
 	if result.Err() == nil {
-		verdict, err := gate.Check(request.Plan, result, request.Store)
+		verdict, err := gate.Check(request.Plan, result, request.Artifacts)
 		outcome.Verdict, outcome.Rejection, outcome.Class = verdict, problem.Diagnostics(err), problem.ClassOf(err)
 	}
 	return outcome

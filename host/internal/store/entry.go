@@ -1,4 +1,4 @@
-package cache
+package store
 
 import (
 	"bytes"
@@ -9,16 +9,18 @@ import (
 	"github.com/nauxflow/nauxflow/canon"
 )
 
+// An entry of a cache has, for each output, its length and its bytes, and then a hash of the key and of all that.
+
 // lengthSize is the size of the length that goes before each output.
 const lengthSize = 8
 
-// MaxEntrySize returns the size of an entry whose count outputs have limit bytes in all.
-func MaxEntrySize(count int, limit uint64) int64 {
+// maxEntrySize returns the size of an entry whose count outputs have limit bytes in all.
+func maxEntrySize(count int, limit uint64) int64 {
 	return int64(limit) + int64(lengthSize*count+sha256.Size)
 }
 
-// WriteEntry writes the entry for some outputs under a key.
-func WriteEntry(to io.Writer, key canon.Hash, outputs [][]byte) error {
+// writeEntry writes the entry for some outputs under a key.
+func writeEntry(to io.Writer, key canon.Hash, outputs [][]byte) error {
 	hash := sha256.New()
 	hash.Write(key[:])
 	var parts []io.Reader
@@ -33,8 +35,8 @@ func WriteEntry(to io.Writer, key canon.Hash, outputs [][]byte) error {
 	return err
 }
 
-// ReadEntry returns the outputs in an entry, if it is whole, was written for this key, and has count of them.
-func ReadEntry(entry []byte, key canon.Hash, count int) (outputs [][]byte, ok bool) {
+// readEntry returns the outputs in an entry, if it is whole, was written for this key, and has count of them.
+func readEntry(entry []byte, key canon.Hash, count int) (outputs [][]byte, ok bool) {
 	body, seal := canon.Unseal(entry)
 	hash := sha256.New()
 	hash.Write(key[:])
