@@ -140,7 +140,7 @@ func (r *rig) testWrongSettings() {
 	}{
 		{[]string{"AWS_SECRET_ACCESS_KEY=wrong"}, "refused the key"},
 		{[]string{"AWS_ACCESS_KEY_ID=wrong"}, "refused the key"},
-		{[]string{"AWS_ACCESS_KEY_ID="}, "refused the key"},
+		{[]string{"AWS_ACCESS_KEY_ID="}, "no key is set"},
 		{[]string{"AWS_ENDPOINT_URL_S3=http://" + r.hangsUp()}, "cannot use the store"},
 		{[]string{"AWS_ENDPOINT_URL_S3=" + r.servers.S3}, "the S3 endpoint is not http://HOST"},
 		{[]string{"TEMPORAL_ADDRESS=" + r.hangsUp()}, "cannot use the Temporal server"},

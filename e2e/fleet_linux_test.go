@@ -244,8 +244,10 @@ func (r *rig) testWorkersPlugins() {
 func TestOnlyTheRelayLinksTemporalAndS3(t *testing.T) {
 	t.Parallel()
 	linked := goCommand(t, testenv.Path(), "list", "-deps", "./cmd/nauxflow")
-	if strings.Contains(linked, "go.temporal.io") || strings.Contains(linked, "github.com/minio") {
-		t.Error("nauxflow links Temporal's or S3's library")
+	for _, library := range []string{"go.temporal.io", "github.com/minio", "github.com/aws"} {
+		if strings.Contains(linked, library) {
+			t.Errorf("nauxflow links %s", library)
+		}
 	}
 }
 

@@ -19,8 +19,16 @@ func main() {
 		os.Exit(2)
 	}
 	// Ctrl-C reaches both programs, and nauxflow then needs this one to stop the workers' work.
-	signal.Ignore(os.Interrupt, syscall.SIGTERM, syscall.SIGPIPE)
-	if err := server.Serve(os.Stdin, os.Stdout); err != nil {
+	// The signals are caught and not ignored, since a credential_process would go on ignoring them.
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt, syscall.SIGTERM, syscall.SIGPIPE)
+	// AWS's SDK gives a credential_process os.Stdin, from which it could take nauxflow's requests.
+	requests := os.Stdin
+	nothing, err := os.Open(os.DevNull)
+	if err != nil {
+		log.Fatal(err)
+	}
+	os.Stdin = nothing
+	if err := server.Serve(requests, os.Stdout); err != nil {
 		log.Fatal(err)
 	}
 }

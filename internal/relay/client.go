@@ -24,6 +24,7 @@ type Client struct {
 func Start(path string, stderr io.Writer) (*Client, error) {
 	process := exec.Command(path, Argument)
 	process.Stderr = stderr
+	process.WaitDelay = 100 * time.Millisecond // a credential_process may outlive it, and hold stderr open
 	requests, err := process.StdinPipe()
 	if err != nil {
 		return nil, err

@@ -1,4 +1,5 @@
-// Package bucket reads and writes objects at an S3 endpoint, with the settings that AWS's own tools read.
+// Package bucket reads and writes objects at an S3 endpoint. AWS's own SDK finds the key and the region, so they
+// are those that AWS's tools would use. The requests are made by minio-go, which is smaller than AWS's client.
 package bucket
 
 import (
@@ -16,6 +17,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
+	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/credentials"
 
@@ -23,19 +26,15 @@ import (
 	"github.com/nauxflow/nauxflow/internal/relay"
 )
 
-const (
-	// openTime bounds the first request, so that a store which is down costs a run little.
-	openTime = 5 * time.Second
-	// answerTime bounds the wait for a reply to start, and transferTime a whole request with its retries.
-	answerTime   = 15 * time.Second
-	transferTime = 10 * time.Minute
-	attempts     = 3
-)
+// attempts is how often minio sends a request that fails in a way that may pass.
+const attempts = 3
 
 // A Bucket is the objects under a prefix.
 type Bucket struct {
 	place    relay.Bucket
 	endpoint *url.URL
+	region   string
+	keys     keySource
 	client   *minio.Core
 }
 
@@ -45,15 +44,21 @@ func Open(ctx context.Context, place relay.Bucket) (*Bucket, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Bucket{place: place, endpoint: endpoint}
-	b.client, err = newClient(endpoint)
+	settings, err := loadSettings(ctx)
+	if err != nil {
+		return nil, err
+	}
+	b := &Bucket{place: place, endpoint: endpoint, region: settings.Region, keys: keySource{settings.Credentials}}
+	b.client, err = b.newClient(settings)
 	if err != nil {
 		return nil, b.explain(err)
 	}
-	ctx, cancel := context.WithTimeout(ctx, openTime)
-	defer cancel()
-	if _, err := b.Get(ctx, relay.Read{Name: "probe"}); err != nil {
+	if _, err := b.keys.key(ctx); err != nil {
 		return nil, err
+	}
+	// It gets no second try, so that a store which is down costs a run little.
+	if err := untilStalled(ctx, stallTime, b.probe); err != nil {
+		return nil, b.explain(err)
 	}
 	return b, nil
 }
@@ -64,85 +69,124 @@ func endpointSetting() (*url.URL, error) {
 		"or for Amazon S3 to https://s3.REGION.amazonaws.com"
 	setting := cmp.Or(os.Getenv("AWS_ENDPOINT_URL_S3"), os.Getenv("AWS_ENDPOINT_URL"))
 	if setting == "" {
-		return nil, diag.New("StoreUnavailable", "the store is in S3, and no S3 endpoint is set").Try(hint)
+		return nil, diag.New("StoreSettings", "the store is in S3, and no S3 endpoint is set").Try(hint)
 	}
 	endpoint, err := url.Parse(strings.TrimSpace(setting))
 	isHTTP := err == nil && (endpoint.Scheme == "http" || endpoint.Scheme == "https")
 	if !isHTTP || endpoint.Host == "" || strings.Trim(endpoint.Path, "/") != "" {
-		return nil, diag.New("StoreUnavailable", "the S3 endpoint is not http://HOST or https://HOST").Try(hint)
+		return nil, diag.New("StoreSettings", "the S3 endpoint is not http://HOST or https://HOST").Try(hint)
 	}
 	return endpoint, nil
 }
 
-func newClient(endpoint *url.URL) (*minio.Core, error) {
-	secure := endpoint.Scheme == "https"
+func (b *Bucket) newClient(settings aws.Config) (*minio.Core, error) {
+	secure := b.endpoint.Scheme == "https"
 	transport, err := minio.DefaultTransport(secure)
 	if err != nil {
 		return nil, err
 	}
-	transport.ResponseHeaderTimeout = answerTime
-	// The library's provider for instance roles is left out: it asks the cloud's metadata address.
-	providers := []credentials.Provider{&credentials.EnvAWS{}, &credentials.FileAWSCredentials{}}
-	return minio.NewCore(endpoint.Host, &minio.Options{
-		Creds:      credentials.NewChainCredentials(providers),
+	if sdk, ok := settings.HTTPClient.(*awshttp.BuildableClient); ok && secure {
+		// The SDK has authorities of its own if AWS_CA_BUNDLE or the profile names some.
+		roots := &transport.TLSClientConfig.RootCAs
+		*roots = cmp.Or(sdk.GetTransport().TLSClientConfig.RootCAs, *roots)
+	}
+	return minio.NewCore(b.endpoint.Host, &minio.Options{
+		Creds:      credentials.New(b.keys),
 		Secure:     secure,
 		Transport:  transport,
-		Region:     cmp.Or(os.Getenv("AWS_REGION"), os.Getenv("AWS_DEFAULT_REGION"), "us-east-1"),
+		Region:     b.region,
 		MaxRetries: attempts,
 	})
 }
 
-// Get reads an object.
-func (b *Bucket) Get(ctx context.Context, read relay.Read) (relay.Object, error) {
-	ctx, cancel := context.WithTimeout(ctx, transferTime)
-	defer cancel()
-	body, info, _, err := b.client.GetObject(ctx, b.place.Name, b.key(read.Name), minio.GetObjectOptions{})
-	if minio.ToErrorResponse(err).Code == minio.NoSuchKey {
-		return relay.Object{Missing: true}, nil
+// do makes a request, and once more if that stalls: one connection may be dead, or this process was suspended.
+func (b *Bucket) do(ctx context.Context, patience time.Duration, r request) error {
+	// If the key is due for renewal, the time that takes is not the store's.
+	if _, err := b.keys.key(ctx); err != nil {
+		return err
 	}
-	if err != nil {
-		return relay.Object{}, b.explain(err)
+	err := untilStalled(ctx, patience, r)
+	if errors.Is(err, errStalled) {
+		err = untilStalled(ctx, patience, r)
 	}
-	defer body.Close()
-	if info.Size > read.Limit {
-		return relay.Object{Missing: true}, nil
-	}
-	content, err := io.ReadAll(io.LimitReader(body, read.Limit))
-	if err != nil {
-		return relay.Object{}, b.explain(err)
-	}
-	return relay.Object{Name: read.Name, Content: content}, nil
-}
-
-// Size returns the size of an object, which is zero if there is none.
-func (b *Bucket) Size(ctx context.Context, name string) (int64, error) {
-	info, err := b.client.StatObject(ctx, b.place.Name, b.key(name), minio.StatObjectOptions{})
-	if err != nil && minio.ToErrorResponse(err).Code != minio.NoSuchKey {
-		return 0, b.explain(err)
-	}
-	return info.Size, nil
-}
-
-// Put writes an object in one request.
-func (b *Bucket) Put(ctx context.Context, object relay.Object) error {
-	ctx, cancel := context.WithTimeout(ctx, transferTime)
-	defer cancel()
-	// Signing the whole body, and not chunk by chunk, is the form that every S3 server takes.
-	digest := sha256.Sum256(object.Content)
-	options := minio.PutObjectOptions{DisableContentSha256: true}
-	body := bytes.NewReader(object.Content)
-	key := b.key(object.Name)
-	_, err := b.client.PutObject(ctx, b.place.Name, key, body, body.Size(), "", hex.EncodeToString(digest[:]), options)
 	if err != nil {
 		return b.explain(err)
 	}
 	return nil
 }
 
+// Get reads an object.
+func (b *Bucket) Get(ctx context.Context, read relay.Read) (object relay.Object, err error) {
+	err = b.do(ctx, stallTime, func(ctx context.Context, progress *watch) (err error) {
+		object, err = b.get(ctx, read, progress)
+		return err
+	})
+	return object, err
+}
+
+func (b *Bucket) get(ctx context.Context, read relay.Read, progress *watch) (relay.Object, error) {
+	body, info, _, err := b.client.GetObject(ctx, b.place.Name, b.key(read.Name), minio.GetObjectOptions{})
+	if minio.ToErrorResponse(err).Code == minio.NoSuchKey {
+		return relay.Object{Missing: true}, nil
+	}
+	if err != nil {
+		return relay.Object{}, err
+	}
+	defer body.Close()
+	if info.Size > read.Limit {
+		return relay.Object{Missing: true}, nil
+	}
+	content, err := io.ReadAll(io.TeeReader(io.LimitReader(body, read.Limit), progress))
+	if err != nil {
+		return relay.Object{}, err
+	}
+	return relay.Object{Name: read.Name, Content: content}, nil
+}
+
+// probe asks for an object that is not there.
+func (b *Bucket) probe(ctx context.Context, progress *watch) error {
+	_, err := b.get(ctx, relay.Read{Name: "probe"}, progress)
+	return err
+}
+
+// Size returns the size of an object, which is zero if there is none.
+func (b *Bucket) Size(ctx context.Context, name string) (size int64, err error) {
+	err = b.do(ctx, stallTime, func(ctx context.Context, progress *watch) error {
+		info, err := b.client.StatObject(ctx, b.place.Name, b.key(name), minio.StatObjectOptions{})
+		size = info.Size
+		response := minio.ToErrorResponse(err)
+		switch {
+		case response.Code == minio.NoSuchKey:
+			return nil
+		case response.StatusCode == http.StatusBadRequest:
+			// The answer to a HEAD has no body to give the cause, such as an expired token. That to a GET has.
+			return cmp.Or(b.probe(ctx, progress), err)
+		}
+		return err
+	})
+	return size, err
+}
+
+// Put writes an object in one request.
+func (b *Bucket) Put(ctx context.Context, object relay.Object) error {
+	// Signing the whole body, and not chunk by chunk, is the form that every S3 server takes.
+	sum := sha256.Sum256(object.Content)
+	digest := hex.EncodeToString(sum[:])
+	return b.do(ctx, uploadPatience(len(object.Content)), func(ctx context.Context, progress *watch) error {
+		options := minio.PutObjectOptions{DisableContentSha256: true, Progress: progress}
+		body := bytes.NewReader(object.Content)
+		_, err := b.client.PutObject(ctx, b.place.Name, b.key(object.Name), body, body.Size(), "", digest, options)
+		return err
+	})
+}
+
 func (b *Bucket) key(name string) string { return path.Join(b.place.Prefix, name) }
 
 // explain says what went wrong, and which setting to look at.
 func (b *Bucket) explain(err error) error {
+	if noKey := diag.From(err); noKey != nil {
+		return noKey
+	}
 	store := "s3://" + path.Join(b.place.Name, b.place.Prefix) + " at " + b.endpoint.Host
 	response := minio.ToErrorResponse(err)
 	isDenied := response.StatusCode == http.StatusForbidden || response.StatusCode == http.StatusUnauthorized
@@ -150,10 +194,19 @@ func (b *Bucket) explain(err error) error {
 	case response.Code == minio.NoSuchBucket:
 		return diag.New("StoreUnavailable", "the store %s has no such bucket", store).
 			Try("create the bucket %s, or check --store", b.place.Name)
-	case isDenied || response.Code == "UnsupportedAlgorithm":
-		return diag.New("StoreDenied", "the store %s refused the key: %s: %.200s", store, response.Code, err).
+	case isExpiry(response.Code):
+		return diag.New("StoreDenied", "the store %s says that the key's token has expired", store).Try(renewHint)
+	case response.Code == "RequestTimeTooSkewed":
+		return diag.New("StoreDenied", "the store %s has another time than this machine", store).
+			Try("set this machine's clock")
+	case isDenied || response.Code == "InvalidToken":
+		return diag.New("StoreDenied", "the store %s refused the key: %.50s: %.200s", store, response.Code, err).
 			Try("check AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE; " +
 				"the key must be allowed to get, put and list objects")
+	case response.Region != "" && response.Region != b.region:
+		const message = "the store %s is in the region %.50s, and not in %s"
+		return diag.New("StoreSettings", message, store, response.Region, b.region).
+			Try("set AWS_REGION or the profile's region, and check AWS_ENDPOINT_URL_S3")
 	}
 	if request, ok := errors.AsType[*url.Error](err); ok {
 		err = request.Err

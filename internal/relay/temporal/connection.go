@@ -45,6 +45,10 @@ func Connect(ctx context.Context) (*Connection, error) {
 	if err != nil {
 		return nil, c.explain(err)
 	}
+	if err := c.checkVersion(ctx); err != nil {
+		c.client.Close()
+		return nil, err
+	}
 	return c, nil
 }
 

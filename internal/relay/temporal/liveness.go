@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"go.temporal.io/api/enums/v1"
-	"go.temporal.io/sdk/client"
 
 	"github.com/nauxflow/nauxflow/diag"
 )
@@ -14,8 +13,6 @@ import (
 const (
 	// workerStartTime is how long a worker that was started along with the submitter has to appear.
 	workerStartTime = 6 * time.Second
-	// pollerAge is how lately a live worker has polled: a poll lasts a minute at most.
-	pollerAge = 90 * time.Second
 	// firstAnswerTime is how long a run waits to be taken up by any worker.
 	firstAnswerTime = 15 * time.Second
 	// laterAnswerTime is how long a run that has begun waits for workers to come back.
@@ -24,24 +21,28 @@ const (
 	quietTime = 3 * time.Second
 )
 
-// FindWorker returns an error if no worker has polled a queue lately. That saves uploading a plan that
-// nobody will run. A worker that has only just died is still listed; watchWorkers finds that out.
+// FindWorker returns an error if the server lists no worker for a queue. That saves uploading a plan that nobody
+// will run. The server lists a dead worker for five minutes more, and watchWorkers finds that out. The time of its
+// last poll would tell sooner, but that is by the server's clock, which need not agree with this one.
 func (c *Connection) FindWorker(ctx context.Context, queue string) error {
 	ctx, cancel := context.WithTimeout(ctx, workerStartTime+requestTime)
 	defer cancel()
 	for began := time.Now(); time.Since(began) < workerStartTime; time.Sleep(200 * time.Millisecond) {
-		// Busy workers do not poll for activities, but they all poll for workflow tasks.
-		description, err := c.client.DescribeTaskQueue(ctx, queue, enums.TASK_QUEUE_TYPE_WORKFLOW)
-		if err != nil {
-			return c.explain(err)
-		}
-		for _, poller := range description.GetPollers() {
-			if time.Since(poller.GetLastAccessTime().AsTime()) < pollerAge {
-				return nil
-			}
+		isListed, err := c.listsWorker(ctx, queue)
+		if isListed || err != nil {
+			return err
 		}
 	}
 	return c.noWorker(queue)
+}
+
+func (c *Connection) listsWorker(ctx context.Context, queue string) (bool, error) {
+	// Busy workers do not poll for activities, but they all poll for workflow tasks.
+	description, err := c.client.DescribeTaskQueue(ctx, queue, enums.TASK_QUEUE_TYPE_WORKFLOW)
+	if err != nil {
+		return false, c.explain(err)
+	}
+	return len(description.GetPollers()) > 0, nil
 }
 
 func (c *Connection) noWorker(queue string) diag.Diagnostic {
@@ -89,8 +90,9 @@ func (s *Submission) askWorkers() {
 func (s *Submission) giveUp(begun bool) error {
 	ctx, cancel := context.WithTimeout(s.ctx, quietTime)
 	defer cancel()
-	if _, err := s.client.CheckHealth(ctx, &client.CheckHealthRequest{}); err != nil {
-		return s.explain(err)
+	// Is it the server that has gone? CheckHealth cannot tell: Temporal Cloud refuses it to an API key.
+	if _, err := s.listsWorker(ctx, s.run.Queue); err != nil {
+		return err
 	}
 	fault := s.noWorker(s.run.Queue)
 	if begun {

@@ -5,7 +5,6 @@ import (
 	"sync"
 
 	"go.temporal.io/api/enums/v1"
-	"go.temporal.io/api/workflow/v1"
 	"go.temporal.io/sdk/client"
 
 	"github.com/nauxflow/nauxflow/internal/relay"
@@ -33,6 +32,9 @@ func (c *Connection) Submit(ctx context.Context, run relay.Run) (*Submission, er
 	if err != nil {
 		return nil, c.explain(err)
 	}
+	if firstExecution == "" {
+		return nil, c.tooOld("does not say where a run began")
+	}
 	ctx, end := context.WithCancelCause(ctx)
 	s := &Submission{
 		Joined:      joined,
@@ -57,13 +59,11 @@ func (c *Connection) Submit(ctx context.Context, run relay.Run) (*Submission, er
 func (c *Connection) startOrJoin(ctx context.Context, run relay.Run) (firstExecution string, joined bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, requestTime)
 	defer cancel()
-	var info *workflow.WorkflowExecutionInfo
-	latest, err := c.client.DescribeWorkflow(ctx, run.ID, "")
-	if err == nil {
-		info = latest.RawResponse.GetWorkflowExecutionInfo()
-	} else if !isNotFound(err) {
+	latest, err := c.client.DescribeWorkflowExecution(ctx, run.ID, "")
+	if err != nil && !isNotFound(err) {
 		return "", false, err
 	}
+	info := latest.GetWorkflowExecutionInfo()
 	isOpen := info.GetStatus() == enums.WORKFLOW_EXECUTION_STATUS_RUNNING
 	isComplete := info.GetStatus() == enums.WORKFLOW_EXECUTION_STATUS_COMPLETED
 	if isOpen || isComplete && run.Uncollected {

@@ -125,6 +125,9 @@ func (s *Servers) Environment() []string {
 		"TEMPORAL_ADDRESS=" + s.Temporal,
 		"TEMPORAL_VERSION_CHECK_DISABLED=1",
 		"AWS_ENDPOINT_URL_S3=http://" + s.S3,
+		// If a test takes the key away, AWS's SDK still has only this server to ask for another.
+		"AWS_ENDPOINT_URL_STS=http://" + s.S3,
+		"AWS_EC2_METADATA_SERVICE_ENDPOINT=http://" + s.S3,
 		"AWS_ACCESS_KEY_ID=" + AccessKey,
 		"AWS_SECRET_ACCESS_KEY=" + SecretKey,
 	}
