@@ -61,6 +61,7 @@ var formats = map[string]format{
 	"WitnessV2":   formatOf(canon.DecodeWitness, (*canon.Witness).Encode, canon.WitnessV2Domain),
 	"WitnessV3":   formatOf(canon.DecodeWitness, (*canon.Witness).Encode, canon.WitnessV3Domain),
 	"R1ReportV2":  formatOf(canon.DecodeR1Report, (*canon.R1Report).Encode, canon.R1ReportV2Domain),
+	"R1ReportV3":  formatOf(canon.DecodeR1Report, (*canon.R1Report).Encode, canon.R1ReportV3Domain),
 	"Verdict":     formatOf(canon.DecodeVerdict, (*canon.Verdict).Encode, canon.VerdictDomain),
 	"TestReport":  formatOf(canon.DecodeTestReport, (*canon.TestReport).Encode, canon.TestReportDomain),
 	"R1Report":    formatOf(canon.DecodeR1Report, (*canon.R1Report).Encode, canon.R1ReportDomain),
@@ -120,6 +121,7 @@ var samples = sync.OnceValue(func() map[canon.Domain][][]byte {
 		add(j["source"])
 		if len(j["source"]) < 20_000 && j.Run("r1.specialize") == nil {
 			add(j["witness"])
+			add(j["report"])
 		}
 	}
 	add(canon.EncodeValue(canon.Tuple{canon.Buffer{canon.I64(1), canon.I64(2)}}))

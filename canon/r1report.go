@@ -6,10 +6,12 @@ import (
 	"github.com/nauxflow/nauxflow/core"
 )
 
-// An [R1Report] is encoded under R1ReportV2Domain only if it has a lookup.
+// An [R1Report] is encoded under R1ReportV2Domain only if it has a lookup, and under R1ReportV3Domain only if it has
+// origins.
 const (
 	R1ReportDomain   Domain = ownPrefix + "r1-report:v1"
 	R1ReportV2Domain Domain = ownPrefix + "r1-report:v2"
+	R1ReportV3Domain Domain = ownPrefix + "r1-report:v3"
 )
 
 // An R1Report is the R1 specializer's account of what it did. It is for people,
@@ -19,6 +21,30 @@ type R1Report struct {
 	Steps uint64
 	// Functions has every source function that was reached, by increasing id.
 	Functions []R1Function
+	// Origins is empty unless the source is of profile X3.
+	Origins R1Origins
+}
+
+// R1Origins say at which term of the source each term of the residual was made.
+type R1Origins struct {
+	// All are referred to by number, from 1. The number 0 stands for none.
+	All []R1Origin
+	// Residual has one element for each function of the residual, in order.
+	Residual []R1Made
+}
+
+// An R1Origin is a term of the source, by the number of its node.
+type R1Origin struct {
+	Function core.FunctionID
+	Node     uint32
+	// Caller is the origin that waits for the function's result, if that call was unfolded. It has a lesser number.
+	Caller uint32
+}
+
+// An R1Made has the numbers of the origins of one residual function.
+type R1Made struct {
+	// Locals is indexed by the local that a Let binds, and Exits is in node order.
+	Locals, Exits []uint32
 }
 
 // An R1Function says what became of one source function.
@@ -83,6 +109,9 @@ func (p *R1Report) Encode() []byte {
 	if p.hasLookups() {
 		domain = R1ReportV2Domain
 	}
+	if len(p.Origins.Residual) > 0 {
+		domain = R1ReportV3Domain
+	}
 	w := newWriter(domain)
 	w.u64(p.Steps)
 	writeList(w, p.Functions, func(f R1Function) {
@@ -99,11 +128,33 @@ func (p *R1Report) Encode() []byte {
 			w.u32(x.Node)
 		})
 		writeList(w, f.Fates, func(fate Fate) { w.u8(uint8(fate)) })
-		if domain == R1ReportV2Domain {
+		if domain != R1ReportDomain {
 			writeList(w, f.Lookups, w.lookup)
 		}
 	})
+	if domain == R1ReportV3Domain {
+		w.origins(p.Origins)
+	}
 	return w.b
+}
+
+func (w *writer) origins(origins R1Origins) {
+	writeList(w, origins.All, func(o R1Origin) {
+		w.u32(uint32(o.Function))
+		w.u32(o.Node)
+		w.u32(o.Caller)
+	})
+	writeList(w, origins.Residual, func(made R1Made) {
+		writeList(w, made.Locals, w.u32)
+		writeList(w, made.Exits, w.u32)
+	})
+}
+
+func (r *reader) origins() R1Origins {
+	return R1Origins{
+		All:      readList(r, func() R1Origin { return R1Origin{core.FunctionID(r.u32()), r.u32(), r.u32()} }),
+		Residual: readList(r, func() R1Made { return R1Made{readList(r, r.u32), readList(r, r.u32)} }),
+	}
 }
 
 func (p *R1Report) hasLookups() bool {
@@ -120,8 +171,8 @@ func (w *writer) lookup(l R1Lookup) {
 // DecodeR1Report reads a report. Nothing says that it describes any one program.
 func DecodeR1Report(b []byte) (*R1Report, error) {
 	domain := R1ReportDomain
-	if DomainOf(b) == R1ReportV2Domain {
-		domain = R1ReportV2Domain
+	if stated := DomainOf(b); stated == R1ReportV2Domain || stated == R1ReportV3Domain {
+		domain = stated
 	}
 	r := newReader(b, domain)
 	id := func() core.FunctionID { return core.FunctionID(r.u32()) }
@@ -132,13 +183,19 @@ func DecodeR1Report(b []byte) (*R1Report, error) {
 			Widened:  readList(r, func() R1Widening { return R1Widening{r.u32(), id(), r.u32()} }),
 			Fates:    readList(r, func() Fate { return Fate(r.tag("fate", uint8(Folded|Kept)+1)) }),
 		}
-		if domain == R1ReportV2Domain {
+		if domain != R1ReportDomain {
 			f.Lookups = readList(r, func() R1Lookup { return R1Lookup{r.u32(), r.bool(), id(), r.u32()} })
 		}
 		return f
 	})}
 	if domain == R1ReportV2Domain && !report.hasLookups() {
 		r.malformed("a report that fits version 1 is encoded as version 2")
+	}
+	if domain == R1ReportV3Domain {
+		report.Origins = r.origins()
+		if len(report.Origins.Residual) == 0 {
+			r.malformed("a report with no origins is encoded as version 3")
+		}
 	}
 	return decoded(r, report)
 }

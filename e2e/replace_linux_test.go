@@ -83,10 +83,10 @@ func TestGoCommandRunsTheReplacedFunctions(t *testing.T) {
 	if len(frames) < 3 || !bytes.Contains(frames[0][1], []byte("specialized")) {
 		t.Fatalf("the stack is\n%s", trace)
 	}
-	for _, frame := range frames[:len(frames)-1] {
-		if string(frame[2]) != p.path("entries.go")+":7" || string(frames[len(frames)-2][1]) != "score" {
-			t.Errorf("the stack is\n%s", trace)
-		}
+	division, entry := frames[0], frames[len(frames)-2]
+	if string(division[2]) != p.path("entries.go:17") || string(entry[2]) != p.path("entries.go:7") ||
+		string(entry[1]) != "score" {
+		t.Errorf("the stack is\n%s", trace)
 	}
 	p.checkSignals()
 	if !maps.Equal(p.tree("."), before) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 
+	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/host/internal/config"
 	"github.com/nauxflow/nauxflow/host/internal/generate"
 	"github.com/nauxflow/nauxflow/host/internal/report"
@@ -71,9 +72,14 @@ func (r *run) generationTools() generate.Tools {
 	tools := generate.Tools{Sources: r.goSources}
 	tools.Specialize = func(ctx context.Context, admit func(generate.Admitted) error) *report.Run {
 		r.admitted = func(t *task) error {
-			return admit(generate.Admitted{
+			admitted := generate.Admitted{
 				Spec: t.job.Spec, Declared: t.declared, Verdict: t.outcome.Verdict, Files: t.files,
-			})
+			}
+			pipeline := executed{t.plan, t.outcome.Result, t.artifacts}
+			if account, err := canon.DecodeR1Report(pipeline.outputOfKind(sdk.KindR1Report)); err == nil {
+				admitted.Origins = account.Origins
+			}
+			return admit(admitted)
 		}
 		return r.all(ctx)
 	}

@@ -7,6 +7,7 @@ import (
 	"go/format"
 	"go/parser"
 	"go/token"
+	"go/version"
 	"slices"
 )
 
@@ -48,6 +49,24 @@ func Merge(required string, files ...[]byte) ([]byte, error) {
 		merged = append(merged, line+"\n"...)
 	}
 	return format.Source(slices.Concat(merged, []byte(")\n"), bodies.Bytes()))
+}
+
+// LanguageConstraint returns the build constraint that gives a generated file the Go that it needs, in a module for an
+// older one. It returns "" for any other module, and for none.
+func LanguageConstraint(moduleVersion string) string {
+	const needed = "go1.21"
+	if moduleVersion != "" && version.Compare(moduleVersion, needed) < 0 {
+		return needed
+	}
+	return ""
+}
+
+// Both joins two build constraints, of which either may be "".
+func Both(a, b string) string {
+	if a == "" || b == "" {
+		return a + b
+	}
+	return "(" + a + ") && (" + b + ")"
 }
 
 // allOf joins //go:build lines into one, and a blank line. It returns "" if there are none.

@@ -9,7 +9,8 @@
 //
 // A [Program] with Glue was lowered from Go, and is printed as unexported functions for the
 // glue to call. The glue is a whole Go file, of any package name. Each identifier in it that
-// starts with [Placeholder] is renamed, so that it is private to that one program.
+// starts with [Placeholder] is renamed, so that it is private to that one program. The numbers in
+// the names below give way to ones that depend only on what is declared.
 //
 // The printer declares
 //
@@ -120,9 +121,9 @@ type Request struct {
 	Constraint string
 	// Wrong, if it is set, asks for a file that only fails to compile, and gives this as the reason.
 	Wrong string
-	// Doc is the package's doc comment as plain text, or empty.
-	Doc       string
-	Functions []Function
+	// About is for the header, and Doc is the package's doc comment. Each is plain text, or empty.
+	About, Doc string
+	Functions  []Function
 	// Declared has what the package's other files declare.
 	Declared Declared
 }
@@ -137,6 +138,10 @@ type Function struct {
 	Name     string
 	Keyed    bool
 	Programs []Program
+	// Doc starts its doc comment, and is plain text.
+	Doc string
+	// Sources are functions of the package, as Go, that the file is to mention.
+	Sources []string
 	// CallsOriginal asks for a function that only calls the original. Its programs need only their glue.
 	CallsOriginal bool
 	// Unicode, if it is set, is the one unicode.Version under which the programs are right. Under any other
@@ -160,6 +165,8 @@ type Program struct {
 	Core, Names []byte
 	// Glue is trusted Go source from the lowering, and empty for a program from .nx.
 	Glue []byte
+	// Lines is empty for a program that is to have no line directives.
+	Lines Lines
 }
 
 var requestFormat = canon.Message[Request]{Domain: "NAUXFLOW:go-file-request:v1"}

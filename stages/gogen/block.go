@@ -25,9 +25,11 @@ func (b *body) operands(locals frame, args []core.Operand) []value {
 func (b *body) block(locals frame, block *core.Block) {
 	for i := range block.Lets {
 		let := &block.Lets[i]
+		b.startLet(let)
 		locals[let.Local] = value{let.Type, b.rvalue(let, b.operands(locals, let.Value.Args))}
 	}
 	exit := &block.Exit
+	b.startExit(exit)
 	args := b.operands(locals, exit.Args)
 	switch exit.Kind {
 	case core.Return:
@@ -82,6 +84,7 @@ func (b *body) branch(locals frame, exit *core.Exit, condition value) {
 func (b *body) match(locals frame, exit *core.Exit, sum value) {
 	b.statement("switch " + sum.atoms[0].use() + " {")
 	for i := range exit.Arms {
+		b.startExit(exit)
 		if i < len(exit.Arms)-1 {
 			b.statement(fmt.Sprintf("case %d:", i))
 		} else {

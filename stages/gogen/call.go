@@ -156,7 +156,7 @@ func (p *program) doorType(d *door) string { return p.functionName(d.first) + "C
 // doorArgument returns the struct that calls a member through its group's door.
 func (p *program) doorArgument(member int, args []*atom) string {
 	g := p.groupOf[member]
-	fields := []string{fmt.Sprintf("to: %d", member)}
+	fields := []string{fmt.Sprintf("to: %d", p.numbers[member])}
 	if g.part > 0 {
 		fields = append(fields, fmt.Sprintf("part: %d", g.part))
 	}

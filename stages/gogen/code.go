@@ -2,6 +2,7 @@ package gogen
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strconv"
 )
@@ -9,17 +10,23 @@ import (
 // code holds the lines of one Go function until it ends. Go refuses a variable or a label that
 // nothing reads, and only then is it known which those are.
 type code struct {
-	lines     []line
-	indent    int
-	variables int
+	lines  []line
+	indent int
+	// directive is the line directive of what is added next, or is empty.
+	directive string
+	// inScope has the names of the variables, and taken what each was asked for as, in order.
+	inScope namer
+	taken   []string
+	// stem is what the next variable's name is made from.
+	stem string
 }
 
 type line struct {
 	indent int
 	kind   lineKind
 	// targets are the variables that the line sets, or its label.
-	targets []*atom
-	text    string
+	targets         []*atom
+	text, directive string
 }
 
 type lineKind uint8
@@ -32,7 +39,7 @@ const (
 )
 
 func (c *code) add(kind lineKind, targets []*atom, text string) {
-	c.lines = append(c.lines, line{c.indent, kind, targets, text})
+	c.lines = append(c.lines, line{c.indent, kind, targets, text, c.directive})
 }
 
 func (c *code) statement(text string) { c.add(statementLine, nil, text) }
@@ -44,18 +51,34 @@ func (c *code) braces(opening string, inside func()) {
 	c.statement("}")
 }
 
+// indented prints what is inside a Go block. The names of its variables are free again after it.
 func (c *code) indented(inside func()) {
+	outside, stem := len(c.taken), c.stem
 	c.indent++
 	inside()
 	c.indent--
+	for _, wanted := range c.taken[outside:] {
+		c.inScope[wanted]--
+	}
+	c.taken, c.stem = c.taken[:outside], stem
+}
+
+func (c *code) placeAt(directive string) { c.directive = cmp.Or(directive, c.directive) }
+
+// nameAfter has the next variables named for a term, unless some in scope already are. So they are counted from the
+// last term that was new, and not from the top.
+func (c *code) nameAfter(hash uint64) {
+	if stem := "v" + strconv.FormatUint(digitsOf(hash), 10); c.inScope[stem] == 0 {
+		c.stem = stem
+	}
 }
 
 // fresh returns new variables, which are not yet declared.
 func (c *code) fresh(goTypes ...string) []*atom {
 	variables := make([]*atom, len(goTypes))
 	for i, goType := range goTypes {
-		c.variables++
-		variables[i] = &atom{text: "v" + strconv.Itoa(c.variables), goType: goType}
+		variables[i] = &atom{text: c.inScope.take(c.stem), goType: goType}
+		c.taken = append(c.taken, c.stem)
 	}
 	return variables
 }
@@ -103,6 +126,9 @@ func (c *code) writeTo(out *bytes.Buffer) {
 				out.WriteString(l.targets[0].text + ":\n")
 			}
 			continue
+		}
+		if l.directive != "" && l.text != "{" && l.text != "}" {
+			out.WriteString(l.directive + "\n")
 		}
 		for range l.indent {
 			out.WriteByte('\t')

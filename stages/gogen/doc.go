@@ -38,6 +38,7 @@
 //	function.go, table.go  a Go function's frame; constant arrays
 //	unread.go              the constants that nothing depends on
 //	api.go, names.go       what a caller sees
+//	stable.go, lines.go    the names that a small change leaves alone; line directives
 //	file.go, glue.go       a whole file
 //	check.go               go/types, over all that was printed
 //

@@ -3,6 +3,7 @@ package gogen
 import (
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/internal/gofile"
@@ -24,6 +25,7 @@ type function struct {
 	firstWithFields map[string]string
 	elements        map[string]string
 	tables          map[tableKey]string
+	tableNames      namer
 	// sharedGlue has the declarations of the glue that an earlier key has printed for all.
 	sharedGlue map[string]bool
 	// wanted is what the request says of it. It is empty in a bundle's Go.
@@ -35,7 +37,7 @@ func (f *file) newFunction(name, prefix string) *function {
 		file: f, name: name, prefix: prefix,
 		errors: map[string]string{}, shared: map[[2]string]string{}, exportedNames: namer{},
 		firstWithFields: map[string]string{}, elements: map[string]string{}, tables: map[tableKey]string{},
-		sharedGlue: map[string]bool{},
+		tableNames: namer{}, sharedGlue: map[string]bool{},
 	}
 }
 
@@ -68,6 +70,9 @@ const promise = "It changes no argument but a buffer, and is safe for concurrent
 // printFile prints the file that a request asks for.
 func printFile(request *gofile.Request) ([]byte, error) {
 	f, header := newFile(request.Package, request.Declared), gofile.FileHeader
+	if request.About != "" {
+		header += "\n//\n" + strings.TrimSuffix(comment(request.About), "\n")
+	}
 	if request.Constraint != "" {
 		header += "\n\n//go:build " + request.Constraint
 	}
@@ -95,12 +100,22 @@ func printFile(request *gofile.Request) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
+		if len(wanted.Sources) > 0 {
+			fmt.Fprintf(&f.glue, mentionSources, wanted.Name, strings.Join(wanted.Sources, "\n_ = "))
+		}
 		if wanted.Unicode != "" && wanted.NoOriginal {
 			f.ending += fmt.Sprintf(requireUnicode, wanted.Name, wanted.Unicode, f.useInGlue("unicode"))
 		}
 	}
 	return f.finish(header, request.Doc)
 }
+
+const mentionSources = `
+// %s was made from these, so a linter is not to call them unused.
+func _() {
+_ = %s
+}
+`
 
 // The compiler quotes the reason in its message.
 const failToCompile = `
@@ -118,16 +133,20 @@ var _ = map[interface{}]struct{}{0 != 0: {}, %[3]s.Version == %[2]q: {}}
 
 // printProgram prints a program as a Go function with this name, and returns its signature.
 func (f *function) printProgram(given gofile.Program, prefix, name string) (string, error) {
+	doc := ""
+	if !f.wanted.Keyed {
+		doc = f.doc()
+	}
 	if f.wanted.CallsOriginal {
 		p := &program{function: f, prefix: prefix}
-		return p.printOriginal(given.Glue, name, fmt.Sprintf("// %s calls the original.\n", name))
+		return p.printOriginal(given.Glue, name, fmt.Sprintf("%s// %s calls the original.\n", doc, name))
 	}
 	p, err := decodeProgram(given)
 	if err != nil {
 		return "", err
 	}
 	p.function, p.prefix = f, prefix
-	comment := fmt.Sprintf("// %s runs the program %s.\n", name, p.identity)
+	comment := fmt.Sprintf("%s// %s runs the program %s.\n", doc, name, p.identity)
 	if !p.embedded {
 		return p.printExported(name, comment+"// "+promise+"\n"), nil
 	}
@@ -139,12 +158,20 @@ func (f *function) printProgram(given gofile.Program, prefix, name string) (stri
 	return p.printGlue(given.Glue, name, comment)
 }
 
+// doc returns the first paragraphs of the function's doc comment.
+func (f *function) doc() string {
+	if f.wanted.Doc == "" {
+		return ""
+	}
+	return comment(f.wanted.Doc) + "//\n"
+}
+
 const lookupFunction = `
 // %[1]sKeys lists, in order, the keys that [%[1]s] knows.
 var %[1]sKeys = []string{
 %[2]s}
 
-// %[1]s returns the function that is specialized for a key, or false if there is none.
+%[5]s// %[1]s returns the function that is specialized for a key, or false if there is none.
 func %[1]s(key string) (func%[3]s, bool) {
 switch key {
 %[4]s}
@@ -181,6 +208,6 @@ func (f *function) printKeyed(programs []gofile.Program) error {
 			return err
 		}
 	}
-	fmt.Fprintf(section, lookupFunction, f.name, keys, firstSignature, cases)
+	fmt.Fprintf(section, lookupFunction, f.name, keys, firstSignature, cases, f.doc())
 	return nil
 }

@@ -22,8 +22,11 @@ type file struct {
 	// declarations are types, constants and errors. glue is what mentions the user's own names, and
 	// so cannot be checked here. Both are formatted at the end.
 	declarations, glue bytes.Buffer
-	// bodies has each Go function, and data each table, already formatted.
-	bodies, data [][]byte
+	// bodies has each Go function, and data each table, already formatted. placed is for the functions that have
+	// line directives, and placedGlue for such glue. Those follow the rest, which so keeps its own lines.
+	bodies, data, placed, placedGlue [][]byte
+	// filesWithLine has, by a line's number, the files that a directive has named with it.
+	filesWithLine map[int][]string
 	// ending comes last, already formatted. Like glue, it is not checked.
 	ending string
 	// imports and glueImports map a package's name in this file to its path.
@@ -46,7 +49,7 @@ func newFile(packageName string, declared gofile.Declared) *file {
 		packageName: packageName,
 		imports:     map[string]string{}, glueImports: map[string]string{},
 		declared: gofile.Declared{}, claimed: map[string]bool{}, outlines: map[string]string{},
-		tooDeepMessage: "calls nest too deep",
+		filesWithLine: map[int][]string{}, tooDeepMessage: "calls nest too deep",
 	}
 	maps.Copy(f.declared, declared)
 	return f
@@ -77,7 +80,7 @@ func (f *file) use(importPath string) string {
 
 // finish checks what was printed, and returns the whole file.
 func (f *file) finish(header, packageDoc string) ([]byte, error) {
-	pieces := slices.Concat(f.bodies, f.data)
+	pieces := slices.Concat(f.bodies, f.data, f.placed)
 	if err := f.check(pieces); err != nil {
 		return nil, err
 	}
@@ -88,7 +91,7 @@ func (f *file) finish(header, packageDoc string) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("formatting the generated Go: %w", err)
 	}
-	return append(bytes.Join(slices.Insert(pieces, 0, head), nil), f.ending...), nil
+	return append(bytes.Join(slices.Concat([][]byte{head}, pieces, f.placedGlue), nil), f.ending...), nil
 }
 
 func importBlock(imports map[string]string) string {

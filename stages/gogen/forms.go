@@ -18,6 +18,8 @@ type form struct {
 	// form takes any one constant. Others take as $1 a string, or an integer that is in their range.
 	infix     bool
 	constants *numberRange
+	// commutes lets two operands change places.
+	commutes bool
 }
 
 // A guard raises a fault.
@@ -66,6 +68,9 @@ var (
 
 func infix(value string) form { return form{value: value, infix: true} }
 
+// equal has its constant second, where a linter wants it.
+var equal = form{value: "$0 == $1", infix: true, commutes: true}
+
 func checked(value, overflows string) form {
 	return form{guards: []guard{{when: overflows, fault: core.Overflow}}, value: value, constants: naturals}
 }
@@ -100,7 +105,7 @@ var primitiveForms = map[core.Primitive]form{
 	core.I64Ushr:          {value: "int64(uint64($0) >> uint64($1))", constants: shiftCounts},
 	core.I64CmpLt:         infix("$0 < $1"),
 	core.I64CmpGe:         infix("$0 >= $1"),
-	core.I64CmpEq:         infix("$0 == $1"),
+	core.I64CmpEq:         equal,
 	core.I64ToF64:         {value: "float64($0)"},
 
 	// Converting a product stops Go from fusing it with a later sum. A quotient may become one.
@@ -113,7 +118,7 @@ var primitiveForms = map[core.Primitive]form{
 	core.F64Sqrt:  {value: "<math>.Sqrt($0)"},
 	core.F64CmpLt: infix("$0 < $1"),
 	core.F64CmpLe: infix("$0 <= $1"),
-	core.F64CmpEq: infix("$0 == $1"),
+	core.F64CmpEq: equal,
 	// Go leaves to the machine a conversion that is out of range.
 	core.F64ToI64: {value: "int64($0)", fixes: []fix{{
 		when: "!(<math>.Abs($0) < 0x1p63)", value: "int64(0)",
@@ -133,6 +138,9 @@ var primitiveForms = map[core.Primitive]form{
 
 // apply prints a form, and returns its result.
 func (b *body) apply(f form, operands []*atom, goType string) []*atom {
+	if f.commutes && operands[0].constant {
+		operands = []*atom{operands[1], operands[0]}
+	}
 	operands = b.admit(f, operands)
 	b.guards(f.guards, operands)
 	result := b.define(b.expand(f.value, operands), goType)

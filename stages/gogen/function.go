@@ -30,7 +30,8 @@ type target struct {
 }
 
 func (p *program) newBody(g *group) *body {
-	return &body{program: p, code: code{indent: 1}, group: g, printed: map[int]bool{}, targets: map[int]*target{}}
+	start := code{indent: 1, directive: p.startDirective(), inScope: namer{}, stem: "v0"}
+	return &body{program: p, code: start, group: g, printed: map[int]bool{}, targets: map[int]*target{}}
 }
 
 // target returns a member's target. A goto sets all of its parameters at once, so any distinct
@@ -48,8 +49,7 @@ func (b *body) target(member int, args []*atom) *target {
 			parameters = append(parameters, args[i])
 			continue
 		}
-		variable := b.fresh(goType)[0]
-		variable.functionWide = true
+		variable := &atom{text: fmt.Sprintf("v%dp%d", b.numbers[member], i), goType: goType, functionWide: true}
 		parameters, b.shared = append(parameters, variable), append(b.shared, variable)
 	}
 	b.targets[member] = b.newTarget(member, parameters)
@@ -57,7 +57,7 @@ func (b *body) target(member int, args []*atom) *target {
 }
 
 func (b *body) newTarget(member int, parameters []*atom) *target {
-	return &target{&atom{text: fmt.Sprintf("L%d", b.core.Functions[member].ID)}, parameters}
+	return &target{&atom{text: fmt.Sprintf("L%d", b.numbers[member])}, parameters}
 }
 
 // member prints a Core function's body, given the atoms of its parameters.
@@ -75,6 +75,7 @@ func (b *body) member(member int, args []*atom) {
 func (b *body) labelled(member int) {
 	target := b.target(member, nil)
 	b.add(labelLine, []*atom{target.label}, "")
+	b.placeAt(b.exitLines[&b.core.Functions[member].Body.Exit])
 	b.scoped(func() { b.member(member, target.parameters) })
 }
 
@@ -90,6 +91,14 @@ func (b *body) scoped(inside func()) {
 // A printedBody says where a Go function is among a file's bodies, and at which byte its statements start.
 type printedBody struct{ number, start int }
 
+// section returns the one that the program's Go functions are in.
+func (p *program) section() *[][]byte {
+	if p.hasLines() {
+		return &p.placed
+	}
+	return &p.bodies
+}
+
 // finish prints the members that remain, and then writes out the whole Go function.
 func (b *body) finish(comment, name, signature string) printedBody {
 	for _, member := range b.group.members {
@@ -98,8 +107,11 @@ func (b *body) finish(comment, name, signature string) printedBody {
 		}
 	}
 	header := "func " + name + signature
+	if b.hasLines() {
+		comment += b.startDirective() + "\n"
+	}
 	out := bytes.NewBufferString("\n" + comment + header + " {\n")
-	printed := printedBody{len(b.bodies), out.Len()}
+	printed := printedBody{len(*b.section()), out.Len()}
 	for _, variable := range b.shared {
 		if variable.read {
 			fmt.Fprintf(out, "\tvar %s %s\n", variable.text, variable.goType)
@@ -107,16 +119,16 @@ func (b *body) finish(comment, name, signature string) printedBody {
 	}
 	b.writeTo(out)
 	out.WriteString("}\n")
-	b.bodies = append(b.bodies, bytes.Clone(out.Bytes()))
+	*b.section() = append(*b.section(), bytes.Clone(out.Bytes()))
 	b.outline(name, header)
 	return printed
 }
 
 // parameters returns variables for a Go function's parameters, and their declarations.
 func (b *body) parameters(goTypes []string) (variables []*atom, declarations []string) {
-	variables = b.fresh(goTypes...)
-	for _, variable := range variables {
-		variable.functionWide = true
+	for i, goType := range goTypes {
+		variable := &atom{text: b.inScope.take(fmt.Sprint("v", i+1)), goType: goType, functionWide: true}
+		variables = append(variables, variable)
 		declarations = append(declarations, variable.use()+" "+variable.goType)
 	}
 	return variables, declarations
@@ -124,6 +136,7 @@ func (b *body) parameters(goTypes []string) (variables []*atom, declarations []s
 
 // printAll prints the function that the program is called by, given the atoms of its arguments, and then the rest.
 func (b *body) printAll(comment, name, signature string, args []*atom) {
+	b.numberFunctions()
 	if b.countsDepth {
 		b.statement("const depth = 0")
 	}
@@ -167,7 +180,7 @@ func (b *body) dispatch() {
 	b.statement("switch call.to {")
 	for i, entry := range b.group.entries {
 		if i < len(b.group.entries)-1 {
-			b.statement(fmt.Sprintf("case %d:", entry))
+			b.statement(fmt.Sprintf("case %d:", b.numbers[entry]))
 		} else {
 			b.statement("default:")
 		}

@@ -45,20 +45,78 @@ func (p *program) printGlue(source []byte, name, comment string) (string, error)
 	if p.wanted.Unicode != "" && !p.wanted.NoOriginal {
 		callOriginalIf(fmt.Sprintf("%s.Version != %q", p.useInGlue("unicode"), p.wanted.Unicode), g.entry)
 	}
-	for _, foreign := range p.foreignNames {
-		declaration := g.declarations[gofile.Placeholder+foreign]
-		if declaration == nil {
-			return "", errors.New("the glue does not declare " + gofile.Placeholder + foreign)
+	copies := map[ast.Decl][]glueUse{}
+	for use := range p.glueUses {
+		declaration := g.declared(use.name)
+		switch {
+		case declaration == nil:
+			return "", errors.New("the glue does not declare " + gofile.Placeholder + use.name)
+		case use.directive == "":
+			g.reach(declaration)
+		default:
+			copies[declaration] = append(copies[declaration], use)
 		}
-		g.reach(declaration)
 	}
 	callsOriginal := false
 	eachPlaceholder(g.entry, func(word *ast.Ident) { callsOriginal = callsOriginal || word.Name == glueOriginal })
+	if err := p.printCopies(g, copies, name); err != nil {
+		return "", err
+	}
 	signature, err := p.printReached(g, name, comment)
 	if err == nil && callsOriginal && g.declarations[glueOriginal] == nil {
 		_, err = p.printOriginal(source, p.prefix+"original", "")
 	}
 	return signature, err
+}
+
+// printCopies prints a function of the glue once for each line that it is called from, with the directives of that.
+// So the top of a stack, and a profile's sample, are at the original's line too.
+func (p *program) printCopies(g *glue, copies map[ast.Decl][]glueUse, entryName string) error {
+	for _, declaration := range g.parsed.Decls {
+		function, _ := declaration.(*ast.FuncDecl)
+		if copies[declaration] == nil || function == nil {
+			continue
+		}
+		nameless := *function
+		nameless.Name = &ast.Ident{NamePos: function.Name.NamePos}
+		eachPlaceholder(&nameless, func(word *ast.Ident) { g.reach(g.declarations[word.Name]) })
+		byName := func(a, b glueUse) int { return strings.Compare(p.glueNames[a], p.glueNames[b]) }
+		for _, use := range slices.SortedFunc(slices.Values(copies[declaration]), byName) {
+			nameless.Name.Name = p.glueNames[use]
+			text, err := p.formatted(g, &nameless, entryName)
+			if err != nil {
+				return err
+			}
+			placed := fmt.Appendf(nil, "\n%s\n%s\n", p.startDirective(), gofile.AtOneLine(text, use.directive))
+			p.placedGlue = append(p.placedGlue, placed)
+		}
+	}
+	return nil
+}
+
+// formatted returns a declaration as the file has it, with a name for the entry.
+func (p *program) formatted(g *glue, declaration ast.Node, entryName string) ([]byte, error) {
+	if err := p.keepGosWords(declaration); err != nil {
+		return nil, err
+	}
+	// The names are worked out from the syntax, so that is renamed only once they all are, and only for a moment.
+	renamed := map[*ast.Ident]string{}
+	eachPlaceholder(declaration, func(word *ast.Ident) {
+		if word.Name == g.entry.Name.Name {
+			renamed[word] = entryName
+		} else {
+			renamed[word] = p.renamed(word.Name, g)
+		}
+	})
+	for word, name := range renamed {
+		defer func(placeholder string) { word.Name = placeholder }(word.Name)
+		word.Name = name
+	}
+	var text bytes.Buffer
+	if err := format.Node(&text, g.positions, declaration); err != nil {
+		return nil, fmt.Errorf("printing the glue: %w", err)
+	}
+	return text.Bytes(), nil
 }
 
 // printOriginal prints the function that calls the original, under this name, and returns its signature.
@@ -79,38 +137,27 @@ func (p *program) printReached(g *glue, name, comment string) (string, error) {
 			g.reached[declaration], p.sharedGlue[declared] = !p.sharedGlue[declared], true
 		}
 	}
-	entryName := g.entry.Name.Name
 	for _, declaration := range g.parsed.Decls {
 		if !g.reached[declaration] {
 			continue
 		}
-		if err := p.keepGosWords(declaration); err != nil {
+		text, err := p.formatted(g, declaration, name)
+		if err != nil {
 			return "", err
 		}
-		eachPlaceholder(declaration, func(word *ast.Ident) {
-			if word.Name == entryName {
-				word.Name = name
-			} else {
-				word.Name = p.renamed(word.Name, g)
-			}
-		})
 		p.glue.WriteString("\n")
 		if declaration == g.entry {
 			p.glue.WriteString(comment)
 		}
-		if err := format.Node(&p.glue, g.positions, declaration); err != nil {
-			return "", fmt.Errorf("printing the glue: %w", err)
-		}
-		p.glue.WriteString("\n")
+		p.glue.Write(append(text, '\n'))
 	}
-	var signature bytes.Buffer
-	err := format.Node(&signature, g.positions, g.entry.Type)
-	return strings.TrimPrefix(signature.String(), "func"), err
+	signature, err := p.formatted(g, g.entry.Type, name)
+	return strings.TrimPrefix(string(signature), "func"), err
 }
 
 // keepGosWords makes sure that each of Go's own words in a declaration means what it does in Go.
 // A name of the user's is never taken for one, since it is still under its placeholder.
-func (f *file) keepGosWords(declaration ast.Decl) error {
+func (f *file) keepGosWords(declaration ast.Node) error {
 	// The names of fields, methods and parameters are not looked up in the package.
 	isMember := map[ast.Expr]bool{}
 	for node := range ast.Preorder(declaration) {
@@ -208,6 +255,14 @@ func readGlue(source []byte, entry string) (*glue, error) {
 	return g, nil
 }
 
+// declared returns the declaration of a name that is given less its placeholder, or nil. g may be nil.
+func (g *glue) declared(name string) ast.Decl {
+	if g == nil {
+		return nil
+	}
+	return g.declarations[gofile.Placeholder+name]
+}
+
 // reach marks a declaration, and all that it mentions.
 func (g *glue) reach(declaration ast.Decl) {
 	if declaration == nil || g.reached[declaration] {
@@ -240,11 +295,14 @@ func (p *program) renamed(placeholder string, g *glue) string {
 		}
 		return name
 	}
-	prefix := p.prefix
+	name := strings.TrimPrefix(placeholder, gofile.Placeholder)
 	if strings.HasPrefix(placeholder, gofile.Shared) {
-		prefix = p.function.prefix
+		return p.function.prefix + name
 	}
-	return prefix + strings.TrimPrefix(placeholder, gofile.Placeholder)
+	if counted := countedName.FindStringSubmatch(name); counted != nil {
+		return p.glueName(glueUse{name: name}, counted[1])
+	}
+	return p.prefix + name
 }
 
 // useInGlue records an import, under a name that none of the user's parameters hides.

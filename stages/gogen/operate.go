@@ -19,9 +19,9 @@ var operationForms = map[*core.Operation]form{
 	core.OpUnsignedLess:  {value: "uint64($0) < uint64($1)", constants: naturals},
 	core.OpUnsignedToF64: {value: "float64(uint64($0))"},
 	core.OpNot:           {value: "!$0"},
-	core.OpBoolEqual:     infix("$0 == $1"),
+	core.OpBoolEqual:     equal,
 	core.OpBoolToI64:     {value: "int64(0)", fixes: []fix{{when: "$0", value: "int64(1)"}}},
-	core.OpTextEqual:     infix("$0 == $1"),
+	core.OpTextEqual:     equal,
 	core.OpTextLess:      infix("$0 < $1"),
 	core.OpTextJoin:      infix("$0 + $1"),
 	core.OpTextOf:        {value: "string($0)"},
@@ -54,7 +54,7 @@ func (b *body) operate(operation *core.Operation, args []value, result *core.Typ
 		b.require(args[0].atoms[0].number, args[1].atoms[0], atomsOf(args[2:]))
 		return nil
 	case operation.NamesGlue():
-		return b.foreignCall(args[0].atoms[0].number, atomsOf(args[1:]), result)
+		return b.foreignCall(operation, args[0].atoms[0].number, atomsOf(args[1:]), result)
 	case operation == core.OpMake:
 		return b.makeBuffer(args[0].atoms[0], args[1], result)
 	case operation == core.OpSet:
@@ -211,12 +211,12 @@ func (b *body) decodeRune(text *atom, result *core.Type) []*atom {
 	return decoded
 }
 
-func (b *body) foreignCall(number int64, args []*atom, result *core.Type) []*atom {
+func (b *body) foreignCall(operation *core.Operation, number int64, args []*atom, result *core.Type) []*atom {
 	name := fmt.Sprint("foreign", uint64(number))
 	if fixed := b.fixedCall(number, args); fixed != "" {
 		name, args = fixed, nil
 	}
-	name = b.foreignName(name)
+	name = b.useGlue(glueUse{name, b.code.directive}, kindOf(operation))
 	var parameters []string
 	for _, arg := range args {
 		parameters = append(parameters, arg.goType)
@@ -235,7 +235,7 @@ func (p *program) fixedCall(number int64, args []*atom) string {
 		literals = append(literals, arg.number)
 	}
 	name := gofile.FixedName(number, literals)
-	if p.firstGlue == nil || p.firstGlue.declarations[gofile.Placeholder+name] == nil {
+	if p.firstGlue.declared(name) == nil {
 		return ""
 	}
 	return name
@@ -244,18 +244,18 @@ func (p *program) fixedCall(number int64, args []*atom) string {
 // require calls its glue only to panic. The panic that follows tells the compiler that the path ends.
 func (b *body) require(number int64, condition *atom, args []*atom) {
 	b.braces("if !"+condition.use()+" ", func() {
-		b.foreignCall(number, args, core.Unit)
+		b.foreignCall(core.OpRequire, number, args, core.Unit)
 		b.raise(core.Panic)
 	})
 }
 
 func (p *program) foreignType(t *core.Type) string {
-	name := p.foreignName(fmt.Sprint("type", t.Number()))
+	name := p.useGlue(glueUse{name: fmt.Sprint("type", t.Number())}, "type")
 	p.outline(name, "type "+name+" struct{}")
 	return name
 }
 
-func (p *program) foreignName(name string) string {
-	p.foreignNames = append(p.foreignNames, name)
-	return p.prefix + name
+func (p *program) useGlue(use glueUse, kind string) string {
+	p.glueUses[use] = true
+	return p.glueName(use, kind)
 }

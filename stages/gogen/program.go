@@ -30,10 +30,21 @@ type program struct {
 	tableOf map[*core.Array]string
 	// encodedTables has the tables that it must make sure of on entry.
 	encodedTables map[string]bool
-	// foreignNames has, less their prefix, the types and functions that the glue has to declare.
-	foreignNames []string
+	// glueUses has the types and functions that the glue has to declare.
+	glueUses map[glueUse]bool
 	// firstGlue is the glue's first file, if there is glue.
 	firstGlue *glue
+
+	// numbers has, by position, what each function is called in a label or a name.
+	numbers     []uint64
+	glueHashes  map[string]uint64
+	glueNames   map[glueUse]string
+	takenByGlue namer
+
+	lines gofile.Lines
+	// letLines and exitLines have the directive of each term, or "".
+	letLines  map[*core.Let]string
+	exitLines map[*core.Exit]string
 }
 
 // decodeProgram verifies a program. Every form relies on that.
@@ -56,6 +67,9 @@ func decodeProgram(given gofile.Program) (*program, error) {
 		placement: place(verified), core: verified, names: names, identity: canon.HashOf(given.Core),
 		embedded: given.Glue != nil || usesForeign(verified), callLimit: verified.CallLimit(),
 		layouts: map[core.TypeKey]*layout{}, tableOf: map[*core.Array]string{}, encodedTables: map[string]bool{},
+		glueUses: map[glueUse]bool{}, glueHashes: map[string]uint64{}, glueNames: map[glueUse]string{},
+		takenByGlue: namer{},
+		lines:       given.Lines, letLines: map[*core.Let]string{}, exitLines: map[*core.Exit]string{},
 	}
 	p.countsDepth = p.recursive && !p.embedded
 	return p, nil
@@ -81,7 +95,7 @@ func (p *program) position(id core.FunctionID) int {
 }
 
 func (p *program) functionName(position int) string {
-	return fmt.Sprintf("%sf%d", p.prefix, p.core.Functions[position].ID)
+	return fmt.Sprintf("%sf%d", p.prefix, p.numbers[position])
 }
 
 func (p *program) mayRaise(fault core.Fault) bool {
@@ -100,6 +114,7 @@ func (p *program) printExported(name, comment string) string {
 // printEmbedded prints the program as the function that its glue calls.
 func (p *program) printEmbedded() {
 	blankUnread(p.core)
+	p.findDirectives()
 	b := p.newBody(p.groups[0])
 	args, declarations := b.parameters(p.parameterTypes(p.position(p.core.Entry)))
 	b.printAll("", p.prefix+"run", signature(declarations, p.resultTypes(b.group)), args)

@@ -77,7 +77,8 @@ func (p *program) fillTablesFirst(function printedBody) {
 	p.data = append(p.data, fmt.Appendf(nil, programTables, p.prefix, p.use("sync"), fills))
 	p.outlineFill(p.prefix+"tablesOnce", p.prefix+"fillTables")
 	statement := fmt.Appendf(nil, "\t%[1]stablesOnce.Do(%[1]sfillTables)\n", p.prefix)
-	p.bodies[function.number] = slices.Insert(p.bodies[function.number], function.start, statement...)
+	bodies := *p.section()
+	bodies[function.number] = slices.Insert(bodies[function.number], function.start, statement...)
 }
 
 func (f *file) outlineFill(once, function string) {
@@ -94,7 +95,7 @@ func (p *program) table(array *core.Array) string {
 	key := tableKey{array.Element, sha256.Sum256(data)}
 	name := p.tables[key]
 	if name == "" {
-		name = fmt.Sprintf("%stable%d", p.function.prefix, len(p.tables))
+		name = p.function.prefix + p.tableNames.take(fmt.Sprint("table", digitsOf(arrayHash(array))))
 		p.tables[key] = name
 		switch {
 		case array.Element == core.KindChar:

@@ -34,19 +34,33 @@ func (j *job) signatureVariables() []*types.Var {
 // argumentName returns what the generated function calls a parameter of the entry: the
 // user's name, unless that is missing or would hide something.
 func (j *job) argumentName(position int) string {
-	params := j.parameters()
-	isFree := func(name string) bool {
-		hides := name == j.wanted.Entry || types.Universe.Lookup(name) != nil
-		return name != "" && name != "_" && !hides && !strings.HasPrefix(name, gofile.Placeholder)
-	}
-	if name := params[position].Name(); isFree(name) {
+	params, results := j.parameters(), j.entry.Signature.Results().Variables()
+	if name := params[position].Name(); j.isFree(name) {
 		return name
 	}
 	name := code("argument%d", position)
-	for !isFree(name) || slices.ContainsFunc(params, func(param *types.Var) bool { return param.Name() == name }) {
+	isTaken := func(variable *types.Var) bool { return variable.Name() == name }
+	for !j.isFree(name) || slices.ContainsFunc(slices.AppendSeq(params, results), isTaken) {
 		name += "_"
 	}
 	return name
+}
+
+// resultName returns the user's name for a result, or _ if that would hide something. It is "" if there is none.
+func (j *job) resultName(position int) string {
+	name := j.entry.Signature.Results().At(position).Name()
+	if name != "" && !j.isFree(name) {
+		return "_"
+	}
+	return name
+}
+
+// isFree reports whether a name in the generated function's signature hides nothing that its body needs. The
+// printer's own names start with nx, and have an underscore.
+func (j *job) isFree(name string) bool {
+	isPrinters := strings.HasPrefix(name, "nx") && strings.Contains(name, "_")
+	hides := name == j.wanted.Entry || types.Universe.Lookup(name) != nil || isPrinters
+	return name != "" && name != "_" && !hides && !strings.HasPrefix(name, gofile.Placeholder)
 }
 
 // viewOf returns the Core array in which a leaf of a dynamic argument is given, or nil if it is not a view.

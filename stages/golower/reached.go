@@ -20,7 +20,8 @@ func (j *job) input() original.Input {
 	return original.Input{
 		Program: j.Program, Standard: j.Standard, Constancy: j.Constancy,
 		Wanted: j.wanted, Entry: j.entry, Heaps: j.heaps,
-		StaticPosition: j.staticPosition, ArgumentName: j.argumentName, IsFrozen: j.isFrozen, LiteralAt: j.LiteralAt,
+		StaticPosition: j.staticPosition, ArgumentName: j.argumentName,
+		ResultName: j.resultName, IsFrozen: j.isFrozen, LiteralAt: j.LiteralAt,
 	}
 }
 

@@ -84,8 +84,12 @@ func (l *lowering) joinAt(r *routine, block *ssa.BasicBlock, inputs []ssa.Value)
 func (b *builder) lowerBlock(block *ssa.BasicBlock) value {
 	code := b.routine.flow.code[block.Index]
 	hasPosition := func(instruction ssa.Instruction) bool { return instruction.Pos().IsValid() }
-	if first := slices.IndexFunc(code, hasPosition); first >= 0 {
-		b.pos = code[first].Pos()
+	near := code
+	if len(block.Succs) > 1 {
+		near = slices.Concat(code, block.Succs[0].Instrs) // the test of a range loop has no position, but its body has
+	}
+	if first := slices.IndexFunc(near, hasPosition); first >= 0 {
+		b.pos = near[first].Pos()
 	}
 	for _, instruction := range code {
 		if hasPosition(instruction) {

@@ -67,8 +67,8 @@ func (l *lowering) wrapper() (function, callOriginal string) {
 		params, passed = append(params, name+" "+dots+spelled), append(passed, name+dots)
 	}
 	results := gotype.TypesIn(l.entry.Signature.Results())
-	for _, t := range results {
-		spelledResults = append(spelledResults, l.glue.Type(t))
+	for i, t := range results {
+		spelledResults = append(spelledResults, l.resultName(i)+" "+l.glue.Type(t))
 	}
 
 	p := &glue.Packer{File: l.glue, Prefix: template("$value")}

@@ -85,7 +85,7 @@ const generalSite = 0
 
 // cutAt raises Bail in place of a Let and all that follows it.
 func (b *block) cutAt(let int, site operand) {
-	*b = block{lets: b.lets[:let], exit: core.Raise, fault: core.Bail, operand: site}
+	*b = block{lets: b.lets[:let], exit: core.Raise, fault: core.Bail, operand: site, origin: b.lets[let].origin}
 }
 
 // bailSites returns a site for each variant that may raise Bail, itself or in a callee.

@@ -252,6 +252,7 @@ func (r *run) leave(c sourceCall, inline inlining) error {
 		for f := c.waiting; f != waiting; f = f.caller {
 			residual.offers = append(residual.offers, f.offers)
 		}
+		residual.origin = &sourcePoint{c.at, r.originOf(c.waiting)}
 		residual.outerSites = append(suspectSites(waiting), r.current.outerSites...)
 		r.handOver(residual, waiting)
 	}
@@ -271,6 +272,7 @@ func (r *run) leave(c sourceCall, inline inlining) error {
 		residual.context = 1 + intern(r.contexts, string(r.keyOf(c.callee, values)))
 	}
 	result := r.keep(&local{typ: stack.result, kind: core.Call, call: residual, required: true})
+	result.origin = r.originOf(waiting)
 	result.merged = residual.site.recursive && !residual.site.promoted && !residual.site.demoted
 	r.frame = *waiting
 	r.bind(r.split(result))

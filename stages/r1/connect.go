@@ -64,7 +64,7 @@ func (s *specializer) buildArguments(c *call) {
 		s.passArguments(c, &c.callee.commons[i], v, c.stack.types[i], walk)
 	}
 	for _, l := range s.out.lets[first:] {
-		l.isForArgument = true
+		l.isForArgument, l.origin = true, c.origin
 	}
 	s.rollBack(0)
 	if !s.inX3 {

@@ -74,10 +74,11 @@ func placeOverlapping[E any](placed map[*core.Array]placement, arrays []*core.Ar
 
 // view writes a constant as a part of another.
 func (e *emitter) view(l *local, at placement) []core.Let {
-	part := &local{typ: l.typ, kind: core.Constant, array: at.in}
+	part := &local{typ: l.typ, kind: core.Constant, array: at.in, origin: l.origin}
 	lets := []core.Let{e.let(part, 0)}
 	apply := func(op *core.Operation, args ...operand) {
 		part = &local{typ: l.typ, kind: core.Operate, operation: op, args: append([]operand{{local: part}}, args...)}
+		part.origin = l.origin
 		lets = append(lets, e.let(part, 0))
 	}
 	if at.start > 0 {

@@ -16,6 +16,7 @@ type emitter struct {
 	queue    []*variant
 	patterns *patternTable
 	placed   map[*core.Array]placement
+	origins  *originTable
 	// terms counts those of the whole program.
 	terms      int
 	nestsCalls bool
@@ -24,15 +25,17 @@ type emitter struct {
 	firstTerm int
 	locals    core.Local
 	hints     []canon.Hint
+	made      canon.R1Made
 }
 
-func (s *specializer) emit(variants []*variant) (*core.Program, *canon.Witness) {
-	e := &emitter{patterns: newPatternTable(s.statics), placed: placeConstants(variants)}
+func (s *specializer) emit(variants []*variant) (*core.Program, *canon.Witness, canon.R1Origins) {
+	e := &emitter{patterns: newPatternTable(s.statics), placed: placeConstants(variants), origins: newOriginTable()}
+	var made []canon.R1Made
 	program, witness := &core.Program{Entry: e.id(s.entry)}, &canon.Witness{}
 	for i := 0; i < len(e.queue); i++ {
 		v := e.queue[i]
 		f := &core.Function{ID: v.id, Result: v.stack.result}
-		e.firstTerm, e.locals, e.hints = e.terms, 0, nil
+		e.firstTerm, e.locals, e.hints, e.made = e.terms, 0, nil, canon.R1Made{}
 		for _, param := range v.params {
 			if param.live {
 				f.Params = append(f.Params, core.Param{Local: e.bind(param), Type: param.typ})
@@ -40,13 +43,13 @@ func (s *specializer) emit(variants []*variant) (*core.Program, *canon.Witness) 
 		}
 		claim := e.patterns.claim(v)
 		f.Body = e.block(&v.body, 0, 0)
-		claim.Hints = e.hints
+		claim.Hints, made = e.hints, append(made, e.made)
 		program.Functions, witness.Claims = append(program.Functions, f), append(witness.Claims, claim)
 	}
 	witness.Patterns, witness.Kept = e.patterns.all, s.keptCalls()
 	// The residual must allow calls to nest as deep as its source does.
 	program.Deep = s.inX2 && e.nestsCalls || e.terms > core.MaxTerms
-	return program, witness
+	return program, witness, canon.R1Origins{All: e.origins.all, Residual: made}
 }
 
 func (e *emitter) id(v *variant) core.FunctionID {
@@ -59,6 +62,7 @@ func (e *emitter) id(v *variant) core.FunctionID {
 
 func (e *emitter) bind(l *local) core.Local {
 	l.emitted = core.Read(e.locals)
+	e.made.Locals = append(e.made.Locals, e.origins.number(l.origin))
 	e.locals++
 	return e.locals - 1
 }
@@ -137,9 +141,11 @@ func (e *emitter) block(b *block, depth int, unfolded uint64) (out core.Block) {
 	e.terms++
 	out.Exit.Kind, out.Exit.Fault = b.exit, b.fault
 	if b.call != nil {
+		e.made.Exits = append(e.made.Exits, e.origins.number(b.call.origin))
 		out.Exit.Callee, out.Exit.Args = e.call(b.call, unfolded)
 		return out
 	}
+	e.made.Exits = append(e.made.Exits, e.origins.number(b.origin))
 	out.Exit.Args, out.Exit.Arms = []core.Operand{b.operand.emitted()}, make([]core.Arm, len(b.arms))
 	for i := range b.arms {
 		arm := &out.Exit.Arms[i]

@@ -22,6 +22,8 @@ type frame struct {
 	// entered is the call that made the frame, if that can still be undone. The frames
 	// that a variant starts with have none.
 	entered sourceCall
+	// lastOrigin is where the frame was when that was last asked.
+	lastOrigin *sourcePoint
 }
 
 func (f *frame) term() *term     { return &f.block.terms[f.let] }
@@ -70,6 +72,7 @@ func (s *specializer) complete(from frame, out *block, height int) error {
 	s.out = out
 	s.current.height = max(s.current.height, height)
 	r := run{specializer: s, frame: from, height: height, firstStep: s.steps}
+	s.running = &r.frame
 	for !r.closed {
 		if err := r.step(); err != nil {
 			return err
@@ -80,6 +83,7 @@ func (s *specializer) complete(from frame, out *block, height int) error {
 			}
 		}
 	}
+	out.origin = s.originOf(&r.frame)
 	return nil
 }
 

@@ -36,6 +36,7 @@ type local struct {
 	// stores fill the object that the Let allocates, and are needed if it is.
 	stores   []*local
 	obstacle *obstacle
+	origin   *sourcePoint
 
 	// merged says that the local is unknown only because known values were merged.
 	merged bool
@@ -57,6 +58,7 @@ type local struct {
 // A call is a residual call, which pairs with a state of the source.
 type call struct {
 	at      *term
+	origin  *sourcePoint
 	stack   *stack
 	values  []value
 	context uint64
@@ -99,6 +101,8 @@ type block struct {
 	arms    []arm
 	// offers are those around a Raise.
 	offers *offer
+	// origin is that of the exit, unless that is a call.
+	origin *sourcePoint
 }
 
 type arm struct {
@@ -152,6 +156,7 @@ func (s *specializer) keep(l *local) *local {
 			l.dormant = dormant
 		}
 	}
+	l.origin = s.originOf(s.running)
 	s.lets++
 	s.out.lets = append(s.out.lets, l)
 	return l

@@ -74,6 +74,8 @@ type attempt struct {
 	// The variant being made, and the block of it.
 	current *variant
 	out     *block
+	// running is the frame of the source that is being followed.
+	running *frame
 	// lets, arms and decided go into the weight of the current variant.
 	lets, arms, decided int
 	// unfolded counts the source calls unfolded on this path, since the last
@@ -135,8 +137,11 @@ func (s *specializer) makeAttempt() (*result, error) {
 	if err != nil {
 		return nil, err
 	}
-	residual, witness := s.emit(variants)
+	residual, witness, origins := s.emit(variants)
 	report := s.report(variants)
+	if s.inX3 {
+		report.Origins = origins
+	}
 	s.roots, s.entry.body = nil, block{} // the rest needs the memory
 
 	reads.Improve(residual, witness)

@@ -30,6 +30,8 @@ type GoBlock struct {
 	Doc string
 	// Test keeps the comparison with the original function, for a Go source.
 	Test bool
+	// NoLines leaves out the line directives that a function from a Go source has.
+	NoLines bool
 	// Varies says that File depends on a variable.
 	Varies bool
 
@@ -50,7 +52,7 @@ func (g *GoBlock) rangeOf(attribute string) hcl.Range {
 	return g.block.DefRange
 }
 
-var goSchema = &hcl.BodySchema{Attributes: attributes([]string{"file", "func"}, "package", "doc", "test")}
+var goSchema = &hcl.BodySchema{Attributes: attributes([]string{"file", "func"}, "package", "doc", "test", "lines")}
 
 // goBlock reads a specialization's go block. It returns nil if there is none.
 func (l *loader) goBlock(title string, specialization *hcl.BodyContent) *GoBlock {
@@ -72,6 +74,7 @@ func (l *loader) goBlock(title string, specialization *hcl.BodyContent) *GoBlock
 		Test:    l.flag(content, "test", scope{}),
 		loader:  l, block: blocks[0], attributes: content.Attributes,
 	}
+	g.NoLines = content.Attributes["lines"] != nil && !l.flag(content, "lines", scope{})
 	g.Varies = l.usesVariable(content.Attributes["file"].Expr)
 	l.checkGoNames(g)
 	l.checkGoPaths(g)

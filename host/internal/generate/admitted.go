@@ -18,6 +18,8 @@ type Admitted struct {
 	Verdict  gate.Verdict
 	// Files are those that the verdict names.
 	Files bundle.Files
+	// Origins are what R1 says of where the residual's terms came from, if it ran.
+	Origins canon.R1Origins
 }
 
 // keepProgram keeps what the printer needs of a specialization, if a validator has admitted its residual.
@@ -32,7 +34,7 @@ func (g *Generation) keepProgram(admitted Admitted) error {
 	}
 	program := gofile.Program{Key: spec.Key, Core: residual}
 	if instance := g.tools.Sources.Instance(spec); instance != nil {
-		program.Glue = instance.Glue()
+		program.Glue, program.Lines = instance.Glue(), instance.Lines(admitted.Origins)
 	} else {
 		// The labels are the host's own, whatever the pipeline has published.
 		program.Names = canon.EncodeNames(admitted.Declared.Source.NamesFor(spec.Title, admitted.Declared.Slots))

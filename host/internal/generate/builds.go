@@ -84,6 +84,7 @@ func (g *Generation) goFunctions(out *output, request *gofile.Request) (function
 // callingOriginal returns the function with originals that are right in some builds, or says why it cannot.
 func (f *goFunction) callingOriginal(builds gobuilds.Set, otherUnicode bool) (_ gofile.Function, whyNot string) {
 	function := gofile.Function{Name: f.requested.Name, Keyed: f.requested.Keyed, CallsOriginal: true}
+	function.Doc = f.requested.Doc
 	var exposed []string
 	for i, program := range f.requested.Programs {
 		glue, whyNot := f.instances[i].GlueFor(f.Function, builds, otherUnicode, program.Core)
@@ -183,7 +184,7 @@ func keptRequest(main *gofile.Request, functions []*goFunction, others gobuilds.
 			fault.Place = f.block.Place("test")
 			return nil, problem.Refused.Wrap(fault)
 		}
-		original.Name = gofile.OriginalName(original.Name)
+		original.Name, original.Doc = gofile.OriginalName(original.Name), ""
 		kept.Functions = append(kept.Functions, original)
 	}
 	return kept, nil

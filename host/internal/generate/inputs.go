@@ -24,8 +24,7 @@ type inputList struct {
 // addInputs adds the inputs of each block of a file.
 func (g *Generation) addInputs(ctx context.Context, test *gostale.Test, out *output) error {
 	for _, block := range out.blocks {
-		spec := out.specs[slices.IndexFunc(out.specs, func(spec *config.Spec) bool { return spec.Go == block })]
-		origins := spec.Origins()
+		spec, origins := out.firstSpec(block), out.originsOf(block)
 		test.Pipeline = origins.File
 		l := inputList{Test: test, project: projectFolder(out.path, origins.File)}
 		l.addHCL(block.Title, origins)

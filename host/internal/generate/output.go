@@ -24,6 +24,10 @@ type output struct {
 	builds outputBuilds
 	// verdict is how its functions fared against their originals.
 	verdict outputVerdict
+	// origins remembers the answers of originsOf.
+	origins map[*config.GoBlock]config.Origins
+	// language is the build constraint that gives it and its companions the Go that they need, or "".
+	language string
 }
 
 // outputsOf returns a file's outputs, in order of path.
@@ -32,7 +36,7 @@ func outputsOf(file *config.File) []*output {
 	for _, block := range file.GoBlocks {
 		path, _ := filepath.Abs(block.File)
 		if byPath[path] == nil {
-			byPath[path] = &output{path: path}
+			byPath[path] = &output{path: path, origins: map[*config.GoBlock]config.Origins{}}
 		}
 		byPath[path].blocks = append(byPath[path].blocks, block)
 		byBlock[block] = byPath[path]
@@ -47,11 +51,23 @@ func outputsOf(file *config.File) []*output {
 
 func (out *output) holds(spec *config.Spec) bool { return slices.Contains(out.blocks, spec.Go) }
 
+// firstSpec returns the specialization of a block, or that of its first key.
+func (out *output) firstSpec(block *config.GoBlock) *config.Spec {
+	return out.specs[slices.IndexFunc(out.specs, func(spec *config.Spec) bool { return spec.Go == block })]
+}
+
+// originsOf returns what a block was evaluated from.
+func (out *output) originsOf(block *config.GoBlock) config.Origins {
+	if _, isKnown := out.origins[block]; !isKnown {
+		out.origins[block] = out.firstSpec(block).Origins()
+	}
+	return out.origins[block]
+}
+
 // checkBlocks finds the mistakes that need no run.
 func (out *output) checkBlocks() error {
 	for _, block := range out.blocks {
-		i := slices.IndexFunc(out.specs, func(spec *config.Spec) bool { return spec.Go == block })
-		if block.Test && !out.specs[i].IsGo {
+		if block.Test && !out.firstSpec(block).IsGo {
 			return mistakeAt(block.Place("test"), diag.New("BadUsage",
 				"test compares with an original Go function, and %s has none", block.Title).Try("leave test out"))
 		}

@@ -65,14 +65,12 @@ func (g *Generation) printOutput(ctx context.Context, out *output, target *gotar
 	if err := gotarget.CheckReplaceable(shownPath); err != nil && !g.options.Check {
 		return mistakeAt(out.blocks[0].Place("file"), problem.Diagnostics(err)[0])
 	}
-	request := &gofile.Request{Package: target.Name, Declared: target.Declared, Doc: g.packageDoc(out)}
+	out.language = gofile.LanguageConstraint(target.GoVersion)
+	request := &gofile.Request{
+		Package: target.Name, Declared: target.Declared, About: g.about(out), Doc: g.packageDoc(out),
+	}
 	for _, block := range out.blocks {
-		function := gofile.Function{Name: block.Func, Keyed: block.Keyed}
-		for _, spec := range out.specs {
-			if spec.Go == block {
-				function.Programs = append(function.Programs, g.programs[spec])
-			}
-		}
+		function := g.functionOf(out, block)
 		if err := claimNames(target, block, function); err != nil {
 			return err
 		}
@@ -88,9 +86,33 @@ func (g *Generation) printOutput(ctx context.Context, out *output, target *gotar
 	return err
 }
 
+func (g *Generation) functionOf(out *output, block *config.GoBlock) gofile.Function {
+	function := gofile.Function{Name: block.Func, Keyed: block.Keyed}
+	for _, spec := range out.specs {
+		if spec.Go != block {
+			continue
+		}
+		program := g.programs[spec]
+		if instance := g.tools.Sources.Instance(spec); instance != nil {
+			loaded, job := instance.Loaded()
+			if function.Programs == nil {
+				function.Doc, function.Sources = docOf(loaded, job), sourcesOf(job)
+			}
+			program = forCommit(program, loaded, job)
+		}
+		if block.NoLines {
+			program.Lines = gofile.Lines{}
+		}
+		function.Programs = append(function.Programs, program)
+	}
+	return function
+}
+
 // printFile has the stock printer print an output's file, or one of its companions.
 func (g *Generation) printFile(ctx context.Context, out *output, request *gofile.Request) ([]byte, error) {
-	printed, err := g.tools.Print(ctx, request.Encode())
+	confined := *request
+	confined.Constraint = gofile.Both(out.language, request.Constraint)
+	printed, err := g.tools.Print(ctx, confined.Encode())
 	if err != nil {
 		return nil, problem.Rewrite(err, func(d *diag.Diagnostic) { d.Place = out.blocks[0].Place("file") })
 	}

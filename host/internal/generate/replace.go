@@ -4,7 +4,6 @@ import (
 	"context"
 	"go/parser"
 	"go/token"
-	"go/version"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -128,10 +127,12 @@ func (r *Replacing) print(ctx context.Context, spec *config.Spec, s *report.Spec
 			strings.Join(builds.Reasons, "; ")).Try("see docs/go-builds.md")))
 		return
 	}
-	loaded, _ := instance.Loaded()
+	loaded, job := instance.Loaded()
+	program := forBuild(r.generation.programs[spec], loaded, job, r.build.TrimPath)
 	request := &gofile.Request{
-		Package: loaded.Name(), Declared: declaredIn(loaded), Constraint: languageLine(loaded),
-		Functions: []gofile.Function{{Name: spec.Go.Func, Programs: []gofile.Program{r.generation.programs[spec]}}},
+		Package: loaded.Name(), Declared: declaredIn(loaded),
+		Constraint: gofile.LanguageConstraint(loaded.Sources[len(loaded.Sources)-1].GoVersion),
+		Functions:  []gofile.Function{{Name: spec.Go.Func, Programs: []gofile.Program{program}}},
 	}
 	content, err := r.generation.printFile(ctx, &output{blocks: []*config.GoBlock{spec.Go}}, request)
 	if err != nil {
@@ -152,15 +153,6 @@ func declaredIn(loaded *load.Package) gofile.Declared {
 		declared.Add(file.Text)
 	}
 	return declared
-}
-
-// languageLine returns the build constraint that gives a generated file the Go that it needs, in an older module.
-func languageLine(loaded *load.Package) string {
-	const needed = "go1.21"
-	if version.Compare(loaded.Sources[len(loaded.Sources)-1].GoVersion, needed) < 0 {
-		return needed
-	}
-	return ""
 }
 
 func (r *Replacing) compare(ctx context.Context) {

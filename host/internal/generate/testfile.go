@@ -23,7 +23,8 @@ func (g *Generation) testFiles(ctx context.Context, out *output) (map[string][]b
 	tests := map[string][]byte{}
 	comparisonPath, comparison, err := g.tools.Sources.TestFile(gofile.FileHeader, out.blocks)
 	if err == nil && comparison != nil {
-		tests[comparisonPath], err = gofile.Merge(out.builds.exists, comparison, out.builds.originals)
+		builds := gofile.Both(out.language, out.builds.exists)
+		tests[comparisonPath], err = gofile.Merge(builds, comparison, out.builds.originals)
 	}
 	if err != nil {
 		return nil, err
@@ -36,7 +37,11 @@ func (g *Generation) testFiles(ctx context.Context, out *output) (map[string][]b
 	}
 	upToDate, err := test.Print()
 	path := gostale.Path(out.blocks[0].File, comparison != nil)
-	tests[path] = slices.Concat([]byte(gofile.FileHeader+"\n\n"), upToDate)
+	header := gofile.FileHeader + "\n\n"
+	if out.language != "" {
+		header += "//go:build " + out.language + "\n\n"
+	}
+	tests[path] = slices.Concat([]byte(header), upToDate)
 	return tests, err
 }
 

@@ -58,6 +58,13 @@ func (g *group) assumeFrozen() {
 	}
 }
 
+// Folded lists the variables outside the standard library whose values an instance's residual may hold.
+func (i *Instance) Folded() []string {
+	return slices.DeleteFunc(slices.Clone(i.group.lowered.Variables), func(name string) bool {
+		return i.owner.loaded.IsStandard(name[:strings.LastIndexByte(name, '.')])
+	})
+}
+
 // Unfolded lists the variables that an instance's residual reads or writes at run time.
 func (i *Instance) Unfolded() (list []golowered.Unfolded) {
 	for _, unfolded := range i.group.lowered.Unfolded {

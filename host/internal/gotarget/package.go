@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/mod/modfile"
+
 	"github.com/nauxflow/nauxflow/host/internal/text"
 	"github.com/nauxflow/nauxflow/internal/gofile"
 )
@@ -21,6 +23,8 @@ import (
 type Package struct {
 	Name     string
 	Declared gofile.Declared
+	// GoVersion is that of its module, such as "go1.21". It is empty if there is no go.mod.
+	GoVersion string
 	// owners has the file that declares each name.
 	owners map[string]string
 }
@@ -58,7 +62,7 @@ func ReadPackage(folder, wantedName string, replaced []string) (*Package, error)
 		}
 	}
 
-	p := &Package{Declared: gofile.Declared{}, owners: map[string]string{}}
+	p := &Package{Declared: gofile.Declared{}, GoVersion: goVersionOf(folder), owners: map[string]string{}}
 	p.Name = packageName(folder, wantedName, files)
 	for _, file := range files {
 		if file.packageName == p.Name {
@@ -66,6 +70,20 @@ func ReadPackage(folder, wantedName string, replaced []string) (*Package, error)
 		}
 	}
 	return p, nil
+}
+
+func goVersionOf(folder string) string {
+	content, err := os.ReadFile(filepath.Join(folder, "go.mod"))
+	switch {
+	case err != nil && folder == filepath.Dir(folder):
+		return ""
+	case err != nil:
+		return goVersionOf(filepath.Dir(folder))
+	}
+	if module, err := modfile.ParseLax("go.mod", content, nil); err == nil && module.Go != nil {
+		return "go" + module.Go.Version
+	}
+	return "go1.16" // as the go command assumes
 }
 
 func beforePackageClause(source []byte) []byte {

@@ -76,7 +76,7 @@ func Of(file []byte) (*Artifact, error) {
 		return describe(a, sdk.KindNames, canon.DecodeNames, file, a.names)
 	case canon.TestReportDomain:
 		return describe(a, sdk.KindTestReport, canon.DecodeTestReport, file, a.testReport)
-	case canon.R1ReportDomain, canon.R1ReportV2Domain:
+	case canon.R1ReportDomain, canon.R1ReportV2Domain, canon.R1ReportV3Domain:
 		return describe(a, sdk.KindR1Report, canon.DecodeR1Report, file, a.r1Report)
 	case "":
 		return nil, diag.New(canon.Malformed, "this is no artifact of nauxflow's").

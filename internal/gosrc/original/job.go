@@ -62,7 +62,9 @@ type Input struct {
 	StaticPosition func(param *types.Var) int
 	// ArgumentName returns what the generated function calls a parameter. A receiver is at position 0.
 	ArgumentName func(position int) string
-	IsFrozen     func(variable *types.Var) bool
+	// ResultName is the same for a result, and is "" for one with no name.
+	ResultName func(position int) string
+	IsFrozen   func(variable *types.Var) bool
 	// LiteralAt returns the function literal at a place, or nil.
 	LiteralAt func(place goinput.Place) *ssa.Function
 }

@@ -172,8 +172,8 @@ func (w *originalWriter) call() string {
 		}
 		arguments = append(arguments, name+dots)
 	}
-	for _, t := range typesOfFields(w.declarationOf(w.Entry.Object()).Type.Results) {
-		results = append(results, w.written(t))
+	for i, t := range typesOfFields(w.declarationOf(w.Entry.Object()).Type.Results) {
+		results = append(results, w.ResultName(i)+" "+w.written(t))
 	}
 	callee := w.Object(w.Entry.Object())
 	if w.Entry.Signature.Recv() != nil {

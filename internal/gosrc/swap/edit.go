@@ -3,9 +3,9 @@ package swap
 import (
 	"bytes"
 	"cmp"
-	"go/scanner"
-	"go/token"
 	"slices"
+
+	"github.com/nauxflow/nauxflow/internal/gofile"
 )
 
 // An edit puts some text in the place of length bytes, which start at an offset.
@@ -28,19 +28,11 @@ func apply(source []byte, edits []edit) []byte {
 	return edited.Bytes()
 }
 
-// atOneLine puts a line directive before each line of a Go file that starts with a token, from the package clause on.
-// A directive names only the next line, and the lines after that count up from it.
-func atOneLine(source []byte, directive string) []byte {
-	file := token.NewFileSet().AddFile("", -1, len(source))
-	var tokens scanner.Scanner
-	tokens.Init(file, source, nil, 0)
-	var edits []edit
-	for pos, kind, _ := tokens.Scan(); kind != token.EOF; pos, kind, _ = tokens.Scan() {
-		at := file.Offset(pos)
-		before := bytes.TrimRight(source[:at], " \t")
-		if kind != token.SEMICOLON && bytes.HasSuffix(before, []byte("\n")) {
-			edits = append(edits, edit{at: at, text: directive})
-		}
+// placeTheRest gives one directive to each line of a generated file, up to the first that has one from the printer.
+func placeTheRest(source []byte, directive string) []byte {
+	end := bytes.Index(source, []byte("\n"+gofile.DirectivePrefix))
+	if end < 0 {
+		end = len(source)
 	}
-	return apply(source, edits)
+	return append(gofile.AtOneLine(source[:end], directive), source[end:]...)
 }

@@ -24,6 +24,7 @@ import (
 	"strings"
 
 	"github.com/nauxflow/nauxflow/diag"
+	"github.com/nauxflow/nauxflow/internal/gofile"
 	"github.com/nauxflow/nauxflow/internal/gosrc/load"
 )
 
@@ -168,8 +169,8 @@ func (s *swapper) swap(functions []Function) (map[string][]byte, error) {
 		own, generated, directive := s.before.pathOf(file), s.pathOf(f.Job), s.lineDirective(function)
 		edits[own] = append(edits[own],
 			s.before.rename(function.Name, originalName(f.Job)),
-			edit{at: len(s.texts[own]), text: directive + s.forwarder(f.Job, function, s.texts[own])})
-		files[generated] = atOneLine(apply(f.Generated, s.redirections(f.Job, function)), directive)
+			edit{at: len(s.texts[own]), text: "\n" + directive + "\n" + s.forwarder(f.Job, function, s.texts[own])})
+		files[generated] = placeTheRest(apply(f.Generated, s.redirections(f.Job, function)), directive)
 	}
 	for file, list := range edits {
 		files[file] = apply(s.texts[file], list)
@@ -227,12 +228,12 @@ func (s *swapper) forwarder(job *load.Job, entry *ast.FuncDecl, source []byte) s
 	return fmt.Sprintf("%s { _ = %s; %s }\n", header, original, call)
 }
 
-// lineDirective returns the lines that put the next one where a function is declared, for stack traces and profiles.
+// lineDirective returns the comment that puts the next line where a function is declared, for stack traces and profiles.
 func (s *swapper) lineDirective(function *ast.FuncDecl) string {
 	at := s.before.fset.Position(function.Pos())
 	if below, err := filepath.Rel(s.source.Folder, at.Filename); err == nil && s.trimPath {
 		// An absolute path would make the binary depend on where the module is.
 		at.Filename = path.Join(s.source.Root.PkgPath, filepath.ToSlash(below))
 	}
-	return fmt.Sprintf("\n//line %s:%d\n", strings.ReplaceAll(at.Filename, "\n", "?"), at.Line)
+	return gofile.Line{File: at.Filename, Number: at.Line}.Directive()
 }

@@ -71,7 +71,7 @@ func TestWhatCouldBeNoticedIsRefused(t *testing.T) {
 	if got := string(result.Files[path]); got != want || len(result.Files) != 2 {
 		t.Errorf("there are %d files, and the source becomes\n%s", len(result.Files), got)
 	}
-	if got := string(result.Files[jobs[3].File]); !strings.Contains(got, "`a\nb`\n"+line+"return t.original_T_sound(") {
+	if got := string(result.Files[jobs[3].File]); !strings.Contains(got, "`a\nb`"+line+"return t.original_T_sound(") {
 		t.Errorf("the generated file becomes\n%s", got)
 	}
 }
