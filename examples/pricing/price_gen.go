@@ -7,6 +7,8 @@
 //   Made from: price.nx
 //   Made from: tenants/*.json
 
+//lint:file-ignore * This is generated code.
+
 package main
 
 import (

@@ -73,6 +73,7 @@ func printFile(request *gofile.Request) ([]byte, error) {
 	if request.About != "" {
 		header += "\n//\n" + strings.TrimSuffix(comment(request.About), "\n")
 	}
+	header += "\n\n" + ignoreFile
 	if request.Constraint != "" {
 		header += "\n\n//go:build " + request.Constraint
 	}
@@ -107,6 +108,7 @@ func printFile(request *gofile.Request) ([]byte, error) {
 			f.ending += fmt.Sprintf(requireUnicode, wanted.Name, wanted.Unicode, f.useInGlue("unicode"))
 		}
 	}
+	f.ending = f.ignoreOriginals() + f.ending
 	return f.finish(header, request.Doc)
 }
 

@@ -2,6 +2,7 @@ package gogen
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/nauxflow/nauxflow/core"
@@ -60,6 +61,19 @@ func (f *file) directive(line gofile.Line) string {
 		return fmt.Sprintf("%s:%d", line.Directive(), columnsApart*earlier)
 	}
 	return line.Directive()
+}
+
+// ignoreFile is for staticcheck, which finds fault with much that is right in a residual, such as x ^ 0.
+const ignoreFile = "//lint:file-ignore * This is generated code."
+
+// ignoreOriginals says the same under each name that a directive has given, since staticcheck goes by those.
+func (f *file) ignoreOriginals() (text string) {
+	names := slices.Concat(slices.Collect(maps.Values(f.filesWithLine))...)
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		text += fmt.Sprintf("\n%s\n%s\nconst _ = 0\n", ignoreFile, gofile.Line{File: name, Number: 1}.Directive())
+	}
+	return text
 }
 
 // startLet and startExit are for what is printed next. A term with no line has that of the one before.

@@ -22,17 +22,11 @@ func withFileNames(program gofile.Program, start gofile.Line, rename func(string
 	return program
 }
 
-// forCommit names the files so that they are the same on every machine. Editors and linters look for such a file from
-// the generated one's folder, so that is how one of the same module is named.
+// forCommit names the files so that they are the same on every machine. No linter takes such a name for the user's own
+// file, so the printer can have all that is said of it ignored.
 func forCommit(program gofile.Program, loaded *load.Package, job *load.Job) gofile.Program {
-	return withFileNames(program, gofile.Line{File: filepath.Base(job.File), Number: 1}, func(name string) string {
-		module, own := loaded.Listed[path.Dir(name)].Module, loaded.Root.Module
-		relative, err := filepath.Rel(loaded.Folder, onDisk(loaded, name))
-		if err != nil || job.StandAlone || module == nil || own == nil || module.Path != own.Path {
-			return trimmed(loaded, name)
-		}
-		return filepath.ToSlash(relative)
-	})
+	start := gofile.Line{File: filepath.Base(job.File), Number: 1}
+	return withFileNames(program, start, func(name string) string { return trimmed(loaded, name) })
 }
 
 // forBuild names the files as the compiler does in the rest of one build.
