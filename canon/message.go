@@ -18,6 +18,10 @@ import (
 // T is made of bools, integers, strings, slices, maps, pointers, and structs whose fields are all exported. A map's
 // keys are strings or signed integers. A string may hold any bytes. An empty slice or map is the same value as a
 // nil one, and decodes as nil.
+//
+// An unsigned integer or a length has seven bits to the byte, lowest first, in as few bytes as will do. A signed n
+// is the unsigned 2n, or -2n-1 if it is negative. A string, a slice or a map is its length and then its items, a
+// map's by ascending key. A pointer is a bool and then any value, and a struct is its fields in order.
 type Message[T any] struct {
 	Domain Domain
 }

@@ -16,7 +16,7 @@ import (
 )
 
 func pages(t *testing.T) []string {
-	return slices.Concat([]string{testenv.Path("README.md")}, testenv.Glob(t, testenv.Path("docs", "*.md")),
+	return slices.Concat(testenv.Glob(t, testenv.Path("*.md")), testenv.Glob(t, testenv.Path("docs", "*.md")),
 		testenv.Glob(t, testenv.Path("examples", "*.md")), testenv.Glob(t, testenv.Path("examples", "*", "README.md")))
 }
 
@@ -63,10 +63,10 @@ func TestTheManualsSessions(t *testing.T) {
 	t.Parallel()
 	p, dir := newProject(t), clone(t)
 	p.bin = t.TempDir()
-	for _, command := range blocks(testenv.Read(t, testenv.Path("README.md")), "sh") {
-		if out, err := p.shell(dir, strings.ReplaceAll(command, "go test", "true")); err != nil {
-			t.Fatalf("%s: %v\n%s", command, err, out)
-		}
+	readme := blocks(testenv.Read(t, testenv.Path("README.md")), "sh")
+	twoCommands, install := readme[0], readme[1]
+	if out, err := p.shell(dir, strings.ReplaceAll(install, "go test", "true")); err != nil {
+		t.Fatalf("%s: %v\n%s", install, err, out)
 	}
 	if out, err := p.shell(p.dir, "nauxflow run '"+dir+"/examples/retry/pipeline.hcl'"); err != nil {
 		t.Fatalf("outside the checkout: %v\n%s", err, out)
@@ -89,19 +89,51 @@ func TestTheManualsSessions(t *testing.T) {
 			}
 		}
 	}
+	// The tutorial has left a profile there.
+	const newCode = "go tool nm logs | grep -q specialized"
+	if out, err := p.shell(dir+"/examples/logs", "rm nauxflow.hcl\n"+twoCommands+newCode); err != nil {
+		t.Errorf("%s: %v\n%s", twoCommands, err, out)
+	}
+}
+
+// The README shows a built-in pipeline, with "..." for what it leaves out.
+func TestTheREADMEsPipelineIsTheBuiltInOne(t *testing.T) {
+	t.Parallel()
+	shown := blocks(testenv.Read(t, testenv.Path("README.md")), "hcl")[0]
+	shown = regexp.MustCompile(`#.*|\s`).ReplaceAllString(shown, "")
+	builtIn := regexp.MustCompile(`\s`).ReplaceAll(testenv.Read(t, testenv.Path("pipelines", "r0.hcl")), nil)
+	pattern := strings.NewReplacer(`=\{`, `=\{[^}]*`, `,\.\.\.`, `[^}]*`).Replace(regexp.QuoteMeta(shown))
+	if !regexp.MustCompile(pattern).Match(builtIn) {
+		t.Errorf("pipelines/r0.hcl does not match %s", pattern)
+	}
+}
+
+// anchors returns what a link may name in a page, as GitHub makes that of each heading.
+func anchors(page []byte) (all []string) {
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllSubmatch(page, -1) {
+		words := regexp.MustCompile(`[^\w -]`).ReplaceAllString(strings.ToLower(string(heading[1])), "")
+		all = append(all, strings.ReplaceAll(words, " ", "-"))
+	}
+	return all
 }
 
 func TestTheManualsCodeAndLinks(t *testing.T) {
 	t.Parallel()
-	p, link := newProject(t), regexp.MustCompile(`\]\(([^)#:]+)(#[^)]*)?\)`)
+	p, link := newProject(t), regexp.MustCompile(`\]\(([^)#:]*)(?:#([^)]*))?\)`)
 	for _, page := range pages(t) {
 		text := testenv.Read(t, page)
 		for _, block := range blocks(text, "nx") {
 			p.run(0, "show", p.write("block.nx", block))
 		}
 		for _, match := range link.FindAllSubmatch(text, -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(page), string(match[1]))); err != nil {
+			target, anchor := page, string(match[2])
+			if len(match[1]) > 0 {
+				target = filepath.Join(filepath.Dir(page), string(match[1]))
+			}
+			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s: %v", page, err)
+			} else if anchor != "" && !slices.Contains(anchors(testenv.Read(t, target)), anchor) {
+				t.Errorf("%s: %s has no heading %s", page, target, anchor)
 			}
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -89,8 +90,12 @@ func needsCommand(cmd *cobra.Command, _ []string) error {
 func (c *cli) command(
 	use, short string, args cobra.PositionalArgs, do func(ctx context.Context, args []string) error,
 ) *cobra.Command {
+	var long string
+	if name, _, _ := strings.Cut(use, " "); details[name] != "" {
+		long = short + ".\n\n" + details[name]
+	}
 	return &cobra.Command{
-		Use: use, Short: short,
+		Use: use, Short: short, Long: long,
 		Args: func(cmd *cobra.Command, given []string) error {
 			if args(cmd, given) != nil || slices.Contains(given, "") {
 				return errors.New("usage: " + cmd.UseLine())

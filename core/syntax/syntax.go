@@ -9,6 +9,18 @@
 //
 // Printing (print*.go) uses the few parts of the language that pin ids, regions and effects, so that its text
 // compiles back to the same bytes.
+//
+// # How it becomes Core
+//
+// Core names every intermediate value, and branches only as the last thing in a function. So a branch whose value
+// is used becomes a function, NAME_branchN, and a recursion through one reaches half the depth. Branches past Core's
+// 256 in one function become a tail call of a further such function. A match on more than 256 integers becomes two
+// binary searches. A buffer has one owner, so a function that reads one which is used afterwards gets a version that
+// hands it back. A second version is NAME_lent.
+//
+// These patterns compile, with the warning MisleadingPattern: a constant or a constructor that a local hides, which
+// still means the constant; Box(K), where K is a constant, which binds a new K; Other.Dot, where the value is not an
+// Other, which means its own Dot; and Line(a) | Box(b), whose arm may read neither name.
 package syntax
 
 import (

@@ -15,6 +15,10 @@
 //	transform.go  from raw scores to predictions
 //
 // The others run once, to build the tables and to test them.
+//
+// Trees are taken in blocks of up to 256 leaves, and a block has rows only for the thresholds that it uses,
+// so the tables grow in proportion to the model. A tree of over 512 leaves is walked, at 32 bytes a leaf.
+// So are the largest of the others, until the masks cost less than walking and fit the limits in load.go.
 package lightgbm
 
 import (

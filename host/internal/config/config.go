@@ -1,5 +1,18 @@
 // Package config reads pipeline files. It evaluates the HCL, and starts no plugin and
 // reads no source. docs/pipelines.md describes the language.
+//
+// # Small differences from Terraform 1.11
+//
+// These work here, and are errors there: a default that calls a function, a validation that does not refer to its
+// own variable, a variable named source, count or version, a for_each over a list of distinct strings, signum(0.5),
+// contains(list, null), element of a tuple at -1, and fileexists of a folder, which is false.
+//
+// path.module and path.root are "." in the file's own folder, and absolute from any other. pow gives the same double
+// as there unless that is whole, and then works to 480 bits, or exactly on whole numbers.
+//
+// A key that a variable's object type lacks is dropped with a warning. A name that is not declared is an error in
+// --var, and a warning in a --var-file. Such a file has lines of NAME = VALUE, with no references or functions, or
+// is a JSON object if its name ends in .json.
 package config
 
 import (
