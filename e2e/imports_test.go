@@ -27,7 +27,7 @@ func TestImportsPointOneWay(t *testing.T) {
 		"cmd/nauxflow-equiv":            base + `|stages/equiv(/.*)?`,
 		"cmd/nauxflow-r1":               base + `|stages/r1(/.*)?|internal/graph`,
 		"cmd/nauxflow-gogen":            base + `|stages/gogen|internal/(graph|gofile)`,
-		"cmd/nauxflow-lightgbm":         base + `|stages/lightgbm|examples/lightgbm/model`,
+		"cmd/nauxflow-lightgbm":         base + `|stages/lightgbm|internal/lightgbm/model`,
 		"cmd/nauxflow-golower":          base + `|stages/golower|internal/(gofile|gosrc/.*)`,
 		"cmd/nauxflow-difftest":         base + `|stages/difftest|internal/(inputs|jsonform)`,
 		"stages/equiv/internal/checker": `diag|core|canon`,

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/nauxflow/nauxflow/examples/lightgbm/model"
+	"github.com/nauxflow/nauxflow/internal/lightgbm/model"
 )
 
 // This file gives each tree its place: its leaves become bits of a block's words, or its nodes become links.

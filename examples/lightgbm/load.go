@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/nauxflow/nauxflow/examples/lightgbm/model"
+	"github.com/nauxflow/nauxflow/internal/lightgbm/model"
 )
 
 // The scores of all classes must fit on the stack, and a feature's number in a link.

@@ -5,7 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/nauxflow/nauxflow/examples/lightgbm/model"
+	"github.com/nauxflow/nauxflow/internal/lightgbm/model"
 )
 
 // This file makes the rows of masks.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/nauxflow/nauxflow/examples/lightgbm/model"
+	"github.com/nauxflow/nauxflow/internal/lightgbm/model"
 	"github.com/nauxflow/nauxflow/internal/test/forests"
 	"github.com/nauxflow/nauxflow/internal/test/testenv"
 )

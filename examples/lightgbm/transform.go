@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/nauxflow/nauxflow/examples/lightgbm/model"
+	"github.com/nauxflow/nauxflow/internal/lightgbm/model"
 )
 
 // A transform makes predictions of raw scores, as LightGBM's predict does. The zero value changes nothing.

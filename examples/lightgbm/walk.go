@@ -3,7 +3,7 @@ package lightgbm
 import (
 	"math"
 
-	"github.com/nauxflow/nauxflow/examples/lightgbm/model"
+	"github.com/nauxflow/nauxflow/internal/lightgbm/model"
 )
 
 // lanes is how many trees are walked side by side, so that each one's loads hide the others'.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/diag"
-	"github.com/nauxflow/nauxflow/examples/lightgbm/model"
+	"github.com/nauxflow/nauxflow/internal/lightgbm/model"
 )
 
 const (

@@ -31,13 +31,7 @@ var beside = []string{"README.md", "CHANGELOG.md", "docs/*.md", "sdk/stage.proto
 	"examples/*/*.nx", "examples/*/*.hcl",
 	"examples/*/*.md", "examples/*/*.txt", "examples/*/*.json", "examples/*/tenants/*.json",
 	"examples/go/go.*", "examples/go/*/main.go", "examples/go/*/*.hcl", "examples/go/*/*.asm",
-	"examples/go/*/tenants/*.json", "examples/lightgbm/*.go", "examples/lightgbm/model/*.go"}
-
-// lightgbmModule makes that example a module of its own, since an archive has not the checkout's.
-var lightgbmModule = file{
-	name: "examples/lightgbm/go.mod", mode: 0o644,
-	content: []byte("module github.com/nauxflow/nauxflow/examples/lightgbm\n\ngo 1.24\n"),
-}
+	"examples/go/*/tenants/*.json", "examples/lightgbm/*.go"}
 
 type file struct {
 	name    string
@@ -119,7 +113,8 @@ func build(version, target string) (files []file, err error) {
 			}
 		}
 	}
-	return append(files, lightgbmModule), nil
+	example, err := lightgbmModule()
+	return append(files, example...), err
 }
 
 // epoch is the earliest time that both kinds of archive can hold.

@@ -6,12 +6,16 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // Parse reads a model.txt of version 2, 3 or 4. Its error is an [*Error].
 func Parse(file []byte) (*Model, error) {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), file) // what it cannot decode, it replaces
 	var p parser
-	for line := range strings.Lines(decode(file)) {
+	for line := range strings.Lines(string(text)) {
 		p.line++
 		if fault := p.read(strings.TrimSpace(line)); fault != nil {
 			return nil, fault

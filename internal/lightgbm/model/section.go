@@ -1,12 +1,9 @@
 package model
 
 import (
-	"bytes"
-	"encoding/binary"
 	"fmt"
 	"strconv"
 	"strings"
-	"unicode/utf16"
 )
 
 // An Error says why a file cannot be used.
@@ -24,24 +21,6 @@ const resave = "save the model again with LightGBM's save_model"
 
 func invalid(line int, format string, args ...any) *Error {
 	return &Error{Line: line, Message: fmt.Sprintf(format, args...), Hint: resave}
-}
-
-// decode returns a file as UTF-8, with no byte order mark.
-func decode(file []byte) string {
-	var order binary.ByteOrder
-	switch {
-	case bytes.HasPrefix(file, []byte{0xff, 0xfe}):
-		order = binary.LittleEndian
-	case bytes.HasPrefix(file, []byte{0xfe, 0xff}):
-		order = binary.BigEndian
-	default:
-		return strings.TrimPrefix(string(file), "\ufeff")
-	}
-	units := make([]uint16, len(file)/2)
-	for i := range units {
-		units[i] = order.Uint16(file[2*i:])
-	}
-	return string(utf16.Decode(units[1:]))
 }
 
 // A section is the header of model.txt, or one tree: lines of the form key=value. It keeps

@@ -1,10 +1,8 @@
 // Package model reads LightGBM's model.txt, and scores a row by walking its trees in the
-// plainest way. The plugin lightgbm and the evaluator in the folder above both start from it.
+// plainest way. The plugin lightgbm and the evaluator in examples/lightgbm both start from it.
 //
 // The plugin trusts it. It is right because it keeps each number as the file has it, and refuses a model that is cut
 // short or that uses something which it cannot score.
-//
-// It imports only the standard library, so that the example works without the rest of nauxflow's source.
 package model
 
 import "math"

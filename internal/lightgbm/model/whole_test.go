@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/nauxflow/nauxflow/examples/lightgbm/model"
+	"github.com/nauxflow/nauxflow/internal/lightgbm/model"
 )
 
 func TestAModelThatLacksATreeIsRefused(t *testing.T) {
