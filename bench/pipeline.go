@@ -2,8 +2,10 @@ package main
 
 import (
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -42,7 +44,11 @@ func (b *bench) pipelines() {
 func (b *bench) tenantFile(count int) string {
 	dir := fmt.Sprint("tenants", count)
 	for i := range count {
-		b.write(fmt.Sprintf("%s/tenants/%d.json", dir, i), fmt.Sprintf(`{"plan": {"Metered": [%d]}, "years": 3}`, 25+i))
+		tenant := struct {
+			Plan  map[string][]int `json:"plan"`
+			Years int              `json:"years"`
+		}{map[string][]int{"Metered": {25 + i}}, 3}
+		b.write(fmt.Sprintf("%s/tenants/%d.json", dir, i), string(must(json.Marshal(tenant))))
 	}
 	b.write(dir+"/price.nx", read(b.root, "examples/pricing/price.nx"))
 	return b.write(dir+"/pipeline.hcl", read(b.root, "examples/pricing/pipeline.hcl"))
@@ -80,7 +86,7 @@ func (b *bench) scaling() {
 		}},
 		{"array elements", 1_600_000, func(n int) func() cost {
 			return spec(fmt.Sprint("array", n), "fn main(a: [F64], x: I64) -> I64 { len(a) + x }",
-				`{"a": [`+strings.Repeat("0.5,", n-1)+"1]}")
+				string(must(json.Marshal(map[string][]float64{"a": append(slices.Repeat([]float64{0.5}, n-1), 1)}))))
 		}},
 		{"tenants", 50, func(n int) func() cost { return b.nauxflow(b.tenantFile(n)) }},
 	} {

@@ -7,7 +7,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"maps"
 	"os"
@@ -215,15 +214,14 @@ func (e *evaluator) run(args []canon.Value) (core.Fault, error) {
 		return core.NoFault, e.unfinished(err)
 	}
 	if outcome.Fault != core.NoFault {
-		_, err = fmt.Fprintf(e.out, "{\"error\":%q}\n", outcome.Fault)
-		return outcome.Fault, err
+		return outcome.Fault, json.NewEncoder(e.out).Encode(map[string]string{"error": outcome.Fault.String()})
 	}
 	if !e.result.IsScalar() && canon.ValueSize(canon.FromCore(outcome.Value, e.result), maxResultSize) > maxResultSize {
 		tooLarge := diag.New("ResultTooLarge", "written out, the result takes more than %d MiB", maxResultSize>>20)
 		return core.NoFault, problem.Refused.Wrap(tooLarge.Try("return less"))
 	}
-	result := jsonform.Append(nil, outcome.Value, e.result, e.shape)
-	_, err = e.out.Write(append(appendSafeJSON(nil, string(result)), '\n'))
+	result := jsonform.Of(outcome.Value, e.result, e.shape)
+	_, err = safeJSON{e.out}.Write(append(result, '\n'))
 	return core.NoFault, err
 }
 

@@ -3,15 +3,13 @@
 //
 // Each command does its work and gathers a result as plain data, which it then prints for people or as JSON. It
 // returns an error for [Host.Finish].
+//
+// It is exported for cmd/nauxflow alone, and may change in any release.
 package host
 
 import (
-	"encoding/json"
-	"fmt"
 	"io"
 	"strings"
-	"unicode"
-	"unicode/utf16"
 
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
@@ -43,54 +41,11 @@ func (h *Host) result(v any, plain func(*text.Printer)) error {
 	return p.Err
 }
 
-func (h *Host) printJSON(v any) error {
-	encoded, err := indentedJSON(v, "")
-	if err != nil {
-		return err
-	}
-	_, err = h.Stdout.Write(appendSafeJSON(nil, h.withVersion(encoded)))
-	return err
-}
-
-// indentedJSON puts a prefix before each line but the first.
-func indentedJSON(v any, prefix string) (string, error) {
-	var b strings.Builder
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent(prefix, "  ")
-	err := encoder.Encode(v)
-	return b.String(), err
-}
-
-// withVersion makes the version the first field of an indented JSON object.
-func (h *Host) withVersion(object string) string {
-	fields, isObject := strings.CutPrefix(object, "{\n")
-	if !isObject || h.Version == "" {
-		return object
-	}
-	version, _ := json.Marshal(h.Version) // a string always encodes
-	return fmt.Sprintf("{\n  \"version\": %s,\n%s", version, fields)
-}
-
 // PrintVersion does `nauxflow --version`.
 func (h *Host) PrintVersion() error {
 	return h.result(map[string]string{"name": "nauxflow"}, func(p *text.Printer) {
 		p.Printf("nauxflow version %s", h.Version)
 	})
-}
-
-// appendSafeJSON escapes the controls that JSON allows in a string and a terminal obeys.
-func appendSafeJSON(b []byte, s string) []byte {
-	for _, r := range s {
-		if r == '\n' || unicode.IsGraphic(r) {
-			b = append(b, string(r)...)
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			b = fmt.Appendf(b, `\u%04x`, unit)
-		}
-	}
-	return b
 }
 
 // pairs reads the NAME=VALUE arguments of a flag. The last for a name wins.

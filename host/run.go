@@ -40,9 +40,6 @@ func (h *Host) Run(ctx context.Context, o RunOptions) error {
 	defer r.close()
 	result := r.all(ctx)
 	h.printProblems(ctx, result)
-	if h.JSON {
-		return cmp.Or(h.printRunJSON(result), reported(result.Class))
-	}
 	return cmp.Or(h.result(result, result.Print), reported(result.Class))
 }
 

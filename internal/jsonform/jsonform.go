@@ -2,71 +2,89 @@
 package jsonform
 
 import (
-	"encoding/json"
+	"bytes"
 	"math"
 	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/nauxflow/nauxflow/core"
 )
 
-// Append appends v, which has type t. A tuple is an object if shape names its fields.
+// Of returns v, which has type t, on one line. A tuple is an object if shape names its fields.
 // Text is a string, unless it is not UTF-8: then it is the list of its bytes.
-func Append(b []byte, v core.Value, t *core.Type, shape *core.Shape) []byte {
+func Of(v core.Value, t *core.Type, shape *core.Shape) []byte {
+	var out bytes.Buffer
+	// Names come from a bundle, and may be anything.
+	w := writer{jsontext.NewEncoder(&out, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true),
+		jsontext.EscapeForHTML(true), jsontext.EscapeForJS(true))}
+	w.value(v, t, shape)
+	return bytes.TrimSuffix(out.Bytes(), []byte("\n"))
+}
+
+// A writer cannot fail: it writes to memory, its tokens are in order, and no type nests as deep as its limit.
+type writer struct{ encoder *jsontext.Encoder }
+
+func (w writer) token(t jsontext.Token) { _ = w.encoder.WriteToken(t) }
+
+func (w writer) value(v core.Value, t *core.Type, shape *core.Shape) {
 	switch t.Kind() {
-	case core.KindUnit:
-		return append(b, "null"...)
 	case core.KindBuffer:
-		return items(b, "[]", len(v.Fields()), func(b []byte, i int) []byte {
-			return Append(b, v.Fields()[i], t.ElementRead(), shape.Part(0))
-		})
+		w.list(len(v.Fields()), func(i int) { w.value(v.Fields()[i], t.ElementRead(), shape.Part(0)) })
 	case core.KindArray:
 		if a := v.Array(); a.Element == core.KindChar && utf8.Valid(a.Bytes) {
-			return quote(b, string(a.Bytes))
+			w.token(jsontext.String(string(a.Bytes)))
+			return
 		}
-		return items(b, "[]", v.Array().Len(), func(b []byte, i int) []byte { return scalar(b, v.Array().At(i)) })
+		w.list(v.Array().Len(), func(i int) { w.scalar(v.Array().At(i)) })
 	case core.KindSum:
 		c := t.Constructors()[v.Constructor()]
-		b = key(append(b, '{'), c.Name)
-		b = fields(b, v, c.Fields, shape.Part(int(v.Constructor())))
-		return append(b, '}')
+		w.token(jsontext.BeginObject)
+		w.token(jsontext.String(c.Name))
+		w.fields(v, c.Fields, shape.Part(int(v.Constructor())))
+		w.token(jsontext.EndObject)
 	case core.KindTuple:
-		return fields(b, v, t.Fields(), shape)
+		w.fields(v, t.Fields(), shape)
 	default:
-		return scalar(b, v)
+		w.scalar(v)
 	}
 }
 
-func fields(b []byte, v core.Value, types []*core.Type, shape *core.Shape) []byte {
-	field := func(b []byte, i int) []byte { return Append(b, v.Fields()[i], types[i], shape.Part(i)) }
+func (w writer) fields(v core.Value, types []*core.Type, shape *core.Shape) {
+	field := func(i int) { w.value(v.Fields()[i], types[i], shape.Part(i)) }
 	if !shape.NamesFields(len(types)) {
-		return items(b, "[]", len(types), field)
+		w.list(len(types), field)
+		return
 	}
-	return items(b, "{}", len(types), func(b []byte, i int) []byte { return field(key(b, shape.Fields[i]), i) })
+	w.token(jsontext.BeginObject)
+	for i := range types {
+		w.token(jsontext.String(shape.Fields[i]))
+		field(i)
+	}
+	w.token(jsontext.EndObject)
 }
 
-func items(b []byte, brackets string, count int, item func([]byte, int) []byte) []byte {
-	b = append(b, brackets[0])
+func (w writer) list(count int, item func(int)) {
+	w.token(jsontext.BeginArray)
 	for i := range count {
-		if i > 0 {
-			b = append(b, ',')
-		}
-		b = item(b, i)
+		item(i)
 	}
-	return append(b, brackets[1])
-}
-
-func key(b []byte, name string) []byte { return append(quote(b, name), ':') }
-
-func quote(b []byte, text string) []byte {
-	quoted, _ := json.Marshal(text)
-	return append(b, quoted...)
+	w.token(jsontext.EndArray)
 }
 
 // scalar writes as strings the floats that JSON has no number for, or that many of
 // its readers would turn into 0.
-func scalar(b []byte, v core.Value) []byte {
-	if x := v.F64(); v.Kind() == core.KindF64 && (math.IsNaN(x) || math.IsInf(x, 0) || x == 0 && math.Signbit(x)) {
-		return quote(b, v.String())
+func (w writer) scalar(v core.Value) {
+	switch x := v.F64(); {
+	case v.Kind() == core.KindBool:
+		w.token(jsontext.Bool(v.Bool()))
+	case v.Kind() == core.KindI64:
+		w.token(jsontext.Int(v.I64()))
+	case v.Kind() != core.KindF64:
+		w.token(jsontext.Null)
+	case math.IsNaN(x) || math.IsInf(x, 0) || x == 0 && math.Signbit(x):
+		w.token(jsontext.String(v.String()))
+	default:
+		_ = w.encoder.WriteValue(jsontext.Value(v.String())) // in Core's spelling, where a whole float ends in .0
 	}
-	return append(b, v.String()...)
 }

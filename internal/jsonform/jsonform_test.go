@@ -28,7 +28,7 @@ func TestEachKindOfValue(t *testing.T) {
 		{core.TextValue("a\xff"), core.Text, nil, `[97,255]`},
 		{core.BufferValue(one, one), core.BufferOf(core.Byte), nil, `[1,1]`},
 	} {
-		if got := string(jsonform.Append(nil, c.value, c.typ, c.shape)); got != c.want {
+		if got := string(jsonform.Of(c.value, c.typ, c.shape)); got != c.want {
 			t.Errorf("got %s, want %s", got, c.want)
 		}
 	}

@@ -99,9 +99,9 @@ func (c *comparison) counterexample(args []core.Value, params, result *core.Type
 		if o.Fault != core.NoFault {
 			return "raises " + o.Fault.String()
 		}
-		return "gives " + string(jsonform.Append(nil, o.Value, result, nil))
+		return "gives " + string(jsonform.Of(o.Value, result, nil))
 	}
 	t := c.try(small.Fields())
 	return diag.New("Counterexample", "for the dynamic arguments %.2000s the source %.500s, but the residual %.500s",
-		jsonform.Append(nil, small, params, nil), describe(t.source), describe(t.residual)).In("residual").Try(blame)
+		jsonform.Of(small, params, nil), describe(t.source), describe(t.residual)).In("residual").Try(blame)
 }

@@ -13,7 +13,7 @@ import (
 
 // Value returns v as JSON. shape may be nil.
 func Value(v canon.Value, shape *core.Shape) string {
-	return string(jsonform.Append(nil, canon.ToCore(v), typeOf(v), shape))
+	return string(jsonform.Of(canon.ToCore(v), typeOf(v), shape))
 }
 
 // Brief is [Value] for a small value, and describes a large one.

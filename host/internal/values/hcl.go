@@ -16,44 +16,53 @@ import (
 // A value that has a mark, anywhere in it, is sensitive, and no error shows any of it.
 func FromHCL(v cty.Value) *Reader {
 	v, marks := v.UnmarkDeep()
-	r := NewReader(bytes.NewBuffer(appendJSON(nil, v, appendNumber)))
+	r := NewReader(bytes.NewBuffer(encode(v, appendNumber)))
 	r.sensitive = len(marks) > 0
 	return r
 }
 
 // JSON returns a value that has no marks as JSON, for Go to decode.
-func JSON(v cty.Value) []byte { return appendJSON(nil, v, appendAsWritten) }
+func JSON(v cty.Value) []byte { return encode(v, appendAsWritten) }
 
-func appendJSON(b []byte, v cty.Value, number func([]byte, *big.Float) []byte) []byte {
+// encode gives JSON that is cut short, which every reader refuses, if v nests deeper than JSON may.
+func encode(v cty.Value, number func([]byte, *big.Float) []byte) []byte {
+	var out bytes.Buffer
+	_ = write(jsontext.NewEncoder(&out, jsontext.AllowInvalidUTF8(true)), v, number)
+	return bytes.TrimSuffix(out.Bytes(), []byte("\n"))
+}
+
+func write(to *jsontext.Encoder, v cty.Value, number func([]byte, *big.Float) []byte) error {
 	switch t := v.Type(); {
 	case v.IsNull():
-		return append(b, "null"...)
+		return to.WriteToken(jsontext.Null)
 	case t == cty.Bool:
-		return strconv.AppendBool(b, v.True())
+		return to.WriteToken(jsontext.Bool(v.True()))
 	case t == cty.Number:
-		return number(b, v.AsBigFloat())
+		return to.WriteValue(number(to.AvailableBuffer(), v.AsBigFloat()))
 	case t == cty.String:
-		b, _ = jsontext.AppendQuote(b, v.AsString())
-		return b
+		return to.WriteToken(jsontext.String(v.AsString()))
 	case t.IsCapsuleType():
-		return append(b, `"(an artifact, which must be a whole parameter)"`...)
+		return to.WriteToken(jsontext.String("(an artifact, which must be a whole parameter)"))
 	}
-	keyed, brackets := v.Type().IsObjectType() || v.Type().IsMapType(), "[]"
+	keyed := v.Type().IsObjectType() || v.Type().IsMapType()
+	begin, end := jsontext.BeginArray, jsontext.EndArray
 	if keyed {
-		brackets = "{}"
+		begin, end = jsontext.BeginObject, jsontext.EndObject
 	}
-	b = append(b, brackets[0])
-	for it, start := v.ElementIterator(), len(b); it.Next(); {
-		key, element := it.Element()
-		if len(b) > start {
-			b = append(b, ',')
-		}
+	if err := to.WriteToken(begin); err != nil {
+		return err
+	}
+	for key, element := range v.Elements() {
 		if keyed {
-			b = append(appendJSON(b, key, number), ':')
+			if err := write(to, key, number); err != nil {
+				return err
+			}
 		}
-		b = appendJSON(b, element, number)
+		if err := write(to, element, number); err != nil {
+			return err
+		}
 	}
-	return append(b, brackets[1])
+	return to.WriteToken(end)
 }
 
 // appendAsWritten keeps the digits that a float64 lacks, since Go may decode into a decimal type. A number with
