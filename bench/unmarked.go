@@ -3,13 +3,9 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 )
-
-// withoutMarks returns an example's source with every `static` mark deleted.
-func (b *bench) withoutMarks(path string) string {
-	return strings.NewReplacer(", static ", ", ", "(static ", "(").Replace(read(b.root, "examples", path))
-}
 
 // r1Run writes a specialization with the largest budgets, whose values are given by lines of HCL.
 func (b *bench) r1Run(name, source, values string) func() cost {
@@ -25,8 +21,9 @@ func (b *bench) r1Run(name, source, values string) func() cost {
   `+values+"\n}\n"))
 }
 
-func (b *bench) staticFile(name, parameter string, value []byte) string {
-	return fmt.Sprintf("static_file = %q", b.write(name+".json", fmt.Sprintf("{%q: %s}", parameter, value)))
+func staticFile[T map[string][]int | []int | []float64](b *bench, name, parameter string, value T) string {
+	content := must(json.Marshal(map[string]T{parameter: value}))
+	return fmt.Sprintf("static_file = %q", b.write(name+".json", string(content)))
 }
 
 // blocklist is a BPF filter that compares one word with so many addresses.
@@ -44,7 +41,7 @@ func (b *bench) blocklist(addresses int) string {
 		add(returnNumber, 0, 0)
 	}
 	add(returnNumber, 0, 1)
-	return b.staticFile(fmt.Sprint("blocklist", addresses), "program", must(json.Marshal(columns)))
+	return staticFile(b, fmt.Sprint("blocklist", addresses), "program", columns)
 }
 
 // modelOfFirstTrees cuts the large model short, and takes out the header's list of all its trees.
@@ -65,14 +62,14 @@ func (b *bench) firstTrees(count int) string {
 }
 
 func (b *bench) taps(count int) string {
-	return b.staticFile(fmt.Sprint("taps", count), "taps", []byte("["+strings.Repeat("0.5,", count-1)+"1]"))
+	return staticFile(b, fmt.Sprint("taps", count), "taps", append(slices.Repeat([]float64{0.5}, count-1), 1))
 }
 
 func (b *bench) stars(count int) string {
-	return b.staticFile(fmt.Sprint("stars", count), "pat", []byte("["+strings.Repeat("97,98,42,", count)+"99]"))
+	return staticFile(b, fmt.Sprint("stars", count), "pat", append(slices.Repeat([]int{'a', 'b', '*'}, count), 'c'))
 }
 
-// unmarked measures R1 with no marks: against the same source with them, and at ten times the data.
+// unmarked measures R1 on sources with no marks, at ten times the data.
 func (b *bench) unmarked() {
 	for i, w := range []struct {
 		unit, example string
@@ -85,20 +82,17 @@ func (b *bench) unmarked() {
 		{"taps", "fir/fir.nx", 2000, b.taps},
 	} {
 		name, work := fmt.Sprint("unmarked", i), fmt.Sprint(10*w.usual, " ", w.unit, ", unmarked")
-		source, marked := b.withoutMarks(w.example), read(b.root, "examples", w.example)
+		source := read(b.root, "examples", w.example)
 		c := medians(3, b.r1Run(name+"large", source, w.values(10*w.usual)),
-			b.r1Run(name+"small", source, w.values(w.usual)), b.r1Run(name+"marked", marked, w.values(10*w.usual)))
+			b.r1Run(name+"small", source, w.values(w.usual)))
 		row(work, c[0], "A tenth of that", c[1])
 		memoryRow("Their peak memory", c[0], "A tenth of that", c[1])
-		if source != marked {
-			row(work, c[0], "With marks", c[2])
-		}
 	}
 }
 
 // largest measures a residual at the cap of ten million nodes, twelve to a tap.
 func (b *bench) largest() {
-	source := b.withoutMarks("fir/fir.nx")
+	source := read(b.root, "examples/fir/fir.nx")
 	c := medians(1, b.r1Run("largest", source, b.taps(830_000)), b.r1Run("tenth", source, b.taps(83_000)))
 	row("A residual of ten million nodes, proved and printed", c[0], "A tenth of that", c[1])
 	memoryRow("Its peak memory", c[0], "A tenth of that", c[1])

@@ -172,7 +172,7 @@ func TestTooManyValuesFallBackToATable(t *testing.T) {
 }
 
 func TestAResidualPastItsBudgetFallsBackToATable(t *testing.T) {
-	j := withDeclaration(t, withoutMarks(t, inproc.Filter(t, blocklist(2000))), func(d *canon.Declaration) {
+	j := withDeclaration(t, inproc.Filter(t, blocklist(2000)), func(d *canon.Declaration) {
 		d.R0.ResidualNodes = 8000
 	})
 	proved(t, j)

@@ -2,11 +2,13 @@ package r1_test
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/nauxflow/nauxflow/canon"
+	"github.com/nauxflow/nauxflow/core/syntax"
 	"github.com/nauxflow/nauxflow/internal/test/inproc"
 	"github.com/nauxflow/nauxflow/internal/test/testenv"
 )
@@ -86,16 +88,22 @@ func flags(t *testing.T, n int) inproc.Job {
 	return inproc.Compile(t, fmt.Sprintf("fn main(xs: [I64], x: I64) -> I64 { %s 0 %s }", &choices, &uses))
 }
 
+func filters(instructions func(int) [][4]int) func(*testing.T, int) inproc.Job {
+	return func(t *testing.T, n int) inproc.Job { return inproc.Filter(t, instructions(n)) }
+}
+
 var workloads = map[string]struct {
 	size int
 	job  func(t *testing.T, size int) inproc.Job
+	// example is the job's source, if that is one of the examples.
+	example string
 }{
-	"chained diamonds": {20, func(t *testing.T, n int) inproc.Job { return inproc.Filter(t, chainedDiamonds(n)) }},
-	"scratch words":    {36, func(t *testing.T, n int) inproc.Job { return inproc.Filter(t, scratchWords(n)) }},
-	"a blocklist":      {100, func(t *testing.T, n int) inproc.Job { return inproc.Filter(t, blocklist(n)) }},
-	"many trees":       {100, forest},
-	"many taps":        {400, taps},
-	"many stars":       {20, func(t *testing.T, n int) inproc.Job { return glob(t, strings.Repeat("ab*", n)) }},
+	"chained diamonds": {20, filters(chainedDiamonds), "bpf/bpf.nx"},
+	"scratch words":    {36, filters(scratchWords), "bpf/bpf.nx"},
+	"a blocklist":      {100, filters(blocklist), "bpf/bpf.nx"},
+	"many trees":       {100, forest, "lightgbm/lightgbm.nx"},
+	"many taps":        {400, taps, "fir/fir.nx"},
+	"many stars":       {20, func(t *testing.T, n int) inproc.Job { return glob(t, strings.Repeat("ab*", n)) }, ""},
 }
 
 func TestTenTimesTheDataCostsAtMostTwelveTimesTheWork(t *testing.T) {
@@ -103,7 +111,7 @@ func TestTenTimesTheDataCostsAtMostTwelveTimesTheWork(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			// Matching many stars takes too long to try, so the proof has to do.
 			costs := func(size int) [3]uint64 {
-				j := withoutMarks(t, w.job(t, size))
+				j := w.job(t, size)
 				if err := j.Run("r1.specialize", "equiv.check"); err != nil {
 					t.Fatal(err)
 				}
@@ -121,11 +129,26 @@ func TestTenTimesTheDataCostsAtMostTwelveTimesTheWork(t *testing.T) {
 	}
 }
 
-func TestDeletingTheMarksCostsUnderATenth(t *testing.T) {
+// withMarks marks the parameters that say where an example is in its static data.
+func withMarks(t *testing.T, j inproc.Job, example string) inproc.Job {
+	t.Helper()
+	position := regexp.MustCompile(`(?m)^(fn \w+\([^,]*, )((pc|tree|node|i): I64)`)
+	text := position.ReplaceAllString(testenv.Example(t, example), "${1}static $2")
+	marks := testenv.Must(syntax.Compile(example, text, ""))(t).Marks
+	if len(marks) == 0 {
+		t.Fatalf("%s has nothing to mark", example)
+	}
+	return withDeclaration(t, j, func(d *canon.Declaration) { d.Marks = marks })
+}
+
+func TestMarksWouldSaveTheExamplesUnderATenth(t *testing.T) {
 	for name, w := range workloads {
+		if w.example == "" {
+			continue
+		}
 		t.Run(name, func(t *testing.T) {
 			j := w.job(t, w.size)
-			unmarked, marked := proved(t, withoutMarks(t, j)).NodeCount(), proved(t, j).NodeCount()
+			unmarked, marked := proved(t, j).NodeCount(), proved(t, withMarks(t, j, w.example)).NodeCount()
 			if unmarked > marked*11/10 {
 				t.Errorf("the residual has %d nodes with marks, and %d without", marked, unmarked)
 			}
@@ -141,7 +164,7 @@ func TestBoolsThatBranchesChooseDoNotMultiply(t *testing.T) {
 }
 
 func TestALongRunIsCutIntoSmallFunctions(t *testing.T) {
-	for _, f := range proved(t, withoutMarks(t, taps(t, 2000))).Functions {
+	for _, f := range proved(t, taps(t, 2000)).Functions {
 		if len(f.Body.Lets) > 1100 {
 			t.Errorf("function %d has %d Lets", f.ID, len(f.Body.Lets))
 		}
