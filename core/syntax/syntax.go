@@ -31,8 +31,8 @@ import (
 	"github.com/nauxflow/nauxflow/diag"
 )
 
-// MaxSize is the length of the longest text that [Compile] takes.
-const MaxSize = 64 << 20
+// maxSize is the length of the longest text that [Compile] takes.
+const maxSize = 64 << 20
 
 // The other limits.
 const (
@@ -67,8 +67,8 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 // only function. A BOM and the kind of line ends make no difference. The error holds a diagnostic for each mistake,
 // in the order of the file.
 func Compile(file, text, entry string) (*Unit, error) {
-	if len(text) > MaxSize {
-		d := diag.New(core.StructuralLimit, "the file has %d bytes, and the limit is %d", len(text), MaxSize).
+	if len(text) > maxSize {
+		d := diag.New(core.StructuralLimit, "the file has %d bytes, and the limit is %d", len(text), maxSize).
 			Try("keep bulk data in a static value")
 		d.Place.File = file
 		return nil, d
