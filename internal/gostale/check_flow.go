@@ -33,6 +33,12 @@ func (u *use) handTo(to alias) {
 	if strings.Count(to.path, ".")+strings.Count(to.path, "[") > 5 || len(to.path) > 100 {
 		to.path = "?"
 	}
+	// Methods that call each other through fields would give a name every combination of those fields.
+	if name := (alias{name: to.name, in: to.in, local: to.local}); !u.followed[to] {
+		if u.paths[name]++; u.paths[name] > 8 {
+			to.path = "?"
+		}
+	}
 	if to.local == nil && ast.IsExported(strings.TrimPrefix(to.name, ".")) {
 		u.note(1, "exports "+to.name)
 	}

@@ -35,12 +35,15 @@ type search struct {
 	root     alias
 	followed map[alias]bool
 	effects  []*effect
+	// paths counts, for an alias with no path, how many paths it has been followed with.
+	paths map[alias]int
 }
 
 // writers digests the code that may change a variable of the first place, or with ".Name", of another package.
 // A path that matches reads gives a value through which nothing can be changed. "PATH.M@T" matches if T has the method.
 func (c *checker) writers(variable, reads string, places ...string) string {
 	s := &search{checker: c, readOnly: regexp.MustCompile("^(" + reads + ")$"), followed: map[alias]bool{}}
+	s.paths = map[alias]int{}
 	for _, place := range places {
 		if c.load(place) == nil {
 			return ""

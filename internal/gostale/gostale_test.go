@@ -1,6 +1,7 @@
 package gostale
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -48,5 +49,24 @@ func TestWhatGitIgnores(t *testing.T) {
 		if IsIgnored(filepath.Join(folder, name), filepath.Join(folder, "f_gen.go")) != want {
 			t.Errorf("%s: want %t", name, want)
 		}
+	}
+}
+
+// The receiver of walk can be any path of fields from the root, and there are billions of those.
+func TestAVariableWithManyPathsIsFollowedToItsWrites(t *testing.T) {
+	var fields, calls string
+	for i := range 100 {
+		fields += fmt.Sprintf("f%d *node; ", i)
+		calls += fmt.Sprintf("n.f%d.walk(); ", i)
+	}
+	writersWith := func(statement string) string {
+		folder := t.TempDir()
+		testenv.Write(t, folder, "a.go", fmt.Sprintf("package a\ntype node struct{ %s seen bool }\nvar root node\n"+
+			"func Walk() { root.walk() }\nfunc (n *node) walk() { %s %s }\n", fields, calls, statement))
+		return newChecker(filepath.Join(folder, "f_gen.go")).digestOf(Writers, []string{"root", "none", "."})
+	}
+	reading := writersWith("")
+	if reading == "" || reading != writersWith("println(1)") || reading == writersWith("n.f99.seen = true") {
+		t.Error("the digest does not change with a write, and only with that")
 	}
 }
