@@ -37,7 +37,8 @@ func lightgbmModule() ([]file, error) {
 	add := func(name string, content []byte) {
 		files = append(files, file{name: path.Join(lightgbmExample, name), mode: 0o644, content: content})
 	}
-	goMod := fmt.Sprintf("module %s/%s\n\ngo %s\n\n", ownModule, lightgbmExample, byModule[ownModule][0].Module.GoVersion)
+	goVersion := byModule[ownModule][0].Module.GoVersion
+	goMod := fmt.Sprintf("module %s/%s\n\ngo %s\n\n", ownModule, lightgbmExample, goVersion)
 	var index string
 	for _, name := range slices.Sorted(maps.Keys(byModule)) {
 		m := byModule[name][0].Module
