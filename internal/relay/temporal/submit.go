@@ -4,7 +4,9 @@ import (
 	"context"
 	"sync"
 
+	"go.temporal.io/api/common/v1"
 	"go.temporal.io/api/enums/v1"
+	"go.temporal.io/api/workflowservice/v1"
 	"go.temporal.io/sdk/client"
 
 	"github.com/nauxflow/nauxflow/internal/relay"
@@ -59,7 +61,12 @@ func (c *Connection) Submit(ctx context.Context, run relay.Run) (*Submission, er
 func (c *Connection) startOrJoin(ctx context.Context, run relay.Run) (firstExecution string, joined bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, requestTime)
 	defer cancel()
-	latest, err := c.client.DescribeWorkflowExecution(ctx, run.ID, "")
+	// The SDK's DescribeWorkflow panics on an answer that has no search attributes.
+	latest, err := c.client.WorkflowService().DescribeWorkflowExecution(ctx,
+		&workflowservice.DescribeWorkflowExecutionRequest{
+			Namespace: c.namespace,
+			Execution: &common.WorkflowExecution{WorkflowId: run.ID},
+		})
 	if err != nil && !isNotFound(err) {
 		return "", false, err
 	}
