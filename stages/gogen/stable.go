@@ -1,7 +1,6 @@
 package gogen
 
 import (
-	"cmp"
 	"fmt"
 	"go/ast"
 	"hash/fnv"
@@ -52,27 +51,30 @@ func arrayHash(array *core.Array) uint64 {
 		string(array.Bytes[:min(len(array.Bytes), longestInlinedText)]))
 }
 
-// numberFunctions gives each function a number of its own, from the term of it that the program has least often.
+// numberFunctions gives each function a number of its own. That comes from one term that no other function has, and so
+// outlasts most changes to the rest. If there is no such term, it comes from them all.
 func (p *program) numberFunctions() {
-	terms, counts := make([][]uint64, len(p.core.Functions)), map[uint64]int{}
+	terms, holders := make([][]uint64, len(p.core.Functions)), map[uint64]int{}
 	for i, f := range p.core.Functions {
 		for block := range f.Body.Blocks() {
 			for j := range block.Lets {
-				hash := p.termHash(&block.Lets[j])
-				terms[i] = append(terms[i], hash)
-				counts[hash]++
+				terms[i] = append(terms[i], p.termHash(&block.Lets[j]))
 			}
 		}
+		slices.Sort(terms[i])
+		terms[i] = slices.Compact(terms[i])
+		for _, term := range terms[i] {
+			holders[term]++
+		}
 	}
-	byRarity := func(a, b uint64) int { return cmp.Or(cmp.Compare(counts[a], counts[b]), cmp.Compare(a, b)) }
 	alike, taken := map[uint64]int{}, map[uint64]bool{}
 	for _, hashes := range terms {
-		var rarest uint64
-		if hashes != nil {
-			rarest = slices.MinFunc(hashes, byRarity)
+		if own := slices.IndexFunc(hashes, func(term uint64) bool { return holders[term] == 1 }); own >= 0 {
+			hashes = hashes[own : own+1]
 		}
-		alike[rarest]++
-		hash := hashOf(rarest, alike[rarest])
+		key := hashOf(hashes)
+		alike[key]++
+		hash := hashOf(key, alike[key])
 		number := digitsOf(hash)
 		for ; taken[number]; hash /= 10 {
 			number = 10*number + hash/9000%10
