@@ -21,6 +21,8 @@ type body struct {
 	targets map[int]*target
 	// shared has the targets' parameters. They are declared at the top, where no goto passes over them.
 	shared []*atom
+	// sharedOfType counts them by the digits of their Go type.
+	sharedOfType map[uint64]int
 }
 
 // A target is where a goto leads.
@@ -31,7 +33,10 @@ type target struct {
 
 func (p *program) newBody(g *group) *body {
 	start := code{indent: 1, directive: p.startDirective(), inScope: namer{}, stem: "v0"}
-	return &body{program: p, code: start, group: g, printed: map[int]bool{}, targets: map[int]*target{}}
+	return &body{
+		program: p, code: start, group: g,
+		printed: map[int]bool{}, targets: map[int]*target{}, sharedOfType: map[uint64]int{},
+	}
 }
 
 // target returns a member's target. A goto sets all of its parameters at once, so any distinct
@@ -42,14 +47,15 @@ func (b *body) target(member int, args []*atom) *target {
 		return b.targets[member]
 	}
 	var parameters []*atom
-	taken := map[*atom]bool{}
+	taken, earlier := map[*atom]bool{}, len(b.shared)
 	for i, goType := range b.parameterTypes(member) {
 		if args != nil && args[i].functionWide && !taken[args[i]] {
 			taken[args[i]] = true
 			parameters = append(parameters, args[i])
 			continue
 		}
-		variable := &atom{text: fmt.Sprintf("v%dp%d", b.numbers[member], i), goType: goType, functionWide: true}
+		name := b.sharedName(member, len(b.shared)-earlier, goType)
+		variable := &atom{text: name, goType: goType, functionWide: true}
 		parameters, b.shared = append(parameters, variable), append(b.shared, variable)
 	}
 	b.targets[member] = b.newTarget(member, parameters)

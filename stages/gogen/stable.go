@@ -83,6 +83,18 @@ func (p *program) numberFunctions() {
 	}
 }
 
+// sharedName names the nth variable that is made for a target. The first few of a type tend to be handed on to the end
+// of the Go function, so their names do not depend on the target's.
+func (b *body) sharedName(member, n int, goType string) string {
+	const few = 4
+	digits := digitsOf(hashOf(goType))
+	if b.sharedOfType[digits] == few {
+		return fmt.Sprintf("v%dp%d", b.numbers[member], n)
+	}
+	b.sharedOfType[digits]++
+	return fmt.Sprintf("v%ds%d", digits, b.sharedOfType[digits])
+}
+
 var (
 	// countedName matches the names that the lowering counts, less their placeholder.
 	countedName = regexp.MustCompile(`^(foreign|type|mirror)[0-9]+`)
