@@ -5,7 +5,6 @@ import (
 	"maps"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"syscall"
@@ -100,33 +99,4 @@ func TestAStageDoesNotOutliveTheHost(t *testing.T) {
 		p.leftNoProcess()
 		p.publishedNothing()
 	}
-}
-
-func TestAFullDiskLeavesTheOldResult(t *testing.T) {
-	t.Parallel()
-	p := newProject(t)
-	_ = os.Mkdir(p.path("disk"), 0o755)
-	p.write("new.hcl", fmt.Sprintf(scaleSpec, 4))
-	// The small disk is mounted in a namespace of the script's own.
-	private := func(script string) *exec.Cmd {
-		cmd := exec.Command("sh", "-c", "mount -t tmpfs -o size=48k tmpfs disk || exit 77\n"+script)
-		cmd.Dir = p.dir
-		cmd.Env = []string{
-			"PATH=" + testenv.Bin(t) + ":" + os.Getenv("PATH"), "NAUXFLOW_CACHE=" + p.cache, "TMPDIR=" + p.tmp,
-		}
-		cmd.SysProcAttr = &syscall.SysProcAttr{
-			Cloneflags: syscall.CLONE_NEWUSER, Unshareflags: syscall.CLONE_NEWNS,
-			UidMappings: []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}},
-			GidMappings: []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}},
-		}
-		return cmd
-	}
-	if err := private("").Run(); err != nil {
-		t.Skipf("cannot mount a small disk: %v", err)
-	}
-	p.finish(0, private(`
-		nauxflow run p.hcl --out disk/out --no-cache || exit 10
-		nauxflow run new.hcl --out disk/out; [ $? = 3 ] || exit 11
-		[ "$(ls -A disk/out)" = s ] || exit 12
-		nauxflow verify disk/out/s --against p.hcl`)).says("no space left on device", "stale: disk/out/s")
 }

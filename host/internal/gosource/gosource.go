@@ -19,6 +19,7 @@ import (
 	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/process"
 	"github.com/nauxflow/nauxflow/host/internal/quota"
+	"github.com/nauxflow/nauxflow/internal/gocommand"
 	"github.com/nauxflow/nauxflow/internal/gosrc/compare"
 	"github.com/nauxflow/nauxflow/internal/gosrc/complete"
 	"github.com/nauxflow/nauxflow/internal/gosrc/golowered"
@@ -137,6 +138,9 @@ func classified(err error) error {
 	faults := diag.From(err)
 	if faults == nil {
 		return err
+	}
+	if full := gocommand.FullDisk(err); full != nil {
+		return full
 	}
 	class := problem.Invalid
 	switch faults[0].Code {

@@ -12,6 +12,7 @@ import (
 	"github.com/nauxflow/nauxflow/host/internal/config"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/scan/cpuprofile"
+	"github.com/nauxflow/nauxflow/internal/gocommand"
 	"github.com/nauxflow/nauxflow/internal/gosrc/load"
 )
 
@@ -73,11 +74,14 @@ func Do(ctx context.Context, o Options, try Trial) (*Report, error) {
 	return result, nil
 }
 
-// ofLoading classes an error of package load. All but a missing toolchain are the user's mistakes.
+// ofLoading classes an error of package load. All but a missing toolchain and a full disk are the user's mistakes.
 func ofLoading(err error) error {
 	faults := diag.From(err)
 	if faults == nil || faults[0].Code == "NoGoToolchain" {
 		return err
+	}
+	if full := gocommand.FullDisk(err); full != nil {
+		return full
 	}
 	return problem.Rewrite(problem.Invalid.Wrap(err), func(d *diag.Diagnostic) { d.Place.File = shown(d.Place.File) })
 }
