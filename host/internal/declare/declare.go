@@ -19,8 +19,8 @@ import (
 
 // The limits on a static_file, and on the encoding of all static values.
 const (
-	maxStaticFileSize = 1 << 30
-	maxStaticSize     = 192 << 20
+	MaxStaticFileSize = 1 << 30
+	MaxStaticSize     = 192 << 20
 )
 
 // A Declared specialization has its source and static values read.
@@ -62,7 +62,7 @@ func Read(spec *config.Spec, sources *Sources) (*Declared, error) {
 }
 
 func (d *Declared) readFile() error {
-	file, size, err := text.Open(d.Spec.StaticFile, maxStaticFileSize)
+	file, size, err := text.Open(d.Spec.StaticFile, MaxStaticFileSize)
 	if err != nil {
 		return err
 	}
@@ -108,7 +108,7 @@ func (d *Declared) readStatic(name string) error {
 // checkSize bounds the encoding of the static values. It can be far larger than their text, because each value of a
 // sum repeats its whole type.
 func (d *Declared) checkSize() error {
-	room := uint64(maxStaticSize)
+	room := uint64(MaxStaticSize)
 	for _, slot := range d.Slots {
 		if slot.Static == nil {
 			continue
@@ -116,7 +116,7 @@ func (d *Declared) checkSize() error {
 		size := canon.ValueSize(slot.Static, room)
 		if size > room {
 			tooLarge := diag.New("StaticValuesTooLarge", "written out, the static values take more than %d MiB",
-				maxStaticSize>>20).Try("keep bulk data in arrays: each value of a sum repeats its type")
+				MaxStaticSize>>20).Try("keep bulk data in arrays: each value of a sum repeats its type")
 			return placed(problem.Refused.Wrap(tooLarge), d.Spec.Place("static"))
 		}
 		room -= size

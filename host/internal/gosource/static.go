@@ -1,9 +1,9 @@
 package gosource
 
 import (
-	"bytes"
 	"errors"
 	"io"
+	"io/fs"
 	"maps"
 	"slices"
 	"strings"
@@ -13,14 +13,12 @@ import (
 
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/config"
+	"github.com/nauxflow/nauxflow/host/internal/declare"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 	"github.com/nauxflow/nauxflow/host/internal/values"
 	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 )
-
-// maxDataSize bounds a static_file and a rawfile.
-const maxDataSize = 192 << 20
 
 // readStatics returns how to make each static value of a specialization, in order of name.
 func readStatics(spec *config.Spec) ([]goinput.Static, error) {
@@ -59,25 +57,24 @@ func readData(data config.GoData) (goinput.Data, error) {
 	if data.File == "" {
 		return goinput.Data{Bytes: values.JSON(data.Value)}, nil
 	}
-	content, err := text.ReadBytes(data.File, maxDataSize)
+	content, err := text.ReadBytes(data.File, declare.MaxStaticSize)
 	return goinput.Data{Raw: true, Bytes: content}, err
 }
 
 // readStaticFile returns the members of a file's object, with no spaces, so that the file's layout does not count.
 func readStaticFile(path string) (map[string]jsontext.Value, error) {
-	stored, err := text.ReadBytes(path, maxDataSize)
+	file, size, err := text.Open(path, declare.MaxStaticFileSize)
 	if err != nil {
 		return nil, err
 	}
-	content, _ := io.ReadAll(text.Decode(bytes.NewReader(stored)))
+	defer file.Close()
 	var members map[string]jsontext.Value
-	err = json.Unmarshal(content, &members)
+	err = json.UnmarshalRead(text.Decode(file), &members)
 	if err == nil && members != nil {
-		for name, member := range members {
-			err = errors.Join(err, member.Compact())
-			members[name] = member
-		}
-		return members, err
+		return members, compact(members)
+	}
+	if unread, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, text.Unreadable(path, unread)
 	}
 	fault := diag.New("MistypedValue", "this file is not a JSON object").
 		Try("give an object with a member for each static parameter")
@@ -85,7 +82,24 @@ func readStaticFile(path string) (map[string]jsontext.Value, error) {
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		fault = diag.New("MalformedJSON", "%v", syntax.Err).
 			Try("JSON has no comments, no repeated keys and no comma before a closing bracket")
-		fault.Place = text.PlaceAt(path, bytes.NewReader(content), syntax.ByteOffset)
+		fault.Place = text.PlaceAt(path, text.Decode(io.NewSectionReader(file, 0, size)), syntax.ByteOffset)
 	}
 	return nil, problem.Invalid.Wrap(fault)
+}
+
+// compact takes the spaces out of some values, and refuses them if they are then too large for a stage.
+func compact(members map[string]jsontext.Value) error {
+	size := 0
+	for name, member := range members {
+		if err := member.Compact(); err != nil {
+			return err
+		}
+		members[name], size = member, size+len(member)
+	}
+	if size > declare.MaxStaticSize {
+		tooLarge := diag.New("StaticValuesTooLarge", "without their spaces, these values take more than %d MiB",
+			declare.MaxStaticSize>>20)
+		return problem.Refused.Wrap(tooLarge.Try("make only the part that decides the branches static"))
+	}
+	return nil
 }
