@@ -200,6 +200,9 @@ func (in *inspection) report() *report.Verification {
 	}
 	for _, validator := range in.Validators {
 		established := report.Established{Validator: validator.Name, Means: validator.Establishes}
+		if in.source.Program.NeedsX3() {
+			established.Means = validator.EstablishesInX3
+		}
 		result.Established = append(result.Established, established)
 	}
 	return result

@@ -124,20 +124,4 @@ func (g *group) spanNodes(spans map[golowered.Position]core.Span) {
 		all = append(all, named)
 	}
 	names.Functions = all
-	g.nameParameters()
-}
-
-// nameParameters names those of the Core entry: one for all that is static, and then the dynamic
-// ones, unless the lowering has split some of them.
-func (g *group) nameParameters() {
-	_, dynamic := g.job.Parameters()
-	params := g.source.Program.Function(g.source.Program.Entry).Params
-	entry := g.source.Names.Function(g.source.Program.Entry)
-	if len(params) != 1+len(dynamic) {
-		dynamic = nil
-	}
-	for i, name := range append([]string{"heap"}, dynamic...) {
-		entry.Locals = append(entry.Locals, core.LocalName{Local: params[i].Local, Name: name})
-		entry.Params = append(entry.Params, nil)
-	}
 }

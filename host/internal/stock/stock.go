@@ -44,6 +44,8 @@ type Operation struct {
 	Files []string
 	// Establishes says what a validator's admission means.
 	Establishes string
+	// EstablishesInX3 is the less that it means for a source of profile X3, if the validator takes those.
+	EstablishesInX3 string
 }
 
 var trusted = []Operation{
@@ -58,6 +60,9 @@ var trusted = []Operation{
 		Files: []string{"source.core", "declaration", "residual.core", "equiv.witness"},
 		Establishes: "for all dynamic inputs, the residual does what the source does with these static values " +
 			"(proved equivalent)",
+		EstablishesInX3: "for all dynamic inputs, the residual does what the source does with these static values, " +
+			"or does a first part of that and falls back (proved; only generate and go check that no fall-back " +
+			"follows an effect)",
 	},
 	{Name: PrintGo, Role: Printer},
 	{Name: PrintFile, Role: Printer},
