@@ -267,7 +267,7 @@ func (u *use) pass(around []ast.Node, path string) {
 			position = i
 		}
 	}
-	callee := strings.NewReplacer(" ", "", ";", "").Replace(u.tokens(u.by, call.Fun))
+	callee := strings.ReplaceAll(strings.ReplaceAll(u.tokens(u.by, call.Fun), " ", ""), ";", "")
 	element, _ := u.step(&ast.IndexExpr{}, nil, path)
 	isSource := position > 0 && (callee == "copy" || callee == "append" && call.Ellipsis.IsValid())
 	if onlyReads.MatchString(callee) || (isSource || copiesElements.MatchString(callee)) && u.isReadOnly(element) {

@@ -59,6 +59,17 @@ func (c *checker) writers(variable, reads string, places ...string) string {
 		s.root.in = d
 	}
 	s.follow(s.root)
+	if s.gaveUp() {
+		// Any code of the variable's package may write it, and so may any that names the package.
+		var all []string
+		for _, d := range s.all {
+			code := c.tokens(d, d.node)
+			if !d.isTest && (d.place == places[0] || strings.Contains(code, s.root.in.file.Name.Name+" . ")) {
+				all = append(all, code)
+			}
+		}
+		return c.digestAll(places[0], all)
+	}
 
 	// To hand a reference on is as risky as the worst that is then done with it.
 	risks := map[alias]int{}
@@ -118,8 +129,11 @@ func (s *search) nameOf(d *declaration, path string) alias {
 	return alias{name: d.name, in: d, path: path}
 }
 
+// gaveUp reports whether there were too many aliases to follow, as in a large library.
+func (s *search) gaveUp() bool { return len(s.followed) > 500 }
+
 func (s *search) follow(a alias) {
-	if !s.followed[a] {
+	if !s.followed[a] && !s.gaveUp() {
 		s.followed[a] = true
 		s.mentions(a, func(d *declaration, around []ast.Node) {
 			(&use{search: s, from: a, by: d}).trace(around, a.path)
@@ -135,16 +149,20 @@ func (s *search) mentions(a alias, visit func(d *declaration, around []ast.Node)
 			!strings.Contains(d.text[d.node.Pos()-1:d.node.End()-1], word) {
 			continue
 		}
-		around := []ast.Node{d.file}
+		within := []ast.Node{d.file}
 		ast.Inspect(d.node, func(node ast.Node) bool {
 			if node == nil {
-				around = around[1:]
+				within = within[:len(within)-1]
 				return true
 			}
-			around = append([]ast.Node{node}, around...)
+			within = append(within, node)
 			name, _ := node.(*ast.Ident)
 			if name == nil || name.Name != word {
 				return true
+			}
+			around := make([]ast.Node, len(within))
+			for i, outer := range within {
+				around[len(within)-1-i] = outer
 			}
 			selector, _ := around[1].(*ast.SelectorExpr)
 			pair, _ := around[1].(*ast.KeyValueExpr)

@@ -15,7 +15,8 @@
 //     line or //nauxflow:anyintsize, or to an import that it needs. To move it within its package does not.
 //   - A variable whose value was used: a new write to it, also through a parameter, a receiver, a result or another
 //     variable, or a new init that mentions it. New code that takes its address, or that returns, stores or hands
-//     on a reference into it, may fail the test too. Code that only reads it does not.
+//     on a reference into it, may fail the test too. Code that only reads it does not, unless its
+//     references pass through hundreds of names: then any edit to its package does.
 //   - A variable that is read at run time: another type, as far as its declaration shows.
 //   - A type that was used: a new method that the used code asks for, or that hides an embedded one.
 //   - A go.mod: another version of a dependency whose code was used, or a move of the go line across 1.22 if a

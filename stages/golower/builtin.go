@@ -49,7 +49,9 @@ func (b *builder) callBuiltin(name string, call *ssa.Call) value {
 		b.requireNotNil(b.leafOf(args[0]), args[0].Type())
 		return b.valueOf(args[0])
 	case "ssa:deferstack":
-		return b.bail("a defer statement")
+		return b.bail("a defer statement in a range over a function")
+	case "recover":
+		return b.lowerRecover()
 	case "SliceData":
 		if b.IsStandard(call.Parent()) && idiom.IsTextInPlace(call) {
 			return b.zero(call.Type()) // the String below does not use it

@@ -28,12 +28,37 @@ func (b *builder) lowerCall(v *ssa.Call) value {
 	}
 	args := slices.Concat(b.valuesOf(call.Args)...)
 	if function, ok := call.Value.(*ssa.Function); ok {
+		if b.IsStandard(function) && idiom.Formats(function) && b.canKeep(function) && b.mode != exiting {
+			return b.callFormatter(v, args)
+		}
 		return b.call(function, args)
 	}
 	if call.IsInvoke() {
+		if results, ok := b.askReflectType(call, args); ok {
+			return results
+		}
 		return b.invoke(b.leafOf(call.Value), call.Value.Type(), call.Method, args)
 	}
 	return b.callValue(b.leafOf(call.Value), call.Value.Type(), args)
+}
+
+// callFormatter keeps the call of a function such as fmt.Sprintf, unless its format is known and its operands are plain.
+// Only speed depends on that.
+func (b *builder) callFormatter(v *ssa.Call, args value) value {
+	function := v.Call.StaticCallee()
+	if !b.canEnter(function) || !idiom.IsWorthFormatting(v) || b.IsStandard(v.Parent()) {
+		return b.keep(function, args)
+	}
+	h := helper{name: b.here(function.String()), results: b.glue.CoreTypes(function.Signature.Results())}
+	h.body = func(b *builder, args value) value {
+		for _, arg := range args {
+			if b.typeOf(arg).Equal(core.Text) {
+				b.when(b.not(b.areKnown(b.lengthOfArray(arg))), func() value { return b.keep(function, args) })
+			}
+		}
+		return b.offer(b.function.ID, function, true, args) // each line has an offer of its own
+	}
+	return b.help(h, args...)
 }
 
 // call calls a known function, with its free variables and then its arguments.
@@ -42,7 +67,11 @@ func (b *builder) call(function *ssa.Function, args value) value {
 		return results
 	}
 	canKeep := b.canKeep(function)
-	switch canEnter := b.IsEntered(function) && source.HasBody(function); {
+	switch canEnter := b.canEnter(function); {
+	case b.mode == exiting && canEnter && b.advice.IsSmall(function):
+		return b.callCore(b.startOf(function), args)
+	case b.mode == exiting:
+		return b.bailOnExit()
 	case !canEnter && !canKeep:
 		return b.bail("a call to %s", b.NameOf(function))
 	case !canEnter:
@@ -64,6 +93,10 @@ func (b *builder) offer(number core.FunctionID, function *ssa.Function, isAdvise
 	question := slices.Concat(value{integer(int64(number)), truth(isAdvised)}, args)
 	b.when(b.operateAs(core.Bool, core.OpKeep, question...), func() value { return b.keep(function, args) })
 	return b.jump(b.startOf(function), args)
+}
+
+func (l *lowering) canEnter(function *ssa.Function) bool {
+	return l.IsEntered(function) && source.HasBody(function)
 }
 
 // canKeep reports whether the generated file can call a function.
@@ -130,6 +163,9 @@ func newCall(signature *types.Signature, first types.Type, format string) glue.C
 func (b *builder) makeCall(call glue.Call, args value) value {
 	if b.writer != nil {
 		return b.bailOnStaticWrite()
+	}
+	if b.mode == caught && call.Operation == core.OpForeignEffect {
+		return b.tryCall(b.glue.CoreTypes(call.Results...), b.glue.Body(call), args)
 	}
 	return b.inGo(call, args)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/internal/gosrc/columns"
 	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
+	"github.com/nauxflow/nauxflow/internal/gosrc/reflection"
 )
 
 // This file lowers ==.
@@ -47,6 +48,8 @@ func (b *builder) equal(x, y value, t types.Type) operand {
 	switch {
 	case hasParts:
 		return b.equalLeaves(x, y, t)
+	case reflection.IsValue(t):
+		return b.equalReflectValues(x[0], y[0], t)
 	case b.glue.IsLongArray(t):
 		return b.equalElements(x[0], y[0], t.Underlying().(*types.Array))
 	case types.IsInterface(t):
@@ -154,6 +157,9 @@ func (b *builder) equalInterfaces(x, y operand) operand {
 				return value{b.equal(b.unbox(x, xTarget, t), asserted, t)}
 			})
 			b.giveIf(b.not(b.same(xCase, yCase)), truth(false))
+			if reflection.IsDescriptor(t) {
+				return value{truth(true)} // they are the box of one type
+			}
 			if !types.Comparable(t) {
 				return inGo() // which panics
 			}

@@ -162,6 +162,7 @@ func (b *builder) append(slice operand, from sequence, t types.Type, listed int6
 	name, results := from.called(code("append %d", listed)), []*core.Type{b.sliceOf(t)}
 	return b.help(helper{name: name, typ: t, results: results, body: func(b *builder, args value) value {
 		s, from := b.examine(args[0]), sequence{args[1], from.isText}
+		b.whenRoomy(s, t, func() value { return value{b.appendInRoom(from, listed)} })
 		length, capacity, count := b.length(s.reference, t), b.capacity(s.reference, t), b.lengthOfSequence(from, t)
 		total := b.add(length, count)
 		inGo := func() value { return value{b.appendInGo(s.reference, from, t, listed)} }

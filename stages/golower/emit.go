@@ -23,8 +23,12 @@ type function struct {
 	// name is that of the Go function that it is part of.
 	name    string
 	results []*core.Type
-	locals  []local
-	exits   map[*core.Block]token.Pos
+	// mode is that of its body. If that is caught, it gives one more result, which is what was thrown.
+	mode mode
+	// neverThrows is set once the whole of it is known not to.
+	mayThrow, neverThrows bool
+	locals                []local
+	exits                 map[*core.Block]token.Pos
 }
 
 type local struct {
@@ -50,11 +54,12 @@ type origin struct {
 	pos     token.Pos
 	// writer is the instruction, if it is one that may write to a static value.
 	writer ssa.Instruction
+	mode   mode
 }
 
-func (l *lowering) newFunction(name string, results []*core.Type) *function {
-	f := &function{name: name, results: results}
-	f.ID, f.Result = core.FunctionID(len(l.functions)), bundleType(results)
+func (l *lowering) newFunction(name string, results []*core.Type, m mode) *function {
+	f := &function{name: name, results: results, mode: m}
+	f.ID, f.Result = core.FunctionID(len(l.functions)), bundleType(l.allResultsOf(f))
 	l.functions = append(l.functions, f)
 	return f
 }
@@ -62,6 +67,7 @@ func (l *lowering) newFunction(name string, results []*core.Type) *function {
 // begin starts the body of a function afresh. It returns the parameters, less those that every function takes.
 func (l *lowering) begin(f *function, from origin, params []*core.Type) (*builder, value) {
 	f.Params, f.Body, f.locals, f.exits = nil, core.Block{}, nil, map[*core.Block]token.Pos{}
+	from.mode = f.mode
 	b := &builder{lowering: l, origin: from, function: f, block: &f.Body}
 	var given value
 	for _, t := range slices.Concat([]*core.Type{columns.Type}, l.deferredArgument(), params) {
@@ -162,9 +168,19 @@ func (b *builder) project(tuple operand, i int, t *core.Type) operand {
 	return b.let(t, core.RValue{Kind: core.Project, Index: uint32(i), Args: value{tuple}})
 }
 
+// callCore calls a function. If that throws, so does this one.
 func (b *builder) callCore(f *function, args value) value {
+	all := b.callAndCatch(f, args)
+	if f.mode == caught && !f.neverThrows {
+		b.throwAgain(all[len(f.results)])
+	}
+	return all[:len(f.results):len(f.results)]
+}
+
+// callAndCatch gives all that [lowering.allResultsOf] lists.
+func (b *builder) callAndCatch(f *function, args value) value {
 	call := core.RValue{Kind: core.Call, Callee: f.ID, Args: b.withHidden(args)}
-	return b.unbundle(b.let(f.Result, call), f.results)
+	return b.unbundle(b.let(f.Result, call), b.allResultsOf(f))
 }
 
 // pathEnded is the panic that leaves a path whose block has its exit.
@@ -184,6 +200,10 @@ func (b *builder) end(exit core.Exit) value {
 
 // jump ends the path with a tail call.
 func (b *builder) jump(f *function, args value) value {
+	if f.mode != b.function.mode {
+		return b.callCore(f, args)
+	}
+	b.function.mayThrow = b.function.mayThrow || f != b.function
 	return b.end(core.Exit{Kind: core.TailCall, Callee: f.ID, Args: b.withHidden(args)})
 }
 
@@ -198,15 +218,23 @@ func (b *builder) follow(path func() value) {
 			_ = recover()
 		}
 	}()
+	results := path()
+	if b.function.mode == caught {
+		results = slices.Concat(results, b.zero(anyType))
+	}
+	b.close(b.returning(results))
+}
+
+func (b *builder) returning(results value) core.Exit {
 	var result operand
-	switch results := path(); len(results) {
+	switch len(results) {
 	case 0:
 	case 1:
 		result = results[0]
 	default:
 		result = b.let(b.function.Result, core.RValue{Kind: core.Tuple, Args: results})
 	}
-	b.close(core.Exit{Kind: core.Return, Args: value{result}})
+	return core.Exit{Kind: core.Return, Args: value{result}}
 }
 
 // when is `if condition { return path() }`. What is written next runs if the condition is false.

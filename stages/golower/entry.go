@@ -80,7 +80,7 @@ func (l *lowering) lowerEntry() {
 			}
 		}
 	}
-	f := l.newFunction(l.wanted.Entry, l.glue.CoreTypes(l.entry.Signature.Results()))
+	f := l.newFunction(l.wanted.Entry, l.glue.CoreTypes(l.entry.Signature.Results()), direct)
 	b, given := l.begin(f, origin{pos: l.entry.Pos()}, params)
 	b.values = map[ssa.Value]value{}
 	b.follow(func() value {
@@ -101,9 +101,10 @@ func (l *lowering) lowerEntry() {
 			}
 		}
 		// An entry with no static parameter may be one that is replaced, and would then call itself.
-		if len(l.wanted.Instances[0].Statics) > 0 && l.canKeep(l.entry) && !l.writes.canFollow(l.entry) {
+		if len(l.wanted.Instances[0].Statics) > 0 && l.canKeep(l.entry) && l.writes.first == nil {
 			return b.offer(f.ID, l.entry, true, args)
 		}
+		b.offerOriginal()
 		return b.jump(b.startOf(l.entry), args)
 	})
 }

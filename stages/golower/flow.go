@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/nauxflow/nauxflow/internal/gosrc/idiom"
 	"github.com/nauxflow/nauxflow/internal/gosrc/order"
 )
 
@@ -17,7 +18,8 @@ type flow struct {
 	inputs [][]ssa.Value
 }
 
-func newFlow(function *ssa.Function, defers bool) *flow {
+// newFlow takes the values that every block may need, besides those that its instructions name.
+func newFlow(function *ssa.Function, everywhere []ssa.Value) *flow {
 	f := &flow{code: order.Of(function), inputs: make([][]ssa.Value, len(function.Blocks))}
 	home := map[ssa.Instruction]*ssa.BasicBlock{}
 	for _, block := range function.Blocks {
@@ -53,9 +55,9 @@ func newFlow(function *ssa.Function, defers bool) *flow {
 			for _, operand := range operandsOf(instruction) {
 				needIn(block, operand)
 			}
-			if _, isEnd := instruction.(*ssa.RunDefers); isEnd && defers {
-				needIn(block, deferMark{})
-			}
+		}
+		for _, v := range everywhere {
+			needIn(block, v)
 		}
 	}
 	for _, block := range function.Blocks {
@@ -92,6 +94,9 @@ func operandsOf(instruction ssa.Instruction) []ssa.Value {
 			operands = append(operands, *operand)
 		}
 	}
+	if statement, isDefer := instruction.(*ssa.Defer); isDefer {
+		operands = append(operands, idiom.ArgumentsOf(statement)...)
+	}
 	return operands
 }
 
@@ -104,4 +109,15 @@ func (f *flow) passedTo(from, to *ssa.BasicBlock) []ssa.Value {
 		}
 	}
 	return passed
+}
+
+// neededFrom lists what may be needed by some last instructions of a block, and by the blocks that follow.
+func (f *flow) neededFrom(block *ssa.BasicBlock, rest []ssa.Instruction) (needed []ssa.Value) {
+	for _, instruction := range rest {
+		needed = append(needed, operandsOf(instruction)...)
+	}
+	for _, successor := range block.Succs {
+		needed = append(needed, f.passedTo(block, successor)...)
+	}
+	return needed
 }

@@ -72,6 +72,8 @@ func (b *builder) examine(reference operand) subject {
 func (b *builder) isZero(s subject) operand  { return b.same(s.kind, integer(core.KindOfZero)) }
 func (b *builder) isOther(s subject) operand { return b.same(s.kind, integer(core.KindOfOther)) }
 
+func (b *builder) isAnyWrap(s subject) operand { return b.less(integer(core.KindOfZero), s.kind) }
+
 func (b *builder) isWrap(s subject, w *wrapping) operand { return b.same(s.kind, integer(w.number)) }
 
 // whenWrap is [builder.when] for a reference that is of one sort.
@@ -95,7 +97,7 @@ func (b *builder) areKnown(numbers ...operand) operand {
 	return b.same(all, integer(1))
 }
 
-// isNil is `reference == nil`. No wrap is nil, but for a view.
+// isNil is `reference == nil`. No wrap is nil, but for a view and a roomy slice.
 func (b *builder) isNil(reference operand, t types.Type) operand {
 	t = b.glue.CarriedAs(t)
 	return b.help(helper{name: "is nil", typ: t, results: givesBool, body: func(b *builder, args value) value {
@@ -103,6 +105,7 @@ func (b *builder) isNil(reference operand, t types.Type) operand {
 		b.giveIf(b.isZero(s), truth(true))
 		b.giveIf(b.isPlace(s.reference), truth(false))
 		if gotype.IsA[*types.Slice](t) {
+			b.whenRoomy(s, gotype.ElementOf(t), func() value { return value{truth(true)} })
 			b.whenView(s, gotype.ElementOf(t), func(array operand) value {
 				return value{b.pure(core.Bool, "return a == nil", array)}
 			})

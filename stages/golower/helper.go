@@ -28,6 +28,7 @@ type helperKey struct {
 	typ  types.Type
 	// writer gives such an instruction helpers of its own, so that a refusal can name its line.
 	writer ssa.Instruction
+	mode   mode
 }
 
 // The results of many helpers.
@@ -43,7 +44,7 @@ func (b *builder) help(h helper, args ...operand) value {
 }
 
 func (b *builder) helperFor(h helper, args value) *function {
-	key := helperKey{name: h.name, writer: b.writer}
+	key := helperKey{name: h.name, writer: b.writer, mode: b.mode}
 	if h.typ != nil {
 		key.typ = b.Canonical(h.typ)
 	}
@@ -51,7 +52,7 @@ func (b *builder) helperFor(h helper, args value) *function {
 		return b.helpers[key]
 	}
 	l, from, params := b.lowering, b.origin, b.typesOf(args)
-	f := l.newFunction(h.name, h.results)
+	f := l.newFunction(h.name, h.results, b.mode)
 	l.helpers[key] = f
 	write := func() {
 		b, args := l.begin(f, from, params)
@@ -61,6 +62,7 @@ func (b *builder) helperFor(h helper, args value) *function {
 		l.dispatches = append(l.dispatches, write)
 	} else {
 		write()
+		f.neverThrows = !f.mayThrow
 	}
 	return f
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/nauxflow/nauxflow/internal/gosrc/glue"
 	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 	"github.com/nauxflow/nauxflow/internal/gosrc/idiom"
+	"github.com/nauxflow/nauxflow/internal/gosrc/reflection"
 )
 
 // This file lowers interfaces. All the work is done on empty ones, whose wraps are a box and a static value. One with
@@ -19,6 +20,8 @@ import (
 type box struct {
 	*wrapping
 	typ types.Type
+	// described is set if it holds a reflect.Type. There is a box for each type that is described, with no payload.
+	described types.Type
 }
 
 func (l *lowering) boxOf(t types.Type) *box {
@@ -149,10 +152,16 @@ func (b *builder) bailIfReal(x operand, reason string) {
 
 func (b *builder) lowerTypeAssert(v *ssa.TypeAssert) value {
 	x, t := b.toAny(b.leafOf(v.X), v.X.Type()), v.AssertedType
-	if !b.glue.CanName(t) {
+	var asserted value
+	switch {
+	case b.glue.CanName(t):
+		asserted = b.assert(x, t)
+	case idiom.Recovers(v.Parent()) && b.hasOwnName(t):
+		asserted = b.assertByName(x, t)
+	default:
 		b.bailIfReal(x, code("an assertion to the type %s, which the generated file cannot name", gotype.Describe(t)))
+		asserted = b.assert(x, t)
 	}
-	asserted := b.assert(x, t)
 	if v.CommaOk {
 		return asserted
 	}
@@ -219,15 +228,19 @@ func (b *builder) invoke(receiver operand, t types.Type, method *types.Func, arg
 		x := b.toAny(args[0], t)
 		number, target := b.caseOf(x, anyType)
 		b.when(b.same(number, integer(core.KindOfZero)), b.panicOnNil)
+		inGo := func() value {
+			justThat := b.glue.Name(types.NewInterfaceType([]*types.Func{method}, nil).Complete())
+			callee := code("%%s.(%s).%s", justThat, method.Name())
+			return b.callReal(signature, anyType, callee, append(value{x}, args[1:]...))
+		}
 		if canCallReal {
-			b.when(b.same(number, integer(core.KindOfOther)), func() value {
-				justThat := b.glue.Name(types.NewInterfaceType([]*types.Func{method}, nil).Complete())
-				callee := code("%%s.(%s).%s", justThat, method.Name())
-				return b.callReal(signature, anyType, callee, append(value{x}, args[1:]...))
-			})
+			b.when(b.same(number, integer(core.KindOfOther)), inGo)
 		}
 		implements := func(held types.Type) bool { return types.Implements(held, methods) }
 		return b.eachBox(number, implements, func(held types.Type) value {
+			if reflection.IsDescriptor(held) {
+				return inGo()
+			}
 			callee := b.Method(held, method.Pkg(), method.Name())
 			return b.call(callee, slices.Concat(b.unbox(x, target, held), args[1:]))
 		})

@@ -23,6 +23,17 @@ func commas(list []string) string { return strings.Join(list, ", ") }
 
 // callGo does an operation whose meaning is some Go. The arguments are named there by glue.Parameter.
 func (b *builder) callGo(op *core.Operation, results []*core.Type, body string, args ...operand) value {
+	switch mayPanic := op == core.OpForeignStep || op == core.OpForeignEffect; {
+	case mayPanic && b.mode == caught:
+		return b.tryGo(op, results, body, args)
+	case mayPanic && b.mode == exiting:
+		return b.bailOnExit()
+	}
+	return b.callGlue(op, results, body, args)
+}
+
+// callGlue is callGo for a panic that is to stay a real one.
+func (b *builder) callGlue(op *core.Operation, results []*core.Type, body string, args value) value {
 	number := b.glue.Function(glue.Key{Operation: op, Text: body}, b.typesOf(args), results)
 	if _, known := b.effects[number]; !known && (op == core.OpStore || op == core.OpForeignEffect) {
 		b.effects[number] = b.pos

@@ -15,6 +15,10 @@ import (
 
 // lowerInstruction lowers any but the last of a block.
 func (b *builder) lowerInstruction(instruction ssa.Instruction) {
+	if b.mode != direct && b.checkFirst(instruction) && b.mode == caught {
+		b.directly(func() { b.lowerInstruction(instruction) })
+		return
+	}
 	switch instruction := instruction.(type) {
 	case ssa.Value:
 		b.values[instruction] = b.compute(instruction)
@@ -25,9 +29,7 @@ func (b *builder) lowerInstruction(instruction ssa.Instruction) {
 	case *ssa.Send:
 		b.doInGo(core.OpForeignEffect, "%s <- %s", nil, instruction.Chan, instruction.X)
 	case *ssa.RunDefers:
-		if b.routine.defers {
-			b.effect(template("$unwind(a, b)"), deferredCalls, b.leafOf(deferMark{}))
-		}
+		b.lowerRunDefers()
 	case *ssa.Defer:
 		b.lowerDefer(instruction)
 	case *ssa.Go:
@@ -64,6 +66,9 @@ func (b *builder) compute(v ssa.Value) value {
 		if b.pools.HoldsWithBuffer(v) { // real, as those from the pool are, so that one copy of the code serves both
 			name := b.glue.Name(b.carried(gotype.Pointee(v.Type())))
 			return value{b.step(b.glue.Carrier(v.Type()), code("return new(%s)", name))}
+		}
+		if b.pools.HoldsScratch(v) {
+			return value{b.allocateScratch(gotype.Pointee(v.Type()))}
 		}
 		return value{b.allocate(gotype.Pointee(v.Type()))}
 	case *ssa.FieldAddr:

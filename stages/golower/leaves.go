@@ -4,7 +4,6 @@ import (
 	"go/types"
 
 	"github.com/nauxflow/nauxflow/core"
-	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 )
 
 // A Go value is a list of Core values, one for each leaf of its type. Package glue says what those are.
@@ -42,7 +41,14 @@ func (b *builder) zero(t types.Type) (zeros value) {
 }
 
 func (b *builder) zeroLeaf(t types.Type) operand {
-	switch gotype.ScalarType(t) {
+	if array, isArray := t.Underlying().(*types.Array); isArray {
+		return b.sliceOfArray(b.allocate(t), array)
+	}
+	return b.zeroOf(b.glue.Carrier(t))
+}
+
+func (b *builder) zeroOf(t *core.Type) operand {
+	switch t {
 	case core.Bool:
 		return truth(false)
 	case core.I64:
@@ -51,9 +57,8 @@ func (b *builder) zeroLeaf(t types.Type) operand {
 		return float(0)
 	case core.Text:
 		return b.text("")
+	case byteArray:
+		return b.operate(core.OpBytesOf, b.text(""))
 	}
-	if array, isArray := t.Underlying().(*types.Array); isArray {
-		return b.sliceOfArray(b.allocate(t), array)
-	}
-	return b.operateAs(b.glue.Carrier(t), core.OpZero, integer(0))
+	return b.operateAs(t, core.OpZero, integer(0))
 }

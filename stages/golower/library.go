@@ -49,6 +49,9 @@ func (b *builder) callLibrary(function *ssa.Function, args value) (results value
 	if !b.IsStandard(function) {
 		return nil, false
 	}
+	if results, ok := b.callReflect(function, args); ok {
+		return results, true
+	}
 	name := function.String()
 	if exported, ok := sameAs[name]; ok {
 		name = exported

@@ -54,7 +54,7 @@ type job struct {
 	wanted *goinput.Specialization
 	entry  *ssa.Function
 	heaps  []*goinput.Heap // one for each instance
-	// hasDefers says that a first lowering met defer statements which a second can take.
+	// hasDefers says that a first lowering met real deferred calls, for which a second has a stack.
 	hasDefers bool
 
 	// reached and makings remember the answers of staticMemory and makingOf.
@@ -71,7 +71,7 @@ type lowering struct {
 	effects map[int64]token.Pos
 
 	functions []*function
-	routines  map[*ssa.Function]*routine
+	routines  map[routineKey]*routine
 	helpers   map[helperKey]*function
 	// pending writes the functions that have no body yet, and dispatches writes the helpers with cases.
 	pending, dispatches []func()
@@ -86,6 +86,8 @@ type lowering struct {
 	// boxes and closures are the cases, in the order of their numbers.
 	boxes    []*box
 	closures []*closure
+	// reflected has the types on which reflection is done ahead of time.
+	reflected map[types.Type]bool
 	// variables has the package-level variables that are used, each with the glue for its address if it is not folded.
 	variables map[*types.Var]int64
 
@@ -124,10 +126,11 @@ func lowerSpecialization(program *source.Source, wanted *goinput.Specialization)
 func (j *job) lower(writes staticWrites) *lowering {
 	l := &lowering{
 		job: j, writes: writes, glue: glue.New(j.Source, j.wanted.StandAlone),
-		routines: map[*ssa.Function]*routine{}, helpers: map[helperKey]*function{},
+		routines: map[routineKey]*routine{}, helpers: map[helperKey]*function{},
 		advice:      idiom.NewAdvice(j.Source, j.isFolded),
 		siteNumbers: map[site]int64{}, wrappings: map[wrappingKey]*wrapping{}, variables: map[*types.Var]int64{},
 		effects: map[int64]token.Pos{}, pools: idiom.Pools{}, needs: columns.NewNeeds(j.Source),
+		reflected: map[types.Type]bool{},
 	}
 	l.numberOf(unfollowed)
 	l.lowerEntry()

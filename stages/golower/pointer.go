@@ -44,6 +44,7 @@ func (b *builder) field(pointer operand, t types.Type, i int) operand {
 		b.whenStatic(s, types.NewPointer(t), func(at cells) value {
 			return value{b.staticPointer(b.staticField(at, t, i), field.Type())}
 		})
+		b.whenScratch(s, t, i)
 		b.when(b.isZero(s), b.panicOnNil)
 		return value{b.step(results[0], "_ = *a\nreturn "+address, s.reference)}
 	}}, pointer)[0]
@@ -137,6 +138,9 @@ func (b *builder) store(pointer operand, t types.Type, v value) {
 			s := b.examine(pointer)
 			b.whenStatic(s, types.NewPointer(t), func(cells) value { return b.bailOnStaticWrite() })
 			b.when(b.isZero(s), b.panicOnNil)
+			if b.mode == exiting {
+				b.when(b.not(b.isPlace(pointer)), b.bailOnExit)
+			}
 			b.callGo(core.OpStore, nil, "*a = "+b.glue.FromCore("b", t), pointer, v[0])
 		default:
 			for i, part := range b.split(v, parts...) {

@@ -15,12 +15,23 @@ import (
 
 // require goes on if a condition holds. Otherwise it runs Go statements that are certain to panic.
 func (b *builder) require(condition operand, statements string, args ...operand) {
+	if b.mode != direct {
+		b.when(b.not(condition), func() value { return b.panicBy(statements, args...) })
+		return
+	}
 	number := b.glue.Function(glue.Key{Operation: core.OpRequire, Text: statements}, b.typesOf(args), nil)
 	b.operateAs(core.Unit, core.OpRequire, append(value{integer(number), condition}, args...)...)
 }
 
 // panicBy ends the path with Go statements that are certain to panic.
 func (b *builder) panicBy(statements string, args ...operand) value {
+	switch b.mode {
+	case caught:
+		return b.throwValue(b.recoverFrom(statements, args))
+	case exiting:
+		return b.bailOnExit()
+	case direct:
+	}
 	b.require(truth(false), statements, args...)
 	return b.raise(core.Panic, 0)
 }
@@ -41,17 +52,24 @@ func (b *builder) checkIndex(index, length operand) {
 	b.require(b.below(index, length), badIndex, length, index)
 }
 
-// lowerPanic needs no care for recover, since a defer statement that may lead to it bails.
 func (b *builder) lowerPanic(instruction *ssa.Panic) value {
 	if instruction.Pos().IsValid() {
-		return b.panicBy("panic(a)", b.leafOf(instruction.X))
+		return b.panicWith(b.leafOf(instruction.X))
 	}
-	// SSA adds such a panic to a range over a function. Without recover, it means that the function went on after
-	// its loop had ended.
+	// SSA adds such a panic to a range over a function. It means that the function went on after its loop had ended,
+	// or that it recovered from a panic of the loop's body.
 	if version.Compare(b.Target().Types.GoVersion(), "go1.23") < 0 {
 		return b.bail("an iterator that goes on after its loop has ended, in a module for Go before 1.23")
 	}
 	return b.panicBy("for range func(yield func() bool) { yield(); yield() } {\nbreak\n}")
+}
+
+// panicWith is the built-in function. Go decides what becomes of a value that may be nil.
+func (b *builder) panicWith(thrown operand) value {
+	if b.mode == caught {
+		b.when(b.isAnyWrap(b.examine(thrown)), func() value { return b.throwValue(thrown) })
+	}
+	return b.panicBy("panic(a)", thrown)
 }
 
 // runtimeErrors has the variables through which the library panics with an error of the

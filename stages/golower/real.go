@@ -27,7 +27,7 @@ type reals struct {
 // originalOf returns the ways to call the original in one instance.
 func (l *lowering) originalOf(heap *goinput.Heap) original.Instance {
 	if l.originals == nil {
-		l.originals = original.Write(l.input())
+		l.originals = original.Write(l.input(), l.writes.first != nil)
 	}
 	return l.originals[slices.Index(l.heaps, heap)]
 }

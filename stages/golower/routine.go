@@ -1,7 +1,6 @@
 package golower
 
 import (
-	"go/types"
 	"maps"
 	"slices"
 
@@ -20,25 +19,36 @@ const deepestBlock = 100
 
 // A routine is a Go function that is lowered.
 type routine struct {
-	function *ssa.Function
+	routineKey
 	// caller is the first call of it that was met.
 	caller origin
-	// defers says that its defer statements are lowered.
-	defers bool
-	flow   *flow
-	joins  map[*ssa.BasicBlock]*function
+	// everywhere has the values that any of its blocks may need, for its defer statements.
+	everywhere []ssa.Value
+	flow       *flow
+	joins      map[*ssa.BasicBlock]*function
+}
+
+type routineKey struct {
+	function *ssa.Function
+	mode     mode
+	// canRecover says that it is called as a deferred call, and takes a [panicCell] last.
+	canRecover bool
 }
 
 // startOf returns the Core function that takes a Go function's free variables and then its arguments.
 func (b *builder) startOf(callee *ssa.Function) *function {
-	if b.routines[callee] == nil {
-		canDefer := b.canDefer(callee)
-		defers := canDefer && b.hasDefers
-		b.meetsDefers = b.meetsDefers || canDefer
-		b.routines[callee] = &routine{
-			function: callee, caller: b.origin, defers: defers,
-			flow: newFlow(callee, defers), joins: map[*ssa.BasicBlock]*function{},
-		}
+	return b.startOfRoutine(routineKey{function: callee, mode: b.mode})
+}
+
+func (b *builder) startOfRoutine(key routineKey) *function {
+	callee := key.function
+	if key.mode == direct && b.needsDeferList(callee) {
+		key.mode = caught
+	}
+	if b.routines[key] == nil {
+		r := &routine{routineKey: key, caller: b.origin, joins: map[*ssa.BasicBlock]*function{}}
+		r.everywhere = valuesForDefers(key)
+		r.flow, b.routines[key] = newFlow(callee, r.everywhere), r
 	}
 	var inputs []ssa.Value
 	for _, free := range callee.FreeVars {
@@ -47,7 +57,10 @@ func (b *builder) startOf(callee *ssa.Function) *function {
 	for _, param := range callee.Params {
 		inputs = append(inputs, param)
 	}
-	return b.joinAt(b.routines[callee], callee.Blocks[0], inputs)
+	if key.canRecover {
+		inputs = append(inputs, panicCell{})
+	}
+	return b.joinAt(b.routines[key], callee.Blocks[0], inputs)
 }
 
 // joinAt returns the Core function that starts at a block. Its body is written later.
@@ -55,34 +68,44 @@ func (l *lowering) joinAt(r *routine, block *ssa.BasicBlock, inputs []ssa.Value)
 	if r.joins[block] != nil {
 		return r.joins[block]
 	}
-	f := l.newFunction(l.NameOf(r.function), l.glue.CoreTypes(r.function.Signature.Results()))
-	r.joins[block] = f
+	var inputTypes [][]*core.Type
+	for _, input := range inputs {
+		inputTypes = append(inputTypes, l.glue.CoreTypes(typeOfValue(input)))
+	}
+	from := origin{routine: r, pos: r.function.Pos()}
+	r.joins[block] = l.partOfRoutine(from, inputs, inputTypes, func(b *builder) value {
+		if block.Index == 0 && order.IsUnsure(r.function) {
+			return b.bail("a function in which a call may affect an operand, in an order that Go leaves open")
+		}
+		if block.Index == 0 {
+			b.startDefers()
+		}
+		return b.lowerBlock(block, r.flow.code[block.Index])
+	})
+	return r.joins[block]
+}
+
+// partOfRoutine returns a Core function that takes some values, each with leaves of some types.
+func (l *lowering) partOfRoutine(
+	from origin, inputs []ssa.Value, inputTypes [][]*core.Type, body func(*builder) value,
+) *function {
+	r := from.routine
+	f := l.newFunction(l.NameOf(r.function), l.glue.CoreTypes(r.function.Signature.Results()), r.mode)
 	l.pending = append(l.pending, func() {
-		var inputTypes []types.Type
-		for _, input := range inputs {
-			inputTypes = append(inputTypes, typeOfValue(input))
-		}
-		b, given := l.begin(f, origin{routine: r, pos: r.function.Pos()}, l.glue.CoreTypes(inputTypes...))
+		b, given := l.begin(f, from, slices.Concat(inputTypes...))
 		b.values = map[ssa.Value]value{}
-		for i, v := range l.split(given, inputTypes...) {
-			b.values[inputs[i]] = v
+		for i, input := range inputs {
+			count := len(inputTypes[i])
+			b.values[input], given = given[:count:count], given[count:]
 		}
-		b.follow(func() value {
-			if block.Index == 0 && order.IsUnsure(r.function) {
-				return b.bail("a function in which a call may affect an operand, in an order that Go leaves open")
-			}
-			if block.Index == 0 && r.defers {
-				b.values[deferMark{}] = value{b.step(core.I64, takeMark, deferredCalls)}
-			}
-			return b.lowerBlock(block)
-		})
+		b.follow(func() value { return body(b) })
 	})
 	return f
 }
 
-// lowerBlock returns the results of the function, unless the path ends in some other way.
-func (b *builder) lowerBlock(block *ssa.BasicBlock) value {
-	code := b.routine.flow.code[block.Index]
+// lowerBlock lowers a block's code, or the rest of it. It returns the results of the function, unless the path ends
+// in some other way.
+func (b *builder) lowerBlock(block *ssa.BasicBlock, code []ssa.Instruction) value {
 	hasPosition := func(instruction ssa.Instruction) bool { return instruction.Pos().IsValid() }
 	near := code
 	if len(block.Succs) > 1 {
@@ -91,7 +114,10 @@ func (b *builder) lowerBlock(block *ssa.BasicBlock) value {
 	if first := slices.IndexFunc(near, hasPosition); first >= 0 {
 		b.pos = near[first].Pos()
 	}
-	for _, instruction := range code {
+	for i, instruction := range code {
+		if b.depth > deepestBlock {
+			return b.lowerRestApart(block, code[i:])
+		}
 		if hasPosition(instruction) {
 			b.pos = instruction.Pos()
 		}
@@ -118,6 +144,19 @@ func (b *builder) lowerBlock(block *ssa.BasicBlock) value {
 	panic("golower: a block has no end")
 }
 
+// lowerRestApart is for a block whose checks have nested too deep.
+func (b *builder) lowerRestApart(block *ssa.BasicBlock, rest []ssa.Instruction) value {
+	var inputs []ssa.Value
+	var inputTypes [][]*core.Type
+	for _, v := range slices.Concat(b.routine.flow.neededFrom(block, rest), b.routine.everywhere) {
+		if known, isKnown := b.values[v]; isKnown && !slices.Contains(inputs, v) {
+			inputs, inputTypes = append(inputs, v), append(inputTypes, b.typesOf(known))
+		}
+	}
+	apart := b.partOfRoutine(b.origin, inputs, inputTypes, func(b *builder) value { return b.lowerBlock(block, rest) })
+	return b.jump(apart, slices.Concat(b.valuesOf(inputs)...))
+}
+
 func (b *builder) lowerEdge(from, to *ssa.BasicBlock) value {
 	inputs, values := b.routine.flow.inputs[to.Index], b.valuesOf(b.routine.flow.passedTo(from, to))
 	if len(to.Preds) > 1 || b.depth >= deepestBlock {
@@ -126,5 +165,5 @@ func (b *builder) lowerEdge(from, to *ssa.BasicBlock) value {
 	for i, input := range inputs {
 		b.values[input] = values[i]
 	}
-	return b.lowerBlock(to)
+	return b.lowerBlock(to, b.routine.flow.code[to.Index])
 }

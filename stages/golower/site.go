@@ -14,6 +14,8 @@ type site struct {
 	origin
 	reason       string
 	writesStatic bool
+	// isWhole says that every call gets here, before it has used anything static.
+	isWhole bool
 }
 
 // unfollowed is site 0, for static data whose column the specializer has given up knowing.
@@ -41,14 +43,17 @@ func (b *builder) bail(format string, args ...any) value {
 
 // bailOnStaticWrite ends the path at a write that no fall-back can make right.
 func (b *builder) bailOnStaticWrite() value {
-	return b.raise(core.Bail, b.numberOf(site{b.origin, "a write to a static value or a frozen variable", true}))
+	const reason = "a write to a static value or a frozen variable"
+	return b.raise(core.Bail, b.numberOf(site{origin: b.origin, reason: reason, writesStatic: true}))
 }
 
 // describeSite counts any site as a write to a static value if the original can make one. Later calls of the
 // generated function would then work from a stale value.
 func (l *lowering) describeSite(s site) golowered.Site {
-	described := golowered.Site{Reason: s.reason, Position: l.Position(s.pos), WritesStatic: s.writesStatic}
-	if write := l.writes.first; write != nil && !s.writesStatic {
+	described := golowered.Site{
+		Reason: s.reason, Position: l.Position(s.pos), WritesStatic: s.writesStatic, IsWhole: s.isWhole,
+	}
+	if write := l.writes.first; write != nil && !s.writesStatic && !s.isWhole {
 		described.WritesStatic = true
 		described.Reason += ", after which the original may write to a static value or a frozen variable (" +
 			l.Position(write.Pos()).String() + ")"

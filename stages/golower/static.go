@@ -132,6 +132,8 @@ func (b *builder) loadStatic(at cells, t types.Type) value {
 		return value{b.staticSlice(b.targetOf(at, integer(0)), b.read(at, columns.Starts), length, capacity, t.Elem())}
 	case *types.Basic, *types.Chan:
 		return b.raise(core.Panic, 0) // each of these is nil or odd
+	case *types.Struct:
+		return value{b.staticReflectValue(at)}
 	}
 	return value{b.wrap(b.statics(t), b.fact(at.column, columns.HeldSite), at.operands()...)}
 }
@@ -161,17 +163,20 @@ func (b *builder) caseOf(reference operand, t types.Type) (number, target operan
 	t = b.glue.CarriedAs(t)
 	found := b.help(helper{name: "case of", typ: t, results: integers(2), body: func(b *builder, args value) value {
 		s := b.examine(args[0])
-		b.whenStatic(s, t, func(at cells) value {
-			ofSort := func(sort operand) value {
-				return value{b.listed(at.column, columns.Cases, sort), b.targetOf(at, sort)}
-			}
-			sorts := b.fact(at.column, columns.Cases.Length())
-			b.when(b.same(sorts, integer(1)), func() value { return ofSort(integer(0)) })
-			return ofSort(b.byBranching(b.read(at, columns.Tags), sorts))
-		})
+		b.whenStatic(s, t, b.caseAt)
 		return value{s.kind, integer(0)}
 	}}, reference)
 	return found[0], found[1]
+}
+
+// caseAt is caseOf for what some cells hold, as the rest of a helper.
+func (b *builder) caseAt(at cells) value {
+	ofSort := func(sort operand) value {
+		return value{b.listed(at.column, columns.Cases, sort), b.targetOf(at, sort)}
+	}
+	sorts := b.fact(at.column, columns.Cases.Length())
+	b.when(b.same(sorts, integer(1)), func() value { return ofSort(integer(0)) })
+	return ofSort(b.byBranching(b.read(at, columns.Tags), sorts))
 }
 
 // layOut puts each instance's snapshot into columns, as far as the code needs it.
@@ -180,7 +185,8 @@ func (l *lowering) layOut() {
 	for i := range l.heaps {
 		l.layouts = append(l.layouts, columns.LayOut(l.needs, columns.Input{
 			Source: l.Source, Snapshot: l.snapshotOf(i), StaticPosition: l.staticPosition,
-			BoxOf: func(t types.Type) int64 { return l.boxOf(t).number },
+			BoxOf:     func(t types.Type) int64 { return l.boxOf(t).number },
+			TypeBoxOf: func(t types.Type) int64 { return l.typeBoxOf(t).number },
 			ClosureOf: func(function *ssa.Function, t types.Type, isMethodValue bool) int64 {
 				c := l.closureOf(function, t, isMethodValue)
 				c.isRecorded = true

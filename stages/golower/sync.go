@@ -33,7 +33,7 @@ func (b *builder) callPool(call *ssa.CallCommon, pool *idiom.Pool, index ssa.Val
 	}
 	own := b.glue.Variable(pool.Variable.String(), code("[%d]%s.Pool", count, b.glue.Import("sync"))) + "[a]"
 	if call.StaticCallee().Name() == "Put" {
-		if pool.HasBuffer {
+		if pool.HasBuffer && b.mode != exiting {
 			b.effect(own+".Put(b)", at, b.unbox(b.leafOf(call.Args[1]), integer(0), pool.Item)[0])
 		}
 		return nil

@@ -31,7 +31,7 @@ func (l *lowering) addGlue(lowered *golowered.Specialization) error {
 	}
 	l.addRoutes(lowered)
 	wrapper, callOriginal := l.wrapper()
-	guards := guard.Writer{Names: l.glue.Namer, Sizes: l.Sizes, Standard: l.Standard, GoVersion: l.GoVersion}
+	guards := l.guards()
 	lowered.Guard = golowered.Guard{
 		Casts: l.glue.Casts(guards, wrapper), SameRelease: guards.SameRelease(), CallOriginal: callOriginal,
 	}
@@ -48,6 +48,10 @@ func (l *lowering) addGlue(lowered *golowered.Specialization) error {
 		lowered.Instances[i].Glue, lowered.Instances[i].Original = gofile.JoinGlue(first, second), ways
 	}
 	return nil
+}
+
+func (l *lowering) guards() guard.Writer {
+	return guard.Writer{Names: l.glue.Namer, Sizes: l.Sizes, Standard: l.Standard, GoVersion: l.GoVersion}
 }
 
 // parameters lists those of the entry. A method's receiver is the first.

@@ -170,7 +170,8 @@ func (s *specializer) admitStack(k *stack, sharesObjects bool) (bool, error) {
 	} else {
 		copies.plain++
 		limit := mostCopies
-		if sharesObjects || k.callee.Result.HasBuffer() { // whose elements a call would put back in memory
+		// A call would put a buffer's elements back in memory, and may be unable to give the result of a promoted site.
+		if sharesObjects || k.callee.Result.HasBuffer() || k.callee.inX3 && k.site.promoted {
 			limit += s.mostRecursiveCopies()
 		}
 		if copies.plain > limit {

@@ -62,6 +62,9 @@ type group struct {
 	source    *declare.Source
 	// assumed has what the user has promised.
 	assumed []string
+	// opened has the paths that are looked at while its values are made, if it knowsOpened.
+	opened      []string
+	knowsOpened bool
 	// compared is set by [Sources.Compare].
 	compared *compare.Comparison
 }

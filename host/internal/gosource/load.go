@@ -220,6 +220,9 @@ func (s *Sources) lower(ctx context.Context, p *sourcePackage) error {
 	for i, g := range asked {
 		g.lowered = &result.Specializations[i]
 		g.assumeFrozen()
+		if err := s.checkUnshown(ctx, p, g); err != nil {
+			return err
+		}
 		if builds.PromisesAnyIntSize(g.job.Entry) {
 			g.assumed = append(g.assumed, "no int needs more than 32 bits, as the comment of "+g.job.Entry+" promises")
 		}

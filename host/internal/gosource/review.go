@@ -34,7 +34,7 @@ func (i *Instance) Review(residual []byte) (warnings diag.List, err error) {
 			return nil, fmt.Errorf("the residual falls back at site %d, which its source does not have", number)
 		}
 		site := lowered.Sites[number]
-		if v := i.judge(site, entry.bails[number], entry.returns, whyNoOriginal); v.code == codeFallback {
+		if v := i.judge(site, entry.bails[number], entry.returns, whyNoOriginal); !v.refuses() {
 			warned = append(warned, cause{site, v})
 		} else {
 			refused = append(refused, cause{site, v})
@@ -58,7 +58,13 @@ type verdict struct {
 	headline, detail, hint string
 }
 
-const codeFallback diag.Code = "Fallback"
+// The verdicts that are only warnings.
+const (
+	codeFallback       diag.Code = "Fallback"
+	codeNotSpecialized diag.Code = "NotSpecialized"
+)
+
+func (v verdict) refuses() bool { return v.code != codeFallback && v.code != codeNotSpecialized }
 
 const seeManual = "docs/go-source.md has the subset"
 
@@ -70,7 +76,12 @@ func (i *Instance) judge(site golowered.Site, effect int64, returns bool, whyNoO
 			code: "WritesStatic", headline: "what is static must never change",
 			hint: "keep what changes in a local variable or in a dynamic parameter",
 		}
-	case !returns:
+	case site.IsWhole && whyNoOriginal == "":
+		return verdict{
+			code: codeNotSpecialized, headline: "every call goes to the original",
+			hint: "that is right, but no faster; " + seeManual,
+		}
+	case !returns && !site.IsWhole:
 		return verdict{
 			code: "OutsideSubset", headline: "every call would fall back",
 			hint: "rewrite this, or move it out of the entry; " + seeManual,

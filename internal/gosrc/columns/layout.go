@@ -17,6 +17,7 @@ import (
 
 	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
+	"github.com/nauxflow/nauxflow/internal/gosrc/reflection"
 	"github.com/nauxflow/nauxflow/internal/gosrc/source"
 )
 
@@ -33,9 +34,10 @@ type Input struct {
 	Snapshot source.Snapshot
 	// StaticPosition returns which of the instance's static values a parameter is.
 	StaticPosition func(*types.Var) int
-	// BoxOf numbers the type in an interface, and ClosureOf a function in a value of some type.
-	BoxOf     func(types.Type) int64
-	ClosureOf func(function *ssa.Function, t types.Type, isMethodValue bool) int64
+	// BoxOf numbers the type in an interface, TypeBoxOf the type that a reflect.Type describes, and ClosureOf a
+	// function in a value of some type.
+	BoxOf, TypeBoxOf func(types.Type) int64
+	ClosureOf        func(function *ssa.Function, t types.Type, isMethodValue bool) int64
 }
 
 // A Layout is a snapshot in columns.
@@ -55,6 +57,8 @@ type sort struct {
 	function *ssa.Function
 	// keysOf and valuesOf are the type of a map.
 	keysOf, valuesOf types.Type
+	// described is the type that a value of package reflect is about.
+	described types.Type
 }
 
 // LayOut lays out what is needed of a snapshot.
@@ -163,7 +167,7 @@ func (l *Layout) ownerOf(c *Column, s sort) *Column {
 // scan follows the arrays and the references in some rows.
 func (l *Layout) scan(e extent) {
 	for _, c := range e.table.columns {
-		if c.Type == nil || gotype.ScalarType(c.Type) != nil || gotype.IsA[*types.Struct](c.Type) {
+		if c.Type == nil || gotype.ScalarType(c.Type) != nil || isStructOfParts(c.Type) {
 			continue
 		}
 		for i := range e.count {
@@ -187,6 +191,10 @@ func (l *Layout) scan(e extent) {
 	}
 }
 
+func isStructOfParts(t types.Type) bool {
+	return gotype.IsA[*types.Struct](t) && !reflection.IsValue(t)
+}
+
 // listsFor returns the lists in which a reference of a type has a word, besides its tag.
 func listsFor(t types.Type) []List {
 	switch t.Underlying().(type) {
@@ -203,6 +211,8 @@ func (l *Layout) follow(c *Column, row int64, v goinput.Value) int64 {
 	switch {
 	case gotype.Is(c.Type, types.IsComplex):
 		return OddTag
+	case reflection.IsValue(c.Type):
+		return l.followReflectValue(c, v)
 	case v.IsNil():
 		return NilTag
 	case !gotype.IsReference(c.Type) || v.Opaque() != "":
@@ -217,6 +227,9 @@ func (l *Layout) follow(c *Column, row int64, v goinput.Value) int64 {
 		l.followMap(c, row, v)
 		return 0
 	case *types.Interface:
+		if reflection.IsDescriptor(v.Elem().Type) {
+			return l.followDescribed(c, v.Elem().Described(), l.TypeBoxOf)
+		}
 		tag := l.followTo(c, row, sort{typ: v.Elem().Type}, v.Elem())
 		return c.withCase(tag, l.BoxOf(v.Elem().Type))
 	}
@@ -230,6 +243,31 @@ func (l *Layout) followTo(c *Column, row int64, s sort, v goinput.Value) int64 {
 	rows, tag := l.target(c, s)
 	c.set(Starts, row, l.rowOf(rows, v, 1))
 	return tag
+}
+
+// followReflectValue knows only the zero Value, and one that holds a marker, which is a value of no size.
+func (l *Layout) followReflectValue(c *Column, v goinput.Value) int64 {
+	descriptor, flags, isAsExpected := reflection.FieldsOfValue(v.Type)
+	if !isAsExpected {
+		return OddTag
+	}
+	held := v.Field(descriptor).Described()
+	switch flags := v.Field(flags).Int(); {
+	case flags == 0:
+		return NilTag
+	case held == nil || l.Source.Sizes.Sizeof(held) > 0 || !reflection.IsPlainValue(flags, held):
+		return OddTag
+	}
+	return l.followDescribed(c, held, l.BoxOf)
+}
+
+// followDescribed is for a value of which there is nothing to know but a type. That is nil if it is not known.
+func (l *Layout) followDescribed(c *Column, t types.Type, numberOf func(types.Type) int64) int64 {
+	if t == nil {
+		return OddTag
+	}
+	_, tag := l.target(c, sort{typ: types.NewStruct(nil, nil), described: l.Source.Canonical(t)})
+	return c.withCase(tag, numberOf(t))
 }
 
 // withCase notes the number of the box or the closure that a tag stands for, and returns the tag.

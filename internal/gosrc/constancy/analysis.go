@@ -250,6 +250,12 @@ func (s *site) escapeObject(o *object, how *Doubt) {
 		s.handOut(o, how)
 		return
 	}
+	// The outside cannot look into a closure. It can only call it.
+	if o.function != nil && len(o.function.FreeVars) > 0 && hasBody(o.function) {
+		s.context.handsOutCode = true
+		s.callFromOutside(o.function, o, true)
+		return
+	}
 	s.each(o.holds, func(p *place) { s.escapeObject(p.object, how) })
 
 	// Code of the home packages can name their variables, so the outside's calls of it must be followed. Any other

@@ -178,7 +178,7 @@ func (s *site) next(v *ssa.Next, result typed) {
 		return
 	}
 	s.through(s.operand(v.Iter.(*ssa.Range).X), func(p *place) {
-		if !s.isTrusted && !s.context.isConstructor {
+		if !s.isTrusted && !s.isInOrderlyCode() && !s.context.isConstructor {
 			s.rangeOverMap(v)
 		}
 		s.load(p.part(0), result.member(1))

@@ -25,6 +25,12 @@ func (p *Program) isDeterministic(pkg *types.Package) bool {
 	return p.isStandard(pkg) && slices.Contains(deterministic, pkg.Path())
 }
 
+// isOrderly reports whether neither the order of a package's own maps nor an address shows in what it builds. Unlike
+// a deterministic one it may read files and call its callers' code, and those calls count as any others do.
+func (p *Program) isOrderly(pkg *types.Package) bool {
+	return p.isStandard(pkg) && slices.Contains([]string{"text/template", "text/template/parse"}, pkg.Path())
+}
+
 // isStandardTable reports whether a variable is one of the standard library's tables, which are constants of one
 // version of Go though many are exported.
 func (p *Program) isStandardTable(variable *types.Var) bool {
@@ -180,8 +186,8 @@ func (s *site) ownRegion() *object {
 	return s.made
 }
 
-// newError returns an error of the library's. Its type is hidden, and has no method that changes it.
-func (g *graph) newError() *object {
+// newImmutable returns an error or a reflect.Type of the library's. Its type is hidden, and no method changes it.
+func (g *graph) newImmutable() *object {
 	made := g.newRegion()
 	made.region.isOfLibrary, made.immutable = true, true
 	return made
@@ -198,8 +204,10 @@ func (s *site) callLibrary(c call) bool {
 	takesReference := slices.ContainsFunc(c.args, func(arg typed) bool { return s.holdsReference(arg.typ) })
 	found, isSummarized := summaryOf(name)
 	switch {
-	case name == "errors.New":
-		s.addToAll(c.results, s.newError().root)
+	case name == "errors.New", name == "reflect.TypeOf", strings.HasPrefix(name, "reflect.TypeFor["):
+		s.addToAll(c.results, s.newImmutable().root)
+	case name == "reflect.ValueOf": // whose result is as good as its argument, to the code that is given it
+		s.each(c.args[0].node, func(p *place) { s.addToAll(c.results, p) })
 	case s.isDeterministic(pkg) && !takesReference:
 		s.addToAll(c.results, s.ownRegion().root)
 	case name == "(*sync.Once).Do":
@@ -261,13 +269,13 @@ func (s *site) callSummarized(by summary, c call) {
 	s.dropsResults = false // it uses those of the methods that it calls
 	made := s.ownRegion()
 	if c.function.Name() == "Errorf" {
-		made = s.newError()
+		made = s.newImmutable()
 	}
 	s.addToAll(c.results, made.root)
 	for i, arg := range c.args {
 		walk := &walk{site: s, calls: by.calls, seen: map[*place]bool{}}
 		walk.fills = by.fillsFrom > 0 && i+1 >= by.fillsFrom
-		walk.showsAddresses = by.givesText && i == len(c.args)-1
+		walk.showsAddresses = by.givesText && i == len(c.args)-1 && !s.isInOrderlyCode()
 		walk.hasPointerVerb = walk.showsAddresses && strings.HasSuffix(c.function.Name(), "f") && s.formatMayHold("p")
 		if by.writesTo && i == 0 {
 			walk.calls = []string{"Write"}
@@ -281,6 +289,8 @@ func (s *site) callSummarized(by summary, c call) {
 		}
 	}
 }
+
+func (s *site) isInOrderlyCode() bool { return s.frame != nil && s.isOrderly(packageOf(s.frame.function)) }
 
 // keptBy lists the arguments of a summarized function that its result may lead to.
 func (s *site) keptBy(c call) []typed {

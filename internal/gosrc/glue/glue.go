@@ -6,6 +6,7 @@
 package glue
 
 import (
+	"cmp"
 	"fmt"
 	"go/types"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/internal/gofile"
 	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
+	"github.com/nauxflow/nauxflow/internal/gosrc/reflection"
 	"github.com/nauxflow/nauxflow/internal/gosrc/source"
 	"github.com/nauxflow/nauxflow/internal/gosrc/spell"
 )
@@ -101,6 +103,8 @@ func (g *File) CarriedAs(t types.Type) types.Type {
 		return g.pointers[key]
 	case *types.Array:
 		return types.NewSlice(underlying.Elem())
+	case *types.Struct:
+		return cmp.Or(reflection.ValueLike(underlying), types.Type(underlying))
 	case *types.Interface:
 		if underlying.Empty() {
 			return types.Universe.Lookup("any").Type()

@@ -6,11 +6,12 @@ import (
 
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
+	"github.com/nauxflow/nauxflow/internal/gosrc/reflection"
 )
 
 // A Go value is a list of Core values, one for each leaf of its type. A struct or a short array has the leaves of its
 // parts. Any other type is a leaf: a number, a bool and a string are Core's own, and the rest are foreign.
-// A long array is held as a slice of a copy that nothing writes.
+// A long array is held as a slice of a copy that nothing writes. A reflect.Value is a leaf too.
 
 // mostLeaves is the most leaves of a short array.
 const mostLeaves = 32
@@ -26,6 +27,9 @@ func (g *File) IsLongArray(t types.Type) bool {
 func (g *File) PartsOf(t types.Type) (parts []types.Type, hasParts bool) {
 	switch t := t.Underlying().(type) {
 	case *types.Struct:
+		if reflection.IsValue(t) {
+			return nil, false
+		}
 		for field := range t.Fields() {
 			if field.Name() == "_" {
 				parts = append(parts, Nothing)

@@ -139,6 +139,9 @@ func (v Value) reference() Reference {
 // be recorded, or is "" if it was. Nothing but IsNil may be asked of an opaque value.
 func (v Value) Opaque() string { return v.reference().Opaque }
 
+// Described returns the type that a pointer of package reflect describes, or nil if that is not known.
+func (v Value) Described() types.Type { return v.heap.types[v.reference().Type] }
+
 // Text returns the value of a string.
 func (v Value) Text() string { return v.reference().Text }
 

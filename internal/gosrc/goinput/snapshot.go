@@ -56,7 +56,7 @@ type Reference struct {
 	Address Address
 	// Len is a slice's or a map's, and Cap a slice's.
 	Len, Cap int64
-	// Type is an interface's dynamic type.
+	// Type is an interface's dynamic type, or that which an opaque pointer of package reflect describes.
 	Type TypeID
 	// Values is where a map's values are, in the order of its keys.
 	Values   Address

@@ -97,6 +97,8 @@ type Site struct {
 	// WritesStatic says that the original writes a static value or a package-level
 	// variable here, or may go on to. A residual that raises it must be refused.
 	WritesStatic bool
+	// IsWhole says that a residual which raises it does nothing else.
+	IsWhole bool
 }
 
 // A Call is one link of a chain of calls.

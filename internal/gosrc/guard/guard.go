@@ -11,10 +11,10 @@ import (
 	"go/types"
 	"go/version"
 	"hash/fnv"
-	"reflect"
 	"slices"
 	"strings"
 
+	"github.com/nauxflow/nauxflow/internal/gosrc/reflection"
 	"github.com/nauxflow/nauxflow/internal/gosrc/spell"
 )
 
@@ -34,18 +34,32 @@ func (w Writer) SameRelease() string {
 
 // SameLayout returns Go expressions that hold while a type is as it is now. The generated file must be able to name it.
 func (w Writer) SameLayout(t types.Type) []string {
+	d := w.describeAll(t)
+	tests := []string{d.test(spell.Template("(*%s)(nil)", w.Names.Type(t)))}
+	if d.hidesInLibrary {
+		tests = append(tests, w.SameRelease())
+	}
+	return tests
+}
+
+// PointsToLayoutOf returns a Go expression that holds if a pointer is to a type that is laid out as t is now.
+func (w Writer) PointsToLayoutOf(pointer string, t types.Type) string {
+	return w.describeAll(t).test(pointer)
+}
+
+func (w Writer) describeAll(t types.Type) *description {
 	d := &description{Writer: w}
 	d.number(t)
 	for i := 0; i < len(d.types); i++ {
 		d.describe(d.types[i])
 	}
+	return d
+}
+
+func (d *description) test(pointer string) string {
 	hash := fnv.New64a()
 	hash.Write([]byte(d.text.String()))
-	tests := []string{spell.Template("$layoutOf((*%s)(nil)) == %#x", w.Names.Type(t), hash.Sum64())}
-	if d.hidesInLibrary {
-		tests = append(tests, w.SameRelease())
-	}
-	return tests
+	return spell.Template("$layoutOf(%s) == %#x", pointer, hash.Sum64())
 }
 
 // A description has a line for each type that one leads to. It is the text that $layoutOf writes when it runs.
@@ -66,7 +80,7 @@ func (d *description) number(t types.Type) int {
 }
 
 func (d *description) describe(t types.Type) {
-	fmt.Fprintf(&d.text, "\n%s %d", kindOf(t), d.Sizes.Sizeof(t))
+	fmt.Fprintf(&d.text, "\n%s %d", reflection.KindOf(t), d.Sizes.Sizeof(t))
 	switch t := t.Underlying().(type) {
 	case *types.Struct:
 		fields := slices.Collect(t.Fields())
@@ -86,29 +100,6 @@ func (d *description) describe(t types.Type) {
 	case interface{ Elem() types.Type }:
 		fmt.Fprintf(&d.text, " %d", d.number(t.Elem()))
 	}
-}
-
-// kindOf returns what package reflect calls the kind of a type.
-func kindOf(t types.Type) string {
-	switch t := t.Underlying().(type) {
-	case *types.Basic:
-		return types.Typ[t.Kind()].String() // which is uint8 for a byte
-	case *types.Struct:
-		return reflect.Struct.String()
-	case *types.Pointer:
-		return reflect.Pointer.String()
-	case *types.Slice:
-		return reflect.Slice.String()
-	case *types.Array:
-		return reflect.Array.String()
-	case *types.Map:
-		return reflect.Map.String()
-	case *types.Chan:
-		return reflect.Chan.String()
-	case *types.Signature:
-		return reflect.Func.String()
-	}
-	return reflect.Interface.String()
 }
 
 // Declarations returns what the tests call.

@@ -43,6 +43,11 @@ func (a *Advice) IsWorthEntering(function *ssa.Function) bool {
 	return w.size <= mostInlined || w.readsStatic || givesFunction
 }
 
+// IsSmall reports whether a function has no loop, and is short with all that it calls.
+func (a *Advice) IsSmall(function *ssa.Function) bool {
+	return a.weightOf(function).size <= mostInlined
+}
+
 func (a *Advice) weightOf(function *ssa.Function) weight {
 	if known, isKnown := a.weights[function]; isKnown {
 		return known

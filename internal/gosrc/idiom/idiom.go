@@ -12,7 +12,6 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
-	"github.com/nauxflow/nauxflow/internal/gosrc/source"
 )
 
 const (
@@ -101,36 +100,5 @@ func IsPrivateMap(v ssa.Value) bool {
 			return user.X != made
 		}
 		return !IsBuiltin(user, "len")
-	})
-}
-
-// PlainDefers lists what a function defers. It reports whether each statement calls a function by name, with one
-// pointer at most, and that function does not call recover.
-func PlainDefers(function *ssa.Function) (callees []*ssa.Function, arePlain bool) {
-	for _, block := range function.Blocks {
-		for _, instruction := range block.Instrs {
-			statement, isDefer := instruction.(*ssa.Defer)
-			if !isDefer {
-				continue
-			}
-			callee, isNamed := statement.Call.Value.(*ssa.Function)
-			args := statement.Call.Args
-			isOnePointer := len(args) == 1 && gotype.IsA[*types.Pointer](args[0].Type())
-			if !isNamed || statement.DeferStack != nil || len(args) > 0 && !isOnePointer || recovers(callee) {
-				return nil, false
-			}
-			callees = append(callees, callee)
-		}
-	}
-	return callees, true
-}
-
-// recovers reports whether a function may call recover. One whose source is lacking does not, if it is of package sync.
-func recovers(function *ssa.Function) bool {
-	if !source.HasBody(function) {
-		return function.Pkg == nil || function.Pkg.Pkg.Path() != "sync"
-	}
-	return slices.ContainsFunc(function.Blocks, func(block *ssa.BasicBlock) bool {
-		return slices.ContainsFunc(block.Instrs, func(each ssa.Instruction) bool { return IsBuiltin(each, "recover") })
 	})
 }

@@ -18,8 +18,9 @@ type Pool struct {
 	Item types.Type
 	// New is what the variable's declaration gives that field, or nil.
 	New *ssa.Function
-	// HasBuffer says that an item holds a slice that grows. Only speed depends on it.
-	HasBuffer bool
+	// IsScratch says that an item has a slice of bytes, in which text is likely to be put together. HasBuffer says
+	// that it has none, but has another slice that grows. Only speed depends on them.
+	IsScratch, HasBuffer bool
 }
 
 // Pools finds pools, and remembers them.
@@ -42,12 +43,21 @@ func (all Pools) At(address ssa.Value) (pool *Pool, index ssa.Value) {
 
 // HoldsWithBuffer reports whether an allocation is of an item with a buffer, for a pool of the same package.
 func (all Pools) HoldsWithBuffer(made *ssa.Alloc) bool {
+	return all.holds(made, func(pool *Pool) bool { return pool.HasBuffer })
+}
+
+// HoldsScratch is HoldsWithBuffer for an item that is scratch.
+func (all Pools) HoldsScratch(made *ssa.Alloc) bool {
+	return all.holds(made, func(pool *Pool) bool { return pool.IsScratch })
+}
+
+func (all Pools) holds(made *ssa.Alloc, test func(*Pool) bool) bool {
 	if !made.Heap || made.Parent().Pkg == nil {
 		return false
 	}
 	for _, member := range made.Parent().Pkg.Members {
 		if variable, isVariable := member.(*ssa.Global); isVariable {
-			if pool, _ := all.At(variable); pool != nil && pool.HasBuffer && types.Identical(pool.Item, made.Type()) {
+			if pool, _ := all.At(variable); pool != nil && test(pool) && types.Identical(pool.Item, made.Type()) {
 				return true
 			}
 		}
@@ -74,8 +84,16 @@ func poolIn(variable *ssa.Global) *Pool {
 	if pool.Item == nil {
 		return nil
 	}
-	pool.HasBuffer = slices.ContainsFunc(code, pool.grows)
+	if fields, isStruct := gotype.Pointee(pool.Item).Underlying().(*types.Struct); isStruct {
+		pool.IsScratch = slices.ContainsFunc(slices.Collect(fields.Fields()), IsBytes)
+	}
+	pool.HasBuffer = !pool.IsScratch && slices.ContainsFunc(code, pool.grows)
 	return pool
+}
+
+// IsBytes reports whether a field is a slice of bytes.
+func IsBytes(field *types.Var) bool {
+	return field.Name() != "_" && types.Identical(field.Type().Underlying(), types.NewSlice(types.Typ[types.Byte]))
 }
 
 // instructionsOf lists all the code of a package, of its generic functions too.

@@ -245,7 +245,7 @@ func lowerable(path string) bool {
 		return slices.Contains([]string{"bytealg", "byteorder", "itoa", "strconv", "stringslite"}, below)
 	}
 	closed := []string{
-		"context", "crypto", "database", "encoding/gob", "encoding/json", "encoding/xml", "flag", "fmt", "log",
+		"context", "crypto", "database", "encoding/gob", "encoding/json", "encoding/xml", "flag", "log",
 		"net/http", "os", "plugin", "reflect", "runtime", "sync", "syscall", "testing", "unique", "vendor", "weak",
 	}
 	return !slices.ContainsFunc(closed, func(top string) bool { return strings.HasPrefix(path+"/", top+"/") })

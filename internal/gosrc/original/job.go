@@ -7,6 +7,9 @@
 // right because it differs from the recorded value only in what the original cannot read, and in addresses that it
 // cannot see. The search for what can be read errs on one side: whatever it does not follow counts as read.
 //
+// An original that may write its static values is never used beside a folded copy of them: it takes all of a program's
+// calls or none. So its gocall need only be what the user's own code would call there.
+//
 // # What a copy leaves out
 //
 // Each static parameter is followed through the user's code, path by path. A copy then lacks:

@@ -11,6 +11,7 @@ import (
 	"github.com/nauxflow/nauxflow/internal/gosrc/constancy"
 	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 	"github.com/nauxflow/nauxflow/internal/gosrc/golowered"
+	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
 	"github.com/nauxflow/nauxflow/internal/gosrc/route"
 	"github.com/nauxflow/nauxflow/internal/gosrc/spell"
 )
@@ -18,6 +19,7 @@ import (
 // An originalWriter writes the glue's second file, for all the instances of a job.
 type originalWriter struct {
 	*file
+	mayWrite bool
 	// rebuilder is made when it is first needed.
 	rebuilder *rebuilder
 	// accesses remembers what findAccesses gives for each instance.
@@ -42,8 +44,8 @@ type Instance struct {
 	Parameters []route.Parameter
 }
 
-// Write returns, for each instance, the ways to call the original.
-func Write(input Input) []Instance {
+// Write returns, for each instance, the ways to call the original. mayWrite says that it may change its static values.
+func Write(input Input, mayWrite bool) []Instance {
 	j := &job{Input: input, params: goinput.ParametersOf(input.Entry.Object().(*types.Func))}
 	originals := make([]Instance, len(j.Heaps))
 	if j.Wanted.StandAlone {
@@ -52,6 +54,7 @@ func Write(input Input) []Instance {
 	f := &file{j, spell.New(j.Program, j.Standard, false)}
 	w := &originalWriter{
 		file: f, accesses: map[*goinput.Heap]map[int]*access{}, doubts: map[*types.Func]*constancy.Doubt{},
+		mayWrite: mayWrite,
 	}
 	for i, heap := range j.Heaps {
 		for position, param := range j.params {
@@ -87,6 +90,9 @@ func (i *Instance) add(value staticValue, ways golowered.Static, copied route.Pa
 // ways returns the ways to make a static value. If one is a copy that is made once, copied says what that has.
 func (w *originalWriter) ways(value staticValue) (static golowered.Static, copied route.Part) {
 	static = golowered.Static{Parameter: value.Parameter}
+	if w.mayWrite {
+		static.Unshown, _ = w.doubtOf(value)
+	}
 	if value.Call != "" && len(value.Args) == 0 {
 		// Calling it again gives nothing away, and is right in any build.
 		static.Repeated = w.repeated(value, texts{})
@@ -105,6 +111,11 @@ func (w *originalWriter) ways(value staticValue) (static golowered.Static, copie
 	static.Repeated = w.repeated(value, found)
 	if value.Sensitive {
 		static.Secrets = found.read
+	}
+	if w.mayWrite && gotype.Holds(value.recorded.Type, gotype.IsReference) {
+		// A copy shares no memory with the variables, and may have twice what the value has once.
+		static.Rebuilt = golowered.Making{WhyNot: "the original may write to it"}
+		return static, nil
 	}
 	if path == nil {
 		static.Rebuilt = w.making(value, madeEachTime, "")

@@ -20,11 +20,8 @@ func (w *originalWriter) repeated(value staticValue, found texts) golowered.Maki
 		return golowered.Making{WhyNot: "it is sensitive"}
 	}
 	constructor, run := w.constructorOf(value.Static), w.runFor(value)
-	for _, function := range run {
-		if doubt := w.whyNotRepeatable(function); doubt != nil {
-			at := w.Fset.PositionFor(doubt.Pos, false)
-			return golowered.Making{WhyNot: code("%s %s (%s:%d)", function.Name(), doubt.Reason, at.Filename, at.Line)}
-		}
+	if doubt, differs := w.doubtOf(value); differs || doubt != "" && !w.mayWrite {
+		return golowered.Making{WhyNot: doubt}
 	}
 	args := value.Args
 	if len(run) == 0 {
@@ -42,6 +39,17 @@ func (w *originalWriter) repeated(value staticValue, found texts) golowered.Maki
 	making := w.making(value, madeOnce, w.calling(constructor, args))
 	making.HoldsArguments = slices.ContainsFunc(args, isMoreThanNumber)
 	return making
+}
+
+// doubtOf says why a static value is not shown to be made alike in every process, and whether it is known to differ.
+func (w *originalWriter) doubtOf(value staticValue) (clause string, differs bool) {
+	for _, function := range w.runFor(value) {
+		if doubt := w.whyNotRepeatable(function); doubt != nil {
+			at := w.Fset.PositionFor(doubt.Pos, false)
+			return code("%s %s (%s:%d)", function.Name(), doubt.Reason, at.Filename, at.Line), doubt.Differs
+		}
+	}
+	return "", false
 }
 
 // whyNotRepeatable says why a function that makes a static value cannot be called again in the user's

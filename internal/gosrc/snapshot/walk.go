@@ -8,6 +8,7 @@ import (
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 	"github.com/nauxflow/nauxflow/internal/gosrc/load"
+	"github.com/nauxflow/nauxflow/internal/gosrc/reflection"
 )
 
 // A walk finds all the memory that one instance can reach. A snapshot is then made of
@@ -218,7 +219,7 @@ func (w *walk) follow(key referenceKey) (*reference, error) {
 	switch t := key.layout.t.(type) {
 	case *types.Pointer:
 		if belongsToRuntime(t.Elem()) {
-			return &reference{opaque: "a pointer into the Go runtime"}, nil
+			return w.followIntoRuntime(t, address)
 		}
 		return &reference{target: w.add(address, w.layouts.elementOf(key.layout), 1)}, nil
 	case *types.Slice:
@@ -242,6 +243,17 @@ func (w *walk) follow(key referenceKey) (*reference, error) {
 	}
 	text, err := w.memory.read(address, length)
 	return &reference{text: string(text)}, err
+}
+
+// followIntoRuntime notes only which type such a pointer describes, if it is of that sort.
+func (w *walk) followIntoRuntime(t *types.Pointer, address uint64) (*reference, error) {
+	found := &reference{opaque: "a pointer into the Go runtime"}
+	if !reflection.IsDescriptor(t) {
+		return found, nil
+	}
+	described, err := w.dynamicType(address)
+	found.dynamic = described.t
+	return found, err
 }
 
 func belongsToRuntime(t types.Type) bool {

@@ -17,7 +17,10 @@ import (
 // besides those whose source the request lacks. They rest on the runtime or on a machine's own arithmetic, or entering
 // them has nothing to gain.
 var neverEntered = []string{
-	"errors", "html/template", "iter", "math/big", "math/cmplx", "math/rand", "text/template",
+	"errors", "html/template", "iter", "math/big", "math/cmplx", "math/rand",
+	"fmt.Errorf", "fmt.Print", "fmt.Printf", "fmt.Println", "fmt.Fprint", "fmt.Fprintf", "fmt.Fprintln",
+	"fmt.Scan", "fmt.Scanf", "fmt.Scanln", "fmt.Fscan", "fmt.Fscanf", "fmt.Fscanln",
+	"fmt.Sscan", "fmt.Sscanf", "fmt.Sscanln",
 	"math.Copysign", "math.Float32bits", "math.Float32frombits", "math.Float64bits", "math.Signbit",
 	"math.J0", "math.J1", "math.Jn", "math.Y0", "math.Y1", "math.Yn", "math.Nextafter32",
 	"strings.Clone", "strings.Repeat", "strings.Title", "strings.ToValidUTF8", "bytes.Repeat",

@@ -62,6 +62,9 @@ func (l *inputList) soughtMethods() map[string]bool {
 			}
 		}
 		function, isFunction := declared.Object.(*types.Func)
+		if isFunction && declared.Package == "reflect" && !declared.Early {
+			sought[`.+`] = true // what reflection says of a known type's methods is folded
+		}
 		if declared.Node != nil || !isFunction || !declared.Early || !takesAnything(function) {
 			continue
 		}

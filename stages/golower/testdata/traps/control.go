@@ -148,7 +148,6 @@ func trapExplicitPanic(out []int, n int) int {
 	return n
 }
 
-// Bails: a defer statement
 func trapRecover(s []int, i int) (v int) {
 	if i == 0 {
 		return 7
@@ -261,7 +260,7 @@ func trapWritesAfterCall(n int) int {
 	return calls
 }
 
-// Refused: the original may write
+// Refused: a write to a static value
 func trapWritesInDefer(n int) int {
 	if n > 3 {
 		defer func() { counts[0]++ }()
@@ -269,7 +268,9 @@ func trapWritesInDefer(n int) int {
 	return counts[0]
 }
 
-// Refused: a write to a static value
+// Nothing may be folded, so the original takes every call.
+//
+// Bails: cannot all be specialized
 func trapWritesAtomically(n int) int {
 	if n > 3 {
 		hits.Add(1)

@@ -63,7 +63,6 @@ func trapDeferChangesResult(n int) (result int) {
 
 func swallow(*Journal) { _ = recover() }
 
-// Bails: a defer statement
 func trapDeferRecoversByName(j *Journal, s []int) int {
 	if len(s) == 1 {
 		return 1
