@@ -142,9 +142,9 @@ func TestDeclaresNothingThatDoesNotGain(t *testing.T) {
 			o.Status, o.Class, o.Diagnostics = status, class, diag.List{{Code: "A"}, {Code: "B"}}
 		})
 	}
-	unfolded := func(differs bool) Trial {
+	unfolded := func(differs bool, reason string) Trial {
 		return entering(lineOfRun, func(o *outcome) {
-			o.Reach.Unfolded = []golowered.Unfolded{{Name: "m/busy.first", Differs: differs}}
+			o.Reach.Unfolded = []golowered.Unfolded{{Name: "m/busy.first", Differs: differs, Reason: reason}}
 		})
 	}
 	for _, c := range []struct {
@@ -158,8 +158,9 @@ func TestDeclaresNothingThatDoesNotGain(t *testing.T) {
 		{ending(report.Left, problem.Refused), "refused [A B]", 0},
 		{ending(report.Stopped, problem.Refused), "refused [A B]", 0},
 		{ending(report.Stopped, problem.Failed), "failed [A B]", 0},
-		{unfolded(false), "no gain []", 1},
-		{unfolded(true), "no gain []", 0},
+		{unfolded(false, ""), "no gain []", 1},
+		{unfolded(true, ""), "no gain []", 0},
+		{unfolded(false, "its initialization calls sync.OnceValue[[]int]"), "no gain []", 0},
 	} {
 		result := scanned(t, 8, c.trial)
 		expect(t, result, "./busy hot 100/100 "+c.want)

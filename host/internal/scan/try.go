@@ -103,12 +103,16 @@ func (f *findings) takeUnfolded(e *entry, unfolded []golowered.Unfolded) (folded
 		}
 		// A build would fix at nothing a variable that comes from the environment, or that is only set later.
 		canFreeze := !unfolded[at].Differs && f.analysis.IsInitialized(reading.Root.(*ssa.Global))
-		if canFreeze && !slices.Contains(e.freezable, unfolded[at]) {
+		if canFreeze && !isLazy(unfolded[at]) && !slices.Contains(e.freezable, unfolded[at]) {
 			e.freezable = append(e.freezable, unfolded[at])
 		}
 	}
 	return folded
 }
+
+// isLazy reports whether a variable comes from sync.OnceValue or the like. Its first use writes it, so it cannot be
+// frozen.
+func isLazy(variable golowered.Unfolded) bool { return strings.Contains(variable.Reason, "calls sync.Once") }
 
 // reasonsIn leaves out the variables that are read at run time but not interpreted, such as flags, which cost little.
 func (e *entry) reasonsIn(outcome *report.Replacement) diag.List {
@@ -117,6 +121,13 @@ func (e *entry) reasonsIn(outcome *report.Replacement) diag.List {
 		isAbout := func(r steering.Reading) bool { return strings.HasPrefix(reason.Message, r.Root.String()+" ") }
 		if reason.Code == "NotFolded" && !slices.ContainsFunc(e.constants, isAbout) {
 			continue
+		}
+		isItsVariable := func(u golowered.Unfolded) bool {
+			return isLazy(u) && strings.HasPrefix(reason.Message, u.Name+" ")
+		}
+		if slices.ContainsFunc(outcome.Reach.Unfolded, isItsVariable) {
+			reason.Message += "\na variable that is given its value at once could be folded"
+			reason.Hint = ""
 		}
 		if reason.Place.File == trialFile {
 			reason.Place = e.Place

@@ -38,6 +38,10 @@ const HowToMake = "make one with `go test -bench . -cpuprofile cpu.pprof`, or fe
 
 // Read returns the samples of the profile in a file. There is at least one.
 func Read(path string) ([]Sample, error) {
+	if strings.Contains(path, "://") {
+		return nil, problem.Invalid.Wrap(diag.New("BadProfile", "%s is a URL, and nauxflow fetches nothing", path).
+			Try("save the profile first, as with `curl -o cpu.pprof URL`, and name that file"))
+	}
 	content, err := text.ReadBytes(path, largestFile)
 	if err != nil {
 		return nil, err
