@@ -1,7 +1,7 @@
 // Command bench measures the figures of docs/performance.md, each as a ratio within
 // one run, and prints them as a table. Run it from this folder, on Linux:
 //
-//	go run . [-workloads DIR] [GROUP]...
+//	go run . [-workloads DIR] [-only NAMES] [-pgo] [-race] [GROUP]...
 //
 // With no group named, it runs all those in [main].
 package main
@@ -15,12 +15,16 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"sync"
 	"syscall"
 	"time"
 )
 
 var workloads = flag.String("workloads", "../../shared/workloads",
 	"a folder with {lightgbm,forests}/NAME/{model.txt,rows.csv} and bpf/{filters.jsonl,packets.pcap}")
+
+// withOwnTable has the groups that print a table of subjects, and not rows of ratios.
+var withOwnTable = []string{"gosource", "survey", "sizes"}
 
 // A bench has the binaries, and a folder to work in.
 type bench struct{ root, dir, bin string }
@@ -35,7 +39,6 @@ func main() {
 	defer os.RemoveAll(b.dir)
 	b.bin, *workloads = b.path("bin")+"/", must(filepath.Abs(*workloads))
 	run(b.root, "go", "build", "-o", b.bin, "./cmd/...", "./host/testprograms/idle")
-	fmt.Println("| Work | Measured | Floor or peer | Measured | Ratio |\n|---|--:|---|--:|--:|")
 	groups := []struct {
 		name string
 		run  func()
@@ -50,10 +53,16 @@ func main() {
 		{"largest", b.largest},
 		{"forests", b.forests},
 		{"fleet", b.fleet},
+		{"flags", b.manyFlags},
 		{"gosource", b.goSources},
+		{"survey", b.survey},
+		{"sizes", b.sizes},
 	}
 	for _, group := range groups {
 		if flag.NArg() == 0 || slices.Contains(flag.Args(), group.name) {
+			if !slices.Contains(withOwnTable, group.name) {
+				startRows()
+			}
 			group.run()
 		}
 	}
@@ -101,7 +110,9 @@ type cost struct {
 func measure(args []string) {
 	cmd, began := exec.Command(args[0], args[1:]...), time.Now()
 	cmd.Stderr = os.Stderr
-	check(cmd.Run())
+	if err := cmd.Run(); err != nil {
+		log.Fatal(err)
+	}
 	usage, _ := cmd.ProcessState.SysUsage().(*syscall.Rusage)
 	fmt.Println(time.Since(began).Nanoseconds(), usage.Maxrss<<10)
 }
@@ -141,6 +152,11 @@ func medians(rounds int, each ...func() cost) []cost {
 	}
 	return middle
 }
+
+// startRows prints the head of the table of ratios, before its first row.
+var startRows = sync.OnceFunc(func() {
+	fmt.Println("| Work | Measured | Floor or peer | Measured | Ratio |\n|---|--:|---|--:|--:|")
+})
 
 func row(work string, a cost, floor string, b cost) {
 	text := func(c cost) string { return fmt.Sprintf("%.0f ms", c.time.Seconds()*1000) }
