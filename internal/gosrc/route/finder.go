@@ -4,6 +4,8 @@
 // A route starts at a root, and goes by fields, elements, entries, pointers and interfaces. The lowering finds the
 // routes in the snapshot with a [Finder]. The host has [Write] turn those that a residual needs into Go.
 //
+// A search ends after 100,000 references. The rest of so large a value has no route, and R1 keeps the entry instead.
+//
 // It is trusted. It is right because a root is at run time as it was recorded: it is a variable that is folded, or a
 // static parameter that is made once, for the original too. So the same steps lead to the same thing. Each step is
 // checked by Go or by package reflect, and none uses an offset or makes a slice longer than Go allows. A parameter
@@ -52,6 +54,8 @@ type Finder struct {
 	// searches are in the order of preference. Each is made when those before it have failed.
 	searches      []*search
 	hasParameters bool
+	// isCopyTooLarge says that the search of a copy was given up.
+	isCopyTooLarge bool
 	// inVariables has the objects that any variable leads to, once that is needed.
 	inVariables map[int]bool
 
@@ -111,11 +115,18 @@ func (f *Finder) first(try func(*search) *route) *route {
 		if i == len(f.searches) {
 			return nil
 		}
+		// Mere size is no reason to repeat a gocall, and so to give its arguments away.
+		if f.isCopyTooLarge && i >= len(f.searches)-searchesOfRepeated {
+			return nil
+		}
 		if found := try(f.searches[i]); found != nil {
 			return found
 		}
 	}
 }
+
+// searchesOfRepeated counts the last searches that addParameters adds.
+const searchesOfRepeated = 2
 
 // addParameters prefers a copy, which gives away no arguments of a gocall. Its routes are right in the other way too.
 func (f *Finder) addParameters() {

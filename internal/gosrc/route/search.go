@@ -96,8 +96,15 @@ func (f *Finder) newSearch(roots []*anchor, mode mode) *search {
 	}
 }
 
+// mostAnchors bounds the time and the memory of a search. What lies farther from its roots has no route.
+const mostAnchors = 100_000
+
 func (s *search) walk() {
 	for ; len(s.pending) > 0; s.pending = s.pending[1:] {
+		if len(s.anchors) == mostAnchors {
+			s.stop()
+			return
+		}
 		a := s.pending[0]
 		if s.mode != inCopy && s.isCovered(a) {
 			continue
@@ -113,6 +120,16 @@ func (s *search) walk() {
 			}
 		}
 	}
+}
+
+// stop ends a search early. Any route that it has found leads to the right place, unless it is in a copy: there the
+// choice of a route rests on knowing all the others.
+func (s *search) stop() {
+	if s.mode == inCopy {
+		*s = *s.newSearch(nil, inCopy)
+		s.isCopyTooLarge = true
+	}
+	s.pending, s.followed = nil, nil
 }
 
 // isCovered reports whether an earlier anchor has all that one has, and is as good for a slice.
