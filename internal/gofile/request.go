@@ -38,6 +38,8 @@
 //
 //	func nauxflow_original(...) ...           // the entry's signature; it calls the user's function
 //
+// If the first file is empty, that function is all that is printed, and it becomes Function.Name.
+//
 // A declaration whose name starts with [Shared] is the same for all the keys of a function, and is
 // printed once. After [Users] comes a name of the user's package, which is printed as it is. After
 // [Local] comes that of a local variable, which is printed so that it hides nothing of the package.

@@ -57,7 +57,7 @@ func (b *body) rvalue(let *core.Let, args []value) []*atom {
 	case core.Construct:
 		return b.construct(let.Type, r.Index, args)
 	case core.Constant:
-		return b.constantArray(r.Array, let.Type)
+		return b.constantArray(table{r.Array, b.narrowable[let]}, let.Type)
 	case core.Apply:
 		if r.Primitive == core.I64AddWrapping || r.Primitive == core.I64SubWrapping {
 			return b.sum(primitiveForms[r.Primitive], atomsOf(args))

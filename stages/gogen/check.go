@@ -147,7 +147,8 @@ var libraryDeclarations = map[string]string{
 		func Max([]float64) float64`,
 	"sync":            "type Once struct{}\nfunc (*Once) Do(func())",
 	"encoding/base64": "var StdEncoding interface{ DecodeString(string) ([]byte, error) }",
-	"encoding/binary": "var LittleEndian interface{ Uint64([]byte) uint64 }",
+	"encoding/binary": "var LittleEndian interface{ Uint16([]byte) uint16; Uint32([]byte) uint32; " +
+		"Uint64([]byte) uint64 }",
 }
 
 func (l library) Import(importPath string) (*types.Package, error) {

@@ -36,6 +36,7 @@
 //	block.go, choice.go    the other rvalues, and the exits
 //	group.go, call.go      which Core functions share a Go function, and calls among them
 //	function.go, table.go  a Go function's frame; constant arrays
+//	narrow.go              the arrays that have a narrower type than int64
 //	unread.go              the constants that nothing depends on
 //	api.go, names.go       what a caller sees
 //	stable.go, lines.go    the names that a small change leaves alone; line directives

@@ -139,7 +139,8 @@ func (f *function) printProgram(given gofile.Program, prefix, name string) (stri
 	if !f.wanted.Keyed {
 		doc = f.doc()
 	}
-	if f.wanted.CallsOriginal {
+	first, original := gofile.SplitGlue(given.Glue)
+	if f.wanted.CallsOriginal || len(first) == 0 && len(original) > 0 {
 		p := &program{function: f, prefix: prefix}
 		return p.printOriginal(given.Glue, name, fmt.Sprintf("%s// %s calls the original.\n", doc, name))
 	}
@@ -152,7 +153,6 @@ func (f *function) printProgram(given gofile.Program, prefix, name string) (stri
 	if !p.embedded {
 		return p.printExported(name, comment+"// "+promise+"\n"), nil
 	}
-	first, _ := gofile.SplitGlue(given.Glue)
 	if p.firstGlue, err = readGlue(first, glueEntry); err != nil {
 		return "", err
 	}

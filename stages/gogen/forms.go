@@ -141,7 +141,7 @@ func (b *body) apply(f form, operands []*atom, goType string) []*atom {
 	if f.commutes && operands[0].constant {
 		operands = []*atom{operands[1], operands[0]}
 	}
-	operands = b.admit(f, operands)
+	f, operands = converting(f, operands), b.admit(f, operands)
 	b.guards(f.guards, operands)
 	result := b.define(b.expand(f.value, operands), goType)
 	b.fixes(f.fixes, operands, result)

@@ -41,9 +41,13 @@ var (
 func (b *body) operate(operation *core.Operation, args []value, result *core.Type) []*atom {
 	switch {
 	case operation == hasPrefix:
-		return b.apply(form{value: "len($0) >= len($1) && $0[:len($1)] == $1"}, atomsOf(args), "bool")
+		starts := form{value: "len($0) >= len($1) && " + glance(args[1].atoms[0]) + "$0[:len($1)] == $1"}
+		return b.apply(starts, atomsOf(args), "bool")
 	case operation == hasSuffix:
 		return b.apply(form{value: "len($0) >= len($1) && $0[len($0)-len($1):] == $1"}, atomsOf(args), "bool")
+	case operation == core.OpTextEqual && glance(args[1].atoms[0]) != "":
+		equal := form{value: "len($0) == len($1) && " + glance(args[1].atoms[0]) + "$0 == $1"}
+		return b.apply(equal, atomsOf(args), "bool")
 	case operation == decodeRune:
 		return b.decodeRune(b.variable(args[0].atoms[0]), result)
 	case operation.Library() != nil:
@@ -62,7 +66,23 @@ func (b *body) operate(operation *core.Operation, args []value, result *core.Typ
 	case operation == core.OpGet && len(b.goTypes(result)) != 1:
 		return b.getFields(atomsOf(args), b.goTypes(result))
 	}
-	return b.apply(b.formOf(operation, args[0].coreType), atomsOf(args), b.goTypes(result)[0])
+	given := b.apply(b.formOf(operation, args[0].coreType), atomsOf(args), b.goTypes(result)[0])
+	given[0].isNarrow = isSlicing(operation) && args[0].atoms[0].isNarrow
+	return given
+}
+
+// glance returns a test to make before the start of $0 is compared with a long constant, or "". Go compares with a
+// short one in place, and calls a function for any other. Texts that are alike, such as paths, differ at their ends.
+func glance(text *atom) string {
+	const longestInPlace, word = 16, 8
+	if len(text.bytes) <= longestInPlace {
+		return ""
+	}
+	var end strings.Builder
+	for _, c := range text.bytes[len(text.bytes)-word:] {
+		fmt.Fprintf(&end, `\x%02x`, c) // so that no byte has a meaning in a form
+	}
+	return fmt.Sprintf(`$0[%d:%d] == "%s" && `, len(text.bytes)-word, len(text.bytes), &end)
 }
 
 // formOf returns the form of an operation, given the type of its first operand.

@@ -27,7 +27,9 @@ type program struct {
 	callLimit   int
 
 	layouts map[core.TypeKey]*layout
-	tableOf map[*core.Array]string
+	tableOf map[table]string
+	// narrowable has the constants that may have a narrower type.
+	narrowable map[*core.Let]bool
 	// encodedTables has the tables that it must make sure of on entry.
 	encodedTables map[string]bool
 	// glueUses has the types and functions that the glue has to declare.
@@ -66,7 +68,7 @@ func decodeProgram(given gofile.Program) (*program, error) {
 	p := &program{
 		placement: place(verified), core: verified, names: names, identity: canon.HashOf(given.Core),
 		embedded: given.Glue != nil || usesForeign(verified), callLimit: verified.CallLimit(),
-		layouts: map[core.TypeKey]*layout{}, tableOf: map[*core.Array]string{}, encodedTables: map[string]bool{},
+		layouts: map[core.TypeKey]*layout{}, tableOf: map[table]string{}, encodedTables: map[string]bool{},
 		glueUses: map[glueUse]bool{}, glueHashes: map[string]uint64{}, glueNames: map[glueUse]string{},
 		takenByGlue: namer{},
 		lines:       given.Lines, letLines: map[*core.Let]string{}, exitLines: map[*core.Exit]string{},
@@ -115,6 +117,7 @@ func (p *program) printExported(name, comment string) string {
 func (p *program) printEmbedded() {
 	blankUnread(p.core)
 	p.findDirectives()
+	p.narrowable = narrowable(p.core)
 	b := p.newBody(p.groups[0])
 	args, declarations := b.parameters(p.parameterTypes(p.position(p.core.Entry)))
 	b.printAll("", p.prefix+"run", signature(declarations, p.resultTypes(b.group)), args)

@@ -24,18 +24,39 @@ const (
 	longestInlinedText = 64
 )
 
-// A tableKey is equal for arrays that are, so that the keys of a for_each share their tables.
-type tableKey struct {
-	element core.Kind
-	digest  [sha256.Size]byte
+// A table is a constant array, and whether its integers have the narrowest type that holds them.
+type table struct {
+	*core.Array
+	isNarrow bool
 }
 
-func (b *body) constantArray(array *core.Array, t *core.Type) []*atom {
+// element returns the Go type of the elements, which is empty for text, and their size.
+func (t table) element() (goType string, size int) {
+	switch {
+	case t.isNarrow:
+		narrowest := narrowestFor(t.I64)
+		return narrowest.name, narrowest.size
+	case t.Element == core.KindI64 || t.Element == core.KindF64:
+		return scalarTypes[t.Element], 8
+	}
+	return scalarTypes[t.Element], 1
+}
+
+// A tableKey is equal for tables that are, so that the keys of a for_each share them.
+type tableKey struct {
+	goType string
+	digest [sha256.Size]byte
+}
+
+func (b *body) constantArray(array table, t *core.Type) []*atom {
 	if isText(t) {
+		text := &atom{goType: "string", constant: true, bytes: array.Bytes}
 		if array.Len() <= longestInlinedText {
-			return []*atom{{text: strconv.QuoteToASCII(string(array.Bytes)), goType: "string", constant: true}}
+			text.text = strconv.QuoteToASCII(string(array.Bytes))
+		} else {
+			text.text = b.table(array)
 		}
-		return []*atom{{text: b.table(array), goType: "string", constant: true}}
+		return []*atom{text}
 	}
 	name := b.table(array)
 	switch {
@@ -46,12 +67,14 @@ func (b *body) constantArray(array *core.Array, t *core.Type) []*atom {
 	default:
 		b.encodedTables[name] = true
 	}
-	return b.define(name+"[:]", b.atomType(t))
+	slice := b.define(name+"[:]", b.atomType(t))
+	slice[0].isNarrow = array.isNarrow
+	return slice
 }
 
 // isEncoded reports whether an array that is not text is filled at run time. So is a list with a number
 // that is no Go constant, such as a NaN, but Go would choose when.
-func (f *file) isEncoded(array *core.Array) bool {
+func (f *file) isEncoded(array table) bool {
 	isComputed := func(x float64) bool { return !isGoConstant(core.F64Value(x)) }
 	return array.Len() > longestList || !f.isWholePackage && slices.ContainsFunc(array.F64, isComputed)
 }
@@ -87,15 +110,16 @@ func (f *file) outlineFill(once, function string) {
 }
 
 // table returns the name of an array, and declares it if it is new.
-func (p *program) table(array *core.Array) string {
+func (p *program) table(array table) string {
 	if name := p.tableOf[array]; name != "" {
 		return name
 	}
 	data := littleEndian(array)
-	key := tableKey{array.Element, sha256.Sum256(data)}
+	goType, _ := array.element()
+	key := tableKey{goType, sha256.Sum256(data)}
 	name := p.tables[key]
 	if name == "" {
-		name = p.function.prefix + p.tableNames.take(fmt.Sprint("table", digitsOf(arrayHash(array))))
+		name = p.function.prefix + p.tableNames.take(fmt.Sprint("table", digitsOf(arrayHash(array.Array))))
 		p.tables[key] = name
 		switch {
 		case array.Element == core.KindChar:
@@ -111,13 +135,14 @@ func (p *program) table(array *core.Array) string {
 	return name
 }
 
-func littleEndian(array *core.Array) []byte {
+func littleEndian(array table) []byte {
 	if array.Element != core.KindI64 && array.Element != core.KindF64 {
 		return array.Bytes
 	}
-	data := make([]byte, 0, 8*array.Len())
-	for _, n := range array.I64 {
-		data = binary.LittleEndian.AppendUint64(data, uint64(n))
+	_, size := array.element()
+	data := make([]byte, 0, size*array.Len()+8)
+	for i, n := range array.I64 {
+		data = binary.LittleEndian.AppendUint64(data, uint64(n))[:size*(i+1)]
 	}
 	for _, x := range array.F64 {
 		data = binary.LittleEndian.AppendUint64(data, math.Float64bits(x))
@@ -125,13 +150,14 @@ func littleEndian(array *core.Array) []byte {
 	return data
 }
 
-func (f *file) declareList(name string, array *core.Array) {
+func (f *file) declareList(name string, array table) {
 	const perLine = 8
 	elements := make([]string, array.Len())
 	for i := range elements {
 		elements[i] = f.scalarText(array.At(i))
 	}
-	text := fmt.Appendf(nil, "\nvar %s = [...]%s{", name, scalarTypes[array.Element])
+	goType, _ := array.element()
+	text := fmt.Appendf(nil, "\nvar %s = [...]%s{", name, goType)
 	for line := range slices.Chunk(elements, perLine) {
 		text = append(text, "\n\t"+commas(line)+","...)
 	}
@@ -142,8 +168,9 @@ func (f *file) declareList(name string, array *core.Array) {
 	f.outlineArray(name, array)
 }
 
-func (f *file) outlineArray(name string, array *core.Array) {
-	f.outline(name, fmt.Sprintf("var %s [%d]%s", name, array.Len(), scalarTypes[array.Element]))
+func (f *file) outlineArray(name string, array table) {
+	goType, _ := array.element()
+	f.outline(name, fmt.Sprintf("var %s [%d]%s", name, array.Len(), goType))
 }
 
 const encodedTable = `
@@ -158,13 +185,17 @@ var %[1]s [%[2]d]%[3]s
 
 const %[1]sData = `
 
-func (f *file) declareEncoded(name string, array *core.Array, data []byte) {
+func (f *file) declareEncoded(name string, array table, data []byte) {
+	goType, size := array.element()
 	element := "data[i]"
+	if size > 1 {
+		element = fmt.Sprintf("%s.LittleEndian.Uint%d(data[%d*i:])", f.use("encoding/binary"), 8*size, size)
+	}
 	switch array.Element {
 	case core.KindI64:
-		element = "int64(" + f.use("encoding/binary") + ".LittleEndian.Uint64(data[8*i:]))"
+		element = goType + "(" + element + ")"
 	case core.KindF64:
-		element = f.use("math") + ".Float64frombits(" + f.use("encoding/binary") + ".LittleEndian.Uint64(data[8*i:]))"
+		element = f.use("math") + ".Float64frombits(" + element + ")"
 	}
 	var opening, closing string
 	if f.isWholePackage {
@@ -175,7 +206,7 @@ func (f *file) declareEncoded(name string, array *core.Array, data []byte) {
 		f.outlineFill(name+"Once", name+"Fill")
 	}
 	text := fmt.Appendf(nil, encodedTable,
-		name, array.Len(), scalarTypes[array.Element], f.use("encoding/base64"), element, opening, closing)
+		name, array.Len(), goType, f.use("encoding/base64"), element, opening, closing)
 	f.data = append(f.data, appendBase64(text, data))
 	f.outlineArray(name, array)
 }

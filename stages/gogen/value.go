@@ -14,12 +14,15 @@ import (
 type atom struct {
 	text, goType string
 	constant     bool
-	// number is the value of a constant int64.
+	// number is the value of a constant int64, and bytes that of a constant string.
 	number int64
+	bytes  []byte
 	// functionWide marks a variable that is in scope throughout its Go function.
 	functionWide bool
 	// read says that the Go reads this variable. If not it is printed as _, as Go demands.
 	read bool
+	// isNarrow marks a slice whose Core elements are I64, and whose Go elements may be narrower.
+	isNarrow bool
 	// sums counts the wrapping additions and subtractions in the chain that ends here.
 	sums int
 }

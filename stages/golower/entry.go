@@ -84,6 +84,7 @@ func (l *lowering) lowerEntry() {
 	b, given := l.begin(f, origin{pos: l.entry.Pos()}, params)
 	b.values = map[ssa.Value]value{}
 	b.follow(func() value {
+		b.offerEntry(f.ID)
 		var args value
 		for _, param := range l.parameters() {
 			if l.staticPosition(param) >= 0 {
@@ -100,12 +101,26 @@ func (l *lowering) lowerEntry() {
 				args, given = append(args, given[0]), given[1:]
 			}
 		}
-		// An entry with no static parameter may be one that is replaced, and would then call itself.
-		if len(l.wanted.Instances[0].Statics) > 0 && l.canKeep(l.entry) && l.writes.first == nil {
-			return b.offer(f.ID, l.entry, true, args)
-		}
 		b.offerOriginal()
 		return b.jump(b.startOf(l.entry), args)
+	})
+}
+
+// offerEntry lets the specializer leave every call to the original, where that is faster. The original's static values
+// go into the generated file, so none may be sensitive.
+func (b *builder) offerEntry(number core.FunctionID) {
+	if !b.canKeep(b.entry) || b.writes.first != nil {
+		return
+	}
+	for i, heap := range b.heaps {
+		isSensitive := func(static goinput.Static) bool { return static.Sensitive }
+		original, _ := b.originalOf(heap).Compose(nil)
+		if len(original) == 0 || slices.ContainsFunc(b.wanted.Instances[i].Statics, isSensitive) {
+			return
+		}
+	}
+	b.when(b.operateAs(core.Bool, core.OpKeep, integer(int64(number)), truth(true)), func() value {
+		return b.raise(core.Bail, b.numberOf(unprofitable))
 	})
 }
 

@@ -133,6 +133,7 @@ func (j *job) lower(writes staticWrites) *lowering {
 		reflected: map[types.Type]bool{},
 	}
 	l.numberOf(unfollowed)
+	l.numberOf(unprofitable)
 	l.lowerEntry()
 	l.lowerAll()
 	return l

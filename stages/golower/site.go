@@ -21,6 +21,9 @@ type site struct {
 // unfollowed is site 0, for static data whose column the specializer has given up knowing.
 var unfollowed = site{reason: "static data that takes too many values to follow"}
 
+// unprofitable is the site [golowered.Unprofitable].
+var unprofitable = site{reason: "code that is no faster if it is specialized"}
+
 // buildable is the site of a wrap that has a real form.
 var buildable = integer(-1)
 

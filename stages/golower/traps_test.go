@@ -100,7 +100,7 @@ func specialize(t *testing.T, lowered golowered.Specialization) []byte {
 	declaration := testenv.Must(canon.DecodeDeclaration(lowered.Instances[0].Declaration))(t)
 	declaration.R0 = canon.MaxR0Budget()
 	declaration.Proof = canon.ProofBudget{Variants: 100_000, ProofSteps: 100_000_000, TestInputs: 1, TestSteps: 1}
-	job := inproc.Job{"source": lowered.Core, "declaration": declaration.Encode()}
+	job := inproc.Job{"source": inproc.Entered(t, lowered.Core), "declaration": declaration.Encode()}
 	if err := job.Run("r1.specialize", "equiv.check"); err != nil {
 		t.Fatal(err)
 	}

@@ -94,10 +94,13 @@ func (s *specializer) demoteOr(refusal error) error {
 	return s.keepOfferOr(refusal)
 }
 
-// keepOfferOr has the last remedies of profile X3: to leave a call to the host, and then to give up all at once.
+// keepOfferOr has the last remedies of profile X3: to leave a call to the host, then the entry, or else to give up all.
 func (s *specializer) keepOfferOr(refusal error) error {
 	const mostBudgets = 12
 	if s.stepsOfEarlierAttempts <= mostBudgets*s.declaration.R0.Steps && s.keepCostliestOffer() {
+		return errStartAgain
+	}
+	if s.keepEntry() {
 		return errStartAgain
 	}
 	if s.inX3 && !s.hasGivenUpAll {

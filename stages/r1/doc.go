@@ -36,7 +36,7 @@
 // (publish.go). A residual call hands over the objects that only it can reach (handover.go),
 // and those stay virtual in the variant if all its calls have them alike (escape.go). Where
 // the source offers to leave a call to the host, R1 enters it if something in it is static
-// (offer.go), unless that makes too much code (weigh.go).
+// (offer.go), unless that makes too much code (weigh.go) or code that is no faster (slower.go, leave.go).
 // What the residual cannot build is dealt with last (remedy.go, bail.go).
 //
 // # Writing the residual

@@ -12,7 +12,7 @@ import (
 // all offers with such a key get the same answer.
 
 // wholeEntry numbers the call that is all the entry's work. To keep it is to specialize nothing, which is better
-// only than a residual that is too large to be fast (weigh.go).
+// only than a residual that would be no faster (weigh.go), or than none.
 const wholeEntry = 0
 
 // A choice is what is decided for the offers that have one key.
@@ -69,8 +69,19 @@ func (r *run) keepsCall(operands []value) bool {
 		c.canKeep = c.canKeep || canKeep && key.Call != wholeEntry
 		c.allowance = max(c.allowance, r.allowanceFor(static, isAdvised))
 		r.offers = &offer{choice: c, canKeep: canKeep, outer: r.offers}
+		if key.Call == wholeEntry && canKeep {
+			r.entryChoice = c
+		}
 	}
 	return c.keeps
+}
+
+// keepEntry has the whole entry kept from the next attempt on, and reports whether the source offers that.
+func (s *specializer) keepEntry() bool {
+	if s.entryChoice != nil {
+		s.entryChoice.mustKeep = true
+	}
+	return s.entryChoice != nil
 }
 
 func (s *specializer) choiceFor(key canon.KeptCall) *choice {

@@ -101,6 +101,7 @@ func (r *run) operate(let *core.Let, args []value) error {
 	case allKnown(args):
 		known := knownValues(args)
 		r.steps += op.Cost(known)
+		r.hasFoldedLibrary = r.hasFoldedLibrary || op.Library() != nil || op == core.OpTextJoin
 		result, fault := op.Apply(known, let.Type)
 		if fault == core.Bounds {
 			access := &local{typ: let.Type, kind: core.Operate, operation: op}

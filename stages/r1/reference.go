@@ -63,6 +63,11 @@ func (s *specializer) reference(g *glue, operands []value, madeIn *offer) value 
 	switch base := operands[0]; {
 	case g.Operation == core.OpWrap:
 		p.isDistinct = !p.hasObject || !isBuildableSite(base)
+		for _, operand := range operands {
+			if operand.isUnknown() {
+				operand.local.isRow = true
+			}
+		}
 	case !base.isPlace():
 	case g.Operation == core.OpField:
 		p.object, p.path = base.parts.object, s.pathTo(base.parts.path, g, 0)

@@ -80,7 +80,9 @@ func (s *specializer) remedy(variants []*variant) error {
 			changed = b.bails() && k.keepInnermost(b.offers) || changed
 		})
 	}
-	if changed {
+	// The host finds no routes into static data that is very large, and most calls would need one.
+	const mostStaticToBailOn = 200_000
+	if changed || len(blocked) > 0 && s.staticSize > mostStaticToBailOn && s.keepEntry() {
 		return errStartAgain
 	}
 	return nil

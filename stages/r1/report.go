@@ -26,13 +26,14 @@ func (s *specializer) note(t *term, what canon.Fate) {
 type lookup struct {
 	at     *term
 	result *local
+	offers *offer
 }
 
 // noteRead is for a read that is kept.
 func (r *run) noteRead(array, index value, result *local) {
 	readsStaticData := array.isKnownArray() && !index.isKnown() || array.isUnknown() && array.local.demoted != nil
 	if readsStaticData {
-		r.current.lookups = append(r.current.lookups, lookup{r.termOfRead(), result})
+		r.current.lookups = append(r.current.lookups, lookup{r.termOfRead(), result, r.offers})
 	}
 }
 

@@ -33,6 +33,8 @@ type local struct {
 	required bool
 	// isForArgument says that connect added the Let.
 	isForArgument bool
+	// isRow says that a wrap was made of it. If it is read from a table, it then says where a static reference leads.
+	isRow bool
 	// stores fill the object that the Let allocates, and are needed if it is.
 	stores   []*local
 	obstacle *obstacle

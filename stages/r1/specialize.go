@@ -64,10 +64,14 @@ type attempt struct {
 	copies                 map[*function]copyCounts
 	hasInlined             bool
 	hasMovedBails          bool
+	hasFoldedLibrary       bool
 	roundsOfSplits         int
 	// weight is that of the variants that are made. excusedLoad is how far it may pass the limit unexamined.
-	weight      weight
-	excusedLoad float64
+	weight           weight
+	excusedLoad      float64
+	hasLookedForScan bool
+	// entryChoice is set if the whole entry was entered, and could have been kept.
+	entryChoice *choice
 	// isOutdated says that a choice was made which has since turned out badly.
 	isOutdated bool
 
@@ -174,14 +178,14 @@ func (s *specializer) makeResidual() ([]*variant, error) {
 		if !s.inX3 {
 			return variants, nil
 		}
-		if err := s.weighWhole(); err != nil {
+		if err := s.weighWhole(variants); err != nil {
 			return nil, err
 		}
 		err = s.remedy(variants)
 		if err != nil && !errors.Is(err, errSplit) {
 			return nil, err
 		}
-		if err == nil && !s.cutWithBails(variants) {
+		if err == nil && !s.cutWithBails(variants) && !s.cutMereCopy(variants) {
 			return variants, s.checkMovedBails(variants)
 		}
 		disconnect(variants)

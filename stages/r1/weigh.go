@@ -42,6 +42,12 @@ func (w weight) isMereCopy() bool {
 
 // weighSoFar is for each variant that is made.
 func (s *specializer) weighSoFar() error {
+	if s.inX3 && !s.hasLookedForScan && s.weight.branches > branchesOfAnyScan+branchesForEachDecided*(1+mostDecided) {
+		s.hasLookedForScan = true
+		if scale := s.newScale(); s.isTooLongToScan(scale.total) && s.lighten(scale) {
+			return errStartAgain
+		}
+	}
 	if !s.inX3 || s.weight.load() <= 1+s.excusedLoad {
 		return nil
 	}
@@ -54,8 +60,8 @@ func (s *specializer) weighSoFar() error {
 	return nil
 }
 
-// weighWhole is for a residual that is complete.
-func (s *specializer) weighWhole() error {
+// weighWhole is for a residual that is connected.
+func (s *specializer) weighWhole(variants []*variant) error {
 	scale := s.newScale()
 	for _, o := range slices.Backward(scale.offers) {
 		if o.canKeep && o.choice.key.Call != wholeEntry && scale.within[o].isMereCopy() {
@@ -63,13 +69,17 @@ func (s *specializer) weighWhole() error {
 			return errStartAgain
 		}
 	}
-	branches := scale.total.branches
-	decided := min(scale.total.decided, mostDecided*branches)
-	isTooLongToScan := branches > 0 && branches > branchesOfAnyScan+branchesForEachDecided*decided/branches
-	if isTooLongToScan && 2*(pathMeasure{}).ofVariant(s.entry) > branches && s.lighten(scale) {
+	isTooLarge := s.isTooLongToScan(scale.total) || isMostlyCalls(variants, scale.total) || hasLoopToCut(variants)
+	if isTooLarge && s.lighten(scale) || s.keepChases(variants) || s.onlyPassesOn(scale.total) && s.keepEntry() {
 		return errStartAgain
 	}
 	return nil
+}
+
+func (s *specializer) isTooLongToScan(total weight) bool {
+	branches, decided := total.branches, min(total.decided, mostDecided*total.branches)
+	return branches > 0 && branches > branchesOfAnyScan+branchesForEachDecided*decided/branches &&
+		2*(pathMeasure{}).ofVariant(s.entry) > branches
 }
 
 // lighten gives up what most of the residual comes from, and reports whether anything was left to give up.
@@ -78,7 +88,7 @@ func (s *specializer) lighten(scale *scale) bool {
 		o.choice.mustKeep = true
 		return true
 	}
-	return s.demoteBusiestLeaf(nil)
+	return s.keepEntry() || s.demoteBusiestLeaf(nil)
 }
 
 // A scale shares out the weight of the variants that the entry reaches among the offers around them.
@@ -153,7 +163,7 @@ func (sc *scale) innermostHeavyOffer() *offer {
 type pathMeasure map[*variant]int
 
 func (m pathMeasure) ofVariant(v *variant) int {
-	if _, isMet := m[v]; !isMet {
+	if _, isMet := m[v]; !isMet && v != nil {
 		m[v] = 0
 		m[v] = min(m.ofBlock(&v.body), mostBranches)
 	}

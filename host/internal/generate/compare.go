@@ -50,7 +50,7 @@ func measured(function string, comparison gosource.Comparison) *report.Measured 
 		Function: function, Entry: comparison.Entry, HasSamples: comparison.Samples != "",
 		Inputs: found.Inputs, Distinct: found.Distinct, Skipped: found.Skipped, Varied: found.Varied,
 		Untried: found.Untried, NumberBits: found.NumberBits, Arms: found.Arms, Coverage: 1,
-		Fallbacks: float64(found.Fallbacks) / float64(max(found.Calls, 1)),
+		Fallbacks: float64(found.Fallbacks) / float64(max(found.Calls, 1)), CallsOriginal: comparison.KeepsEntry,
 	}
 	if found.Arms > 0 {
 		m.Coverage = float64(found.ArmsTaken) / float64(found.Arms)

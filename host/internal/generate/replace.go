@@ -122,6 +122,11 @@ func (r *Replacing) print(ctx context.Context, spec *config.Spec, s *report.Spec
 		return
 	}
 	instance := r.generation.tools.Sources.Instance(spec)
+	if instance.KeepsEntry() {
+		r.giveUp(spec, problem.Refused.Wrap(diag.New(report.CodeNotSpecialized, "a specialized form would be no faster").
+			Try("remove the block; docs/r1.md says when unrolling does not pay")))
+		return
+	}
 	if builds := instance.Builds(); r.build.Target != nil && !r.build.Target.Meets(builds.Right.String()) {
 		r.giveUp(spec, problem.Refused.Wrap(diag.New("OtherBuilds", "it depends on the build, since %s",
 			strings.Join(builds.Reasons, "; ")).Try("see docs/go-builds.md")))

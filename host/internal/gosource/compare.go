@@ -24,6 +24,8 @@ type Comparison struct {
 	Found *compare.Comparison
 	// Entry and Samples are as in the specialization.
 	Entry, Samples string
+	// KeepsEntry says that the function only calls the original, for all of its keys.
+	KeepsEntry bool
 }
 
 // Compare holds the functions in some generated files, given by their paths, against their
@@ -85,6 +87,7 @@ func (g *group) readErrors() (all []*types.Var) {
 func (g *group) comparison(err error) Comparison {
 	found, spec := g.compared, g.instances[0].spec
 	result := Comparison{Entry: g.job.Entry, Samples: g.job.Samples}
+	result.KeepsEntry = !slices.ContainsFunc(g.instances, func(i *Instance) bool { return !i.KeepsEntry() })
 	if found.Err != nil {
 		err = found.Err
 	}

@@ -34,6 +34,10 @@ func (i *Instance) Review(residual []byte) (warnings diag.List, err error) {
 			return nil, fmt.Errorf("the residual falls back at site %d, which its source does not have", number)
 		}
 		site := lowered.Sites[number]
+		isChosen := number == golowered.Unprofitable
+		if isChosen && i.judge(site, entry.bails[number], true, whyNoOriginal).code == codeFallback {
+			continue // there is nothing for the user to mend
+		}
 		if v := i.judge(site, entry.bails[number], entry.returns, whyNoOriginal); !v.refuses() {
 			warned = append(warned, cause{site, v})
 		} else {
@@ -129,3 +133,6 @@ func (i *Instance) refuseStatics(whyNot string) error {
 	refusal.Place = i.placeOf("")
 	return problem.Refused.Wrap(refusal)
 }
+
+// KeepsEntry reports whether the generated function only calls the original. It is for a residual that was reviewed.
+func (i *Instance) KeepsEntry() bool { return i.needs != nil && i.needs.KeepsEntry }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 )
 
@@ -18,6 +19,8 @@ type Measured struct {
 	Coverage float64 `json:"coverage"`
 	// Fallbacks is the share of calls that fell back: of the samples, if there are any.
 	Fallbacks float64 `json:"fallbacks"`
+	// CallsOriginal says that the function does nothing else.
+	CallsOriginal bool `json:"calls_original,omitempty"`
 	// Gain is nil unless the functions were timed, and so are the costs of a call.
 	Gain      *float64 `json:"gain"`
 	Original  *Cost    `json:"original,omitempty"`
@@ -34,6 +37,9 @@ type Measured struct {
 	// NumberBits, if set, is the size that integers were kept to.
 	NumberBits int `json:"-"`
 }
+
+// CodeNotSpecialized is why a function is not replaced when its new body would only call the old one.
+const CodeNotSpecialized diag.Code = "NotSpecialized"
 
 // A Cost is that of one call, on average.
 type Cost struct {
@@ -68,6 +74,9 @@ func (m *Measured) print(p *text.Printer) {
 	const leastGain = 1.05
 	p.Printf("  tested: %s", m.Tested())
 	switch {
+	case m.CallsOriginal:
+		p.Printf("  gained: %s, since a specialized form would be no faster",
+			p.Paint(text.Yellow, "nothing; "+m.Function+" only calls "+m.Entry))
 	case m.Gain == nil && m.HasSamples:
 		p.Printf("  gained: not timed; %s of the samples fall back", percent(m.Fallbacks))
 	case m.Gain == nil:

@@ -62,6 +62,8 @@ func (f *findings) judge(e *entry, outcome *report.Replacement) {
 		e.Status = Refused
 		if outcome.Class == problem.Failed {
 			e.Status = Failed
+		} else if len(outcome.Diagnostics) > 0 && outcome.Diagnostics[0].Code == report.CodeNotSpecialized {
+			e.Status = NoGain
 		}
 		return
 	}

@@ -25,6 +25,8 @@ import (
 type Needs struct {
 	// Foreigns has the numbers of the glue functions that it names.
 	Foreigns map[int64]bool
+	// KeepsEntry says that it falls back before any branch. The glue is then only the original.
+	KeepsEntry bool
 
 	guard    golowered.Guard
 	instance *golowered.Instance
@@ -48,6 +50,12 @@ func Glue(lowered *golowered.Specialization, instance *golowered.Instance, resid
 // NeedsOf reads off a residual what it needs. It fails if that is a static value to which there is no route.
 func NeedsOf(lowered *golowered.Specialization, instance *golowered.Instance, residual *core.Program) (*Needs, error) {
 	n := &Needs{Foreigns: map[int64]bool{}, guard: lowered.Guard, instance: instance}
+	if exit := residual.Function(residual.Entry).Body.Exit; exit.Kind == core.Raise && exit.Fault == core.Bail {
+		original, _ := instance.Original.Compose(nil)
+		if n.KeepsEntry = len(original) > 0; n.KeepsEntry {
+			return n, nil
+		}
+	}
 	var err error
 	values, fixed := n.read(residual)
 	if n.routes, err = route.Write(instance.Routes, values, fixed); err != nil {
@@ -181,6 +189,12 @@ func (n *Needs) MustRepeat(others map[string]string) map[string]string {
 // says why; and if the routes start from its static values, there is then no glue either.
 func (n *Needs) Glue(mustRepeat map[string]string) (glue []byte, whyNot string) {
 	original, whyNot := n.instance.Original.Compose(n.MustRepeat(mustRepeat))
+	if n.KeepsEntry {
+		if whyNot != "" {
+			return nil, whyNot
+		}
+		return gofile.JoinGlue(nil, original), ""
+	}
 	first, _ := gofile.SplitGlue(n.instance.Glue)
 	first = slices.Concat(n.guarded(first, len(original) > 0), []byte(n.routes.Declarations))
 	if len(n.routes.Parameters) > 0 {

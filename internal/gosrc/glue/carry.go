@@ -1,6 +1,7 @@
 package glue
 
 import (
+	"go/token"
 	"go/types"
 	"strings"
 
@@ -85,6 +86,13 @@ func (p *Packer) Pack(t types.Type) string {
 	}
 	variable := code("%s%d", p.Prefix, p.declared)
 	p.declared++
+	if fields := p.plainFields(t); fields != nil {
+		for i, leaf := range p.LeavesOf(t) {
+			fields[i] += ": " + p.FromCore(p.next(), leaf)
+		}
+		p.Statements.WriteString(code("%s := %s{%s}\n", variable, p.Name(t), commas(fields)))
+		return variable
+	}
 	p.Statements.WriteString(code("var %s %s\n", variable, p.Name(t)))
 	p.eachLeaf(variable, t, func(leaf string, t types.Type) {
 		if gotype.IsA[*types.Array](t) {
@@ -94,6 +102,21 @@ func (p *Packer) Pack(t types.Type) string {
 		}
 	})
 	return variable
+}
+
+// plainFields names the fields of a struct whose leaves are all fields of its own, or else returns nil. Such a struct
+// is made by a literal. Into a large function Go inlines only the shortest, and each assignment counts.
+func (g *File) plainFields(t types.Type) (names []string) {
+	isPlain := true
+	g.eachLeaf("v", t, func(leaf string, t types.Type) {
+		name, isField := strings.CutPrefix(leaf, "v.")
+		isPlain = isPlain && isField && token.IsIdentifier(name) && !gotype.IsA[*types.Array](t)
+		names = append(names, name)
+	})
+	if !isPlain {
+		return nil
+	}
+	return names
 }
 
 // PackAll is Pack for several values.
@@ -134,6 +157,8 @@ func (g *File) Body(call Call) string {
 		names = append(names, name)
 	}
 	switch {
+	case len(names) == 1 && commas(returned) == names[0]:
+		expression = "return " + expression
 	case len(returned) > 0:
 		expression = code("%s := %s\n%sreturn %s", commas(names), expression, strings.Join(casts, ""), commas(returned))
 	case len(names) > 0:

@@ -86,6 +86,9 @@ type Function struct {
 	Terms []Position
 }
 
+// Unprofitable is the site at which a residual falls back by choice, since the original is as fast from there on.
+const Unprofitable = 1
+
 // A Site is a place that is outside the subset. If the residual raises it, the
 // generated function has to call the original.
 type Site struct {

@@ -139,19 +139,22 @@ func (w *originalWriter) ways(value staticValue) (static golowered.Static, copie
 const (
 	madeEachTime = "func $static%[1]d%[4]s\n"
 
-	// The variables have no initializers, so this works before those of the package have run.
+	// The variables have no initializers, so this works before those of the package have run. Go inlines the two
+	// functions that give the value.
 	madeOnce = `var $once%[1]d %[3]s.Once
 
-var $made%[1]d *%[2]s
+var $made%[1]d %[2]s
 
-func $static%[1]d() %[2]s { return *$staticAt%[1]d() }
+func $keep%[1]d() { $made%[1]d = $make%[1]d() }
+
+func $static%[1]d() %[2]s {
+	$once%[1]d.Do($keep%[1]d)
+	return $made%[1]d
+}
 
 func $staticAt%[1]d() *%[2]s {
-	$once%[1]d.Do(func() {
-		$local_value := $make%[1]d()
-		$made%[1]d = &$local_value
-	})
-	return $made%[1]d
+	$once%[1]d.Do($keep%[1]d)
+	return &$made%[1]d
 }
 
 func $make%[1]d%[4]s

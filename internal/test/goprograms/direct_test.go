@@ -56,7 +56,7 @@ func (m *module) specialize(lowered *golowered.Specialization) ([]gofile.Program
 	declaration := testenv.Must(canon.DecodeDeclaration(instance.Declaration))(m)
 	declaration.R0 = canon.MaxDeclaredBudget()
 	declaration.Proof = canon.ProofBudget{Variants: 1_000_000, ProofSteps: 1_000_000_000, TestInputs: 1, TestSteps: 1}
-	job := inproc.Job{"source": lowered.Core, "declaration": declaration.Encode()}
+	job := inproc.Job{"source": inproc.Entered(m, lowered.Core), "declaration": declaration.Encode()}
 	if err := job.Run("r1.specialize", "equiv.check"); err != nil {
 		return nil, diag.New("StageFailed", "%v", err)
 	}
