@@ -35,7 +35,8 @@ func (u *use) handTo(to alias) {
 	}
 	// Methods that call each other through fields would give a name every combination of those fields.
 	if name := (alias{name: to.name, in: to.in, local: to.local}); !u.followed[to] {
-		if u.paths[name]++; u.paths[name] > 8 {
+		u.paths[name]++
+		if u.paths[name] > 8 {
 			to.path = "?"
 		}
 	}
