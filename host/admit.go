@@ -14,6 +14,7 @@ import (
 	"github.com/nauxflow/nauxflow/host/internal/planner"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/quota"
+	"github.com/nauxflow/nauxflow/host/internal/show"
 	"github.com/nauxflow/nauxflow/sdk"
 )
 
@@ -143,6 +144,18 @@ func uncheckedLabels() diag.Diagnostic {
 	return diag.New("UncheckedLabels",
 		"the labels of parameters and fields come from the bundle's `names`, which is unchecked").
 		Try("`nauxflow verify --against FILE.hcl` compares them with your source")
+}
+
+// bindings describes the entry's parameters. The static values of a Go source are laid out as tables, which would
+// only mislead whoever wrote them.
+func (a *admitted) bindings() []show.Binding {
+	bindings := show.Bindings(a.source.Params(), a.question.Slots)
+	for i, slot := range a.question.Slots {
+		if slot.Static != nil && a.source.IsGo() {
+			bindings[i].Value = show.Summary(slot.Static)
+		}
+	}
+	return bindings
 }
 
 // isR0 reports whether R0-D admitted the bundle.

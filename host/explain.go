@@ -101,7 +101,7 @@ func (q *inquiry) begin(title string) (err error) {
 	q.sheet = explain.NewSheet(unit.Program, unit.Names, q.question.Slots)
 	q.Explanation = &explain.Explanation{
 		Title: cmp.Or(q.source.Names.Title, title), File: unit.Names.File,
-		Parameters: show.Bindings(q.source.Params(), q.question.Slots),
+		Parameters: q.bindings(),
 		Warnings:   append(diag.List{}, q.labelWarnings()...),
 	}
 	q.residual, err = canon.DecodeProgram(q.Files[bundle.Residual])

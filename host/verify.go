@@ -14,7 +14,6 @@ import (
 	"github.com/nauxflow/nauxflow/host/internal/folder"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/report"
-	"github.com/nauxflow/nauxflow/host/internal/show"
 	"github.com/nauxflow/nauxflow/host/internal/stock"
 )
 
@@ -188,7 +187,7 @@ func (in *inspection) isSensitive(parameter string) bool {
 func (in *inspection) report() *report.Verification {
 	result := &report.Verification{
 		Status: "admitted", Bundle: in.dir, Against: in.against,
-		Parameters: show.Bindings(in.source.Params(), in.question.Slots),
+		Parameters: in.bindings(),
 		Nodes:      report.NodesOf(in.Files), Identities: report.IdentitiesOf(in.Files),
 		Unchecked: append([]string{}, in.unchecked...), Warnings: report.Sentences(in.doubts),
 		Stages: report.StagesOf(in.calls, in.verifier.catalog), Enforced: in.verifier.enforced(),

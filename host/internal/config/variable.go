@@ -148,7 +148,7 @@ func (l *loader) typed(v *variable, value cty.Value, expr hcl.Expression, origin
 			why = withheld
 		}
 		mistyped := diag.New("MistypedValue", "%s of variable %q is of the wrong type: %s", origin, v.name, why)
-		l.fail(expr.Range(), mistyped.Try("give a %s", typeexpr.TypeString(v.want)))
+		l.fail(expr.Range(), mistyped.Try("give a value of the type %s", typeexpr.TypeString(v.want)))
 	}
 	return value
 }

@@ -20,10 +20,16 @@ func Value(v canon.Value, shape *core.Shape) string {
 func Brief(v canon.Value, shape *core.Shape) string {
 	const most = 40
 	if nodes, elements := canon.Measure(v); nodes+elements > most {
-		return fmt.Sprintf("(%s, %s, identity %.12s)",
-			text.Count(nodes, "node"), text.Count(elements, "array element"), canon.HashOf(canon.EncodeValue(v)))
+		return Summary(v)
 	}
 	return text.Cut(Value(v, shape), 400)
+}
+
+// Summary gives the size and the identity of a value.
+func Summary(v canon.Value) string {
+	nodes, elements := canon.Measure(v)
+	return fmt.Sprintf("(%s, %s, identity %.12s)",
+		text.Count(nodes, "node"), text.Count(elements, "array element"), canon.HashOf(canon.EncodeValue(v)))
 }
 
 func typeOf(v canon.Value) *core.Type {
