@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -59,6 +60,21 @@ func TestEveryProgramIsATool(t *testing.T) {
 	for _, path := range testenv.Glob(t, testenv.Path("cmd", "nauxflow-*")) {
 		if name := filepath.Base(path); !regexp.MustCompile(`(?m)/cmd/` + name + `\s*$`).MatchString(module) {
 			t.Errorf("go.mod does not list %s as a tool", name)
+		}
+	}
+}
+
+func TestTheArchitectureNamesEachPackage(t *testing.T) {
+	page := string(testenv.Read(t, testenv.Path("docs", "architecture.md")))
+	for _, pattern := range []string{"host/internal/*/*.go", "internal/*/*.go", "internal/gosrc/*/*.go"} {
+		var folders []string
+		for _, file := range testenv.Glob(t, testenv.Path(), pattern) {
+			folders = append(folders, filepath.Base(filepath.Dir(file)))
+		}
+		for _, name := range slices.Compact(folders) {
+			if !regexp.MustCompile("[`/]" + name + "`").MatchString(page) {
+				t.Errorf("docs/architecture.md does not name the package %s, of %s", name, pattern)
+			}
 		}
 	}
 }

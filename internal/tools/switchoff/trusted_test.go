@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"go/parser"
 	"go/token"
 	"io/fs"
@@ -9,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -95,4 +97,44 @@ func TestTrustedPackagesAreSwitchedOff(t *testing.T) {
 			t.Errorf("no testdata/switchoff.txt names a file of %s", pkg)
 		}
 	}
+}
+
+// linesOf counts the lines of some packages, with their comments and without their tests.
+func linesOf(t *testing.T, packages ...string) (lines int) {
+	for _, pkg := range packages {
+		for _, path := range testenv.Glob(t, testenv.Path(pkg), "*.go") {
+			if !strings.HasSuffix(path, "_test.go") {
+				lines += bytes.Count(testenv.Read(t, path), []byte("\n"))
+			}
+		}
+	}
+	return lines
+}
+
+func TestTheManualSaysHowLargeTheTrustedCodeIs(t *testing.T) {
+	check := func(figure string, packages ...string) {
+		stated, lines := testenv.Must(strconv.Atoi(strings.ReplaceAll(figure, ",", "")))(t), linesOf(t, packages...)
+		if 10*stated < 9*lines || 10*stated > 11*lines {
+			t.Errorf("the manual gives %s lines for %s, which is over a tenth from %d", figure, packages, lines)
+		}
+	}
+	var counted []string
+	rows := regexp.MustCompile("(?m)^\\| [^|]+ \\| (`[^|]+`) \\| ([\\d,]+) \\|$")
+	page := string(testenv.Read(t, testenv.Path("docs", "architecture.md")))
+	for _, row := range rows.FindAllStringSubmatch(page, -1) {
+		packages := strings.Split(strings.ReplaceAll(row[1], "`", ""), ", ")
+		check(row[2], packages...)
+		counted = append(counted, packages...)
+	}
+	if !slices.Equal(counted, trustedPackages(t)) {
+		t.Error("a row of trusted packages in docs/architecture.md has no count of lines")
+	}
+
+	sentence := regexp.MustCompile(`checker\s+has\s+about\s+([\d,]+)\s+lines[^.]*\.md[^.]*about\s+([\d,]+)`)
+	figures := sentence.FindStringSubmatch(string(testenv.Read(t, testenv.Path("README.md"))))
+	if figures == nil {
+		t.Fatal("README.md does not say how large the checker is, and all that is trusted")
+	}
+	check(figures[1], "stages/equiv/internal/checker")
+	check(figures[2], counted...)
 }
