@@ -180,7 +180,8 @@ func TestAnOldModuleWithTheGeneratorsOwnNames(t *testing.T) {
 	p.write("least.nx", "fn main(a: [F64]) -> [F64] { if len(a) > 0 { a } else { [1.0] } }\n")
 	block := goBlock("Find", `all = gocall("entries", split("", "abcdefghijkl"))`)
 	p.write("nauxflow.hcl", strings.Replace(block, "go {", "go {\ntest = true", 1)+
-		"specialization \"least\" {\nsource = \"least.nx\"\npipeline = \"r1\"\ngo {\nfile = \"least_gen.go\"\nfunc = \"Least\"\n}\n}\n")
+		"specialization \"least\" {\nsource = \"least.nx\"\npipeline = \"r1\"\n"+
+		"go {\nfile = \"least_gen.go\"\nfunc = \"Least\"\n}\n}\n")
 	p.generate(0)
 	if got, want := goCommand(t, p.dir, "run", "."), "k 3 k true\n"; got != want {
 		t.Errorf("the program prints %q, want %q", got, want)

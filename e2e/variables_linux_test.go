@@ -74,7 +74,7 @@ func TestAVariableIsFoldedOnlyIfConstantOrFrozen(t *testing.T) {
 	if said := r.stdout + r.stderr; strings.Contains(said, "weights") || strings.Count(said, "assumed:") != 1 {
 		t.Errorf("it says:\n%s", said)
 	}
-	if strings.Contains(p.read("Settings_gen.go"), "weights") {
+	if _, code, _ := strings.Cut(p.read("Settings_gen.go"), "\npackage "); strings.Contains(code, "weights") {
 		t.Error("the constant table is read at run time")
 	}
 

@@ -22,7 +22,7 @@ func (p *program) findDirectives() {
 	}
 	directives := []string{""}
 	for _, line := range p.lines.All {
-		directives = append(directives, p.directive(line))
+		directives = append(directives, p.directiveFor(line))
 	}
 	directiveAt := func(numbers []uint32, i int) string {
 		if i >= len(numbers) || int(numbers[i]) >= len(directives) {
@@ -47,12 +47,12 @@ func (p *program) startDirective() string {
 	if !p.hasLines() {
 		return ""
 	}
-	return p.directive(p.lines.Start)
+	return p.directiveFor(p.lines.Start)
 }
 
-// directive gives a column to a line whose number another file has had. `go test -cover` knows the blocks of one
+// directiveFor gives a column to a line whose number another file has had. `go test -cover` knows the blocks of one
 // file by lines and columns alone, and two that it took for one would spoil its whole profile.
-func (f *file) directive(line gofile.Line) string {
+func (f *file) directiveFor(line gofile.Line) string {
 	const columnsApart = 1000
 	if !slices.Contains(f.filesWithLine[line.Number], line.File) {
 		f.filesWithLine[line.Number] = append(f.filesWithLine[line.Number], line.File)

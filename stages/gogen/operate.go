@@ -236,7 +236,7 @@ func (b *body) foreignCall(operation *core.Operation, number int64, args []*atom
 	if fixed := b.fixedCall(number, args); fixed != "" {
 		name, args = fixed, nil
 	}
-	name = b.useGlue(glueUse{name, b.code.directive}, kindOf(operation))
+	name = b.useGlue(glueUse{name, b.directive}, kindOf(operation))
 	var parameters []string
 	for _, arg := range args {
 		parameters = append(parameters, arg.goType)

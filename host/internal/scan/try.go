@@ -114,7 +114,9 @@ func (f *findings) takeUnfolded(e *entry, unfolded []golowered.Unfolded) (folded
 
 // isLazy reports whether a variable comes from sync.OnceValue or the like. Its first use writes it, so it cannot be
 // frozen.
-func isLazy(variable golowered.Unfolded) bool { return strings.Contains(variable.Reason, "calls sync.Once") }
+func isLazy(variable golowered.Unfolded) bool {
+	return strings.Contains(variable.Reason, "calls sync.Once")
+}
 
 // reasonsIn leaves out the variables that are read at run time but not interpreted, such as flags, which cost little.
 func (e *entry) reasonsIn(outcome *report.Replacement) diag.List {

@@ -228,7 +228,7 @@ func (s *swapper) forwarder(job *load.Job, entry *ast.FuncDecl, source []byte) s
 	return fmt.Sprintf("%s { _ = %s; %s }\n", header, original, call)
 }
 
-// lineDirective returns the comment that puts the next line where a function is declared, for stack traces and profiles.
+// lineDirective returns the comment that puts the next line where a function is declared.
 func (s *swapper) lineDirective(function *ast.FuncDecl) string {
 	at := s.before.fset.Position(function.Pos())
 	if below, err := filepath.Rel(s.source.Folder, at.Filename); err == nil && s.trimPath {
