@@ -101,7 +101,7 @@ func (b *builder) equalPointers(x, y operand, t types.Type) operand {
 		name = b.here(name)
 	}
 	b.needs.Add(t, columns.NeedsAddress)
-	return b.help(helper{name: name, typ: pointer, results: givesBool, body: func(b *builder, args value) value {
+	return b.helpToRead(helper{name: name, typ: pointer, results: givesBool, body: func(b *builder, args value) value {
 		x, y := b.examine(args[0]), b.examine(args[1])
 		b.when(b.isZero(x), func() value { return value{b.isNil(y.reference, pointer)} })
 		b.when(b.isZero(y), func() value { return value{b.isNil(x.reference, pointer)} })
@@ -147,7 +147,12 @@ func (b *builder) equalInterfaces(x, y operand) operand {
 			b.when(b.same(yCase, integer(core.KindOfOther)), inGo)
 			return b.again(y, x)
 		})
-		return b.eachBox(xCase, anyBox, func(t types.Type) value {
+		b.when(b.holdsSuch(xCase, "is descriptor", nil, reflection.IsDescriptor), func() value {
+			b.when(b.same(yCase, integer(core.KindOfOther)), inGo)
+			return value{b.same(xCase, yCase)} // each type that is described has a box of its own
+		})
+		isOther := func(t types.Type) bool { return !reflection.IsDescriptor(t) }
+		return b.eachBox(xCase, isOther, func(t types.Type) value {
 			b.when(b.same(yCase, integer(core.KindOfOther)), func() value {
 				if gotype.ScalarType(t) == nil || !b.glue.CanName(t) {
 					return inGo()
@@ -157,9 +162,6 @@ func (b *builder) equalInterfaces(x, y operand) operand {
 				return value{b.equal(b.unbox(x, xTarget, t), asserted, t)}
 			})
 			b.giveIf(b.not(b.same(xCase, yCase)), truth(false))
-			if reflection.IsDescriptor(t) {
-				return value{truth(true)} // they are the box of one type
-			}
 			if !types.Comparable(t) {
 				return inGo() // which panics
 			}

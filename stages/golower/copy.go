@@ -63,7 +63,7 @@ func (b *builder) move(to operand, from sequence, t types.Type, count operand) {
 
 // isLocal reports whether a slice is a span of a virtual object, and all about it is known.
 func (b *builder) isLocal(slice operand, t types.Type) operand {
-	return b.help(helper{name: "is local", typ: t, results: givesBool, body: func(b *builder, args value) value {
+	return b.helpToRead(helper{name: "is local", typ: t, results: givesBool, body: func(b *builder, args value) value {
 		b.whenSpan(b.examine(args[0]), t, func(in span) value {
 			b.giveIf(b.not(b.isPlace(in.elements)), truth(false))
 			return value{b.areKnown(in.start, in.length, in.capacity)}
@@ -228,7 +228,7 @@ var smallSizes = []int64{
 // runtime gives a short slice, since some programs come to depend on that.
 func (b *builder) grownCapacity(old, needed operand, t types.Type) operand {
 	size := b.Sizes.Sizeof(t)
-	return b.help(helper{name: "grown", typ: t, results: givesInteger, body: func(b *builder, args value) value {
+	return b.helpToRead(helper{name: "grown", typ: t, results: givesInteger, body: func(b *builder, args value) value {
 		wanted := b.extreme(false, b.times(args[0], 2), args[1], intType)
 		if size == 0 {
 			return args[1:]

@@ -66,6 +66,7 @@ func (l *lowering) newFunction(name string, results []*core.Type, m mode) *funct
 
 // begin starts the body of a function afresh. It returns the parameters, less those that every function takes.
 func (l *lowering) begin(f *function, from origin, params []*core.Type) (*builder, value) {
+	l.written -= max(len(f.locals)-len(f.Params), 0)
 	f.Params, f.Body, f.locals, f.exits = nil, core.Block{}, nil, map[*core.Block]token.Pos{}
 	from.mode = f.mode
 	b := &builder{lowering: l, origin: from, function: f, block: &f.Body}
@@ -114,6 +115,7 @@ func (b *builder) typesOf(v value) []*core.Type {
 
 func (b *builder) let(t *core.Type, rvalue core.RValue) operand {
 	bound := b.newLocal(t)
+	b.written++
 	b.block.Lets = append(b.block.Lets, core.Let{Local: bound, Type: t, Value: rvalue})
 	return core.Read(bound)
 }
@@ -252,8 +254,8 @@ func (b *builder) giveIf(condition operand, results ...operand) {
 	b.when(condition, func() value { return results })
 }
 
-// search writes a path for each of some ascending numbers, of which n must be one. The function returns what that
-// gives.
+// search writes a path for each of some ascending numbers, and takes that of the last which is not above n. The
+// function returns what that gives.
 func (b *builder) search(n operand, numbers []int64, path func(i int) value) value {
 	if len(numbers) == 0 {
 		return b.raise(core.Panic, 0) // nothing gets here

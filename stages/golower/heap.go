@@ -100,7 +100,7 @@ func (b *builder) areKnown(numbers ...operand) operand {
 // isNil is `reference == nil`. No wrap is nil, but for a view and a roomy slice.
 func (b *builder) isNil(reference operand, t types.Type) operand {
 	t = b.glue.CarriedAs(t)
-	return b.help(helper{name: "is nil", typ: t, results: givesBool, body: func(b *builder, args value) value {
+	return b.helpToRead(helper{name: "is nil", typ: t, results: givesBool, body: func(b *builder, args value) value {
 		s := b.examine(args[0])
 		b.giveIf(b.isZero(s), truth(true))
 		b.giveIf(b.isPlace(s.reference), truth(false))

@@ -43,6 +43,15 @@ func (b *builder) help(h helper, args ...operand) value {
 	return b.callCore(b.helperFor(h, args), args)
 }
 
+// helpToRead is help for a helper that cannot panic and writes nothing. One copy of that serves all code.
+func (b *builder) helpToRead(h helper, args ...operand) value {
+	before := b.origin
+	b.mode, b.writer = direct, nil
+	results := b.help(h, args...)
+	b.origin = before
+	return results
+}
+
 func (b *builder) helperFor(h helper, args value) *function {
 	key := helperKey{name: h.name, writer: b.writer, mode: b.mode}
 	if h.typ != nil {

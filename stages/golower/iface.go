@@ -62,7 +62,7 @@ func (b *builder) newBox(content value, t types.Type) operand {
 
 // unbox gives the content of an empty interface that holds a type, and is not real. target is from caseOf.
 func (b *builder) unbox(x, target operand, t types.Type) value {
-	return b.help(helper{name: "unbox", typ: t, results: b.glue.CoreTypes(t), body: func(b *builder, args value) value {
+	return b.helpToRead(helper{name: "unbox", typ: t, results: b.glue.CoreTypes(t), body: func(b *builder, args value) value {
 		b.whenStatic(b.examine(args[0]), anyType, func(at cells) value {
 			return b.load(b.staticPointer(b.rowIn(args[1], at), t), t)
 		})
@@ -87,7 +87,7 @@ func (b *builder) toAny(x operand, t types.Type) operand {
 		return x
 	}
 	results := b.glue.CoreTypes(anyType)
-	return b.help(helper{name: "to any", typ: t, results: results, body: func(b *builder, args value) value {
+	return b.helpToRead(helper{name: "to any", typ: t, results: results, body: func(b *builder, args value) value {
 		s := b.examine(args[0])
 		b.when(b.isZero(s), func() value { return b.zero(anyType) })
 		b.whenWrap(s, b.narrowed(t), func(payload value) value { return payload })
@@ -105,7 +105,7 @@ func (b *builder) fromAny(x operand, t types.Type) operand {
 		return x
 	}
 	results := b.glue.CoreTypes(t)
-	return b.help(helper{name: "from any", typ: t, results: results, body: func(b *builder, args value) value {
+	return b.helpToRead(helper{name: "from any", typ: t, results: results, body: func(b *builder, args value) value {
 		if b.glue.CanName(t) {
 			b.when(b.isOther(b.examine(args[0])), func() value {
 				return value{b.pure(results[0], code("v, _ := a.(%s)\nreturn v", b.glue.Name(t)), args[0])}
@@ -128,17 +128,21 @@ func (b *builder) eachBox(number operand, test func(types.Type) bool, path func(
 	return b.search(number, numbers, func(i int) value { return path(held[i]) })
 }
 
-func anyBox(types.Type) bool { return true }
-
 // holdsSuch reports whether the number of a case is that of a box whose type passes a test. The name and the type tell
 // the tests apart.
 func (b *builder) holdsSuch(number operand, name string, typ types.Type, test func(types.Type) bool) operand {
 	h := helper{name: name, typ: typ, results: givesBool, isDispatch: true}
 	h.body = func(b *builder, args value) value {
-		b.giveIf(b.less(args[0], integer(0)), truth(false))
-		return b.eachBox(args[0], anyBox, func(t types.Type) value { return value{truth(test(t))} })
+		// The answer changes only at some numbers, and is false for those of no box.
+		numbers, answers := []int64{core.KindOfOther}, []bool{false}
+		for _, box := range b.boxes {
+			if answer := test(box.typ); answer != answers[len(answers)-1] {
+				numbers, answers = append(numbers, box.number), append(answers, answer)
+			}
+		}
+		return b.search(args[0], numbers, func(i int) value { return value{truth(answers[i])} })
 	}
-	return b.help(h, number)[0]
+	return b.helpToRead(h, number)[0]
 }
 
 // bailIfReal comes before what cannot be done to an interface of which nothing is known.
@@ -176,7 +180,7 @@ func (b *builder) lowerTypeAssert(v *ssa.TypeAssert) value {
 // assert is x.(t) for an empty interface. It gives the value and whether it is one.
 func (b *builder) assert(x operand, t types.Type) value {
 	results := b.glue.CoreTypes(t, boolType)
-	return b.help(helper{name: "assert", typ: t, results: results, body: func(b *builder, args value) value {
+	return b.helpToRead(helper{name: "assert", typ: t, results: results, body: func(b *builder, args value) value {
 		x := args[0]
 		number, target := b.caseOf(x, anyType)
 		if b.glue.CanName(t) {
@@ -236,11 +240,13 @@ func (b *builder) invoke(receiver operand, t types.Type, method *types.Func, arg
 		if canCallReal {
 			b.when(b.same(number, integer(core.KindOfOther)), inGo)
 		}
-		implements := func(held types.Type) bool { return types.Implements(held, methods) }
+		if b.Package("reflect") != nil && types.Implements(b.descriptorType(), methods) {
+			b.when(b.holdsSuch(number, "is descriptor", nil, reflection.IsDescriptor), inGo)
+		}
+		implements := func(held types.Type) bool {
+			return !reflection.IsDescriptor(held) && types.Implements(held, methods)
+		}
 		return b.eachBox(number, implements, func(held types.Type) value {
-			if reflection.IsDescriptor(held) {
-				return inGo()
-			}
 			callee := b.Method(held, method.Pkg(), method.Name())
 			return b.call(callee, slices.Concat(b.unbox(x, target, held), args[1:]))
 		})

@@ -100,6 +100,9 @@ func (b *builder) compute(v ssa.Value) value {
 		return b.lowerNext(v)
 
 	case *ssa.MakeInterface:
+		if b.isOwn(v.Parent()) {
+			b.opened.Add(v.X.Type())
+		}
 		return value{b.fromAny(b.newBox(b.valueOf(v.X), types.Default(v.X.Type())), v.Type())}
 	case *ssa.ChangeInterface:
 		return b.changeType(b.valueOf(v.X), v.X.Type(), v.Type())

@@ -77,6 +77,8 @@ type lowering struct {
 	pending, dispatches []func()
 	advice              *idiom.Advice
 	isEndingPath        bool
+	// written counts the Lets so far.
+	written int
 
 	meetsDefers bool
 	pools       idiom.Pools
@@ -86,8 +88,8 @@ type lowering struct {
 	// boxes and closures are the cases, in the order of their numbers.
 	boxes    []*box
 	closures []*closure
-	// reflected has the types on which reflection is done ahead of time.
-	reflected map[types.Type]bool
+	// opened has the types that reflection may go into ahead of time.
+	opened *idiom.OpenedTypes
 	// variables has the package-level variables that are used, each with the glue for its address if it is not folded.
 	variables map[*types.Var]int64
 
@@ -130,7 +132,7 @@ func (j *job) lower(writes staticWrites) *lowering {
 		advice:      idiom.NewAdvice(j.Source, j.isFolded),
 		siteNumbers: map[site]int64{}, wrappings: map[wrappingKey]*wrapping{}, variables: map[*types.Var]int64{},
 		effects: map[int64]token.Pos{}, pools: idiom.Pools{}, needs: columns.NewNeeds(j.Source),
-		reflected: map[types.Type]bool{},
+		opened: idiom.NewOpenedTypes(j.entry),
 	}
 	l.numberOf(unfollowed)
 	l.numberOf(unprofitable)

@@ -36,7 +36,7 @@ func (b *builder) changeMap(format string, operands ...ssa.Value) value {
 }
 
 func (b *builder) sizeOfMap(m operand, t *types.Map) operand {
-	return b.help(helper{name: "size", typ: t, results: givesInteger, body: func(b *builder, args value) value {
+	return b.helpToRead(helper{name: "size", typ: t, results: givesInteger, body: func(b *builder, args value) value {
 		s := b.examine(args[0])
 		b.giveIf(b.isZero(s), integer(0))
 		b.whenStatic(s, t, func(at cells) value { return value{b.read(at, columns.Lengths)} })

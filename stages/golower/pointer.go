@@ -84,7 +84,9 @@ func (b *builder) pointerToPart(pointer operand, t types.Type, i int) operand {
 
 // load is *pointer.
 func (b *builder) load(pointer operand, t types.Type) value {
-	t = b.carried(t)
+	t, writer := b.carried(t), b.writer
+	b.writer = nil // so that it needs no copy of its own
+	defer func() { b.writer = writer }()
 	return b.help(helper{name: "load", typ: t, results: b.glue.CoreTypes(t), body: func(b *builder, args value) value {
 		parts, hasParts := b.glue.PartsOf(t)
 		switch {

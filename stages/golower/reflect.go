@@ -128,6 +128,7 @@ func (b *builder) callReflect(function *ssa.Function, args value) (results value
 	case name == "ValueOf":
 		return b.reflectValueOf(args[0]), true
 	case name == "TypeFor":
+		b.opened.Add(function.TypeArgs()[0])
 		return b.reflectType(function.TypeArgs()[0]), true
 	case name == "TypeOf":
 		return b.reflectTypeOf(function, args), true
@@ -163,16 +164,10 @@ func (b *builder) hasKind(v operand, kind reflect.Kind) operand {
 	return b.same(b.valueMethod("Kind", v)[0], integer(int64(kind)))
 }
 
-// mostReflected bounds the types on which reflection is done ahead of time, since each leads to those of its parts.
-const mostReflected = 400
-
-// isReflected reports whether a type is one of those. They are taken as they come, so the entry's own are the first.
+// isReflected reports whether reflection is done ahead of time on a type. A library's own are left out, since there are
+// so many.
 func (l *lowering) isReflected(t types.Type) bool {
-	t = l.Canonical(t)
-	if len(l.reflected) < mostReflected && !reflection.IsDescriptor(t) && !gotype.Holds(t, l.glue.IsLongArray) {
-		l.reflected[t] = true
-	}
-	return l.reflected[t]
+	return l.opened.Has(t) && !gotype.Holds(t, l.glue.IsLongArray)
 }
 
 // someBox writes a path for each of the boxes that pass a test, and one for any other number.

@@ -15,7 +15,7 @@ import (
 // typeBoxOf returns the box of the reflect.Type that describes t.
 func (l *lowering) typeBoxOf(t types.Type) *box {
 	t, count := l.Canonical(t), len(l.wrappings)
-	found := &box{typ: l.Canonical(types.NewPointer(l.inReflect("rtype"))), described: t}
+	found := &box{typ: l.descriptorType(), described: t}
 	found.wrapping = l.wrappingFor(wrappingKey{"type", t}, anyType, nil, func() string {
 		if !l.glue.CanName(t) {
 			return ""
@@ -26,6 +26,11 @@ func (l *lowering) typeBoxOf(t types.Type) *box {
 		l.boxes = append(l.boxes, found)
 	}
 	return found
+}
+
+// descriptorType is what a reflect.Type holds.
+func (l *lowering) descriptorType() types.Type {
+	return l.Canonical(types.NewPointer(l.inReflect("rtype")))
 }
 
 func (l *lowering) realTypeOf(t types.Type) string {
@@ -66,7 +71,7 @@ func typeFunctions(name string) func(knownType) value {
 	return map[string]func(knownType) value{
 		"PointerTo": knownType.pointerToIt,
 		"PtrTo":     knownType.pointerToIt,
-		"Zero":      func(t knownType) value { return t.newValue(t.zero(t.typ), t.typ) },
+		"Zero":      knownType.zeroValue,
 	}[name]
 }
 
@@ -95,7 +100,7 @@ func (b *builder) askType(
 				return b.makeCall(real, args)
 			}}, args), args)
 		}
-		isKnown := func(held *box) bool { return held.described != nil && b.isReflected(held.described) }
+		isKnown := func(held *box) bool { return held.described != nil }
 		return b.someBox(b.caseOfType(args[0]), isKnown, inGo, func(held *box) value {
 			b.mode = direct // each makes its own checks
 			return body(knownType{b, held.described, args[1:], inGo})
@@ -111,7 +116,7 @@ func (b *builder) caseOfType(t operand) operand {
 
 func (t knownType) elem() value {
 	container, hasElements := t.typ.Underlying().(interface{ Elem() types.Type })
-	if !hasElements {
+	if !hasElements || !t.opened.Has(t.typ) {
 		return t.inGo()
 	}
 	return t.reflectType(container.Elem())
@@ -119,17 +124,24 @@ func (t knownType) elem() value {
 
 func (t knownType) key() value {
 	m, isMap := t.typ.Underlying().(*types.Map)
-	if !isMap {
+	if !isMap || !t.opened.Has(t.typ) {
 		return t.inGo()
 	}
 	return t.reflectType(m.Key())
 }
 
 func (t knownType) pointerToIt() value {
-	if gotype.IsA[*types.Pointer](t.typ) { // or else there would be no end of them
+	if gotype.IsA[*types.Pointer](t.typ) || !t.opened.Has(t.typ) { // or else there would be no end of them
 		return t.inGo()
 	}
 	return t.reflectType(types.NewPointer(t.typ))
+}
+
+func (t knownType) zeroValue() value {
+	if !t.opened.Has(t.typ) {
+		return t.inGo()
+	}
+	return t.newValue(t.zero(t.typ), t.typ)
 }
 
 func (t knownType) fieldCount() value {
@@ -141,7 +153,7 @@ func (t knownType) fieldCount() value {
 
 func (t knownType) fieldByNumber() value {
 	fields := reflection.FieldsOf(t.typ)
-	if fields == nil || !t.glue.CanName(t.typ) {
+	if fields == nil || !t.opened.Has(t.typ) || !t.glue.CanName(t.typ) {
 		return t.inGo()
 	}
 	return t.byNumber(t.args[0], len(fields), t.inGo, func(i int) value { return t.structField(fields[i]) })
@@ -149,7 +161,7 @@ func (t knownType) fieldByNumber() value {
 
 func (t knownType) fieldByName() value {
 	fields, areListed := reflection.NamedFields(t.typ)
-	if fields == nil || !areListed || !t.glue.CanName(t.typ) {
+	if fields == nil || !areListed || !t.opened.Has(t.typ) || !t.glue.CanName(t.typ) {
 		return t.inGo()
 	}
 	t.byName(t.args[0], namesOf(fields), t.inGo, func(i int) value { return append(t.structField(fields[i]), truth(true)) })
@@ -194,9 +206,10 @@ func (b *builder) sliceOfIntegers(list []int) operand {
 }
 
 func (t knownType) implements() value {
-	isInterface := func(other *box) bool {
-		return other.described != nil && types.IsInterface(other.described) && t.isReflected(other.described)
+	if !t.opened.Has(t.typ) {
+		return t.inGo()
 	}
+	isInterface := func(other *box) bool { return other.described != nil && types.IsInterface(other.described) }
 	return t.someBox(t.caseOfType(t.args[0]), isInterface, t.inGo, func(other *box) value {
 		return value{truth(types.Implements(t.typ, other.described.Underlying().(*types.Interface)))}
 	})

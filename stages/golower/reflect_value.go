@@ -55,10 +55,9 @@ var (
 func kinds(list ...reflect.Kind) []reflect.Kind { return list }
 
 func valueMethodNamed(name string) (method valueMethod, isThere bool) {
-	yes := func(knownValue) value { return value{truth(true)} }
 	isAddressable := func(v knownValue) value { return value{truth(v.form == addressableValue)} }
 	method, isThere = map[string]valueMethod{
-		"IsValid": {nil, yes}, "CanInterface": {nil, yes},
+		"IsValid": {}, "CanInterface": {}, // which hold for every wrap
 		"CanAddr": {nil, isAddressable}, "CanSet": {nil, isAddressable},
 		"Kind":         {nil, func(v knownValue) value { return value{integer(int64(reflection.KindOf(v.typ)))} }},
 		"Type":         {nil, func(v knownValue) value { return v.reflectType(v.typ) }},
@@ -113,12 +112,16 @@ func (b *builder) askValue(name string, args ...operand) (results value, ok bool
 		if name == "IsValid" || name == "Kind" {
 			b.giveIf(b.isZero(s), b.zeroOf(h.results[0]))
 		}
+		if name == "IsValid" || name == "CanInterface" {
+			b.giveIf(b.isAnyWrap(s), truth(true))
+			return inGo()
+		}
 		for _, form := range []valueForm{heldValue, addressableValue, interfaceValue} {
 			b.whenWrap(s, b.reflectValues(form), func(payload value) value {
 				number, target := b.caseOf(payload[0], anyType)
 				suits := func(held *box) bool {
 					t := form.typeOfValueIn(held.typ)
-					return t != nil && held.described == nil && b.isReflected(t) &&
+					return t != nil && (name == "Kind" || b.isReflected(t)) &&
 						(method.kinds == nil || slices.Contains(method.kinds, reflection.KindOf(t)))
 				}
 				return b.someBox(number, suits, inGo, func(held *box) value {

@@ -17,6 +17,9 @@ import (
 // deepestBlock is the nesting at which even a block with one predecessor starts a function.
 const deepestBlock = 100
 
+// mostLets is the size at which no more functions are lowered. The nearest to the entry have been by then.
+const mostLets = 250_000
+
 // A routine is a Go function that is lowered.
 type routine struct {
 	routineKey
@@ -74,6 +77,9 @@ func (l *lowering) joinAt(r *routine, block *ssa.BasicBlock, inputs []ssa.Value)
 	}
 	from := origin{routine: r, pos: r.function.Pos()}
 	r.joins[block] = l.partOfRoutine(from, inputs, inputTypes, func(b *builder) value {
+		if block.Index == 0 && l.written > mostLets {
+			return b.bail("a call of more code than nauxflow reads for one entry")
+		}
 		if block.Index == 0 && order.IsUnsure(r.function) {
 			return b.bail("a function in which a call may affect an operand, in an order that Go leaves open")
 		}

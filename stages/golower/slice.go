@@ -59,7 +59,7 @@ func (b *builder) measure(builtin string, slice operand, t types.Type) operand {
 		}
 		return value{capacity}
 	}
-	return b.help(helper{name: builtin, typ: t, results: givesInteger, body: func(b *builder, args value) value {
+	return b.helpToRead(helper{name: builtin, typ: t, results: givesInteger, body: func(b *builder, args value) value {
 		s := b.examine(args[0])
 		b.whenStatic(s, types.NewSlice(t), func(at cells) value { return choose(at.count, at.index) })
 		b.whenSpan(s, t, func(in span) value { return choose(in.length, in.capacity) })

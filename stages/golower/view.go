@@ -60,7 +60,7 @@ func (b *builder) whenViewElement(s subject, t types.Type, path func(array, inde
 // bytesOf gives the elements of a slice of bytes as an array, for an operation that only reads it.
 func (b *builder) bytesOf(slice operand, t types.Type) operand {
 	results := []*core.Type{byteArray}
-	return b.help(helper{name: "bytes of", typ: t, results: results, body: func(b *builder, args value) value {
+	return b.helpToRead(helper{name: "bytes of", typ: t, results: results, body: func(b *builder, args value) value {
 		s := b.examine(args[0])
 		b.whenStatic(s, types.NewSlice(t), func(at cells) value {
 			return value{b.rowsOf(at, columns.BytesField, columns.Contents)}

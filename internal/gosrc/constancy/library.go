@@ -290,7 +290,9 @@ func (s *site) callSummarized(by summary, c call) {
 	}
 }
 
-func (s *site) isInOrderlyCode() bool { return s.frame != nil && s.isOrderly(packageOf(s.frame.function)) }
+func (s *site) isInOrderlyCode() bool {
+	return s.frame != nil && s.isOrderly(packageOf(s.frame.function))
+}
 
 // keptBy lists the arguments of a summarized function that its result may lead to.
 func (s *site) keptBy(c call) []typed {

@@ -52,6 +52,8 @@ type Package struct {
 	Listed map[string]*packages.Package
 	// LogsFiles says that the helper program is to report the files that it opens.
 	LogsFiles bool
+	// Unoptimized has the packages whose closures a snapshot has had to read.
+	Unoptimized []string
 
 	toolchain *toolchain
 	options   Options

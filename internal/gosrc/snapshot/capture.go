@@ -21,13 +21,6 @@ import (
 // plainFlags are the compiler's flags for such a package.
 const plainFlags = "-N -l -m=2"
 
-// needsPlain is the error of a walk that met a closure of an optimized package.
-type needsPlain struct{ path string }
-
-func (n *needsPlain) Error() string {
-	return "package " + n.path + " must be built without optimization"
-}
-
 // A captureRemark is what the compiler said of a variable that a closure captures.
 type captureRemark struct {
 	line      int

@@ -103,7 +103,8 @@ func (s *subject) identify(entry uint64, signature *types.Signature) (*code, err
 	found.function.Literal = s.source.Program.PlaceOf(matches[0].Node.Pos())
 	for _, variable := range freeVariables(matches[0]) {
 		if owner := variable.Pkg().Path(); !slices.Contains(s.program.plain, owner) {
-			return nil, &needsPlain{owner}
+			s.program.lacking[owner] = true
+			return &code{unknown: "a closure of an optimized package"}, nil
 		}
 		captured, ok := s.locate(variable, compiled)
 		if !ok {

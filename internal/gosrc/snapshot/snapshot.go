@@ -20,7 +20,9 @@ package snapshot
 import (
 	"context"
 	"errors"
+	"maps"
 	"os"
+	"slices"
 
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
@@ -44,19 +46,18 @@ func Take(ctx context.Context, p *load.Package, runner session.Runner) error {
 			job.Reach.AddFunction(job.Function)
 		}
 	}
-	for plain := []string(nil); ; {
-		program, err := buildReadable(ctx, p, scratch, plain)
+	for {
+		program, err := buildReadable(ctx, p, scratch, p.Unoptimized)
 		if err != nil {
 			return err
 		}
 		for err = errMoreVariables; errors.Is(err, errMoreVariables); {
 			err = snapshotJobs(ctx, p, runner, program)
 		}
-		another, again := errors.AsType[*needsPlain](err)
-		if !again {
+		if err != nil || len(program.lacking) == 0 {
 			return err
 		}
-		plain = append(plain, another.path)
+		p.Unoptimized = slices.Concat(p.Unoptimized, slices.Sorted(maps.Keys(program.lacking)))
 	}
 }
 
@@ -67,6 +68,8 @@ type readableProgram struct {
 	// plain has the packages that are not optimized, and remarks what the compiler said of their closures.
 	plain   []string
 	remarks map[capturedName][]captureRemark
+	// lacking has the other packages whose closures a walk has met. Such a walk is made again.
+	lacking map[string]bool
 }
 
 func buildReadable(ctx context.Context, p *load.Package, scratch string, plain []string) (*readableProgram, error) {
@@ -83,6 +86,7 @@ func buildReadable(ctx context.Context, p *load.Package, scratch string, plain [
 		return nil, err
 	}
 	program := &readableProgram{path: path, scratch: scratch, plain: plain, remarks: captureRemarks(printed)}
+	program.lacking = map[string]bool{}
 	program.symbols, err = readSymbols(path)
 	return program, err
 }

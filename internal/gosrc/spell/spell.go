@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/types/typeutil"
+
 	"github.com/nauxflow/nauxflow/internal/gofile"
 	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 )
@@ -24,6 +26,8 @@ type Namer struct {
 
 	imports   []string
 	spellings map[types.Type]spelling
+	// aliases is made on first need.
+	aliases *typeutil.Map
 }
 
 // A spelling is a type as the glue writes it. The text means nothing unless it is possible.
@@ -144,6 +148,15 @@ func (s *speller) write(t types.Type) string {
 // aliasOf returns an alias of a type that the generated file can refer to, or nil. It looks first in
 // the source package, and last in the packages that are furthest from it.
 func (n *Namer) aliasOf(t types.Type) types.Object {
+	if n.aliases == nil {
+		n.aliases = n.listAliases()
+	}
+	alias, _ := n.aliases.At(t).(types.Object)
+	return alias
+}
+
+func (n *Namer) listAliases() *typeutil.Map {
+	aliases := &typeutil.Map{}
 	for _, checked := range slices.Backward(n.program.Packages) {
 		scope := checked.Types.Scope()
 		for _, name := range scope.Names() {
@@ -152,12 +165,12 @@ func (n *Namer) aliasOf(t types.Type) types.Object {
 				continue
 			}
 			alias, isAlias := object.Type().(*types.Alias)
-			if isAlias && alias.TypeParams().Len() == 0 && n.CanRefer(object) && types.Identical(alias, t) {
-				return object
+			if isAlias && alias.TypeParams().Len() == 0 && n.CanRefer(object) && aliases.At(alias) == nil {
+				aliases.Set(alias, object)
 			}
 		}
 	}
-	return nil
+	return aliases
 }
 
 func (s *speller) writeOut(t types.Type) string {
