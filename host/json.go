@@ -19,7 +19,8 @@ import (
 func (h *Host) printJSON(result any) error {
 	document := reflect.New(reflect.StructOf([]reflect.StructField{
 		{Name: "Version", Type: reflect.TypeFor[string](), Tag: `json:"version,omitempty"`},
-		{Name: "Result", Type: reflect.TypeOf(result), Tag: `json:",embed"`},
+		// Under GOEXPERIMENT=jsonv2, Go 1.26's own package takes the library's place, and calls this option inline.
+		{Name: "Result", Type: reflect.TypeOf(result), Tag: `json:",embed,inline"`},
 	}))
 	document.Elem().Field(0).SetString(h.Version)
 	document.Elem().Field(1).Set(reflect.ValueOf(result))
