@@ -52,14 +52,14 @@ func (b *builder) callBuiltin(name string, call *ssa.Call) value {
 		return b.bail("a defer statement in a range over a function")
 	case "recover":
 		return b.lowerRecover()
-	case "SliceData":
-		if b.IsStandard(call.Parent()) && idiom.IsTextInPlace(call) {
-			return b.zero(call.Type()) // the String below does not use it
+	case "SliceData", "String", "StringData", "Slice", "Add":
+		if data, isCall := args[0].(*ssa.Call); isCall && name == "String" && idiom.IsTextInPlace(data) {
+			return value{b.textInPlace(b.leafOf(data.Call.Args[0]), b.leafOf(args[1]), b.IsStandard(call.Parent()))}
 		}
-	case "String":
-		if data, isCall := args[0].(*ssa.Call); isCall && b.IsStandard(call.Parent()) && idiom.IsTextInPlace(data) {
-			return value{b.textInPlace(b.leafOf(data.Call.Args[0]), b.leafOf(args[1]))}
+		if idiom.IsTextInPlace(call) {
+			return b.zero(call.Type()) // the String that follows does not use it
 		}
+		return inGo(core.OpForeignStep, b.glue.Import("unsafe")+"."+name)
 	}
 	if types.Unsafe.Scope().Lookup(name) != nil {
 		name = "unsafe." + name

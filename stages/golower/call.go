@@ -42,7 +42,7 @@ func (b *builder) lowerCall(v *ssa.Call) value {
 	return b.callValue(b.leafOf(call.Value), call.Value.Type(), args)
 }
 
-// callFormatter keeps the call of a function such as fmt.Sprintf, unless its format is known and its operands are plain.
+// callFormatter keeps a call of a function such as fmt.Sprintf, unless its format is known and its operands are plain.
 // Only speed depends on that.
 func (b *builder) callFormatter(v *ssa.Call, args value) value {
 	function := v.Call.StaticCallee()

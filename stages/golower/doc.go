@@ -18,6 +18,8 @@
 //
 //	routine.go, flow.go           control flow, with each statement as package order has it
 //	instruction.go                one case for each instruction, which leads to the file for its kind
+//	defer.go, recover.go          deferred calls; throw.go and check.go have the panics beneath them
+//	reflect.go                    reflection on types that are known
 //	static.go, lookup.go          reading the static memory that package columns lays out
 //	ingo.go, wrapper.go, real.go  what goes into package glue's file of Go
 //	emit.go, helper.go            writing Core

@@ -82,24 +82,19 @@ func (b *builder) askReflectType(call *ssa.CallCommon, args value) (results valu
 		typeMethods(method.Name()) == nil || b.writer != nil {
 		return nil, false
 	}
-	real := newCall(method.Signature(), t, "%s."+method.Name())
+	realCall := newCall(method.Signature(), t, "%s."+method.Name())
 	args = append(value{b.leafOf(call.Value)}, args...)
-	return b.askType("Type."+method.Name(), method.Signature(), typeMethods(method.Name()), real, args), true
+	return b.askType("Type."+method.Name(), method.Signature(), typeMethods(method.Name()), realCall, args), true
 }
 
 // askType calls something whose first argument is a Type.
 func (b *builder) askType(
-	name string, signature *types.Signature, body func(knownType) value, real glue.Call, args value,
+	name string, signature *types.Signature, body func(knownType) value, realCall glue.Call, args value,
 ) value {
 	h := helper{name: "reflect." + name, results: b.glue.CoreTypes(signature.Results()), isDispatch: true}
 	h.body = func(b *builder, args value) value {
-		// A Type that is not known may be of the user's own making, so its method may do anything.
-		inGo := func() value {
-			b.mode = b.function.mode
-			return b.jump(b.helperFor(helper{name: "real " + h.name, results: h.results, body: func(b *builder, args value) value {
-				return b.makeCall(real, args)
-			}}, args), args)
-		}
+		// A Type that is not known may be of the user's own making, so this call may do anything.
+		inGo := b.reflectInGo(realCall, h.name, args)
 		isKnown := func(held *box) bool { return held.described != nil }
 		return b.someBox(b.caseOfType(args[0]), isKnown, inGo, func(held *box) value {
 			b.mode = direct // each makes its own checks
@@ -164,7 +159,9 @@ func (t knownType) fieldByName() value {
 	if fields == nil || !areListed || !t.opened.Has(t.typ) || !t.glue.CanName(t.typ) {
 		return t.inGo()
 	}
-	t.byName(t.args[0], namesOf(fields), t.inGo, func(i int) value { return append(t.structField(fields[i]), truth(true)) })
+	t.byName(t.args[0], namesOf(fields), t.inGo, func(i int) value {
+		return append(t.structField(fields[i]), truth(true))
+	})
 	return append(t.zero(t.inReflect("StructField")), truth(false))
 }
 

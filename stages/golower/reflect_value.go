@@ -99,7 +99,8 @@ func (b *builder) valueMethod(name string, args ...operand) value {
 // askValue calls a method of a reflect.Value. It reports false, and writes nothing, for one that is always real.
 func (b *builder) askValue(name string, args ...operand) (results value, ok bool) {
 	function := b.Method(b.inReflect("Value"), nil, name)
-	h := helper{name: "reflect.Value." + name, results: b.glue.CoreTypes(function.Signature.Results()), isDispatch: true}
+	h := helper{name: "reflect.Value." + name, isDispatch: true}
+	h.results = b.glue.CoreTypes(function.Signature.Results())
 	method, isThere := valueMethodNamed(name)
 	if name == "FieldByIndex" || name == "FieldByIndexErr" {
 		return b.fieldByIndex(h, b.realCallOf(function), args), true
@@ -126,7 +127,8 @@ func (b *builder) askValue(name string, args ...operand) (results value, ok bool
 				}
 				return b.someBox(number, suits, inGo, func(held *box) value {
 					b.mode = direct // each method makes its own checks
-					return method.body(knownValue{b, form.typeOfValueIn(held.typ), form, payload[0], target, args[1:], inGo})
+					t := form.typeOfValueIn(held.typ)
+					return method.body(knownValue{b, t, form, payload[0], target, args[1:], inGo})
 				})
 			})
 		}
@@ -138,8 +140,13 @@ func (b *builder) askValue(name string, args ...operand) (results value, ok bool
 // lookInGo returns a path that ends in a real call of reflect's, which does no more than read, allocate and panic.
 func (b *builder) lookInGo(call glue.Call, name string, args value) func() value {
 	call.Operation = core.OpForeignStep
+	return b.reflectInGo(call, name, args)
+}
+
+// reflectInGo returns a path that ends in a real call. All the cases of a dispatch share it.
+func (b *builder) reflectInGo(call glue.Call, name string, args value) func() value {
 	h := helper{name: "real " + name, results: b.function.results, body: func(b *builder, args value) value {
-		return b.inGo(call, args)
+		return b.makeCall(call, args)
 	}}
 	return func() value {
 		b.mode = b.function.mode
@@ -280,17 +287,17 @@ func namesOf(fields []reflection.Field) (names []string) {
 }
 
 // fieldByIndex is FieldByIndex or FieldByIndexErr. Its steps only read, so at any hitch the real one can start afresh.
-func (b *builder) fieldByIndex(h helper, real glue.Call, args value) value {
+func (b *builder) fieldByIndex(h helper, realCall glue.Call, args value) value {
 	h.body = func(b *builder, args value) value {
 		index, at, i := args[1], args[2], args[3]
-		inGo := b.lookInGo(real, h.name, args[:2])
+		inGo := b.lookInGo(realCall, h.name, args[:2])
 		b.when(b.not(b.isAnyWrap(b.examine(at))), inGo)
 		b.when(b.not(b.hasKind(at, reflect.Struct)), inGo)
 		b.when(b.not(b.operateAs(core.Bool, core.OpKnown, b.length(index, intType))), inGo)
 		b.when(b.not(b.less(i, b.length(index, intType))), inGo)
 		field, next := b.valueMethod("Field", at, b.readNumber(index, intType, i)[0])[0], b.add(i, integer(1))
 		b.when(b.same(next, b.length(index, intType)), func() value {
-			return append(value{field}, b.zero(tupleOf(real.Results[1:]...))...)
+			return append(value{field}, b.zero(tupleOf(realCall.Results[1:]...))...)
 		})
 		return b.again(args[0], index, b.indirect(field)[0], next)
 	}

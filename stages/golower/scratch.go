@@ -52,7 +52,8 @@ func (l *lowering) longArrayIn(t types.Type) (field int, array types.Type) {
 func (l *lowering) splitStructs(t types.Type) *wrapping {
 	_, array := l.longArrayIn(t)
 	pointer := l.glue.CarriedAs(types.NewPointer(t))
-	return l.wrappingFor(wrappingKey{"split", pointer}, pointer, l.glue.CoreTypes(pointer, types.NewPointer(array)), noForm)
+	payload := l.glue.CoreTypes(pointer, types.NewPointer(array))
+	return l.wrappingFor(wrappingKey{"split", pointer}, pointer, payload, noForm)
 }
 
 // whenScratch gives the address of a field of a struct of type t, if the pointer is to one that is split.

@@ -106,14 +106,18 @@ func (b *builder) convertFromText(text operand, to types.Type) operand {
 	}}, text)[0]
 }
 
-// textInPlace is unsafe.String on the first bytes of a slice. The standard library does that only to bytes that it
-// will never write again.
-func (b *builder) textInPlace(slice, length operand) operand {
-	return b.help(helper{name: "text in place", results: givesText, body: func(b *builder, args value) value {
+// textInPlace is unsafe.String on the first bytes of a slice. It makes a copy only of bytes that will never be written
+// again: those that are static, and those of the standard library, which keeps to that rule.
+func (b *builder) textInPlace(slice, length operand, isOfLibrary bool) operand {
+	name := code("text in place %t", isOfLibrary)
+	return b.help(helper{name: name, results: givesText, body: func(b *builder, args value) value {
 		bytes := b.reslice(args[0], byteType, bounds{low: integer(0), high: args[1], hasHigh: true})
 		copied := func() value { return value{b.textOfBytes(bytes, byteType)} }
 		b.when(b.isZero(b.examine(bytes)), copied)
-		b.when(b.isLocal(bytes, byteType), copied)
+		b.whenStatic(b.examine(bytes), bytesType, func(cells) value { return copied() })
+		if isOfLibrary {
+			b.when(b.isLocal(bytes, byteType), copied)
+		}
 		body := code("return %s.String(%[1]s.SliceData(a), len(a))", b.glue.Import("unsafe"))
 		return value{b.step(core.Text, body, bytes)}
 	}}, slice, length)[0]

@@ -24,7 +24,8 @@ const (
 // IsTextInPlace reports whether a call is the inner one of unsafe.String(unsafe.SliceData(s), n).
 func IsTextInPlace(data *ssa.Call) bool {
 	user := onlyUserOf(data)
-	return IsBuiltin(data, "SliceData") && IsBuiltin(user, "String") && user.Block() == data.Block()
+	return IsBuiltin(data, "SliceData") && types.Identical(data.Type(), types.NewPointer(types.Typ[types.Byte])) &&
+		IsBuiltin(user, "String") && user.Block() == data.Block()
 }
 
 // IsBuiltin reports whether an instruction calls a built-in function of some name.

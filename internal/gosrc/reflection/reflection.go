@@ -1,7 +1,8 @@
 // Package reflection says what package reflect would say of a type, from go/types.
 //
-// It is trusted. It is right because each answer is one rule of reflect's documentation, and its test holds them against
-// the real package. Only the flags of a recorded Value are not documented, and any that are not expected mean unknown.
+// It is trusted. It is right because each answer is one rule of reflect's documentation, and its test holds them
+// against the real package. Only the flags of a recorded Value are not documented, and any that are not expected make
+// it unknown.
 package reflection
 
 import (
@@ -13,10 +14,14 @@ import (
 // ValueLike returns reflect.Value if that has the same underlying type as t, and otherwise nil.
 func ValueLike(t types.Type) types.Type {
 	fields, isStruct := t.Underlying().(*types.Struct)
-	if !isStruct || fields.NumFields() == 0 || fields.Field(0).Pkg() == nil || fields.Field(0).Pkg().Path() != "reflect" {
+	if !isStruct || fields.NumFields() == 0 {
 		return nil
 	}
-	value := fields.Field(0).Pkg().Scope().Lookup("Value").Type()
+	pkg := fields.Field(0).Pkg()
+	if pkg == nil || pkg.Path() != "reflect" {
+		return nil
+	}
+	value := pkg.Scope().Lookup("Value").Type()
 	if !types.Identical(value.Underlying(), fields) {
 		return nil
 	}
@@ -122,7 +127,8 @@ func NamedFields(t types.Type) (found []Field, ok bool) {
 	const most = 200
 	isTaken, listed := map[string]bool{}, 0
 	for level := FieldsOf(t); len(level) > 0; {
-		if listed += len(level); listed > most {
+		listed += len(level)
+		if listed > most {
 			return nil, false
 		}
 		count := map[string]int{}

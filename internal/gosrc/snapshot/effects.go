@@ -16,23 +16,40 @@ import (
 // variable that it sets would not be set where the generated function runs. Each variable that an entry can reach
 // is recorded before any static value is made, and compared after each.
 
-// errMoreVariables is the error of a walk that came to a variable which was not recorded at the start.
+// errMoreVariables is the error of a walk that came to a variable which was not recorded at the start, or not by itself.
 var errMoreVariables = errors.New("the static values lead to more variables")
 
-// recordVariables must be called before any static value is made.
+// A watch is the first state of some variables.
+type watch struct {
+	variables []*types.Var
+	state     *goinput.Snapshot
+}
+
+// recordVariables must be called before any static value is made. A library's variables often lead to the same large
+// heap, so they are recorded together until one is seen to change.
 func (s *subject) recordVariables() error {
 	s.memory.forget()
-	s.initial = map[*types.Var]*goinput.Snapshot{}
+	s.watches, s.watchCounts = map[*load.Job][]watch{}, map[*load.Job]int{}
 	for _, job := range s.source.Jobs {
+		var together []*types.Var
+		var groups [][]*types.Var
 		for _, variable := range s.watchedBy(job) {
-			if s.initial[variable] != nil {
-				continue
+			if s.program.watchesApart || s.isStandard(variable) {
+				groups = append(groups, []*types.Var{variable})
+			} else {
+				together = append(together, variable)
 			}
-			state, err := s.stateOf(variable)
+			s.watchCounts[job]++
+		}
+		if together != nil {
+			groups = append(groups, together)
+		}
+		for _, variables := range groups {
+			state, err := s.stateOf(variables)
 			if err != nil {
 				return err
 			}
-			s.initial[variable] = state
+			s.watches[job] = append(s.watches[job], watch{variables, state})
 		}
 	}
 	return nil
@@ -63,14 +80,16 @@ func (s *subject) isStandard(variable *types.Var) bool {
 	return s.source.StandardFiles[s.source.Program.Fset.File(variable.Pos()).Name()]
 }
 
-// stateOf records a variable and all that it leads to. Of the standard library's, it records the variable alone.
-func (s *subject) stateOf(variable *types.Var) (*goinput.Snapshot, error) {
-	if address, isLinked := s.addressOf(variable); isLinked && s.isStandard(variable) {
-		data, err := s.memory.read(address, s.layouts.of(variable.Type()).size)
+// stateOf records some variables and all that they lead to. Of the standard library's, it records the variable alone.
+func (s *subject) stateOf(variables []*types.Var) (*goinput.Snapshot, error) {
+	if address, isLinked := s.addressOf(variables[0]); isLinked && s.isStandard(variables[0]) {
+		data, err := s.memory.read(address, s.layouts.of(variables[0].Type()).size)
 		return &goinput.Snapshot{Objects: []goinput.Object{{Data: slices.Clone(data)}}}, err
 	}
 	walk := newWalk(s, load.NewReach(s.source, s.declarations))
-	walk.addVariable(variable)
+	for _, variable := range variables {
+		walk.addVariable(variable)
+	}
 	err := walk.scanAll()
 	if _, cannotBeRecorded := errors.AsType[diag.Diagnostic](err); cannotBeRecorded {
 		return &goinput.Snapshot{}, nil // and neither can the instance, which says why
@@ -85,17 +104,22 @@ func (s *subject) stateOf(variable *types.Var) (*goinput.Snapshot, error) {
 
 // checkVariables returns a diagnostic if a gocall has changed a variable that a job's entry can reach.
 func (s *subject) checkVariables(job *load.Job) error {
-	for _, variable := range s.watchedBy(job) {
-		if s.initial[variable] == nil {
-			return errMoreVariables
-		}
-		state, err := s.stateOf(variable)
+	if len(s.watchedBy(job)) > s.watchCounts[job] {
+		return errMoreVariables
+	}
+	for _, w := range s.watches[job] {
+		state, err := s.stateOf(w.variables)
 		if err != nil {
 			return err
 		}
-		if reflect.DeepEqual(state, s.initial[variable]) {
+		if reflect.DeepEqual(state, w.state) {
 			continue
 		}
+		if len(w.variables) > 1 {
+			s.program.watchesApart = true
+			return errMoreVariables
+		}
+		variable := w.variables[0]
 		fault := diag.New("GocallWrites", "making the static values changed the variable %s, which %s can read; "+
 			"a gocall does not run in your program, so there it would not be changed", variable.Name(), job.Entry).
 			Try("return what the gocall finds as part of its value, or set the variable in init")

@@ -70,6 +70,8 @@ type readableProgram struct {
 	remarks map[capturedName][]captureRemark
 	// lacking has the other packages whose closures a walk has met. Such a walk is made again.
 	lacking map[string]bool
+	// watchesApart says that a gocall has changed one of some variables, and that each is now watched by itself.
+	watchesApart bool
 }
 
 func buildReadable(ctx context.Context, p *load.Package, scratch string, plain []string) (*readableProgram, error) {

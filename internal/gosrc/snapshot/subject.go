@@ -7,7 +7,6 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 	"github.com/nauxflow/nauxflow/internal/gosrc/load"
 	"github.com/nauxflow/nauxflow/internal/gosrc/load/helper"
 	"github.com/nauxflow/nauxflow/internal/gosrc/session"
@@ -31,8 +30,9 @@ type subject struct {
 	code         map[uint64]*code
 	// errorVariables are the errors that a file of the source package could name.
 	errorVariables []*types.Var
-	// initial has variables as they were before any static value was made.
-	initial map[*types.Var]*goinput.Snapshot
+	// watches has each job's variables as they were before any static value was made, and watchCounts counts them.
+	watches     map[*load.Job][]watch
+	watchCounts map[*load.Job]int
 }
 
 func newSubject(p *load.Package, running *session.Session, program *readableProgram) *subject {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+	"unsafe"
 )
 
 func trapOrderOfStrings(x, y string) ([6]bool, string, string) {
@@ -117,4 +118,20 @@ func trapSplitInALoop(s string) (count int) {
 		count = count*7 + len(fields) + len(fields[len(fields)-1])
 	}
 	return count
+}
+
+// A slice that unsafe makes shares the memory of its pointer.
+//
+// Nothing is frozen.
+func trapUnsafeText(b []byte, s string, n uint8) (string, byte, []int, int) {
+	own := []byte{'a', 'b', n}
+	text := unsafe.String(unsafe.SliceData(own), 3)
+	numbers := [3]int{1, 2, int(n)}
+	rest := unsafe.Slice((*int)(unsafe.Add(unsafe.Pointer(&numbers[0]), unsafe.Sizeof(numbers[0]))), 2)
+	rest[0]++
+	last := byte(0)
+	if s != "" {
+		last = unsafe.Slice(unsafe.StringData(s), len(s))[len(s)-1]
+	}
+	return text + unsafe.String(unsafe.SliceData(b), len(b)), last, rest, numbers[1]
 }
