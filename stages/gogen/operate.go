@@ -68,6 +68,9 @@ func (b *body) operate(operation *core.Operation, args []value, result *core.Typ
 	}
 	given := b.apply(b.formOf(operation, args[0].coreType), atomsOf(args), b.goTypes(result)[0])
 	given[0].isNarrow = isSlicing(operation) && args[0].atoms[0].isNarrow
+	if operation == core.OpDrop && !args[0].atoms[0].constant && !args[1].atoms[0].constant {
+		given[0].dropped = atomsOf(args)
+	}
 	return given
 }
 
@@ -221,12 +224,20 @@ func (b *body) libraryCall(operation *core.Operation, args []*atom, result *core
 	return converted
 }
 
-// decodeRune calls the library for all but an ASCII character, which is its own byte.
+// decodeRune calls the library for all but an ASCII character, which is its own byte. Of a text that is the rest
+// of another, it reads from the other, so that Go works out where the rest starts only for the library.
 func (b *body) decodeRune(text *atom, result *core.Type) []*atom {
 	operands := []*atom{text}
 	decoded := b.define("int64(0), int64(1)", "int64", "int64")
-	b.statement(b.expand("if len($0) > 0 && $0[0] < 0x80 {", operands))
-	b.indented(func() { b.add(assignmentLine, decoded[:1], b.expand("int64($0[0])", operands)) })
+	var isThere, first string
+	if text.dropped == nil {
+		isThere, first = b.expand("len($0) > 0", operands), b.expand("$0[0]", operands)
+	} else {
+		isThere, first = b.expand("$1 < int64(len($0))", text.dropped), b.expand("$0[$1]", text.dropped)
+		operands = []*atom{{text: b.expand("$0[$1:]", text.dropped), goType: "string"}}
+	}
+	b.statement("if " + isThere + " && " + first + " < 0x80 {")
+	b.indented(func() { b.add(assignmentLine, decoded[:1], "int64("+first+")") })
 	b.braces("} else ", func() { b.assign(decoded, b.libraryCall(decodeRune, operands, result)) })
 	return decoded
 }

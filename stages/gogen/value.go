@@ -23,6 +23,8 @@ type atom struct {
 	read bool
 	// isNarrow marks a slice whose Core elements are I64, and whose Go elements may be narrower.
 	isNarrow bool
+	// dropped has the array and the index, both variables, if this is what remains of one from the other on.
+	dropped []*atom
 	// sums counts the wrapping additions and subtractions in the chain that ends here.
 	sums int
 }
