@@ -80,6 +80,16 @@ func byLength() map[string]int {
 
 func Hashes(table map[string]int, key string) int { return table[key] }
 
+var byArray = func() map[[2]int]int {
+	table := map[[2]int]int{}
+	for i := range 100 {
+		table[[2]int{i, 1}] = i
+	}
+	return table
+}()
+
+func LooksUp(x, y int) int { return byArray[[2]int{x, y}] + 1 }
+
 // bounds has a short and a long table for each type of Go's, with both ends of its range, and for one past each end.
 func bounds() (tables [][]int64) {
 	for _, bits := range []int{7, 8, 15, 16, 31, 32} {
@@ -125,7 +135,7 @@ func TestWhatWouldBeNoFasterIsLeftToTheOriginal(t *testing.T) {
 	statics := map[string]string{
 		"Walks": `root = gocall("trie", 6)`, "Hashes": `table = gocall("byLength")`, "Reads": `tables = gocall("bounds")`,
 	}
-	left := []string{"Walks", "PassesOn", "Scans", "Calls", "Loops"}
+	left := []string{"Walks", "PassesOn", "Scans", "Calls", "Loops", "LooksUp"}
 	specialized := []string{"Backtracks", "Hashes", "Reads", "Glances"}
 	var pipeline string
 	for _, entry := range append(left, specialized...) {

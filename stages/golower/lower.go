@@ -110,6 +110,9 @@ func lowerSpecialization(program *source.Source, wanted *goinput.Specialization)
 		return nil, err
 	}
 	for i := range wanted.Instances {
+		if len(wanted.Instances[i].Snapshot.Objects) >= goinput.ManyObjects {
+			goinput.SaveMemory()
+		}
 		heap, err := program.Open(&wanted.Instances[i].Snapshot)
 		if err != nil {
 			return nil, unreadable(err)

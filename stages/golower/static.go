@@ -185,8 +185,9 @@ func (l *lowering) layOut() {
 	for i := range l.heaps {
 		l.layouts = append(l.layouts, columns.LayOut(l.needs, columns.Input{
 			Source: l.Source, Snapshot: l.snapshotOf(i), StaticPosition: l.staticPosition,
-			BoxOf:     func(t types.Type) int64 { return l.boxOf(t).number },
-			TypeBoxOf: func(t types.Type) int64 { return l.typeBoxOf(t).number },
+			StandAlone: l.wanted.StandAlone,
+			BoxOf:      func(t types.Type) int64 { return l.boxOf(t).number },
+			TypeBoxOf:  func(t types.Type) int64 { return l.typeBoxOf(t).number },
 			ClosureOf: func(function *ssa.Function, t types.Type, isMethodValue bool) int64 {
 				c := l.closureOf(function, t, isMethodValue)
 				c.isRecorded = true

@@ -36,7 +36,6 @@ func (l *local) callsHost() bool {
 
 // onlyPassesOn reports whether the residual just hands its arguments to calls that were kept, as its source does.
 func (s *specializer) onlyPassesOn(total weight) bool {
-	const decidedByLoads = 8 // a load of a static reference decides whether it is nil
 	body, calls := &s.entry.body, false
 	for _, l := range body.lets {
 		switch {
@@ -46,8 +45,30 @@ func (s *specializer) onlyPassesOn(total weight) bool {
 			return false
 		}
 	}
-	hasDoneWork := total.decided > decidedByLoads || s.hasFoldedLibrary
-	return calls && body.exit == core.Return && !hasDoneWork && len(s.keptCalls()) > 0
+	return calls && body.exit == core.Return && !s.hasDoneWork(total) && len(s.keptCalls()) > 0
+}
+
+// onlyUsesRealData reports whether a small residual decides next to nothing, and has the host read static data that
+// is not in the tables, such as a map whose keys are arrays. All that it adds is to take the key apart.
+func (s *specializer) onlyUsesRealData(variants []*variant, total weight) bool {
+	const mostBranches = 8
+	isFixedWrap := func(o operand) bool {
+		isLocal := func(o operand) bool { return o.local != nil }
+		return isLocal(o) && o.local.operation == core.OpWrap && !slices.ContainsFunc(o.local.args, isLocal)
+	}
+	readsIt := func(l *local) bool {
+		return l.live && l.operation == core.OpForeign && slices.ContainsFunc(l.args, isFixedWrap)
+	}
+	found := false
+	for _, v := range variants {
+		v.body.each(func(b *block) { found = found || slices.ContainsFunc(b.lets, readsIt) })
+	}
+	return found && total.branches <= mostBranches && !s.hasDoneWork(total)
+}
+
+func (s *specializer) hasDoneWork(total weight) bool {
+	const decidedByLoads = 8 // a load of a static reference decides whether it is nil
+	return total.decided > decidedByLoads || s.hasFoldedLibrary
 }
 
 // hasLoopToCut reports whether a cycle of tail calls is too large for one Go function. The printer would cut it into

@@ -98,15 +98,15 @@ func hashOf(h int64, key goinput.Value, hashText textHash) int64 {
 	return h
 }
 
-// followMap fills in the row of a map, and builds its table if no earlier row has the same map.
-func (l *Layout) followMap(c *Column, row int64, m goinput.Value) {
+// followMap fills in the row of a map, and builds its table if no earlier row has the same map. It returns the
+// row's tag. A map whose keys the hash cannot tell apart, such as arrays, is odd, since the real one is far faster.
+func (l *Layout) followMap(c *Column, row int64, m goinput.Value) int64 {
 	if earlier, isThere := c.firstRowOf[m.Identity()]; isThere {
 		for _, kind := range listsFor(c.Type) {
 			c.set(kind, row, c.lists[kind][earlier])
 		}
-		return
+		return 0
 	}
-	c.firstRowOf[m.Identity()] = row
 
 	type entry struct {
 		key, value goinput.Value
@@ -133,6 +133,10 @@ func (l *Layout) followMap(c *Column, row int64, m goinput.Value) {
 		entries[i].bucket = uint64(hashOf(0, keys[i], hashText)) >> (64 - width)
 		firsts[entries[i].bucket+1]++
 	}
+	if slices.Max(firsts) > MostBranchedOn && !l.StandAlone {
+		return OddTag
+	}
+	c.firstRowOf[m.Identity()] = row
 	for i := 1; i < len(firsts); i++ {
 		firsts[i] += firsts[i-1]
 	}
@@ -149,6 +153,7 @@ func (l *Layout) followMap(c *Column, row int64, m goinput.Value) {
 	c.set(FirstPositions, row, int64(len(c.lists[Positions])))
 	c.set(PositionCounts, row, int64(len(hashed)))
 	c.lists[Buckets], c.lists[Positions] = append(c.lists[Buckets], firsts...), append(c.lists[Positions], hashed...)
+	return 0
 }
 
 // tellingPositions chooses, in ascending order, positions at which the strings in keys

@@ -32,6 +32,8 @@ const (
 type Input struct {
 	Source   *source.Source
 	Snapshot source.Snapshot
+	// StandAlone says that the generated file can get at nothing real.
+	StandAlone bool
 	// StaticPosition returns which of the instance's static values a parameter is.
 	StaticPosition func(*types.Var) int
 	// BoxOf numbers the type in an interface, TypeBoxOf the type that a reflect.Type describes, and ClosureOf a
@@ -224,8 +226,7 @@ func (l *Layout) follow(c *Column, row int64, v goinput.Value) int64 {
 	case *types.Slice:
 		return l.followSlice(c, row, v)
 	case *types.Map:
-		l.followMap(c, row, v)
-		return 0
+		return l.followMap(c, row, v)
 	case *types.Interface:
 		if reflection.IsDescriptor(v.Elem().Type) {
 			return l.followDescribed(c, v.Elem().Described(), l.TypeBoxOf)

@@ -147,6 +147,9 @@ func (w *walk) sortedVariables() []*types.Var {
 
 func (w *walk) scanAll() error {
 	for ; w.scanned < len(w.extents); w.scanned++ {
+		if w.scanned == goinput.ManyObjects {
+			goinput.SaveMemory()
+		}
 		if err := w.scan(w.extents[w.scanned]); err != nil {
 			return err
 		}
