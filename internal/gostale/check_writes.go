@@ -40,6 +40,7 @@ type search struct {
 }
 
 // writers digests the code that may change a variable of the first place, or with ".Name", of another package.
+// The variable "*" stands for all those of the first place.
 // A path that matches reads gives a value through which nothing can be changed. "PATH.M@T" matches if T has the method.
 func (c *checker) writers(variable, reads string, places ...string) string {
 	s := &search{checker: c, readOnly: regexp.MustCompile("^(" + reads + ")$"), followed: map[alias]bool{}}
@@ -58,8 +59,10 @@ func (c *checker) writers(variable, reads string, places ...string) string {
 	for _, d := range c.find(places[0], variable) {
 		s.root.in = d
 	}
-	s.follow(s.root)
-	if s.gaveUp() {
+	if variable != "*" {
+		s.follow(s.root)
+	}
+	if variable == "*" || s.gaveUp() {
 		// Any code of the variable's package may write it, and so may any that names the package.
 		var all []string
 		for _, d := range s.all {

@@ -12,8 +12,8 @@ import (
 // AddInputs adds to a generated file's test the Go that a specialization's block was made from.
 func (s *Sources) AddInputs(test *gostale.Test, spec *config.Spec) error {
 	instance := s.Instance(spec)
-	p, g := instance.owner, instance.group
-	return classified(used.AddInputs(p.loaded, test, g.job, g.lowered))
+	declarations, loaded := instance.Used()
+	return classified(used.AddInputs(loaded, test, instance.group.job, instance.group.lowered, declarations))
 }
 
 // Opened returns the paths that the Go of a specialization looks at while it makes the static values.

@@ -60,6 +60,9 @@ func (g *group) assumeFrozen() {
 
 // Folded lists the variables outside the standard library whose values an instance's residual may hold.
 func (i *Instance) Folded() []string {
+	if i.group.onlyCalls() {
+		return nil
+	}
 	return slices.DeleteFunc(slices.Clone(i.group.lowered.Variables), func(name string) bool {
 		return i.owner.loaded.IsStandard(name[:strings.LastIndexByte(name, '.')])
 	})

@@ -75,7 +75,7 @@ func (m *Measured) print(p *text.Printer) {
 	p.Printf("  tested: %s", m.Tested())
 	switch {
 	case m.CallsOriginal:
-		p.Printf("  gained: %s, since a specialized form would be no faster",
+		p.Printf("  gained: %s, since no faster form was found",
 			p.Paint(text.Yellow, "nothing; "+m.Function+" only calls "+m.Entry))
 	case m.Gain == nil && m.HasSamples:
 		p.Printf("  gained: not timed; %s of the samples fall back", percent(m.Fallbacks))

@@ -52,7 +52,8 @@ func NeedsOf(lowered *golowered.Specialization, instance *golowered.Instance, re
 	n := &Needs{Foreigns: map[int64]bool{}, guard: lowered.Guard, instance: instance}
 	if exit := residual.Function(residual.Entry).Body.Exit; exit.Kind == core.Raise && exit.Fault == core.Bail {
 		original, _ := instance.Original.Compose(nil)
-		if n.KeepsEntry = len(original) > 0; n.KeepsEntry {
+		n.KeepsEntry = len(original) > 0
+		if n.KeepsEntry {
 			return n, nil
 		}
 	}

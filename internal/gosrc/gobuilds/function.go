@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 	"github.com/nauxflow/nauxflow/internal/gosrc/load"
@@ -21,8 +22,8 @@ type Function struct {
 	// Unicode is the version of the tables that it was made with, and is empty if it used none.
 	Unicode string
 
-	// statics has what each static parameter's value needs of a build.
-	statics map[string]*needs
+	// statics finds what each static parameter's value needs of a build.
+	statics map[string]func() *needs
 }
 
 // Examine looks at a job that has its snapshots. declarations are what [used.By] gives for it.
@@ -34,7 +35,7 @@ func (s *Source) Examine(job *load.Job, declarations []used.Declaration) *Functi
 	}
 	f := &Function{
 		Right: whole.builds, Reasons: whole.reasons, Exists: s.whereDeclared(job.Entry, job.Instances[0].Statics),
-		statics: map[string]*needs{},
+		statics: map[string]func() *needs{},
 	}
 	if whole.usesUnicode {
 		f.Unicode = s.unicodeVersion()
@@ -49,11 +50,14 @@ func (s *Source) Examine(job *load.Job, declarations []used.Declaration) *Functi
 		}
 	}
 	for _, static := range job.Instances[0].Statics {
-		f.statics[static.Parameter] = s.needsOf(job, used.ForStatic(s.loaded, job, static.Parameter))
-		if !fitsAnyInt {
-			f.statics[static.Parameter].addWordSize(wrapsAround)
-			f.statics[static.Parameter].addOverflows(job)
-		}
+		f.statics[static.Parameter] = sync.OnceValue(func() *needs {
+			found := s.needsOf(job, used.ForStatic(s.loaded, job, static.Parameter))
+			if !fitsAnyInt {
+				found.addWordSize(wrapsAround)
+				found.addOverflows(job)
+			}
+			return found
+		})
 	}
 	return f
 }
@@ -62,8 +66,8 @@ func (s *Source) Examine(job *load.Job, declarations []used.Declaration) *Functi
 // With otherUnicode, those builds may also have other Unicode tables.
 func (f *Function) MustRepeat(builds Set, otherUnicode bool) map[string]string {
 	reasons := map[string]string{}
-	for parameter, needs := range f.statics {
-		switch {
+	for parameter, find := range f.statics {
+		switch needs := find(); {
 		case !builds.Within(needs.builds):
 			reasons[parameter] = "it may differ in another build (" + strings.Join(needs.reasons, "; ") + ")"
 		case otherUnicode && needs.usesUnicode:

@@ -36,14 +36,15 @@ func (p *Program) Package(path string) *Checked { return p.byPath[path] }
 
 // Check parses and type-checks the packages of a request.
 func Check(request *Request) (*Program, error) {
+	sizes := types.SizesFor("gc", request.GOARCH)
+	if sizes == nil {
+		return nil, fmt.Errorf("unknown GOARCH %q", request.GOARCH)
+	}
 	program := &Program{
 		Fset:      token.NewFileSet(),
-		Sizes:     types.SizesFor("gc", request.GOARCH),
+		Sizes:     &rememberedSizes{Sizes: sizes},
 		byPath:    map[string]*Checked{"unsafe": {Types: types.Unsafe}},
 		instances: types.NewContext(),
-	}
-	if program.Sizes == nil {
-		return nil, fmt.Errorf("unknown GOARCH %q", request.GOARCH)
 	}
 	for _, source := range request.Packages {
 		if err := program.Add(source); err != nil {

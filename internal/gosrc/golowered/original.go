@@ -54,6 +54,11 @@ func (o Original) Compose(mustRepeat map[string]string) (file []byte, whyNot str
 	return file, ""
 }
 
+// CopiesAny reports whether what Compose returns may hold a value that was recorded.
+func (o Original) CopiesAny() bool {
+	return slices.ContainsFunc(o.Statics, func(s Static) bool { return s.Rebuilt.WhyNot == "" && s.Rebuilt.Go != nil })
+}
+
 // Exposed has a clause for each static value whose gocall's arguments stand whole in what Compose returns.
 func (o Original) Exposed(mustRepeat map[string]string) (clauses []string) {
 	for _, static := range o.Statics {

@@ -25,14 +25,21 @@ type inputList struct {
 	job    *load.Job
 	used   []Declaration
 	test   *gostale.Test
-	// index is made when it is first needed.
-	index *declarationIndex
+	// index and sought are made when they are first needed.
+	index  *declarationIndex
+	sought map[string]bool
 }
 
+// mostFollowed is how many variables of other modules a test follows one by one. Past that it would take too long,
+// and watches instead all the code that could reach them.
+const mostFollowed = 16
+
 // AddInputs adds to a generated file's test the Go code that a job's function was made from, the versions
-// of the modules that hold it, and the files that it embeds.
-func AddInputs(p *load.Package, test *gostale.Test, job *load.Job, lowered *golowered.Specialization) error {
-	l := &inputList{source: p, job: job, test: test, used: usedThroughStubs(p, job, lowered.Variables)}
+// of the modules that hold it, and the files that it embeds. used is what [By] or [Called] gives.
+func AddInputs(
+	p *load.Package, test *gostale.Test, job *load.Job, lowered *golowered.Specialization, used []Declaration,
+) error {
+	l := &inputList{source: p, job: job, test: test, used: throughStubs(p, used)}
 	byPackage := map[string][]Declaration{}
 	for _, declared := range l.used {
 		if !declared.Standard {
@@ -52,12 +59,12 @@ func AddInputs(p *load.Package, test *gostale.Test, job *load.Job, lowered *golo
 	return nil
 }
 
-// usedThroughStubs is like [By], but puts what a generated function of the package stands for in its place.
+// throughStubs puts, in the place of each generated function of the package, what that stands for.
 // The order does not depend on the files.
-func usedThroughStubs(p *load.Package, job *load.Job, folded []string) []Declaration {
+func throughStubs(p *load.Package, used []Declaration) []Declaration {
 	var all []Declaration
 	followed := map[*load.Job]bool{}
-	for left := By(p, job, folded); len(left) > 0; left = left[1:] {
+	for left := slices.Clone(used); len(left) > 0; left = left[1:] {
 		declared := left[0]
 		at := slices.IndexFunc(p.Jobs, func(other *load.Job) bool {
 			isItsName := declared.Name == other.Func || other.Keyed && declared.Name == other.Func+"Keys"
@@ -132,9 +139,9 @@ func (l *inputList) describe(declared Declaration) string {
 // addPackage adds what was used of one package. That of another module is one input, to keep the test short.
 func (l *inputList) addPackage(path string, declarations []Declaration) {
 	place, isOwn := l.place(path), l.isInOwnModule(path)
+	followsEach := isOwn || l.countForeignVariables() <= mostFollowed
 	var together []string
 	for _, declared := range declarations {
-		_, isVariable := declared.Object.(*types.Var)
 		switch {
 		case declared.Name == "init" || declared.Name == "_":
 			l.addInitializer(declared)
@@ -145,10 +152,16 @@ func (l *inputList) addPackage(path string, declarations []Declaration) {
 		default:
 			together = append(together, declared.Name)
 		}
-		if isVariable && !declared.TypeOnly && declared.Name != "_" {
-			l.addWriters(declared)
+		if isUsedVariable(declared) {
+			if followsEach {
+				l.addWriters(declared)
+			}
 			l.addEmbedded(declared)
 		}
+	}
+	if !followsEach && slices.ContainsFunc(declarations, isUsedVariable) {
+		args := append([]string{"*", "none", place}, l.placesThatMayWrite(path, nil)...)
+		l.add("code that may set a variable of "+path, gostale.Writers, args...)
 	}
 	if together != nil {
 		l.add("the code that was used of "+path, gostale.Code, append([]string{place}, slices.Compact(together)...)...)
@@ -177,19 +190,39 @@ func (l *inputList) addInitializer(declared Declaration) {
 	}
 }
 
-// addWriters watches for new code that changes a variable whose value was used. It looks in the variable's package,
-// in those of this module that import it, and in those to which a reference into the variable may be passed.
-func (l *inputList) addWriters(variable Declaration) {
-	args := []string{variable.Name, l.readOnlyPaths(variable.Object.Type()), l.place(variable.Package)}
-	passedTo := l.packagesGiven(variable.Object)
-	for _, source := range l.source.Sources {
-		imports := l.source.Listed[source.Path].Imports[variable.Package] != nil
-		mayMention := (imports || source.Path == l.source.Root.PkgPath) && l.isInOwnModule(source.Path)
-		if (mayMention || passedTo[source.Path]) && source.Path != variable.Package {
-			args = append(args, l.place(source.Path))
+// isUsedVariable reports whether a declaration is a variable whose value was used.
+func isUsedVariable(declared Declaration) bool {
+	_, isVariable := declared.Object.(*types.Var)
+	return isVariable && !declared.TypeOnly && declared.Name != "_"
+}
+
+func (l *inputList) countForeignVariables() (count int) {
+	for _, declared := range l.used {
+		if isUsedVariable(declared) && !declared.Standard && !l.isInOwnModule(declared.Package) {
+			count++
 		}
 	}
+	return count
+}
+
+// addWriters watches for new code that changes a variable whose value was used.
+func (l *inputList) addWriters(variable Declaration) {
+	args := []string{variable.Name, l.readOnlyPaths(variable.Object.Type()), l.place(variable.Package)}
+	args = append(args, l.placesThatMayWrite(variable.Package, l.packagesGiven(variable.Object))...)
 	l.add("code that may set "+l.describe(variable), gostale.Writers, args...)
+}
+
+// placesThatMayWrite says where else to look for writes to a package's variables: in the packages of this module that
+// import it, and in those to which a reference may be passed.
+func (l *inputList) placesThatMayWrite(path string, passedTo map[string]bool) (places []string) {
+	for _, source := range l.source.Sources {
+		imports := l.source.Listed[source.Path].Imports[path] != nil
+		mayMention := (imports || source.Path == l.source.Root.PkgPath) && l.isInOwnModule(source.Path)
+		if (mayMention || passedTo[source.Path]) && source.Path != path {
+			places = append(places, l.place(source.Path))
+		}
+	}
+	return places
 }
 
 // addGoLine watches the go line of a package's module, if the meaning of a loop that was used may depend on it.

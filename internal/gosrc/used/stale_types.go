@@ -18,7 +18,10 @@ import (
 // addMethods watches for a new method that would change what the used code does.
 func (l *inputList) addMethods(path string, declarations []Declaration) {
 	var names []string
-	sought := l.soughtMethods()
+	if l.sought == nil {
+		l.sought = l.soughtMethods()
+	}
+	sought := maps.Clone(l.sought)
 	for _, declared := range declarations {
 		name, isType := declared.Object.(*types.TypeName)
 		if isType && !name.IsAlias() && !types.IsInterface(name.Type()) {

@@ -67,6 +67,18 @@ func By(p *load.Package, job *load.Job, folded []string) []Declaration {
 	return u.sorted()
 }
 
+// Called returns just the entry and the gocalls of a job. They are all that a generated function depends on, if it
+// only calls the one with what the others give.
+func Called(p *load.Package, job *load.Job) (called []Declaration) {
+	index := newDeclarationIndex(p)
+	for _, name := range append(job.Constructors(), job.Entry) {
+		if function := p.Program.Entry(name); function != nil {
+			called = append(called, index.declaration(function))
+		}
+	}
+	return called
+}
+
 // ToMake returns what a function or a method of the package, called early as a gocall is, makes its result from.
 func ToMake(p *load.Package, name string) []Declaration {
 	u := newUsage(p)
