@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -110,9 +111,9 @@ func (p *project) checkSignals() {
 	cmd, output := start()
 	testenv.Check(p, syscall.Kill(-cmd.Process.Pid, syscall.SIGINT))
 	rest, _ := io.ReadAll(output)
-	// go run exits with 1 after an interrupt, where nauxflow's own code would be 3.
+	// go run exits with 1 after an interrupt, or with 0 if its program has ended first. nauxflow's own code would be 3.
 	_ = cmd.Wait()
-	if string(rest) != "interrupted\n" || cmd.ProcessState.ExitCode() != 1 {
+	if string(rest) != "interrupted\n" || !slices.Contains([]int{0, 1}, cmd.ProcessState.ExitCode()) {
 		p.Errorf("after an interrupt it prints %q, and ends with %v", rest, cmd.ProcessState)
 	}
 

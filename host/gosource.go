@@ -30,12 +30,12 @@ func (t *toolkit) lowerGo(ctx context.Context, request []byte, limits quota.Limi
 }
 
 // reviewGo refuses an admitted residual of a Go source that must not be used, and reports on any other.
-func (r *run) reviewGo(t *task, s *report.Specialization) error {
+func (r *run) reviewGo(ctx context.Context, t *task, s *report.Specialization) error {
 	instance := r.goSources.Instance(t.job.Spec)
 	if instance == nil || t.files[bundle.Residual] == nil {
 		return nil
 	}
-	warnings, err := instance.Review(t.files[bundle.Residual])
+	warnings, err := r.goSources.Review(ctx, instance, t.files[bundle.Residual])
 	s.Warnings, s.Notes = append(s.Warnings, warnings...), instance.Notes()
 	if t.job.Replace {
 		s.Reach.Unfolded = instance.Unfolded()

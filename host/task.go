@@ -94,7 +94,7 @@ func (r *run) finish(ctx context.Context, t *task) *report.Specialization {
 	}
 	err = cmp.Or(err, context.Cause(ctx))
 	if err == nil {
-		err = r.publish(t, s)
+		err = r.publish(ctx, t, s)
 	}
 	s.Finish(err)
 	if err != nil && r.out != nil && r.out.Holds(t.job.Name) {
@@ -131,12 +131,12 @@ func (t *task) allOutputs() bundle.Files {
 	return files
 }
 
-func (r *run) publish(t *task, s *report.Specialization) (err error) {
+func (r *run) publish(ctx context.Context, t *task, s *report.Specialization) (err error) {
 	t.files, err = t.artifacts.GetAll(t.outcome.Verdict.Files)
 	if err != nil {
 		return err
 	}
-	if err := r.reviewGo(t, s); err != nil {
+	if err := r.reviewGo(ctx, t, s); err != nil {
 		return err
 	}
 	if r.admitted != nil {

@@ -107,7 +107,8 @@ func (l *lowering) lowerEntry() {
 }
 
 // offerEntry lets the specializer leave every call to the original, where that is faster. The original's static values
-// go into the generated file, so none may be sensitive.
+// go into the generated file, so none may be sensitive. The offer lists what it costs time to use, and the original
+// does without: the stack of deferred calls.
 func (b *builder) offerEntry(number core.FunctionID) {
 	if !b.canKeep(b.entry) || b.writes.first != nil {
 		return
@@ -119,7 +120,11 @@ func (b *builder) offerEntry(number core.FunctionID) {
 			return
 		}
 	}
-	b.when(b.operateAs(core.Bool, core.OpKeep, integer(int64(number)), truth(true)), func() value {
+	offer := value{integer(int64(number)), truth(true)}
+	if b.hasDefers {
+		offer = append(offer, deferredCalls)
+	}
+	b.when(b.operateAs(core.Bool, core.OpKeep, offer...), func() value {
 		return b.raise(core.Bail, b.numberOf(unprofitable))
 	})
 }

@@ -57,7 +57,7 @@ func (l *lowering) sitesOf(layout *columns.Layout, c *columns.Column) (place, he
 			if !canFind(v) {
 				const form = "handing out a static %s from %s, to which the generated file has no way"
 				reason := code(form, gotype.Describe(c.Type), c.Variable.Name())
-				return l.numberOf(site{origin: origin{pos: c.Variable.Pos()}, reason: reason})
+				return l.numberOf(site{origin: origin{pos: c.Variable.Pos()}, reason: reason, isOfValue: true})
 			}
 		}
 		return -1 - c.Number

@@ -14,8 +14,8 @@ type site struct {
 	origin
 	reason       string
 	writesStatic bool
-	// isWhole says that every call gets here, before it has used anything static.
-	isWhole bool
+	// These are as in [golowered.Site].
+	isWhole, isOfValue bool
 }
 
 // unfollowed is site 0, for static data whose column the specializer has given up knowing.
@@ -54,7 +54,8 @@ func (b *builder) bailOnStaticWrite() value {
 // generated function would then work from a stale value.
 func (l *lowering) describeSite(s site) golowered.Site {
 	described := golowered.Site{
-		Reason: s.reason, Position: l.Position(s.pos), WritesStatic: s.writesStatic, IsWhole: s.isWhole,
+		Reason: s.reason, Position: l.Position(s.pos), WritesStatic: s.writesStatic,
+		IsWhole: s.isWhole, IsOfValue: s.isOfValue,
 	}
 	if write := l.writes.first; write != nil && !s.writesStatic && !s.isWhole {
 		described.WritesStatic = true

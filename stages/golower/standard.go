@@ -17,7 +17,7 @@ func (b *builder) standIn(name string, function *ssa.Function, args value) (resu
 	case "internal/abi.NoEscape":
 		return args, true
 	case "internal/bytealg.MakeNoZero":
-		return value{b.makeSlice(byteType, args[0], b.grownCapacity(integer(0), args[0], byteType))}, true
+		return b.roomyBytes(args[0]), true
 	case "strings.Clone":
 		return value{b.step(core.Text, code("return %s.Clone(a)", b.glue.Import("strings")), args...)}, true
 	case "(*sync.Once).Do":
@@ -26,6 +26,17 @@ func (b *builder) standIn(name string, function *ssa.Function, args value) (resu
 		return b.zoneAndSeconds(function, args)
 	}
 	return nil, false
+}
+
+// roomyBytes makes a slice of some length, with the capacity that the allocator would give it anyway.
+func (b *builder) roomyBytes(length operand) value {
+	results := []*core.Type{b.sliceOf(byteType)}
+	return b.help(helper{name: "roomy bytes", results: results, body: func(b *builder, args value) value {
+		b.when(b.not(b.areKnown(args[0])), func() value {
+			return value{b.step(results[0], "return append([]byte{}, make([]byte, a)...)", args[0])}
+		})
+		return value{b.makeSlice(byteType, args[0], b.grownCapacity(integer(0), args[0], byteType))}
+	}}, length)
 }
 
 // zoneAndSeconds gives the name and the offset of a time's zone, and its seconds there since the library's own epoch.

@@ -30,6 +30,7 @@ func (l *lowering) addGlue(lowered *golowered.Specialization) error {
 		}
 	}
 	l.addRoutes(lowered)
+	lowered.MayWrite = l.writes.first != nil
 	wrapper, callOriginal := l.wrapper()
 	guards := l.guards()
 	lowered.Guard = golowered.Guard{

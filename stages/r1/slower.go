@@ -66,6 +66,12 @@ func (s *specializer) onlyUsesRealData(variants []*variant, total weight) bool {
 	return found && total.branches <= mostBranches && !s.hasDoneWork(total)
 }
 
+// onlyAddsOverhead reports whether a residual decides next to nothing, and uses something that the source says is slow.
+func (s *specializer) onlyAddsOverhead(total weight) bool {
+	isUsed := func(v value) bool { return v.local != nil && v.local.live }
+	return slices.ContainsFunc(s.overheads, isUsed) && !s.hasDoneWork(total)
+}
+
 func (s *specializer) hasDoneWork(total weight) bool {
 	const decidedByLoads = 8 // a load of a static reference decides whether it is nil
 	return total.decided > decidedByLoads || s.hasFoldedLibrary

@@ -72,6 +72,8 @@ type attempt struct {
 	hasLookedForScan bool
 	// entryChoice is set if the whole entry was entered, and could have been kept.
 	entryChoice *choice
+	// overheads are the arguments of its offer.
+	overheads []value
 	// isOutdated says that a choice was made which has since turned out badly.
 	isOutdated bool
 

@@ -34,7 +34,12 @@ func (g *Generation) keepProgram(admitted Admitted) error {
 	}
 	program := gofile.Program{Key: spec.Key, Core: residual}
 	if instance := g.tools.Sources.Instance(spec); instance != nil {
-		program.Glue, program.Lines = instance.Glue(), instance.Lines(admitted.Origins)
+		program.Glue = instance.Glue()
+		if substitute := instance.Substitute(); substitute != nil {
+			program.Core = substitute
+		} else {
+			program.Lines = instance.Lines(admitted.Origins)
+		}
 	} else {
 		// The labels are the host's own, whatever the pipeline has published.
 		program.Names = canon.EncodeNames(admitted.Declared.Source.NamesFor(spec.Title, admitted.Declared.Slots))

@@ -13,6 +13,7 @@ import (
 	"github.com/nauxflow/nauxflow/host/internal/folder"
 	"github.com/nauxflow/nauxflow/host/internal/gate"
 	"github.com/nauxflow/nauxflow/host/internal/gobuild"
+	"github.com/nauxflow/nauxflow/host/internal/gosource"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/report"
 	"github.com/nauxflow/nauxflow/internal/gocommand"
@@ -123,7 +124,7 @@ func (r *Replacing) print(ctx context.Context, spec *config.Spec, s *report.Spec
 	}
 	instance := r.generation.tools.Sources.Instance(spec)
 	if instance.KeepsEntry() {
-		r.giveUp(spec, problem.Refused.Wrap(diag.New(report.CodeNotSpecialized, "a specialized form would be no faster").
+		r.giveUp(spec, problem.Refused.Wrap(diag.New(gosource.CodeNotSpecialized, "no faster form was found").
 			Try("remove the block; docs/r1.md says when unrolling does not pay")))
 		return
 	}

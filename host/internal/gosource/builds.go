@@ -45,7 +45,7 @@ func (i *Instance) GlueFor(function *gobuilds.Function, builds gobuilds.Set, oth
 	return Glue{whole, i.lowered.Original.Exposed(i.needs.MustRepeat(mustRepeat))}, ""
 }
 
-// Glue returns what joins the instance's residual to the user's types, once [Instance.Review] has passed that.
+// Glue returns what joins the instance's residual to the user's types, once [Sources.Review] has passed that.
 func (i *Instance) Glue() []byte {
 	glue, _ := i.needs.Glue(nil)
 	return glue

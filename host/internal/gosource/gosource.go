@@ -65,6 +65,7 @@ type group struct {
 	// opened has the paths that are looked at while its values are made, if it knowsOpened.
 	opened      []string
 	knowsOpened bool
+	openedMutex sync.Mutex
 	// compared is set by [Sources.Compare].
 	compared *compare.Comparison
 }
@@ -83,7 +84,9 @@ type Instance struct {
 	// needs and fallsBack are of its residual, once that has been reviewed.
 	needs     *complete.Needs
 	fallsBack bool
-	err       error
+	// substitute, if there is one, is the program that is printed instead.
+	substitute []byte
+	err        error
 }
 
 // Declare returns the lowered source and the static values of a chosen specialization.

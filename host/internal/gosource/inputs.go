@@ -2,6 +2,7 @@ package gosource
 
 import (
 	"context"
+	"slices"
 
 	"github.com/nauxflow/nauxflow/host/internal/config"
 	"github.com/nauxflow/nauxflow/internal/gosrc/golowered"
@@ -23,6 +24,8 @@ func (s *Sources) Opened(ctx context.Context, spec *config.Spec) ([]string, erro
 }
 
 func (s *Sources) openedBy(ctx context.Context, p *sourcePackage, g *group) ([]string, error) {
+	g.openedMutex.Lock()
+	defer g.openedMutex.Unlock()
 	if g.knowsOpened {
 		return g.opened, nil
 	}
@@ -35,25 +38,36 @@ func (s *Sources) openedBy(ctx context.Context, p *sourcePackage, g *group) ([]s
 	return g.opened, classified(err)
 }
 
-// checkUnshown takes away the way to repeat a gocall that is not shown to be repeatable, if the group's values are
-// made from the module's files, which the user's program will not have. Of sensitive values that cannot be seen.
-func (s *Sources) checkUnshown(ctx context.Context, p *sourcePackage, g *group) error {
-	for _, instance := range g.lowered.Instances {
-		for i := range instance.Original.Statics {
-			static := &instance.Original.Statics[i]
-			if static.Unshown == "" || static.Repeated.Go == nil {
-				continue
-			}
-			opened, err := s.openedBy(ctx, p, g)
-			if err != nil {
-				return err
-			}
-			if g.job.IsSensitive() || len(used.InModules(p.loaded, opened)) > 0 {
-				static.Repeated = golowered.Making{WhyNot: static.Unshown}
-			}
+// allowUnshown gives each instance its [Sources.originalAlone], if it is known before the proof that this will do.
+func (s *Sources) allowUnshown(ctx context.Context, p *sourcePackage, g *group) (err error) {
+	for i := 0; g.lowered.MayWrite && i < len(g.lowered.Instances) && err == nil; i++ {
+		instance := &g.lowered.Instances[i]
+		instance.Original, err = s.originalAlone(ctx, p, g, instance.Original)
+	}
+	return err
+}
+
+// originalAlone returns an original for a function in which nothing that is folded runs beside it. That may repeat a
+// gocall which is not shown to be repeatable, unless it reads the module's files, which the user's program will not
+// have. Of sensitive values that cannot be seen.
+func (s *Sources) originalAlone(
+	ctx context.Context, p *sourcePackage, g *group, original golowered.Original,
+) (golowered.Original, error) {
+	isUnshown := func(static golowered.Static) bool { return static.Unshown.Go != nil }
+	if !slices.ContainsFunc(original.Statics, isUnshown) || g.job.IsSensitive() {
+		return original, nil
+	}
+	opened, err := s.openedBy(ctx, p, g)
+	if err != nil || len(used.InModules(p.loaded, opened)) > 0 {
+		return original, err
+	}
+	original.Statics = slices.Clone(original.Statics)
+	for i, static := range original.Statics {
+		if isUnshown(static) {
+			original.Statics[i].Repeated = static.Unshown
 		}
 	}
-	return nil
+	return original, nil
 }
 
 // Embeds reports whether the program of a specialization would embed a file, if there were one at that path.

@@ -220,7 +220,7 @@ func (s *Sources) lower(ctx context.Context, p *sourcePackage) error {
 	for i, g := range asked {
 		g.lowered = &result.Specializations[i]
 		g.assumeFrozen()
-		if err := s.checkUnshown(ctx, p, g); err != nil {
+		if err := s.allowUnshown(ctx, p, g); err != nil {
 			return err
 		}
 		if builds.PromisesAnyIntSize(g.job.Entry) {

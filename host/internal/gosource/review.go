@@ -1,6 +1,7 @@
 package gosource
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -13,7 +14,7 @@ import (
 
 // Review judges an admitted residual, and finds what its glue needs. It reports every place where the residual falls
 // back to the original: as a refusal if that would be wrong or pointless, and otherwise as a warning.
-func (i *Instance) Review(residual []byte) (warnings diag.List, err error) {
+func (s *Sources) Review(ctx context.Context, i *Instance, residual []byte) (warnings diag.List, err error) {
 	program, err := canon.DecodeProgram(residual)
 	if err != nil {
 		return nil, err
@@ -44,6 +45,11 @@ func (i *Instance) Review(residual []byte) (warnings diag.List, err error) {
 			refused = append(refused, cause{site, v})
 		}
 	}
+	if refused != nil && i.canGiveUp(refused) {
+		if warnings, err = s.giveUp(ctx, i, program, slices.Clone(refused)); warnings != nil || err != nil {
+			return warnings, err
+		}
+	}
 	i.fallsBack = len(entry.bails) > 0
 	warnings = slices.Concat(i.warnOfVariables(), i.describe(warned))
 	switch {
@@ -62,13 +68,17 @@ type verdict struct {
 	headline, detail, hint string
 }
 
-// The verdicts that are only warnings.
-const (
-	codeFallback       diag.Code = "Fallback"
-	codeNotSpecialized diag.Code = "NotSpecialized"
-)
+const codeFallback diag.Code = "Fallback"
 
-func (v verdict) refuses() bool { return v.code != codeFallback && v.code != codeNotSpecialized }
+var notSpecialized = verdict{
+	code: CodeNotSpecialized, headline: "every call goes to the original",
+	hint: "that is right, but no faster; " + seeManual,
+}
+
+// CodeNotSpecialized says that a generated function, or a new body, would only call the original.
+const CodeNotSpecialized diag.Code = "NotSpecialized"
+
+func (v verdict) refuses() bool { return v.code != codeFallback && v != notSpecialized }
 
 const seeManual = "docs/go-source.md has the subset"
 
@@ -81,10 +91,7 @@ func (i *Instance) judge(site golowered.Site, effect int64, returns bool, whyNoO
 			hint: "keep what changes in a local variable or in a dynamic parameter",
 		}
 	case site.IsWhole && whyNoOriginal == "":
-		return verdict{
-			code: codeNotSpecialized, headline: "every call goes to the original",
-			hint: "that is right, but no faster; " + seeManual,
-		}
+		return notSpecialized
 	case !returns && !site.IsWhole:
 		return verdict{
 			code: "OutsideSubset", headline: "every call would fall back",

@@ -6,7 +6,6 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/text"
 )
 
@@ -37,9 +36,6 @@ type Measured struct {
 	// NumberBits, if set, is the size that integers were kept to.
 	NumberBits int `json:"-"`
 }
-
-// CodeNotSpecialized is why a function is not replaced when its new body would only call the old one.
-const CodeNotSpecialized diag.Code = "NotSpecialized"
 
 // A Cost is that of one call, on average.
 type Cost struct {

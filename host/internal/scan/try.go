@@ -10,6 +10,7 @@ import (
 
 	"github.com/nauxflow/nauxflow/diag"
 	"github.com/nauxflow/nauxflow/host/internal/config"
+	"github.com/nauxflow/nauxflow/host/internal/gosource"
 	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/host/internal/report"
 	"github.com/nauxflow/nauxflow/host/internal/scan/steering"
@@ -62,7 +63,7 @@ func (f *findings) judge(e *entry, outcome *report.Replacement) {
 		e.Status = Refused
 		if outcome.Class == problem.Failed {
 			e.Status = Failed
-		} else if len(outcome.Diagnostics) > 0 && outcome.Diagnostics[0].Code == report.CodeNotSpecialized {
+		} else if len(outcome.Diagnostics) > 0 && outcome.Diagnostics[0].Code == gosource.CodeNotSpecialized {
 			e.Status = NoGain
 		}
 		return

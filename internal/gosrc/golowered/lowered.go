@@ -40,6 +40,8 @@ type Specialization struct {
 	Variables []string
 	// Unfolded lists those that are read at run time instead, by name.
 	Unfolded []Unfolded
+	// MayWrite says that the original may change a static value. A residual then falls back on every call, or on none.
+	MayWrite bool
 	// Instances are in the request's order.
 	Instances []Instance
 }
@@ -102,6 +104,8 @@ type Site struct {
 	WritesStatic bool
 	// IsWhole says that a residual which raises it does nothing else.
 	IsWhole bool
+	// IsOfValue says that the position is that of a static value, and not of the code that needs it.
+	IsOfValue bool
 }
 
 // A Call is one link of a chain of calls.

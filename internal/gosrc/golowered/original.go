@@ -20,10 +20,9 @@ type Static struct {
 	// Rebuilt makes what the entry can read of the value that was recorded. It is not offered if the other
 	// way is as good. Repeated calls the gocall again, or decodes the data again.
 	Rebuilt, Repeated Making
-	// Unshown says why the gocall is not shown to give the same value in every process, if Repeated has it all the
-	// same. That is only for an original that is never used beside what is folded, and the host takes it away again
-	// if the gocall reads the module's files.
-	Unshown string
+	// Unshown is what Repeated would be, if all that is against it is that the gocall is not shown to give the same
+	// value in every process. It is only for an original that is never used beside what is folded.
+	Unshown Making
 	// Secrets has the texts in Rebuilt, if the value is sensitive.
 	Secrets []string
 }

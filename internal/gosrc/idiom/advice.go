@@ -39,8 +39,11 @@ func (a *Advice) IsWorthEntering(function *ssa.Function) bool {
 	// The body of a range over a function has no real form, so it could not be given to a real iterator.
 	results := function.Signature.Results()
 	givesFunction := results.Len() == 1 && gotype.IsA[*types.Signature](results.At(0).Type())
+	// A real strings.Builder points to itself, and only the library can keep that from putting it on the heap.
+	receiver := function.Signature.Recv()
+	takesBuilder := receiver != nil && receiver.Type().String() == "*strings.Builder"
 	w := a.weightOf(function)
-	return w.size <= mostInlined || w.readsStatic || givesFunction
+	return w.size <= mostInlined || w.readsStatic || givesFunction || takesBuilder
 }
 
 // IsSmall reports whether a function has no loop, and is short with all that it calls.

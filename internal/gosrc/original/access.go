@@ -11,7 +11,6 @@ import (
 
 	"github.com/nauxflow/nauxflow/internal/gosrc/goinput"
 	"github.com/nauxflow/nauxflow/internal/gosrc/gotype"
-	"github.com/nauxflow/nauxflow/internal/gosrc/source"
 )
 
 // This file follows each static parameter through the original, to find the paths on which it is read, as in
@@ -280,7 +279,7 @@ func (s *accessSearch) useAsResult(h holding, in *ssa.Return) bool {
 func (s *accessSearch) useInCall(h holding, call *ssa.CallCommon) bool {
 	switch callee := call.Value.(type) {
 	case *ssa.Function:
-		if source.HasBody(callee) && s.variantsOf(callee) == nil {
+		if isRead(callee) && s.variantsOf(callee) == nil {
 			s.handOver(h, call.Args, func(i int) ssa.Value { return callee.Params[i] })
 			return true
 		}

@@ -90,12 +90,9 @@ func (i *Instance) add(value staticValue, ways golowered.Static, copied route.Pa
 // ways returns the ways to make a static value. If one is a copy that is made once, copied says what that has.
 func (w *originalWriter) ways(value staticValue) (static golowered.Static, copied route.Part) {
 	static = golowered.Static{Parameter: value.Parameter}
-	if w.mayWrite {
-		static.Unshown, _ = w.doubtOf(value)
-	}
 	if value.Call != "" && len(value.Args) == 0 {
 		// Calling it again gives nothing away, and is right in any build.
-		static.Repeated = w.repeated(value, texts{})
+		static.Repeated, static.Unshown = w.waysToRepeat(value, texts{})
 		if static.Repeated.Go != nil {
 			return static, nil
 		}
@@ -108,7 +105,7 @@ func (w *originalWriter) ways(value staticValue) (static golowered.Static, copie
 	}
 	path := w.accesses[value.heap][value.position]
 	found := w.rebuilder.readable.textsOf(value, path)
-	static.Repeated = w.repeated(value, found)
+	static.Repeated, static.Unshown = w.waysToRepeat(value, found)
 	if value.Sensitive {
 		static.Secrets = found.read
 	}

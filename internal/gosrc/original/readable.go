@@ -88,8 +88,14 @@ func grow[K comparable](r *readable, set map[K]bool, key K) bool {
 	return isNew
 }
 
+// isRead reports whether the search goes into a function. Package fmt reads all that it is given in any case, and going
+// by types alone, what it does with its own buffers would seem to be done to every byte.
+func isRead(function *ssa.Function) bool {
+	return source.HasBody(function) && (function.Pkg == nil || function.Pkg.Pkg.Path() != "fmt")
+}
+
 func (r *readable) reach(function *ssa.Function) {
-	if grow(r, r.isReached, function) && source.HasBody(function) {
+	if grow(r, r.isReached, function) && isRead(function) {
 		r.functions = append(r.functions, function)
 		r.addVariants(function)
 	}
@@ -101,7 +107,7 @@ func (r *readable) reachIndirectly(function *ssa.Function) {
 		return
 	}
 	r.reach(function)
-	if !source.HasBody(function) {
+	if !isRead(function) {
 		r.escape(function.Signature.Params())
 		if receiver := function.Signature.Recv(); receiver != nil {
 			r.escape(receiver.Type())
@@ -245,7 +251,7 @@ func (r *readable) visitCall(call *ssa.CallCommon) {
 	case *ssa.Builtin:
 		r.visitBuiltin(callee.Name(), call.Args)
 	case *ssa.Function:
-		if source.HasBody(callee) {
+		if isRead(callee) {
 			r.reach(callee)
 		} else {
 			r.reachIndirectly(callee)

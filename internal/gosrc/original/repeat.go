@@ -14,15 +14,20 @@ import (
 // This file makes a static value in the user's program as the helper program did: by its gocall, or by
 // decoding its data. That puts all the arguments into the generated file.
 
+// waysToRepeat returns the Repeated and the Unshown of a [golowered.Static].
+func (w *originalWriter) waysToRepeat(value staticValue, found texts) (shown, unshown golowered.Making) {
+	if doubt := w.doubtOf(value); doubt != "" && !value.Sensitive {
+		return golowered.Making{WhyNot: doubt}, w.repeated(value, found)
+	}
+	return w.repeated(value, found), golowered.Making{}
+}
+
 // repeated returns the function that makes a static value again. found has the texts of the recorded value.
 func (w *originalWriter) repeated(value staticValue, found texts) golowered.Making {
 	if value.Sensitive {
 		return golowered.Making{WhyNot: "it is sensitive"}
 	}
 	constructor, run := w.constructorOf(value.Static), w.runFor(value)
-	if doubt, differs := w.doubtOf(value); differs || doubt != "" && !w.mayWrite {
-		return golowered.Making{WhyNot: doubt}
-	}
 	args := value.Args
 	if len(run) == 0 {
 		// None of the user's code sees the data, so nothing comes of a text but itself.
@@ -41,15 +46,15 @@ func (w *originalWriter) repeated(value staticValue, found texts) golowered.Maki
 	return making
 }
 
-// doubtOf says why a static value is not shown to be made alike in every process, and whether it is known to differ.
-func (w *originalWriter) doubtOf(value staticValue) (clause string, differs bool) {
+// doubtOf says why a static value is not shown to be made alike in every process, or is empty if it is.
+func (w *originalWriter) doubtOf(value staticValue) (clause string) {
 	for _, function := range w.runFor(value) {
 		if doubt := w.whyNotRepeatable(function); doubt != nil {
 			at := w.Fset.PositionFor(doubt.Pos, false)
-			return code("%s %s (%s:%d)", function.Name(), doubt.Reason, at.Filename, at.Line), doubt.Differs
+			return code("%s %s (%s:%d)", function.Name(), doubt.Reason, at.Filename, at.Line)
 		}
 	}
-	return "", false
+	return ""
 }
 
 // whyNotRepeatable says why a function that makes a static value cannot be called again in the user's

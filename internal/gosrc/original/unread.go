@@ -38,6 +38,8 @@ type textSearch struct {
 	*readable
 	heap *goinput.Heap
 	seen map[visitedReference]bool
+	// hidden has the unread texts that another package keeps to itself.
+	hidden []string
 	texts
 }
 
@@ -54,7 +56,24 @@ func (r *readable) textsOf(value staticValue, path *access) texts {
 	for _, text := range slices.Concat(s.read, s.needed) {
 		delete(s.unread, text)
 	}
+	for _, text := range s.hidden {
+		if s.isSourceOfWhatIsRead(text) {
+			delete(s.unread, text)
+		}
+	}
 	return s.texts
+}
+
+// isSourceOfWhatIsRead reports whether a text was parsed into parts that are read, as a template is. To keep it then
+// gives away no more than the argument of any parser does. A secret that was parsed out of it is still found.
+func (s *textSearch) isSourceOfWhatIsRead(text string) bool {
+	parts := map[string]bool{}
+	for _, part := range slices.Concat(s.read, s.needed) {
+		if len(part) >= shortestSecret && strings.Contains(text, part) {
+			parts[part] = true
+		}
+	}
+	return len(parts) > 1
 }
 
 // add notes a text, given what a copy has in its place.
@@ -117,6 +136,10 @@ func (s *textSearch) visitFields(v goinput.Value, record *types.Struct, path *ac
 			fieldPath = byTypes
 		} else if !s.readsField(record, i) {
 			fieldPath = nil
+		}
+		isHidden := !field.Exported() && field.Pkg() != s.Target().Types
+		if fieldPath == nil && isHidden && gotype.Is(field.Type(), types.IsString) {
+			s.hidden = append(s.hidden, v.Field(i).Text())
 		}
 		s.visit(v.Field(i), fieldPath, "the field "+field.Name())
 	}

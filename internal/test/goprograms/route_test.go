@@ -42,6 +42,8 @@ type entry struct {
 	refusals, faults diag.List
 	// fallbacks are the places at which it may call the original.
 	fallbacks diag.List
+	// isKept says that the specializer has left every call to the original.
+	isKept bool
 	// unfolded names the variables that it reads at run time.
 	unfolded diag.List
 	// lookups counts the reads of static data that are left.
@@ -140,10 +142,15 @@ func (m *module) generate(entries []*entry) {
 	if folder == "" {
 		folder = testenv.Bin(m)
 	}
+	type measured struct {
+		Function      string
+		CallsOriginal bool `json:"calls_original"`
+	}
 	type part struct {
 		Name, Path            string
 		Diagnostics, Warnings diag.List
 		Lookups               []json.RawMessage
+		Measured              []measured
 	}
 	var report struct {
 		Diagnostics            diag.List
@@ -163,6 +170,7 @@ func (m *module) generate(entries []*entry) {
 		for _, file := range report.Files {
 			if filepath.Base(file.Path) == e.generatedFile() && len(e.refusals) == 0 {
 				e.faults = file.Diagnostics
+				e.isKept = slices.Contains(file.Measured, measured{"Fast_" + e.name, true})
 			}
 		}
 	}
@@ -220,7 +228,7 @@ func (e *entry) agrees(t *testing.T) bool {
 		t.Errorf("%s differs from its original:\n%s", e.name, e.Difference)
 	case e.Calls != callsOfEach:
 		t.Errorf("%s was not compared", e.name)
-	case e.Fallbacks > 0 && len(e.fallbacks) == 0:
+	case e.Fallbacks > 0 && len(e.fallbacks) == 0 && !e.isKept:
 		t.Errorf("%s falls back, with no warning that it may", e.name)
 	default:
 		return true

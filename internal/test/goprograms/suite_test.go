@@ -125,6 +125,9 @@ func (m *module) fateOf(e *entry) string {
 	if got.entered < want.entered {
 		return ""
 	}
+	if e.isKept {
+		return "left to the original"
+	}
 	if len(e.fallbacks) == 0 {
 		m.Errorf("%s falls back, with no warning that it may", e.name)
 	}

@@ -20,6 +20,7 @@ import (
 // has one of these lines:
 //
 //	Falls back.    some calls go to the original
+//	Kept.          every call does, since nothing would be gained
 //	Refused.       nothing may be generated
 //	Static: F      the first parameter is static, and the function F makes it
 //	Reads tables.  an evaluator may still read static data at an index that it does not know
@@ -84,7 +85,9 @@ func TestWrittenProgramsAgreeWithTheCompiler(t *testing.T) {
 				case says("Refused.") != (len(e.refusals) > 0):
 					t.Errorf("%s has the refusals %v", e.name, e.refusals)
 				case !agrees:
-				case says("Falls back.") != (e.Fallbacks > 0):
+				case says("Kept.") != e.isKept:
+					t.Errorf("%s is kept: %t", e.name, e.isKept)
+				case says("Falls back.") != (e.Fallbacks > 0 && !e.isKept):
 					t.Errorf("%s fell back %d times: %v", e.name, e.Fallbacks, e.fallbacks)
 				case e.Panics == e.Calls:
 					t.Errorf("%s always panics", e.name)

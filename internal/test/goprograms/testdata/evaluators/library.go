@@ -49,6 +49,7 @@ func tryParseInt(s string) int64 {
 	return n
 }
 
+// Kept.
 func tryAtoi(s string) (int, error) { return strconv.Atoi(s) }
 
 // Reads tables.
@@ -64,6 +65,7 @@ func tryParseFloat(s string) (float64, bool) {
 func newTable() *crc32.Table { return crc32.MakeTable(crc32.Koopman) }
 
 // Static: newTable
+// Kept.
 func tryChecksum(table *crc32.Table, data []byte) uint32 { return crc32.Checksum(data, table) }
 
 func tryBucket(key string) uint32 {
@@ -76,7 +78,7 @@ func tryBucket(key string) uint32 {
 // Reads tables.
 func tryBase64(out, data []byte) { base64.URLEncoding.Encode(out, data) }
 
-// Reads tables.
+// Kept.
 func tryHex(data []byte) string { return hex.EncodeToString(data) }
 
 func tryVarint(data, out []byte) []byte {

@@ -314,6 +314,7 @@ func depthOf(n int) int {
 	return depthOf(n-1)*3 + 1
 }
 
+// Kept.
 func tryDeepRecursion(n uint16) int { return depthOf(int(n)) }
 
 type celsius float64

@@ -235,6 +235,8 @@ type marker interface{ mark(int) int }
 func (s stack) mark(n int) int { return n }
 
 // The compiler may check m before it calls mark, so the call is kept.
+//
+// Kept.
 func tryNilInterfaceBeforeWrite(out []int, x int) int { return nilInterfaceBeforeWrite(out, x) }
 
 func nilInterfaceBeforeWrite(out []int, x int) int {

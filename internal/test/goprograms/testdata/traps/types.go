@@ -311,7 +311,6 @@ func tryIteratorThatGoesOn(x int) (sum int) {
 	return sum
 }
 
-// Falls back.
 func tryDeferChangesResult(x int) (n int) {
 	if x > 3 {
 		defer func() { n *= 2 }()
