@@ -21,7 +21,8 @@ type Scene struct {
 	// Show describes the arguments that a fake is called with.
 	Show func(...reflect.Value) string
 
-	// built has each slice, pointer and map of the arguments.
+	// built has each slice, pointer and map of the arguments. A slice or a map joins it only once it is filled, so that
+	// none holds itself: to print such a value ends the program.
 	built []reflect.Value
 	// calls describes each call of a function that is among the arguments. functions counts those.
 	calls     []string
@@ -91,8 +92,8 @@ func (s *Scene) fill(v reflect.Value, n *Node) {
 func (s *Scene) fillSlice(v reflect.Value, n *Node) {
 	if length := len(n.Parts) + len(n.Text); !n.Nil && !s.share(v, n) {
 		v.Set(reflect.MakeSlice(v.Type(), length, length+int(n.Bits%4096)))
-		s.built = append(s.built, v.Slice(0, v.Cap()))
 		s.fillElements(v, n)
+		s.built = append(s.built, v.Slice(0, v.Cap()))
 		// The first slice of a type can start inside its own array, so that a later one can start before it.
 		s.share(v, n)
 	}
@@ -158,12 +159,12 @@ func (s *Scene) fillMap(v reflect.Value, n *Node) {
 		return
 	}
 	v.Set(reflect.MakeMap(v.Type()))
-	s.built = append(s.built, reflect.ValueOf(v.Interface()))
 	for _, pair := range n.Parts {
 		if key := s.build(v.Type().Key(), pair.Part(0)); key.Comparable() {
 			v.SetMapIndex(key, s.build(v.Type().Elem(), pair.Part(1)))
 		}
 	}
+	s.built = append(s.built, reflect.ValueOf(v.Interface()))
 }
 
 // fillFunction makes a fake, which records its calls. When it has run out of results it returns zeros.
