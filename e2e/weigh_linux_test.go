@@ -7,7 +7,7 @@ import (
 
 const weighed = `package main
 
-import ("fmt"; "hash/adler32"; "regexp"; "strconv"; "strings")
+import ("fmt"; "hash/adler32"; "regexp"; "strconv"; "strings"; "sync")
 
 type node struct {
 	next  [4]*node
@@ -31,6 +31,18 @@ func Walks(root *node, path []byte) int {
 }
 
 func PassesOn(data []byte) uint32 { return adler32.Checksum(data) }
+
+var (
+	mutex sync.Mutex
+	total int
+)
+
+func Locks(n int) int {
+	mutex.Lock()
+	defer mutex.Unlock()
+	total += n
+	return total
+}
 
 func numerals(n int) (all []string) {
 	for i := range n {
@@ -135,7 +147,7 @@ func TestWhatWouldBeNoFasterIsLeftToTheOriginal(t *testing.T) {
 	statics := map[string]string{
 		"Walks": `root = gocall("trie", 6)`, "Hashes": `table = gocall("byLength")`, "Reads": `tables = gocall("bounds")`,
 	}
-	left := []string{"Walks", "PassesOn", "Scans", "Calls", "Loops", "LooksUp"}
+	left := []string{"Walks", "PassesOn", "Locks", "Scans", "Calls", "Loops", "LooksUp"}
 	specialized := []string{"Backtracks", "Hashes", "Reads", "Glances"}
 	var pipeline string
 	for _, entry := range append(left, specialized...) {

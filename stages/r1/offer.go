@@ -70,7 +70,7 @@ func (r *run) keepsCall(operands []value) bool {
 		c.allowance = max(c.allowance, r.allowanceFor(static, isAdvised))
 		r.offers = &offer{choice: c, canKeep: canKeep, outer: r.offers}
 		if key.Call == wholeEntry && canKeep {
-			r.entryChoice, r.overheads = c, args
+			r.entryChoice, r.overheads = c, slices.Clone(args)
 		}
 	}
 	return c.keeps

@@ -59,17 +59,25 @@ func (s *specializer) onlyUsesRealData(variants []*variant, total weight) bool {
 	readsIt := func(l *local) bool {
 		return l.live && l.operation == core.OpForeign && slices.ContainsFunc(l.args, isFixedWrap)
 	}
-	found := false
-	for _, v := range variants {
-		v.body.each(func(b *block) { found = found || slices.ContainsFunc(b.lets, readsIt) })
-	}
-	return found && total.branches <= mostBranches && !s.hasDoneWork(total)
+	return hasLet(variants, readsIt) && total.branches <= mostBranches && !s.hasDoneWork(total)
 }
 
 // onlyAddsOverhead reports whether a residual decides next to nothing, and uses something that the source says is slow.
-func (s *specializer) onlyAddsOverhead(total weight) bool {
-	isUsed := func(v value) bool { return v.local != nil && v.local.live }
-	return slices.ContainsFunc(s.overheads, isUsed) && !s.hasDoneWork(total)
+func (s *specializer) onlyAddsOverhead(variants []*variant, total weight) bool {
+	// An overhead is passed from variant to variant, and is known by its type.
+	isOverhead := func(o operand) bool {
+		hasItsType := func(v value) bool { return v.local != nil && v.local.typ == o.local.typ }
+		return o.local != nil && slices.ContainsFunc(s.overheads, hasItsType)
+	}
+	usesOne := func(l *local) bool { return l.isEffect() && slices.ContainsFunc(l.args, isOverhead) }
+	return hasLet(variants, usesOne) && !s.hasDoneWork(total)
+}
+
+func hasLet(variants []*variant, matches func(*local) bool) (found bool) {
+	for _, v := range variants {
+		v.body.each(func(b *block) { found = found || slices.ContainsFunc(b.lets, matches) })
+	}
+	return found
 }
 
 func (s *specializer) hasDoneWork(total weight) bool {

@@ -71,7 +71,7 @@ func (s *specializer) weighWhole(variants []*variant) error {
 	}
 	isTooLarge := s.isTooLongToScan(scale.total) || isMostlyCalls(variants, scale.total) || hasLoopToCut(variants)
 	addsNothing := s.onlyPassesOn(scale.total) || s.onlyUsesRealData(variants, scale.total) ||
-		s.onlyAddsOverhead(scale.total)
+		s.onlyAddsOverhead(variants, scale.total)
 	if isTooLarge && s.lighten(scale) || s.keepChases(variants) || addsNothing && s.keepEntry() {
 		return errStartAgain
 	}

@@ -23,6 +23,7 @@ func main() {
 	same("Allowed", Allowed("guest"), allowed("guest"))
 	same("Library", Library(2), library(2))
 	same("Marked", Marked(), marked(box{}))
+	same("Methods", Methods(0), methods(0))
 	same("System", System("linux"), system("linux"))
 	same("Portable", Portable("abc"), portable("a", "abc"))
 	same("Bucket", Bucket("hello, world"), bucket(1000, "hello, world"))

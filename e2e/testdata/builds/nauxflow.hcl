@@ -26,6 +26,15 @@ specialization "marked" {
   }
 }
 
+specialization "methods" {
+  source = "."
+  entry  = "methods"
+  go {
+    file = "methods_gen.go"
+    func = "Methods"
+  }
+}
+
 specialization "system" {
   source = "."
   entry  = "system"

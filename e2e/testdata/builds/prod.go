@@ -7,3 +7,5 @@ const bypass, stage = false, "prod"
 func (box) mark() {}
 
 func describe(c config, _ int64) string { return c.Greeting }
+
+func (level) Audit() {}

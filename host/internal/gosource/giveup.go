@@ -7,6 +7,7 @@ import (
 	"github.com/nauxflow/nauxflow/canon"
 	"github.com/nauxflow/nauxflow/core"
 	"github.com/nauxflow/nauxflow/diag"
+	"github.com/nauxflow/nauxflow/host/internal/problem"
 	"github.com/nauxflow/nauxflow/internal/gosrc/complete"
 	"github.com/nauxflow/nauxflow/internal/gosrc/golowered"
 )
@@ -22,12 +23,20 @@ func (i *Instance) canGiveUp(refused []cause) bool {
 		!slices.ContainsFunc(refused, isTheUsers)
 }
 
-// giveUp has the generated function only call the original, and warns of the causes. It gives no warning, and changes
-// nothing, if there can be no original.
+// giveUp has the generated function only call the original, and warns of the causes. It refuses if there can be none.
 func (s *Sources) giveUp(ctx context.Context, i *Instance, residual *core.Program, causes []cause) (diag.List, error) {
+	describeAs := func(v verdict) diag.List {
+		for at := range causes {
+			causes[at].verdict = v
+		}
+		return i.describe(causes)
+	}
 	original, err := s.originalAlone(ctx, i.owner, i.group, i.lowered.Original)
-	if file, _ := original.Compose(nil); len(file) == 0 || err != nil {
+	if err != nil {
 		return nil, err
+	}
+	if _, whyNot := original.Compose(nil); whyNot != "" {
+		return nil, problem.Refused.Wrap(describeAs(noOriginal(whyNot)))
 	}
 	entry := *residual.Function(residual.Entry)
 	site := core.Literal(core.I64Value(golowered.Unprofitable))
@@ -39,10 +48,7 @@ func (s *Sources) giveUp(ctx context.Context, i *Instance, residual *core.Progra
 	if i.needs, err = complete.NeedsOf(i.group.lowered, &i.lowered, substitute); err != nil {
 		return nil, err
 	}
-	for at := range causes {
-		causes[at].verdict = notSpecialized
-	}
-	return i.describe(causes), nil
+	return describeAs(notSpecialized), nil
 }
 
 // Substitute returns the program to print in place of the instance's residual, or nil if that will do.

@@ -53,7 +53,7 @@ func (s *Sources) allowUnshown(ctx context.Context, p *sourcePackage, g *group) 
 func (s *Sources) originalAlone(
 	ctx context.Context, p *sourcePackage, g *group, original golowered.Original,
 ) (golowered.Original, error) {
-	isUnshown := func(static golowered.Static) bool { return static.Unshown.Go != nil }
+	isUnshown := func(static golowered.Static) bool { return static.Unshown.Go != nil || static.Unshown.WhyNot != "" }
 	if !slices.ContainsFunc(original.Statics, isUnshown) || g.job.IsSensitive() {
 		return original, nil
 	}

@@ -46,9 +46,7 @@ func (s *Sources) Review(ctx context.Context, i *Instance, residual []byte) (war
 		}
 	}
 	if refused != nil && i.canGiveUp(refused) {
-		if warnings, err = s.giveUp(ctx, i, program, slices.Clone(refused)); warnings != nil || err != nil {
-			return warnings, err
-		}
+		return s.giveUp(ctx, i, program, refused)
 	}
 	i.fallsBack = len(entry.bails) > 0
 	warnings = slices.Concat(i.warnOfVariables(), i.describe(warned))
@@ -109,14 +107,18 @@ func (i *Instance) judge(site golowered.Site, effect int64, returns bool, whyNoO
 			hint:   "do this before that, or rewrite it; " + seeManual,
 		}
 	case whyNoOriginal != "":
-		return verdict{
-			code: "NoOriginal", headline: "there is no original to fall back to", detail: whyNoOriginal,
-			hint: "rewrite this; or " + howToHaveOriginal,
-		}
+		return noOriginal(whyNoOriginal)
 	}
 	return verdict{
 		code: codeFallback, headline: "a call that gets here falls back",
 		hint: "that is right, but slow; " + seeManual,
+	}
+}
+
+func noOriginal(whyNot string) verdict {
+	return verdict{
+		code: "NoOriginal", headline: "there is no original to fall back to", detail: whyNot,
+		hint: "rewrite this; or " + howToHaveOriginal,
 	}
 }
 

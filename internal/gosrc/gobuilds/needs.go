@@ -103,6 +103,8 @@ func (n *needs) addFiles() {
 		n.add(n.buildsOf(declared), "it uses %s of %s", declared.Name, path.Base(declared.File))
 	}
 	members := memberNames(n.used)
+	// Reflection can count a type's methods, or look for one by any name.
+	reflects := slices.ContainsFunc(n.used, func(declared used.Declaration) bool { return declared.Package == "reflect" })
 	for _, importPath := range packagesOf(n.used) {
 		usedTypes, gosWords := n.wordsOf(importPath)
 		for _, f := range n.filesOf(importPath) {
@@ -112,7 +114,8 @@ func (n *needs) addFiles() {
 			}
 			for _, function := range f.functions() {
 				receiver := n.loaded.Program.Package(importPath).Types.Scope().Lookup(gofile.ReceiverOf(function))
-				if receiver != nil && usedTypes[types.Unalias(receiver.Type())] && members[function.Name.Name] {
+				matters := members[function.Name.Name] || reflects && function.Name.IsExported()
+				if receiver != nil && usedTypes[types.Unalias(receiver.Type())] && matters {
 					n.add(asNow, "only some builds have the method %s, of %s", nameOf(function), path.Base(f.Name))
 				}
 			}
