@@ -54,6 +54,7 @@ func main() {
 		{"forests", b.forests},
 		{"fleet", b.fleet},
 		{"flags", b.manyFlags},
+		{"service", b.service},
 		{"gosource", b.goSources},
 		{"survey", b.survey},
 		{"sizes", b.sizes},

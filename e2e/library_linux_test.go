@@ -57,7 +57,8 @@ func main() { fmt.Println(FastRuns(0), FastRuns(1)) }
 
 func newModuleWithLibrary(t *testing.T, library string) *project {
 	p := newModule(t)
-	p.write("go.mod", "module example.com/m\ngo 1.26\nrequire example.com/lib v0.0.0\nreplace example.com/lib => ./lib\n")
+	p.write("go.mod", "module example.com/m\ngo 1.26\n"+
+		"require example.com/lib v0.0.0\nreplace example.com/lib => ./lib\n")
 	p.write("lib/go.mod", "module example.com/lib\ngo 1.26\n")
 	p.write("lib/lib.go", library)
 	return p
@@ -102,7 +103,8 @@ func TestTheWritersOfALibrarysManyVariablesAreWatchedTogether(t *testing.T) {
 	goCommand(t, p.dir, "test", ".")
 
 	p.write("lib/lib.go", library+"func Reset() { table7[0] = 0 }\n")
-	if printed, passed := p.goIn("", "test", "."); passed || !strings.Contains(printed, "a variable of example.com/lib") {
+	printed, passed := p.goIn("", "test", ".")
+	if passed || !strings.Contains(printed, "a variable of example.com/lib") {
 		t.Errorf("with a new writer, the test prints:\n%s", printed)
 	}
 }

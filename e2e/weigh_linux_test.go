@@ -75,6 +75,10 @@ var long, short = regexp.MustCompile(strings.Repeat("(a*b|c+)?", 14) + "d"), reg
 
 func Loops(s string) bool { return long.MatchString(s) }
 
+var anyCase = regexp.MustCompile("(?i)sk+|ask")
+
+func Folds(s string) bool { return anyCase.MatchString(s) }
+
 func Backtracks(s string) bool { return short.MatchString(s) }
 
 // byLength has keys of every length up to 60, and some that differ from those in one byte.
@@ -145,10 +149,11 @@ func TestWhatWouldBeNoFasterIsLeftToTheOriginal(t *testing.T) {
 	p := newModule(t)
 	p.write("main.go", weighed)
 	statics := map[string]string{
-		"Walks": `root = gocall("trie", 6)`, "Hashes": `table = gocall("byLength")`, "Reads": `tables = gocall("bounds")`,
+		"Walks": `root = gocall("trie", 6)`, "Hashes": `table = gocall("byLength")`,
+		"Reads": `tables = gocall("bounds")`,
 	}
 	left := []string{"Walks", "PassesOn", "Locks", "Scans", "Calls", "Loops", "LooksUp"}
-	specialized := []string{"Backtracks", "Hashes", "Reads", "Glances"}
+	specialized := []string{"Backtracks", "Folds", "Hashes", "Reads", "Glances"}
 	var pipeline string
 	for _, entry := range append(left, specialized...) {
 		pipeline += goBlock(entry, statics[entry])
@@ -158,11 +163,15 @@ func TestWhatWouldBeNoFasterIsLeftToTheOriginal(t *testing.T) {
 	for _, entry := range left {
 		r.says("gained: nothing; Fast" + entry + " only calls " + entry + ",")
 	}
-	if said := r.stdout + r.stderr; strings.Count(said, "only calls") != len(left) || strings.Contains(said, "Fallback") {
+	said := r.stdout + r.stderr
+	if strings.Count(said, "only calls") != len(left) || strings.Contains(said, "Fallback") {
 		t.Errorf("it says:\n%s", said)
 	}
 	if !strings.Contains(p.read("Backtracks_gen.go"), "_failed {") {
 		t.Error("the search has a copy of the library's other algorithm")
+	}
+	if strings.Contains(p.read("Folds_gen.go"), "SimpleFold") {
+		t.Error("the search works out a known letter's other cases")
 	}
 	for _, narrow := range []string{"]uint8", "]int8", "]uint16", "]int16", "]uint32", "]int32", "]int64"} {
 		if !strings.Contains(p.read("Reads_gen.go"), narrow+"{") {

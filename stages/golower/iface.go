@@ -62,7 +62,8 @@ func (b *builder) newBox(content value, t types.Type) operand {
 
 // unbox gives the content of an empty interface that holds a type, and is not real. target is from caseOf.
 func (b *builder) unbox(x, target operand, t types.Type) value {
-	return b.helpToRead(helper{name: "unbox", typ: t, results: b.glue.CoreTypes(t), body: func(b *builder, args value) value {
+	results := b.glue.CoreTypes(t)
+	return b.helpToRead(helper{name: "unbox", typ: t, results: results, body: func(b *builder, args value) value {
 		b.whenStatic(b.examine(args[0]), anyType, func(at cells) value {
 			return b.load(b.staticPointer(b.rowIn(args[1], at), t), t)
 		})

@@ -161,7 +161,8 @@ func (b *builder) hasTag(at cells, tag int64, count columns.Fact) operand {
 // KindOfZero or KindOfOther. For one that is static it also gives the column of what it holds.
 func (b *builder) caseOf(reference operand, t types.Type) (number, target operand) {
 	t = b.glue.CarriedAs(t)
-	found := b.helpToRead(helper{name: "case of", typ: t, results: integers(2), body: func(b *builder, args value) value {
+	results := integers(2)
+	found := b.helpToRead(helper{name: "case of", typ: t, results: results, body: func(b *builder, args value) value {
 		s := b.examine(args[0])
 		b.whenStatic(s, t, b.caseAt)
 		return value{s.kind, integer(0)}

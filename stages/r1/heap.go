@@ -153,7 +153,12 @@ func (r *run) answer(question *core.Operation, args []value) (err error) {
 		err = r.promote(args[0], forData)
 		r.fold(truth(args[0].isKnown()))
 	default:
-		r.fold(truth(r.keepsCall(args)))
+		if len(args) == 3 && args[2].isMerged() && isStaticNumber(args[2]) {
+			err = r.promote(args[2], forOnlyArgument)
+		}
+		if err == nil {
+			r.fold(truth(r.keepsCall(args)))
+		}
 	}
 	return err
 }

@@ -28,6 +28,8 @@ var (
 	// forBuffer is to keep the elements of a buffer or an object in variables. A loop that fills one is
 	// unrolled into code that grows with the square of its length.
 	forBuffer = use{values: 64}
+	// forOnlyArgument is to fold a call that takes one number, such as the next letter in a cycle of cases.
+	forOnlyArgument = use{values: 64}
 	// forData is worth as many values as the size of the static data allows.
 	forData = use{true, math.MaxInt}
 )

@@ -105,7 +105,8 @@ func hasLoopToCut(variants []*variant) bool {
 	inLoop, members := map[int]int{}, map[int]int{}
 	for i, loop := range graph.Components(tailCallees) {
 		inLoop[loop] += nodes[i]
-		if members[loop]++; members[loop] > 1 && inLoop[loop] > mostNodes {
+		members[loop]++
+		if members[loop] > 1 && inLoop[loop] > mostNodes {
 			return true
 		}
 	}

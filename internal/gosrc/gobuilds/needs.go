@@ -104,7 +104,7 @@ func (n *needs) addFiles() {
 	}
 	members := memberNames(n.used)
 	// Reflection can count a type's methods, or look for one by any name.
-	reflects := slices.ContainsFunc(n.used, func(declared used.Declaration) bool { return declared.Package == "reflect" })
+	reflects := slices.ContainsFunc(n.used, func(d used.Declaration) bool { return d.Package == "reflect" })
 	for _, importPath := range packagesOf(n.used) {
 		usedTypes, gosWords := n.wordsOf(importPath)
 		for _, f := range n.filesOf(importPath) {

@@ -21,9 +21,9 @@ func checked(t *testing.T) *types.Scope {
 }
 
 func TestAgreesWithReflect(t *testing.T) {
-	real, described := reflect.TypeFor[samples](), checked(t).Lookup("samples").Type()
+	reflected, described := reflect.TypeFor[samples](), checked(t).Lookup("samples").Type()
 	for i, sample := range reflection.FieldsOf(described) {
-		want := real.Field(i).Type
+		want := reflected.Field(i).Type
 		if got := reflection.KindOf(sample.Type()); got != want.Kind() {
 			t.Errorf("%s: the kind is %s, want %s", sample.Name(), got, want.Kind())
 		}

@@ -16,7 +16,7 @@ import (
 // variable that it sets would not be set where the generated function runs. Each variable that an entry can reach
 // is recorded before any static value is made, and compared after each.
 
-// errMoreVariables is the error of a walk that came to a variable which was not recorded at the start, or not by itself.
+// errMoreVariables is the error of a walk that came to a variable with no first state of its own.
 var errMoreVariables = errors.New("the static values lead to more variables")
 
 // A watch is the first state of some variables.
