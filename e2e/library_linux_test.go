@@ -136,3 +136,42 @@ func TestABuilderStaysOffTheHeapAndAnyInputCanBePrinted(t *testing.T) {
 		t.Errorf("the program prints %q", got)
 	}
 }
+
+const picksARule = `package main
+
+import ("fmt"; "strings")
+
+type rule interface{ holds(s string) bool }
+
+type prefix struct{ text string }
+
+func (p *prefix) holds(s string) bool { return strings.HasPrefix(s, p.text) }
+
+func rules(texts string) (all []rule) {
+	for _, text := range strings.Fields(texts) {
+		all = append(all, &prefix{text})
+	}
+	return all
+}
+
+func Picks(all []rule, i *int, s string) bool { return all[*i].holds(s) }
+
+func main() {
+	defer func() { fmt.Println(recover() != nil) }()
+	for i := range 4 {
+		fmt.Print(FastPicks(&i, "beta"), " ")
+	}
+}
+`
+
+func TestACalleeThatRealMemoryPicksIsKnownOnEachPath(t *testing.T) {
+	p := newModule(t)
+	p.write("main.go", picksARule)
+	p.write("nauxflow.hcl", goBlock("Picks", `all = gocall("rules", "alpha be gamma")`))
+	if r := p.generate(0); strings.Contains(r.stdout, "only calls") || strings.Contains(r.stdout, "unknown index") {
+		t.Errorf("it says:\n%s", r.stdout)
+	}
+	if got := goCommand(t, p.dir, "run", "."); got != "false true false true\n" {
+		t.Errorf("the program prints %q", got)
+	}
+}

@@ -24,7 +24,7 @@ func (b *builder) callBuiltin(name string, call *ssa.Call) value {
 		}
 		return value{b.lowerMeasure(name, args[0])}
 	case "append":
-		return value{b.lowerAppend(args[0], args[1])}
+		return value{b.lowerAppend(call)}
 	case "copy":
 		return value{b.copy(b.leafOf(args[0]), b.sequenceOf(args[1]), gotype.ElementOf(args[0].Type()))}
 	case "delete":

@@ -133,12 +133,15 @@ func (b *builder) clear(slice operand, t types.Type) {
 	}}, slice)
 }
 
-func (b *builder) lowerAppend(slice, more ssa.Value) operand {
-	t := gotype.ElementOf(slice.Type())
+func (b *builder) lowerAppend(call *ssa.Call) operand {
+	slice, more, t := b.leafOf(call.Call.Args[0]), call.Call.Args[1], gotype.ElementOf(call.Type())
 	if made, ok := more.(*ssa.MakeSlice); ok && idiom.IsOnlyAppended(made) {
-		return b.appendZeros(b.leafOf(slice), b.leafOf(made.Len), t)
+		return b.appendZeros(slice, b.leafOf(made.Len), t)
 	}
-	return b.append(b.leafOf(slice), b.sequenceOf(more), t, idiom.CountListed(more))
+	if onStack := b.elementsOnStack(call); onStack > 0 {
+		slice = b.withFirstArray(slice, t, onStack)
+	}
+	return b.append(slice, b.sequenceOf(more), t, idiom.CountListed(more))
 }
 
 func (b *builder) appendZeros(slice, count operand, t types.Type) operand {

@@ -140,7 +140,11 @@ func (b *builder) lowerBlock(block *ssa.BasicBlock, code []ssa.Instruction) valu
 		case *ssa.Jump:
 			return b.lowerEdge(block, block.Succs[0])
 		case *ssa.Return:
-			return slices.Concat(b.valuesOf(instruction.Results)...)
+			var results value
+			for _, result := range instruction.Results {
+				results = append(results, b.returned(result)...)
+			}
+			return results
 		case *ssa.Panic:
 			return b.lowerPanic(instruction)
 		default:

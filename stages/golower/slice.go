@@ -104,7 +104,9 @@ func (b *builder) lowerIndexAddr(v *ssa.IndexAddr) value {
 	}
 	slice, t := b.asSlice(v.X), gotype.ElementOf(v.X.Type())
 	if counter := idiom.ProgramCounter(v); counter != nil {
-		b.values[counter] = value{b.splitOn(b.leafOf(counter), slice, t)}
+		b.values[counter] = value{b.splitOn(b.leafOf(counter), slice, t, mostInstructions)}
+	} else if _, isVariable := b.values[v.Index]; isVariable && idiom.PicksCallee(v) {
+		b.values[v.Index] = value{b.splitOn(b.leafOf(v.Index), slice, t, mostCallees)}
 	}
 	if idiom.IsNumberReadAtOnce(v) {
 		return b.readNumber(slice, t, b.leafOf(v.Index))
@@ -112,18 +114,22 @@ func (b *builder) lowerIndexAddr(v *ssa.IndexAddr) value {
 	return value{b.element(slice, t, b.leafOf(v.Index))}
 }
 
-// mostSplit is the length of the longest static program on whose counter the code branches.
-const mostSplit = 512
+// These are the longest static slices on whose index the code branches: a program, and a list of things to call.
+const (
+	mostInstructions = 512
+	mostCallees      = 16
+)
 
 // splitOn gives an index as it is. If that is into a static slice, it is then known on each path, even where it was
 // read from real memory.
-func (b *builder) splitOn(index, slice operand, t types.Type) operand {
-	return b.help(helper{name: "split", typ: t, results: givesInteger, body: func(b *builder, args value) value {
+func (b *builder) splitOn(index, slice operand, t types.Type, most int64) operand {
+	name := code("split %d", most)
+	return b.help(helper{name: name, typ: t, results: givesInteger, body: func(b *builder, args value) value {
 		index := args[0]
 		b.whenStatic(b.examine(args[1]), types.NewSlice(t), func(at cells) value {
 			b.giveIf(b.operateAs(core.Bool, core.OpKnown, index), index)
 			b.giveIf(b.not(b.operateAs(core.Bool, core.OpKnown, at.count)), index)
-			b.giveIf(b.less(integer(mostSplit), at.count), index)
+			b.giveIf(b.less(integer(most), at.count), index)
 			b.checkIndex(index, at.count)
 			return value{b.byBranching(index, at.count)}
 		})

@@ -37,7 +37,8 @@ func (w weight) load() float64 {
 
 // isMereCopy reports whether some code is large, and yet makes most of the decisions that its source does.
 func (w weight) isMereCopy() bool {
-	return w.branches > branchesOfAnyScan && 2*w.decided < 3*w.branches
+	const allowed = 100 // so that code just past that size needs to have decided less
+	return w.branches > branchesOfAnyScan && 2*w.decided < 3*(w.branches-allowed)
 }
 
 // weighSoFar is for each variant that is made.

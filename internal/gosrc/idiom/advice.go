@@ -89,3 +89,13 @@ func (a *Advice) weightOfUse(used ssa.Value) weight {
 	}
 	return weight{}
 }
+
+// MayBeInlined reports whether a function is about short enough for the Go compiler to inline.
+func MayBeInlined(function *ssa.Function) bool {
+	const mostInstructions = 40
+	count := 0
+	for _, block := range function.Blocks {
+		count += len(block.Instrs)
+	}
+	return count <= mostInstructions
+}

@@ -34,3 +34,14 @@ func ProgramCounter(element *ssa.IndexAddr) *ssa.Phi {
 	}
 	return counter
 }
+
+// PicksCallee reports whether an element is loaded only to be called, as in nodes[i].Eval(env) or steps[i](state).
+// Only speed depends on it.
+func PicksCallee(element *ssa.IndexAddr) bool {
+	load, isLoad := onlyUserOf(element).(*ssa.UnOp)
+	if !isLoad {
+		return false
+	}
+	call, isCall := onlyUserOf(load).(*ssa.Call)
+	return isCall && call.Call.Value == load
+}
