@@ -30,6 +30,14 @@ func Walks(root *node, path []byte) int {
 	return root.value
 }
 
+// Ends has a result that hides its type.
+func Ends(root *node, path []byte) (node *node) {
+	for node = root; len(path) > 0 && node != nil; path = path[1:] {
+		node = node.next[path[0]%4]
+	}
+	return node
+}
+
 func PassesOn(data []byte) uint32 { return adler32.Checksum(data) }
 
 var (
@@ -150,9 +158,9 @@ func TestWhatWouldBeNoFasterIsLeftToTheOriginal(t *testing.T) {
 	p.write("main.go", weighed)
 	statics := map[string]string{
 		"Walks": `root = gocall("trie", 6)`, "Hashes": `table = gocall("byLength")`,
-		"Reads": `tables = gocall("bounds")`,
+		"Reads": `tables = gocall("bounds")`, "Ends": `root = gocall("trie", 6)`,
 	}
-	left := []string{"Walks", "PassesOn", "Locks", "Scans", "Calls", "Loops", "LooksUp"}
+	left := []string{"Walks", "Ends", "PassesOn", "Locks", "Scans", "Calls", "Loops", "LooksUp"}
 	specialized := []string{"Backtracks", "Folds", "Hashes", "Reads", "Glances"}
 	var pipeline string
 	for _, entry := range append(left, specialized...) {
@@ -166,6 +174,9 @@ func TestWhatWouldBeNoFasterIsLeftToTheOriginal(t *testing.T) {
 	said := r.stdout + r.stderr
 	if strings.Count(said, "only calls") != len(left) || strings.Contains(said, "Fallback") {
 		t.Errorf("it says:\n%s", said)
+	}
+	if printed, _ := p.goIn("", "build", "-gcflags=-m", "."); !strings.Contains(printed, "can inline FastWalks\n") {
+		t.Error("calling the original costs one more call")
 	}
 	if !strings.Contains(p.read("Backtracks_gen.go"), "_failed {") {
 		t.Error("the search has a copy of the library's other algorithm")

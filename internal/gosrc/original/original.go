@@ -170,7 +170,7 @@ func (w *originalWriter) making(value staticValue, form, statements string) golo
 
 // call returns the function that calls the original.
 func (w *originalWriter) call() string {
-	var params, arguments, results []string
+	var params, arguments, results, resultTypes []string
 	for i, param := range w.params {
 		name, t, dots := w.ArgumentName(i), w.writtenParameter(w.Entry.Object(), i), ""
 		if w.Entry.Signature.Variadic() && i == len(w.params)-1 {
@@ -184,18 +184,36 @@ func (w *originalWriter) call() string {
 		arguments = append(arguments, name+dots)
 	}
 	for i, t := range typesOfFields(w.declarationOf(w.Entry.Object()).Type.Results) {
-		results = append(results, w.ResultName(i)+" "+w.written(t))
+		results, resultTypes = append(results, w.ResultName(i)+" "+w.written(t)), append(resultTypes, w.written(t))
 	}
 	callee := w.Object(w.Entry.Object())
 	if w.Entry.Signature.Recv() != nil {
 		callee, arguments = arguments[0]+"."+w.Entry.Name(), arguments[1:]
 	}
-	body := code("%s(%s)", callee, strings.Join(arguments, ", "))
+	keyword, declared := "", ""
 	if len(results) > 0 {
-		body = "return " + body
+		keyword = "return "
+	}
+	body := code("%s%s(%s)", keyword, callee, strings.Join(arguments, ", "))
+	if len(params) < len(w.params) {
+		body, declared = throughLiteral(keyword, body, resultTypes)
 	}
 	return template("func $original(%s) (%s) {\n%s\n}\n\n",
-		strings.Join(params, ", "), strings.Join(results, ", "), body)
+		strings.Join(params, ", "), strings.Join(results, ", "), body) + declared
+}
+
+// throughLiteral puts a function's body into a literal. A function that fetches a static value and calls the original
+// is too long for Go to inline, and a call costs a tenth of a look-up in a map. Go does not count a literal that is
+// passed on, and then inlines that too. keyword is "return " or empty.
+func throughLiteral(keyword, body string, resultTypes []string) (newBody, declared string) {
+	var aliases []string // since a parameter may hide a type's name
+	for i, t := range resultTypes {
+		aliases = append(aliases, template("$returned%d", i))
+		declared += code("type %s = %s\n\n", aliases[i], t)
+	}
+	results := strings.Join(aliases, ", ")
+	declared += template("func $inlined(call func() (%[1]s)) (%[1]s) { %[2]scall() }\n\n", results, keyword)
+	return template("%s$inlined(func() (%s) {\n%s\n})", keyword, results, body), declared
 }
 
 // declarationOf returns the syntax of a function of the source package.
