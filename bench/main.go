@@ -1,7 +1,7 @@
 // Command bench measures the figures of docs/performance.md, each as a ratio within
 // one run, and prints them as a table. Run it from this folder, on Linux:
 //
-//	go run . [-workloads DIR] [-only NAMES] [-pgo] [-race] [GROUP]...
+//	go run . [-workloads DIR] [-only NAMES] [-pgo] [-race] [-layouts N] [GROUP]...
 //
 // With no group named, it runs all those in [main].
 package main

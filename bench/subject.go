@@ -87,12 +87,15 @@ var (
 	allocationsLine = regexp.MustCompile(`(?m)^allocations \S+ (\S+) (\S+)$`)
 )
 
+// failed is the cell of a subject whose tests do not pass.
+const failed = "**failed**"
+
 // gainIn returns the gain that some tests have printed, if they passed.
 func gainIn(printed string, passed bool) string {
 	if match := gainLine.FindStringSubmatch(printed); match != nil && passed {
 		return match[1]
 	}
-	return "**failed**"
+	return failed
 }
 
 // columns are those that every table of subjects has, after the name.

@@ -7,11 +7,13 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 )
 
 var (
 	withPGO  = flag.Bool("pgo", false, "also give the survey's gains in a build with Go's profile-guided optimization")
 	withRace = flag.Bool("race", false, "also call each function of the survey from 8 goroutines, under -race")
+	layouts  = flag.Int("layouts", 0, "time each of the sizes with its functions at this many sets of addresses")
 )
 
 // A column is one more measurement of a subject that was generated.
@@ -39,7 +41,7 @@ func (b *bench) survey() {
 	if *withRace {
 		further = append(further, column{"`-race`", func(s *subject) string {
 			if _, passed := s.test("TestSame", "-race", "-goroutines", "8"); !passed {
-				return "**failed**"
+				return failed
 			}
 			return "passed"
 		}})
@@ -96,7 +98,23 @@ func (b *bench) sizes() {
 		for _, size := range sizes {
 			sized := *s
 			b.generate(&sized, "--var", fmt.Sprint("size=", size))
-			printRow(fmt.Sprint(s.name, ", ", size), sized.measure("-size", fmt.Sprint(size)))
+			cells := sized.measure("-size", fmt.Sprint(size))
+			if *layouts > 0 && sized.refusal == "" && cells[0] != failed {
+				cells[0] = sized.gainOverLayouts("-size", fmt.Sprint(size))
+			}
+			printRow(fmt.Sprint(s.name, ", ", size), cells)
 		}
 	}
+}
+
+// gainOverLayouts gives the median, the least and the most. The time of a tight loop depends on its address.
+func (s *subject) gainOverLayouts(flags ...string) string {
+	var gains []float64
+	for seed := range *layouts {
+		layout := fmt.Sprint("-ldflags=-funcalign=1 -randlayout=", 1+seed)
+		gain := gainIn(s.test("TestGain", append([]string{layout}, flags...)...))
+		gains = append(gains, must(strconv.ParseFloat(gain, 64)))
+	}
+	slices.Sort(gains)
+	return fmt.Sprintf("%.2f (%.2f to %.2f)", gains[len(gains)/2], gains[0], gains[len(gains)-1])
 }

@@ -96,7 +96,16 @@ $local_s.made[$local_id] = (*$local_v)[:$local_length]
 %s*$local_v = (*$local_v)[:$local_length]
 `
 
-const readEntries = `for $local_n := $shared_number($local_s); $local_n > 0; $local_n-- {
+// makeMap leaves a large map half empty, since a look-up then probes less.
+const makeMap = `$local_n := $shared_number($local_s)
+$local_room := $local_n
+if $local_n > 64 {
+	$local_room *= 2
+}
+*$local_v = make(%s, $local_room)
+`
+
+const readEntries = `for ; $local_n > 0; $local_n-- {
 	var $local_key %s
 	var $local_element %s
 	%s%s(*$local_v)[$local_key] = $local_element
@@ -113,7 +122,7 @@ func (b *rebuilder) readContent(r *reader, name string) string {
 	case *types.Slice:
 		return template(readSlice, name, b.readElements(t.Elem()))
 	case *types.Map:
-		return template("*$local_v = %s{}\n", name) + remember +
+		return template(makeMap, name) + remember +
 			template(readEntries, b.Type(t.Key()), b.Type(t.Elem()),
 				b.readingPart(t.Key(), template("&$local_key")), b.readingPart(t.Elem(), template("&$local_element")))
 	}
