@@ -44,8 +44,9 @@ func TestAScanIsUnrolledOnlyWhileThatPays(t *testing.T) {
 		{wholeEntry, 6, 5000, 1},
 		{wholeEntry, 3, 30_000, 1},
 		{someCall, 1, 200, 0},
-		{someCall, 1, 300, 1},
-		{someCall, 2, 300, 0},
+		{someCall, 1, 280, 0},
+		{someCall, 1, 320, 1},
+		{someCall, 2, 320, 0},
 	} {
 		j := scanning(c.offer, c.decided).provedOnHeap(t, tableOf(c.length))
 		if got := count(j.Program(t, "residual"), operates(core.OpForeignEffect)); got != c.kept {
