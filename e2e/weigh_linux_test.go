@@ -7,7 +7,7 @@ import (
 
 const weighed = `package main
 
-import ("fmt"; "hash/adler32"; "regexp"; "strconv"; "strings"; "sync")
+import ("fmt"; "hash/adler32"; "regexp"; "slices"; "strconv"; "strings"; "sync")
 
 type node struct {
 	next  [4]*node
@@ -75,6 +75,16 @@ func Calls(s string) int {
 		if s < numeral && len(s) >= 0 {
 			return i
 		}
+	}
+	return -1
+}
+
+// thrice is sorted, and has each numeral three times.
+func thrice(n int) []string { return slices.Sorted(slices.Values(slices.Repeat(numerals(n), 3))) }
+
+func Searches(table []string, s string) int {
+	if i, ok := slices.BinarySearch(table, s); ok {
+		return i
 	}
 	return -1
 }
@@ -147,6 +157,11 @@ func main() {
 			wrong++
 		}
 	}
+	for i, s := range thrice(3000) {
+		if FastSearches(s) != i-i%3 {
+			wrong++
+		}
+	}
 	tooLongToBacktrack := strings.Repeat("cd", 100_000) + "e"
 	fmt.Println(wrong, FastReads(0) == Reads(bounds(), 0), FastReads(1) == Reads(bounds(), 1),
 		FastBacktracks(tooLongToBacktrack), FastWalks([]byte{0, 2}), FastScans("0#"))
@@ -159,8 +174,9 @@ func TestWhatWouldBeNoFasterIsLeftToTheOriginal(t *testing.T) {
 	statics := map[string]string{
 		"Walks": `root = gocall("trie", 6)`, "Hashes": `table = gocall("byLength")`,
 		"Reads": `tables = gocall("bounds")`, "Ends": `root = gocall("trie", 6)`,
+		"Searches": `table = gocall("thrice", 3000)`,
 	}
-	left := []string{"Walks", "Ends", "PassesOn", "Locks", "Scans", "Calls", "Loops", "LooksUp"}
+	left := []string{"Walks", "Ends", "PassesOn", "Locks", "Scans", "Calls", "Loops", "LooksUp", "Searches"}
 	specialized := []string{"Backtracks", "Folds", "Hashes", "Reads", "Glances"}
 	var pipeline string
 	for _, entry := range append(left, specialized...) {
@@ -177,6 +193,9 @@ func TestWhatWouldBeNoFasterIsLeftToTheOriginal(t *testing.T) {
 	}
 	if printed, _ := p.goIn("", "build", "-gcflags=-m", "."); !strings.Contains(printed, "can inline FastWalks\n") {
 		t.Error("calling the original costs one more call")
+	}
+	if copies := strings.Count(p.read("Searches_gen.go"), "2999#"); copies != 1 {
+		t.Errorf("the copy of the table has a string %d times", copies)
 	}
 	if !strings.Contains(p.read("Backtracks_gen.go"), "_failed {") {
 		t.Error("the search has a copy of the library's other algorithm")

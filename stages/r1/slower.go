@@ -49,15 +49,19 @@ func (s *specializer) onlyPassesOn(total weight) bool {
 }
 
 // onlyUsesRealData reports whether a small residual decides next to nothing, and has the host read static data that
-// is not in the tables, such as a map whose keys are arrays. All that it adds is to take the key apart.
+// is not in the tables, such as a map whose keys are arrays, or a slice that a kept call searches.
+// All that it adds is to take the arguments apart and to find that data.
 func (s *specializer) onlyUsesRealData(variants []*variant, total weight) bool {
 	const mostBranches = 8
 	isFixedWrap := func(o operand) bool {
 		isLocal := func(o operand) bool { return o.local != nil }
 		return isLocal(o) && o.local.operation == core.OpWrap && !slices.ContainsFunc(o.local.args, isLocal)
 	}
+	keepsCalls := len(s.keptCalls()) > 0
 	readsIt := func(l *local) bool {
-		return l.live && l.operation == core.OpForeign && slices.ContainsFunc(l.args, isFixedWrap)
+		isCall := l.operation == core.OpForeignEffect || l.operation == core.OpForeignStep
+		isHostWork := l.live && l.operation == core.OpForeign || keepsCalls && isCall
+		return isHostWork && slices.ContainsFunc(l.args, isFixedWrap)
 	}
 	return hasLet(variants, readsIt) && total.branches <= mostBranches && !s.hasDoneWork(total)
 }

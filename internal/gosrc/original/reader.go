@@ -10,8 +10,9 @@ import (
 // This file writes the Go that reads back what rebuild.go wrote. The keys of a function share it.
 
 const streamDeclarations = `type $shared_stream struct {
-	rest string
-	made map[uint64]interface{}
+	rest  string
+	made  map[uint64]interface{}
+	texts []string
 }
 
 func $shared_number(s *$shared_stream) (n uint64) {
@@ -26,6 +27,16 @@ func $shared_number(s *$shared_stream) (n uint64) {
 
 func $shared_next(s *$shared_stream, n uint64) (text string) {
 	text, s.rest = s.rest[:n], s.rest[n:]
+	return text
+}
+
+func $shared_text(s *$shared_stream) string {
+	n := $shared_number(s)
+	if n%%2 == 1 {
+		return s.texts[n/2]
+	}
+	text := $shared_next(s, n/2)
+	s.texts = append(s.texts, text)
 	return text
 }
 
@@ -160,7 +171,7 @@ func (b *rebuilder) readBasic(t *types.Basic, name string) string {
 	case types.Bool:
 		return template("*$local_v = %s != 0\n", read)
 	case types.String:
-		read = template("$shared_next($local_s, %s)", read)
+		read = template("$shared_text($local_s)")
 	case types.Float64:
 		read = code("%s.Float64frombits(%s)", b.Import("math"), read)
 	case types.Float32:

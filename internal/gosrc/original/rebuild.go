@@ -91,6 +91,8 @@ type valueCopy struct {
 	// numbers has the references that were met, and isMade those that the reader has by now.
 	numbers map[copiedReference]uint64
 	isMade  map[uint64]bool
+	// texts has the position of each string that was written, among those.
+	texts map[string]uint64
 	// placed has the values that were copied and whose addresses can be seen.
 	placed map[copiedPlace]bool
 	// size is how much memory the copy takes, in all its slices.
@@ -112,11 +114,11 @@ type copiedPlace struct {
 // rebuild returns a statement that makes a static value, or says why it cannot.
 func (b *rebuilder) rebuild(value staticValue, path *access) (statement, whyNot string) {
 	c := &valueCopy{
-		rebuilder: b, value: value,
+		rebuilder: b, value: value, texts: map[string]uint64{},
 		numbers: map[copiedReference]uint64{}, isMade: map[uint64]bool{}, placed: map[copiedPlace]bool{},
 	}
 	c.write(value.recorded, path)
-	stream := template("&$shared_stream{%+q, map[uint64]interface{}{}}", c.data)
+	stream := template("&$shared_stream{%+q, map[uint64]interface{}{}, nil}", c.data)
 	return b.reading(value.recorded.Type, stream, "&"+madeValue), c.whyNot
 }
 
@@ -152,8 +154,15 @@ func (c *valueCopy) number(n uint64) {
 	c.data = append(c.data, lastDigit+byte(n))
 }
 
+// text writes each string once, so that the copy fills no more of the processor's cache than the value did.
+// An even number is twice the length of a new string, and an odd one names an earlier string.
 func (c *valueCopy) text(text string) {
-	c.number(uint64(len(text)))
+	if position, isWritten := c.texts[text]; isWritten {
+		c.number(2*position + 1)
+		return
+	}
+	c.texts[text] = uint64(len(c.texts))
+	c.number(2 * uint64(len(text)))
 	c.data = append(c.data, text...)
 }
 
