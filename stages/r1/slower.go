@@ -30,8 +30,13 @@ var inPlace = []string{"strings.HasPrefix", "strings.HasSuffix", "utf8.DecodeRun
 
 func (l *local) callsHost() bool {
 	op := l.operation
-	return l.live && op != nil && (op == core.OpTextLess || op == core.OpForeignEffect || op == core.OpForeignStep ||
+	return l.live && op != nil && (op == core.OpTextLess || l.isForeignCall() ||
 		op.Library() != nil && !slices.Contains(inPlace, op.String()))
+}
+
+// isForeignCall reports whether a local runs code of the host that may raise or use memory, as a kept call does.
+func (l *local) isForeignCall() bool {
+	return l.operation == core.OpForeignEffect || l.operation == core.OpForeignStep
 }
 
 // onlyPassesOn reports whether the residual just hands its arguments to calls that were kept, as its source does.
@@ -39,7 +44,7 @@ func (s *specializer) onlyPassesOn(total weight) bool {
 	body, calls := &s.entry.body, false
 	for _, l := range body.lets {
 		switch {
-		case l.operation == core.OpForeignEffect || l.operation == core.OpForeignStep:
+		case l.isForeignCall():
 			calls = true
 		case l.live && l.operation != core.OpWrap && l.kind != core.Project && l.kind != core.Tuple && !l.isConstant():
 			return false
@@ -59,8 +64,7 @@ func (s *specializer) onlyUsesRealData(variants []*variant, total weight) bool {
 	}
 	keepsCalls := len(s.keptCalls()) > 0
 	readsIt := func(l *local) bool {
-		isCall := l.operation == core.OpForeignEffect || l.operation == core.OpForeignStep
-		isHostWork := l.live && l.operation == core.OpForeign || keepsCalls && isCall
+		isHostWork := l.live && l.operation == core.OpForeign || keepsCalls && l.isForeignCall()
 		return isHostWork && slices.ContainsFunc(l.args, isFixedWrap)
 	}
 	return hasLet(variants, readsIt) && total.branches <= mostBranches && !s.hasDoneWork(total)

@@ -184,7 +184,8 @@ func (w *originalWriter) call() string {
 		arguments = append(arguments, name+dots)
 	}
 	for i, t := range typesOfFields(w.declarationOf(w.Entry.Object()).Type.Results) {
-		results, resultTypes = append(results, w.ResultName(i)+" "+w.written(t)), append(resultTypes, w.written(t))
+		resultTypes = append(resultTypes, w.written(t))
+		results = append(results, w.ResultName(i)+" "+resultTypes[i])
 	}
 	callee := w.Object(w.Entry.Object())
 	if w.Entry.Signature.Recv() != nil {
